@@ -1,0 +1,218 @@
+//! The one list of supported extensions. What each provides is found by the gates that name it.
+
+use super::Version;
+
+/// The word after the colon in `#extension`. `require` acts as `enable` once the extension is known.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Behavior {
+    Enable,
+    Warn,
+    Disable,
+}
+
+enum Profiles {
+    Desktop,
+    Es,
+    Both,
+}
+
+/// Each row is the name without `GL_`, the profiles that have it, and the extensions that it turns on as well.
+macro_rules! extensions {
+    ($($name:ident: $profiles:ident $(=> $first:ident $(+ $more:ident)*)?,)*) => {
+        #[expect(non_camel_case_types, reason = "the names are the specifications' own")]
+        #[derive(Clone, Copy, PartialEq)]
+        pub(crate) enum Extension { $($name),* }
+
+        static ROWS: &[(Extension, &str, Profiles, &[Extension])] = &[$((
+            Extension::$name,
+            concat!("GL_", stringify!($name)),
+            Profiles::$profiles,
+            &[$(Extension::$first $(, Extension::$more)*)?],
+        )),*];
+    };
+}
+
+// Sorted by name, for `Extension::from_name`.
+extensions! {
+    ARB_arrays_of_arrays: Desktop,
+    ARB_compute_shader: Desktop,
+    ARB_conservative_depth: Desktop,
+    ARB_cull_distance: Desktop,
+    ARB_derivative_control: Desktop,
+    ARB_enhanced_layouts: Desktop,
+    ARB_explicit_attrib_location: Desktop,
+    ARB_explicit_uniform_location: Desktop,
+    ARB_fragment_coord_conventions: Desktop,
+    ARB_fragment_shader_interlock: Desktop,
+    ARB_gpu_shader5: Desktop,
+    ARB_gpu_shader_fp64: Desktop,
+    ARB_gpu_shader_int64: Desktop,
+    ARB_post_depth_coverage: Desktop,
+    ARB_sample_shading: Desktop,
+    ARB_separate_shader_objects: Desktop,
+    ARB_shader_ballot: Desktop,
+    ARB_shader_bit_encoding: Desktop,
+    ARB_shader_clock: Desktop,
+    ARB_shader_draw_parameters: Desktop,
+    ARB_shader_group_vote: Desktop,
+    ARB_shader_image_load_store: Desktop,
+    ARB_shader_image_size: Desktop,
+    ARB_shader_stencil_export: Desktop,
+    ARB_shader_storage_buffer_object: Desktop,
+    ARB_shader_texture_image_samples: Desktop,
+    ARB_shader_viewport_layer_array: Desktop,
+    ARB_shading_language_420pack: Desktop,
+    ARB_shading_language_include: Desktop,
+    ARB_shading_language_packing: Desktop,
+    ARB_sparse_texture2: Desktop,
+    ARB_sparse_texture_clamp: Desktop,
+    ARB_tessellation_shader: Desktop,
+    ARB_texture_cube_map_array: Desktop,
+    ARB_texture_gather: Desktop,
+    ARB_texture_multisample: Desktop,
+    ARB_texture_query_levels: Desktop,
+    ARB_texture_query_lod: Desktop,
+    ARB_texture_rectangle: Desktop,
+    ARB_uniform_buffer_object: Desktop,
+    ARB_vertex_attrib_64bit: Desktop,
+    ARB_viewport_array: Desktop,
+    EXT_blend_func_extended: Es,
+    EXT_buffer_reference: Both,
+    EXT_buffer_reference2: Both => EXT_buffer_reference,
+    EXT_buffer_reference_uvec2: Both => EXT_buffer_reference,
+    EXT_clip_cull_distance: Es,
+    EXT_control_flow_attributes: Both,
+    EXT_control_flow_attributes2: Both,
+    EXT_debug_printf: Both,
+    EXT_demote_to_helper_invocation: Both,
+    EXT_device_group: Both,
+    EXT_expect_assume: Both,
+    EXT_fragment_invocation_density: Both,
+    EXT_fragment_shader_barycentric: Both,
+    EXT_fragment_shading_rate: Both,
+    EXT_geometry_point_size: Es,
+    EXT_geometry_shader: Es => EXT_shader_io_blocks,
+    EXT_gpu_shader5: Es,
+    EXT_integer_dot_product: Both,
+    EXT_maximal_reconvergence: Both,
+    EXT_mesh_shader: Both,
+    EXT_multiview: Both,
+    EXT_nonuniform_qualifier: Both,
+    EXT_null_initializer: Both,
+    EXT_post_depth_coverage: Both,
+    EXT_ray_cull_mask: Both,
+    EXT_ray_flags_primitive_culling: Both,
+    EXT_ray_query: Both,
+    EXT_ray_tracing: Both,
+    EXT_ray_tracing_position_fetch: Both,
+    EXT_samplerless_texture_functions: Both,
+    EXT_scalar_block_layout: Both,
+    EXT_shader_16bit_storage: Both,
+    EXT_shader_8bit_storage: Both,
+    EXT_shader_atomic_float: Both,
+    EXT_shader_atomic_float2: Both,
+    EXT_shader_atomic_int64: Both,
+    EXT_shader_explicit_arithmetic_types: Both => EXT_shader_explicit_arithmetic_types_int8
+        + EXT_shader_explicit_arithmetic_types_int16
+        + EXT_shader_explicit_arithmetic_types_int32
+        + EXT_shader_explicit_arithmetic_types_int64
+        + EXT_shader_explicit_arithmetic_types_float16
+        + EXT_shader_explicit_arithmetic_types_float32
+        + EXT_shader_explicit_arithmetic_types_float64,
+    EXT_shader_explicit_arithmetic_types_float16: Both,
+    EXT_shader_explicit_arithmetic_types_float32: Both,
+    EXT_shader_explicit_arithmetic_types_float64: Both,
+    EXT_shader_explicit_arithmetic_types_int16: Both,
+    EXT_shader_explicit_arithmetic_types_int32: Both,
+    EXT_shader_explicit_arithmetic_types_int64: Both,
+    EXT_shader_explicit_arithmetic_types_int8: Both,
+    EXT_shader_image_int64: Both,
+    EXT_shader_image_load_formatted: Both,
+    EXT_shader_implicit_conversions: Es,
+    EXT_shader_integer_mix: Both,
+    EXT_shader_io_blocks: Es,
+    EXT_shader_non_constant_global_initializers: Both,
+    EXT_shader_quad_control: Both,
+    EXT_shader_realtime_clock: Both,
+    EXT_shader_subgroup_extended_types_float16: Both => EXT_shader_explicit_arithmetic_types_float16,
+    EXT_shader_subgroup_extended_types_int16: Both => EXT_shader_explicit_arithmetic_types_int16,
+    EXT_shader_subgroup_extended_types_int64: Both => EXT_shader_explicit_arithmetic_types_int64,
+    EXT_shader_subgroup_extended_types_int8: Both => EXT_shader_explicit_arithmetic_types_int8,
+    EXT_shared_memory_block: Both,
+    EXT_spec_constant_composites: Both,
+    EXT_subgroup_uniform_control_flow: Both,
+    EXT_terminate_invocation: Both,
+    EXT_tessellation_point_size: Es,
+    EXT_tessellation_shader: Es => EXT_shader_io_blocks,
+    EXT_texture_buffer: Es,
+    EXT_texture_cube_map_array: Es,
+    EXT_texture_offset_non_const: Both,
+    EXT_texture_shadow_lod: Both,
+    GOOGLE_cpp_style_line_directive: Both,
+    GOOGLE_include_directive: Both => GOOGLE_cpp_style_line_directive,
+    KHR_compute_shader_derivatives: Both,
+    KHR_cooperative_matrix: Both => KHR_memory_scope_semantics,
+    KHR_memory_scope_semantics: Both,
+    KHR_shader_subgroup_arithmetic: Both => KHR_shader_subgroup_basic,
+    KHR_shader_subgroup_ballot: Both => KHR_shader_subgroup_basic,
+    KHR_shader_subgroup_basic: Both,
+    KHR_shader_subgroup_clustered: Both => KHR_shader_subgroup_basic,
+    KHR_shader_subgroup_quad: Both => KHR_shader_subgroup_basic,
+    KHR_shader_subgroup_rotate: Both => KHR_shader_subgroup_basic,
+    KHR_shader_subgroup_shuffle: Both => KHR_shader_subgroup_basic,
+    KHR_shader_subgroup_shuffle_relative: Both => KHR_shader_subgroup_basic,
+    KHR_shader_subgroup_vote: Both => KHR_shader_subgroup_basic,
+    OES_geometry_point_size: Es,
+    OES_geometry_shader: Es => OES_shader_io_blocks,
+    OES_gpu_shader5: Es,
+    OES_sample_variables: Es,
+    OES_shader_image_atomic: Es,
+    OES_shader_io_blocks: Es,
+    OES_shader_multisample_interpolation: Es,
+    OES_tessellation_point_size: Es,
+    OES_tessellation_shader: Es => OES_shader_io_blocks,
+    OES_texture_buffer: Es,
+    OES_texture_cube_map_array: Es,
+    OES_texture_storage_multisample_2d_array: Es,
+}
+
+impl Extension {
+    pub const COUNT: usize = ROWS.len();
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        ROWS.iter().map(|row| row.0)
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        ROWS.binary_search_by(|row| row.1.cmp(name)).ok().map(|index| ROWS[index].0)
+    }
+
+    pub fn name(self) -> &'static str {
+        ROWS[self as usize].1
+    }
+
+    /// Whether the version's profile has the extension, and so defines its macro.
+    pub fn exists_in(self, version: Version) -> bool {
+        match ROWS[self as usize].2 {
+            Profiles::Desktop => !version.es,
+            Profiles::Es => version.es,
+            Profiles::Both => true,
+        }
+    }
+
+    pub(super) fn implies(self) -> &'static [Self] {
+        ROWS[self as usize].3
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_extension_is_found_by_its_name() {
+        for extension in Extension::all() {
+            assert!(Extension::from_name(extension.name()) == Some(extension), "{} is out of order", extension.name());
+        }
+    }
+}

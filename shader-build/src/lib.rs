@@ -1,0 +1,18 @@
+//! GLSL shaders for Rust programs, with nothing to install.
+
+#![forbid(unsafe_code)]
+
+mod compile;
+mod diagnostic;
+mod language;
+mod names;
+mod options;
+mod preprocess;
+pub mod reflect;
+mod syntax;
+
+pub use compile::{Compiled, compile};
+pub use diagnostic::{Diagnostic, Error};
+pub use language::Stage;
+pub use options::{BindingClass, Options, Target};
+pub use preprocess::{Include, IncludeRequest};

@@ -1,0 +1,319 @@
+//! The syntax tree. It knows no types: `vec4` and `Light` are both names here, and a constructor is a call.
+//!
+//! Long is not deep: runs of binary operators, commas and `else if`s are lists. What does nest is bounded by the
+//! parser, so later phases may recurse over it.
+
+use crate::diagnostic::Span;
+use crate::names::Symbol;
+
+#[derive(Default)]
+pub(crate) struct Ast {
+    pub items: Vec<Item>,
+    pub exprs: Vec<Expr>,
+}
+
+pub(crate) enum Item {
+    Declaration(Declaration),
+    /// `end` is the closing brace.
+    Function {
+        prototype: Prototype,
+        body: Vec<Statement>,
+        end: Span,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Name {
+    pub symbol: Symbol,
+    pub span: Span,
+}
+
+pub(crate) struct Declaration {
+    pub kind: DeclarationKind,
+    pub span: Span,
+}
+
+pub(crate) enum DeclarationKind {
+    /// `const float a = 1.0, b[2];`. Without declarators for `struct S { .. };`.
+    Variables {
+        ty: QualifiedType,
+        declarators: Vec<Declarator>,
+    },
+    /// `uniform Camera { .. } camera;`. The instance has no initialiser.
+    Block {
+        qualifiers: Vec<Qualifier>,
+        name: Name,
+        members: Vec<Members>,
+        instance: Option<Declarator>,
+    },
+    Prototype(Prototype),
+    /// `precision highp float;`
+    Precision {
+        precision: Keyword,
+        ty: TypeSpecifier,
+    },
+    /// Qualifiers with no type: `layout(local_size_x = 8) in;`, `invariant gl_Position, uv;`,
+    /// `layout(buffer_reference) buffer Node;`. The name may also turn out to be a type, as in `const int;`.
+    Qualifiers {
+        qualifiers: Vec<Qualifier>,
+        names: Vec<Name>,
+        attributes: Vec<Attribute>,
+    },
+}
+
+pub(crate) struct QualifiedType {
+    pub qualifiers: Vec<Qualifier>,
+    pub specifier: TypeSpecifier,
+}
+
+pub(crate) struct TypeSpecifier {
+    pub base: BaseType,
+    /// Outermost first, as written.
+    pub dimensions: Vec<Dimension>,
+    pub span: Span,
+}
+
+pub(crate) enum BaseType {
+    Named(Name),
+    Struct {
+        name: Option<Name>,
+        members: Vec<Members>,
+    },
+    /// `coopmat<component, scope, rows, columns, use>`
+    CooperativeMatrix {
+        component: Name,
+        arguments: Vec<ExprId>,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Dimension {
+    pub size: Option<ExprId>,
+    pub span: Span,
+}
+
+/// One line of a struct or block. Its declarators have no initialisers.
+pub(crate) struct Members {
+    pub ty: QualifiedType,
+    pub declarators: Vec<Declarator>,
+}
+
+pub(crate) struct Declarator {
+    pub name: Name,
+    pub dimensions: Vec<Dimension>,
+    pub initializer: Option<ExprId>,
+}
+
+pub(crate) struct Prototype {
+    pub result: QualifiedType,
+    pub name: Name,
+    /// As written: `(void)` is one unnamed parameter.
+    pub parameters: Vec<Parameter>,
+    /// From before and after the prototype.
+    pub attributes: Vec<Attribute>,
+}
+
+pub(crate) struct Parameter {
+    pub ty: QualifiedType,
+    pub name: Option<Name>,
+    pub dimensions: Vec<Dimension>,
+}
+
+/// One entry of `[[unroll, dependency_length(4)]]`.
+pub(crate) struct Attribute {
+    pub name: Name,
+    pub arguments: Vec<ExprId>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Qualifier {
+    Keyword(Keyword, Span),
+    /// One entry of a `layout(..)` list. The keyword `shared` is a name here.
+    Layout(Name, Option<ExprId>),
+}
+
+/// The qualifier keywords. One that the shader's version and extensions lack is an ordinary name.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(crate) enum Keyword {
+    Const,
+    In,
+    Out,
+    InOut,
+    Attribute,
+    Varying,
+    Uniform,
+    Buffer,
+    Shared,
+    RayPayload,
+    RayPayloadIn,
+    HitAttribute,
+    CallableData,
+    CallableDataIn,
+    TaskPayloadShared,
+    Centroid,
+    Sample,
+    Patch,
+    PerPrimitive,
+    PerVertex,
+    Smooth,
+    Flat,
+    NoPerspective,
+    Invariant,
+    Precise,
+    NonUniform,
+    Coherent,
+    DeviceCoherent,
+    QueueFamilyCoherent,
+    WorkgroupCoherent,
+    SubgroupCoherent,
+    ShaderCallCoherent,
+    NonPrivate,
+    Volatile,
+    Restrict,
+    ReadOnly,
+    WriteOnly,
+    LowP,
+    MediumP,
+    HighP,
+}
+
+pub(crate) struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+pub(crate) enum StatementKind {
+    Empty,
+    Expr(ExprId),
+    Declaration(Box<Declaration>),
+    Compound(Vec<Statement>),
+    /// `if .. else if .. else ..`, with one arm for each condition.
+    If {
+        arms: Vec<(ExprId, Statement)>,
+        otherwise: Option<Box<Statement>>,
+        attributes: Vec<Attribute>,
+    },
+    Switch {
+        selector: ExprId,
+        body: Vec<Statement>,
+        attributes: Vec<Attribute>,
+    },
+    /// `case value:`, or `default:`. The grammar takes it wherever a statement may stand.
+    Label(Option<ExprId>),
+    Loop(Box<Loop>),
+    Return(Option<ExprId>),
+    Jump(Jump),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Jump {
+    Break,
+    Continue,
+    Discard,
+    Demote,
+    TerminateInvocation,
+    IgnoreIntersection,
+    TerminateRay,
+}
+
+/// `for`, `while` and `do`.
+pub(crate) struct Loop {
+    pub init: Option<Statement>,
+    pub condition: Option<Condition>,
+    pub step: Option<ExprId>,
+    pub body: Statement,
+    /// False for `do`.
+    pub tests_first: bool,
+    pub attributes: Vec<Attribute>,
+}
+
+pub(crate) enum Condition {
+    Expr(ExprId),
+    /// `while (bool more = next())`. The declarator has an initialiser.
+    Declaration(QualifiedType, Declarator),
+}
+
+/// An index into [`Ast::exprs`].
+#[derive(Clone, Copy)]
+pub(crate) struct ExprId(pub u32);
+
+pub(crate) struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+/// Parentheses leave no node.
+pub(crate) enum ExprKind {
+    Name(Symbol),
+    Bool(bool),
+    /// The digits' value, not yet checked against the range of the suffix's type. `decimal` is false for hex and octal.
+    Integer {
+        value: u64,
+        unsigned: bool,
+        bits: u8,
+        decimal: bool,
+    },
+    /// Rounded once, from the digits: to `f32` if `bits` is 32, else to `f64`.
+    Float {
+        value: f64,
+        bits: u8,
+    },
+    /// With its escapes resolved.
+    String(Box<str>),
+    Unary(UnaryOp, ExprId),
+    /// `first op operand op operand ..`, applied from left to right. Precedence is settled: an operand is itself a
+    /// `Binary` only where it binds tighter or stood in parentheses.
+    Binary(ExprId, Vec<(BinaryOp, ExprId)>),
+    /// `target = value`, or `target op= value`.
+    Assign(Option<BinaryOp>, ExprId, ExprId),
+    Conditional(ExprId, ExprId, ExprId),
+    Comma(Vec<ExprId>),
+    Index(ExprId, ExprId),
+    /// A member or a swizzle.
+    Field(ExprId, Name),
+    /// `value.length()`
+    Method(ExprId, Name, Vec<ExprId>),
+    /// A function or constructor called by a plain name. `f(void)` has no arguments.
+    Call(Name, Vec<ExprId>),
+    /// A constructor whose type has dimensions or arguments: `float[](..)`, `coopmat<..>(..)`.
+    Construct(Box<TypeSpecifier>, Vec<ExprId>),
+    /// `nonuniformEXT(value)`
+    NonUniform(ExprId),
+    /// `{ a, b }`, only as an initialiser or inside another list. May be empty.
+    List(Vec<ExprId>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum UnaryOp {
+    Plus,
+    Negate,
+    Not,
+    Complement,
+    PreIncrement,
+    PreDecrement,
+    PostIncrement,
+    PostDecrement,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum BinaryOp {
+    Multiply,
+    Divide,
+    Remainder,
+    Add,
+    Subtract,
+    ShiftLeft,
+    ShiftRight,
+    Less,
+    Greater,
+    LessEqual,
+    GreaterEqual,
+    Equal,
+    NotEqual,
+    BitAnd,
+    BitXor,
+    BitOr,
+    And,
+    Xor,
+    Or,
+}
