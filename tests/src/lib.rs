@@ -1,0 +1,10 @@
+//! Helpers that the test binaries share. They report a failure by panicking.
+
+pub mod tools;
+
+use std::path::{Path, PathBuf};
+
+/// The path of a file or folder under `tests/fixtures`.
+pub fn fixture(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(path)
+}
