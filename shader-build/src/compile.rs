@@ -26,5 +26,5 @@ pub fn compile(
     include: impl FnMut(&IncludeRequest<'_>) -> Result<Include, String>,
 ) -> Result<Compiled, Error> {
     let _ = (name, source, options, include);
-    Err(Error {})
+    Err(Error::new(Vec::new()))
 }

@@ -1,32 +1,153 @@
 //! Errors and warnings: as the phases report them, and as users read them.
 
-/// A run of preprocessed tokens, by index, `end` included.
-#[derive(Clone, Copy, Default, PartialEq, Debug)]
-pub(crate) struct Span {
-    pub start: u32,
-    pub end: u32,
+mod nearest;
+mod place;
+mod render;
+mod report;
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+pub(crate) use nearest::nearest;
+pub(crate) use place::{Lines, Place};
+pub(crate) use report::{Report, Span};
+
+/// One error or warning. `Display` shows it with its source excerpt.
+///
+/// Two diagnostics are equal if they say the same of the same place, whichever includes and macros led there.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    is_error: bool,
+    message: String,
+    place: Option<Box<Place>>,
+    related: Vec<(Place, String)>,
+    notes: Vec<String>,
+    helps: Vec<String>,
 }
 
-impl Span {
-    pub fn to(self, last: Self) -> Self {
-        Self { start: self.start, end: last.end }
+impl Diagnostic {
+    /// An error with no place, until [`Self::at`] gives it one.
+    pub(crate) fn error(message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { is_error: true, message, place: None, related: Vec::new(), notes: Vec::new(), helps: Vec::new() }
+    }
+
+    pub(crate) fn warning(message: impl Into<String>) -> Self {
+        Self { is_error: false, ..Self::error(message) }
+    }
+
+    pub(crate) fn at(self, place: Place) -> Self {
+        Self { place: Some(Box::new(place)), ..self }
+    }
+
+    /// Shows another place, in any file, with a label.
+    pub(crate) fn related(mut self, place: Place, label: impl Into<String>) -> Self {
+        self.related.push((place, label.into()));
+        self
+    }
+
+    pub(crate) fn note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.helps.push(help.into());
+        self
+    }
+
+    /// The same finding as an error, for when warnings are denied.
+    pub(crate) fn denied(self) -> Self {
+        Self { is_error: true, ..self }
+    }
+
+    /// False for a warning.
+    pub fn is_error(&self) -> bool {
+        self.is_error
+    }
+
+    /// What is wrong, without the place.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The name of the file, if the diagnostic has a place.
+    pub fn file(&self) -> Option<&str> {
+        self.place.as_ref().map(|place| place.file.as_str())
+    }
+
+    /// The line in the file as it is saved, from 1.
+    pub fn line(&self) -> Option<u32> {
+        self.place.as_ref().map(|place| place.line)
+    }
+
+    /// The column in characters, from 1.
+    pub fn column(&self) -> Option<u32> {
+        self.place.as_ref().map(|place| place.column)
+    }
+
+    fn identity(&self) -> (bool, &str, Option<&str>, Option<u32>, Option<u32>) {
+        (self.is_error, &self.message, self.file(), self.line(), self.column())
     }
 }
 
-/// A finding of a phase that works on tokens. It becomes a [`Diagnostic`] once its spans are looked up.
-pub(crate) struct Report {
-    pub is_error: bool,
-    pub span: Span,
-    pub message: String,
-    /// Other places that matter, such as an earlier declaration.
-    pub related: Vec<(Span, String)>,
-    pub helps: Vec<String>,
+impl PartialEq for Diagnostic {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
 }
 
-/// One error or warning. `Display` shows it with its source excerpt.
-#[derive(Clone, Debug)]
-pub struct Diagnostic {}
+impl Eq for Diagnostic {}
+
+impl Hash for Diagnostic {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&render::render(self))
+    }
+}
 
 /// Why a compilation or build failed: every diagnostic that it produced.
-#[derive(Clone, Debug)]
-pub struct Error {}
+#[derive(Clone)]
+pub struct Error {
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Error {
+    pub(crate) fn new(diagnostics: Vec<Diagnostic>) -> Self {
+        Self { diagnostics }
+    }
+
+    /// The errors, and the warnings that came with them.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::new(vec![diagnostic])
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, diagnostic) in self.diagnostics.iter().enumerate() {
+            write!(f, "{}{diagnostic}", if index == 0 { "" } else { "\n\n" })?;
+        }
+        Ok(())
+    }
+}
+
+/// The same as `Display`, because `unwrap` and a `main` that returns `Result` print this form.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl std::error::Error for Error {}
