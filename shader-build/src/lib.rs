@@ -4,7 +4,9 @@
 
 mod compile;
 mod diagnostic;
+mod generate;
 mod language;
+mod link;
 mod names;
 mod options;
 mod preprocess;
