@@ -4,6 +4,7 @@
 
 mod compile;
 mod diagnostic;
+mod driver;
 mod generate;
 mod language;
 mod link;
@@ -15,6 +16,7 @@ mod syntax;
 
 pub use compile::{Compiled, compile};
 pub use diagnostic::{Diagnostic, Error};
+pub use driver::SourceFiles;
 pub use language::Stage;
 pub use options::{BindingClass, Options, Target};
 pub use preprocess::{Include, IncludeRequest};

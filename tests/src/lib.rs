@@ -1,5 +1,6 @@
 //! Helpers that the test binaries share. They report a failure by panicking.
 
+pub mod scratch;
 pub mod tools;
 
 use std::path::{Path, PathBuf};

@@ -1,0 +1,205 @@
+//! Shaders and their includes on disk.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hasher};
+use std::panic::{self, AssertUnwindSafe};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::{fmt, fs, io};
+
+use super::paths;
+use crate::diagnostic::nearest;
+use crate::{Compiled, Diagnostic, Error, Include, IncludeRequest, Options};
+
+/// Compiles files on disk, and finds their `#include`s there.
+///
+/// `#include "file"` looks beside the including file and then in the include folders; `#include <file>` looks in the
+/// include folders alone. Each included file is read once, however many shaders and threads use it, so take a new
+/// `SourceFiles` to see edits.
+///
+/// ```no_run
+/// use shader_build::{Options, SourceFiles};
+///
+/// let files = SourceFiles::new().include_dir("shaders/lib");
+/// let lit = files.compile_file("shaders/lit.frag", &Options::new())?;
+/// println!("{} words", lit.words.len());
+/// # Ok::<(), shader_build::Error>(())
+/// ```
+#[derive(Default)]
+pub struct SourceFiles {
+    /// What relative names start from. Empty for the current folder.
+    pub(super) base: PathBuf,
+    pub(super) include_dirs: Vec<String>,
+    /// The first part of an include path, and the name of the folder that it stands for.
+    pub(super) libraries: Vec<(String, String)>,
+    /// Names for folders whose place differs from one machine to the next, and must stay out of the output.
+    pub(super) aliases: Vec<(String, PathBuf)>,
+    files: Mutex<BTreeMap<String, Arc<OnceLock<Option<Arc<File>>>>>>,
+}
+
+/// A file as it was when it was first looked at.
+pub(super) struct File {
+    bytes: io::Result<Vec<u8>>,
+    pub checksum: u64,
+    include: OnceLock<Include>,
+}
+
+impl File {
+    pub fn text(&self, name: &str) -> Result<String, String> {
+        self.bytes.as_deref().map(decode).map_err(|error| format!("cannot read `{name}`: {error}"))
+    }
+}
+
+impl SourceFiles {
+    /// Starts with no include folders.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a folder to search, after those added before.
+    pub fn include_dir(mut self, folder: impl AsRef<Path>) -> Self {
+        self.include_dirs.push(folder.as_ref().to_string_lossy().into_owned());
+        self
+    }
+
+    /// The text of a file: UTF-8, or UTF-16 if its byte-order mark says so. Other bytes become U+FFFD.
+    pub fn read(path: impl AsRef<Path>) -> Result<String, Error> {
+        let path = path.as_ref();
+        let unreadable = |error| Diagnostic::error(format!("cannot read `{}`: {error}", path.display()));
+        Ok(decode(&fs::read(path).map_err(unreadable)?))
+    }
+
+    /// Reads a shader and compiles it.
+    pub fn compile_file(&self, path: impl AsRef<Path>, options: &Options) -> Result<Compiled, Error> {
+        self.compile(&path.as_ref().to_string_lossy(), &Self::read(&path)?, options)
+    }
+
+    /// Compiles `source` as if it were the file `name`. A panic in the compiler becomes an error that says so.
+    pub fn compile(&self, name: &str, source: &str, options: &Options) -> Result<Compiled, Error> {
+        guarded(name, || crate::compile(name, source, options, |request| self.include(request)))
+    }
+
+    /// Finds the file of an `#include` line: the callback for [`compile`](crate::compile()).
+    pub fn include(&self, request: &IncludeRequest<'_>) -> Result<Include, String> {
+        self.search(request, &mut Vec::new())
+    }
+
+    /// The same, and adds every name that decided the answer to `looked_at`, the missing ones too.
+    pub(super) fn search(&self, request: &IncludeRequest<'_>, looked_at: &mut Vec<String>) -> Result<Include, String> {
+        let places = self.places(request);
+        for (folder, path) in &places {
+            let name = self.join(folder, path);
+            looked_at.push(name.clone());
+            if let Some(file) = self.file(&name) {
+                if let Some(include) = file.include.get() {
+                    return Ok(include.clone());
+                }
+                let text = file.text(&name)?;
+                return Ok(file.include.get_or_init(|| Include::new(&name, &text)).clone());
+            }
+        }
+        Err(self.not_found(request, &places))
+    }
+
+    /// Each folder to search, in order, with the path to look for in it.
+    fn places<'a>(&'a self, request: &IncludeRequest<'a>) -> Vec<(&'a str, &'a str)> {
+        let mut places = Vec::new();
+        if request.quoted || Path::new(request.path).has_root() {
+            places.push((paths::parent(request.from), request.path));
+        }
+        places.extend(self.include_dirs.iter().map(|folder| (folder.as_str(), request.path)));
+        if let Some((first, rest)) = request.path.split_once('/') {
+            places.extend(self.libraries.iter().find(|row| row.0 == first).map(|row| (row.1.as_str(), rest)));
+        }
+        places
+    }
+
+    fn not_found(&self, request: &IncludeRequest<'_>, places: &[(&str, &str)]) -> String {
+        let shown = |place: &(&str, &str)| format!("`{}`", if place.0.is_empty() { "." } else { place.0 });
+        let mut reason = match places {
+            [] => "`<...>` searches only include folders, and there are none".to_owned(),
+            _ => format!("there is no such file in {}", places.iter().map(shown).collect::<Vec<_>>().join(", ")),
+        };
+        if let Some(similar) = places.iter().find_map(|(folder, path)| self.similar(&self.join(folder, path))) {
+            reason += &format!("; did you mean `{}`?", paths::join(paths::parent(request.path), &similar, &|_| false));
+        }
+        reason
+    }
+
+    /// A file beside the missing `name` that is spelled nearly the same.
+    fn similar(&self, name: &str) -> Option<String> {
+        let path = Path::new(".").join(self.path(name));
+        let entries = fs::read_dir(path.parent()?).ok()?.flatten();
+        let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        names.sort();
+        nearest(path.file_name()?.to_str()?, names.iter().map(String::as_str)).map(str::to_owned)
+    }
+
+    pub(super) fn join(&self, folder: &str, path: &str) -> String {
+        let is_alias = |name: &str| self.aliases.iter().any(|row| row.0 == name);
+        paths::join(folder, path, &|name| !is_alias(name) && !self.path(name).is_symlink())
+    }
+
+    pub(super) fn path(&self, name: &str) -> PathBuf {
+        self.aliased(name).unwrap_or_else(|| self.base.join(name))
+    }
+
+    /// Where a file is, if its name does not say.
+    pub(super) fn aliased(&self, name: &str) -> Option<PathBuf> {
+        self.aliases.iter().find_map(|(alias, folder)| Some(folder.join(Path::new(name).strip_prefix(alias).ok()?)))
+    }
+
+    /// The file of that name, if there is one. Every call for a name gives the same answer.
+    pub(super) fn file(&self, name: &str) -> Option<Arc<File>> {
+        let slot =
+            self.files.lock().unwrap_or_else(PoisonError::into_inner).entry(name.to_owned()).or_default().clone();
+        let load = || {
+            let path = self.path(name);
+            // Reading a device or a pipe might never end.
+            let bytes = path.is_file().then(|| fs::read(&path))?;
+            let checksum = bytes.as_deref().map_or(0, checksum);
+            Some(Arc::new(File { bytes, checksum, include: OnceLock::new() }))
+        };
+        slot.get_or_init(load).clone()
+    }
+}
+
+impl fmt::Debug for SourceFiles {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SourceFiles").field("include_dirs", &self.include_dirs).finish_non_exhaustive()
+    }
+}
+
+fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+pub(super) fn checksum(bytes: &[u8]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(bytes);
+    hasher.finish()
+}
+
+/// Runs `work` on the file `name`, so that a bug of ours costs one shader and not the whole report.
+pub(super) fn guarded<T>(name: &str, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let cause = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no cause is known");
+        Err(Diagnostic::error(format!("internal compiler error in `{name}`: {cause}"))
+            .note("this is a bug in shader-build, not a mistake in your shader")
+            .help("please report it, with the shader and the files that it includes")
+            .into())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_names_the_shader_and_takes_the_blame() {
+        let error = guarded::<()>("lit.frag", || panic!("index {} is out of range", 7)).unwrap_err().to_string();
+        assert!(error.contains("internal compiler error in `lit.frag`: index 7 is out of range"), "{error}");
+        assert!(error.contains("a bug in shader-build"), "{error}");
+    }
+}
