@@ -2,6 +2,7 @@
 
 pub mod scratch;
 pub mod tools;
+pub mod vulkan;
 
 use std::path::{Path, PathBuf};
 
