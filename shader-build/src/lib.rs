@@ -16,7 +16,7 @@ mod syntax;
 
 pub use compile::{Compiled, compile};
 pub use diagnostic::{Diagnostic, Error};
-pub use driver::SourceFiles;
+pub use driver::{Builder, SourceFiles, build};
 pub use language::Stage;
 pub use options::{BindingClass, Options, Target};
 pub use preprocess::{Include, IncludeRequest};

@@ -33,10 +33,12 @@ pub(super) fn join(folder: &str, path: &str, may_cancel: &dyn Fn(&str) -> bool) 
 /// The name of the absolute `path` as seen from the absolute `base`.
 pub(super) fn relative(base: &Path, path: &Path) -> String {
     let shared = base.components().zip(path.components()).take_while(|(a, b)| a == b).count();
-    if !base.components().take(shared).any(|part| matches!(part, Component::Normal(_))) {
+    let climbed = base.components().count() - shared;
+    let is_one_tree = climbed == 0 || base.components().take(shared).any(|part| matches!(part, Component::Normal(_)));
+    if !is_one_tree || base.ancestors().take(climbed).any(Path::is_symlink) {
         return path.to_string_lossy().into_owned();
     }
-    let mut parts = vec!["..".into(); base.components().count() - shared];
+    let mut parts = vec!["..".into(); climbed];
     parts.extend(path.components().skip(shared).map(|part| part.as_os_str().to_string_lossy()));
     parts.join("/")
 }

@@ -34,8 +34,11 @@ pub struct SourceFiles {
     pub(super) libraries: Vec<(String, String)>,
     /// Names for folders whose place differs from one machine to the next, and must stay out of the output.
     pub(super) aliases: Vec<(String, PathBuf)>,
-    files: Mutex<BTreeMap<String, Arc<OnceLock<Option<Arc<File>>>>>>,
+    files: Mutex<BTreeMap<String, Slot>>,
 }
+
+/// Filled outside the map's lock, so that threads read different files at once.
+type Slot = Arc<OnceLock<Option<Arc<File>>>>;
 
 /// A file as it was when it was first looked at.
 pub(super) struct File {
@@ -144,9 +147,24 @@ impl SourceFiles {
         self.aliased(name).unwrap_or_else(|| self.base.join(name))
     }
 
+    /// The name of an absolute path.
+    pub(super) fn name(&self, path: &Path) -> String {
+        match self.aliases.iter().find(|row| path.starts_with(&row.1)) {
+            Some((alias, folder)) => self.join(alias, &paths::relative(folder, path)),
+            None => paths::relative(&self.base, path),
+        }
+    }
+
+    /// Every name that was asked for, and whether it is a file.
+    pub(super) fn looked_at(&self) -> Vec<(String, bool)> {
+        let files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
+        files.iter().map(|(name, slot)| (name.clone(), matches!(slot.get(), Some(Some(_))))).collect()
+    }
+
     /// Where a file is, if its name does not say.
     pub(super) fn aliased(&self, name: &str) -> Option<PathBuf> {
-        self.aliases.iter().find_map(|(alias, folder)| Some(folder.join(Path::new(name).strip_prefix(alias).ok()?)))
+        let (alias, folder) = self.aliases.iter().find(|row| name.starts_with(&row.0))?;
+        Some(folder.join(name[alias.len()..].trim_start_matches('/')))
     }
 
     /// The file of that name, if there is one. Every call for a name gives the same answer.

@@ -1,7 +1,7 @@
 //! Pipeline stages and sets of them.
 
 /// The pipeline stage that a shader runs in. Graphics stages are ordered as data flows through them.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Stage {
     /// `.vert`

@@ -1,9 +1,11 @@
 //! The reflection data. It owns its text and refers to nothing inside the compiler.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Stage;
 
 /// The interface of one shader. Every list is in the order of declaration.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Reflection {
     /// The shader's stage.
@@ -37,7 +39,7 @@ pub struct Reflection {
 }
 
 /// Where a name is declared.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Origin {
     /// An index into [`Reflection::files`].
@@ -49,7 +51,7 @@ pub struct Origin {
 }
 
 /// A descriptor, or an array of them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Resource {
     /// The instance name, or the block's name where it has none. An opaque member of a struct is `variable.member`.
@@ -87,7 +89,7 @@ pub struct Resource {
 }
 
 /// A descriptor type.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ResourceKind {
     /// `sampler`
@@ -113,7 +115,7 @@ pub enum ResourceKind {
 }
 
 /// The shape of a texture, image or input attachment.
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Image {
     /// Its dimensionality. A rectangle texture is two-dimensional.
@@ -129,7 +131,7 @@ pub struct Image {
 }
 
 /// The dimensionality of an image.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Dimension {
     /// One-dimensional.
@@ -147,7 +149,7 @@ pub enum Dimension {
 }
 
 /// A block that is bound without a descriptor.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Block {
     /// The instance name, or the block's name where it has none.
@@ -163,7 +165,7 @@ pub struct Block {
 }
 
 /// An input or output variable, or an `in` or `out` block.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Varying {
     /// The instance name, or the block's name where it has none.
@@ -193,7 +195,7 @@ pub struct Varying {
 }
 
 /// A constant that the application can set when it creates a pipeline.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SpecConstant {
     /// Its `constant_id`.
@@ -203,7 +205,7 @@ pub struct SpecConstant {
 }
 
 /// A named scalar constant.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Constant {
     /// Its name.
@@ -217,7 +219,7 @@ pub struct Constant {
 }
 
 /// An array length or a workgroup dimension.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Length {
     /// Known when the shader is compiled.
@@ -235,7 +237,7 @@ pub enum Length {
 }
 
 /// A scalar type.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Scalar {
     /// `bool`, which takes four bytes in a buffer.
@@ -265,7 +267,7 @@ pub enum Scalar {
 }
 
 /// The type of a member or variable. Strides are in bytes, and 0 outside buffers.
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Type {
     /// A scalar.
@@ -303,7 +305,7 @@ pub enum Type {
 }
 
 /// The rules by which a buffer is laid out.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Packing {
     /// `std140`
@@ -315,7 +317,7 @@ pub enum Packing {
 }
 
 /// A block, or a struct in one layout.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Struct {
     /// Its GLSL name; empty for a struct that has none.
@@ -335,7 +337,7 @@ pub struct Struct {
 }
 
 /// A member of a block or struct.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Member {
     /// Its name.

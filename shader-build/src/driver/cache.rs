@@ -1,0 +1,105 @@
+//! What one run of the build script leaves for the next: records by key, in one file.
+//!
+//! Each record has a checksum of its own, tested when it is used, so an unchanged shader's module is copied and never
+//! looked at. A record that is damaged is missing, and so is every record that another build script wrote.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
+use std::{env, fs, io};
+
+use serde::{Deserialize, Serialize};
+
+use super::sources::checksum;
+
+/// A record starts with its key, its checksum and the length of its contents.
+const HEADER: usize = 24;
+
+pub(super) fn key(parts: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    parts.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// A file's size and the nanoseconds of its last change.
+pub(super) type Stamp = (u64, u64);
+
+pub(super) fn stamp(path: &Path) -> io::Result<Stamp> {
+    let metadata = fs::metadata(path)?;
+    Ok((metadata.len(), metadata.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos() as u64))
+}
+
+/// A new record, as it will stand in the file.
+pub(super) struct Record(Vec<u8>);
+
+impl Record {
+    pub fn new(key: u64, contents: &impl Serialize) -> Self {
+        let contents = postcard::to_allocvec(contents).expect("every sequence in a record knows its length");
+        let header = [key, key ^ checksum(&contents), contents.len() as u64].map(u64::to_le_bytes);
+        Self([header.as_flattened(), &contents].concat())
+    }
+}
+
+pub(super) struct Cache {
+    path: PathBuf,
+    /// Tells this build script, and so this compiler, from any other.
+    writer: u64,
+    bytes: Vec<u8>,
+    records: BTreeMap<u64, Range<usize>>,
+}
+
+impl Cache {
+    pub fn load(out_dir: &Path) -> Self {
+        let path = out_dir.join("shader-build.cache");
+        let writer = key((env!("CARGO_PKG_VERSION"), env::current_exe().and_then(|script| stamp(&script)).ok()));
+        let bytes = fs::read(&path).ok().filter(|bytes| number(bytes, 0) == Some(writer)).unwrap_or_default();
+        let mut cache = Self { path, writer, bytes, records: BTreeMap::new() };
+        let mut start = size_of::<u64>();
+        while let Some(end) = cache.index(start) {
+            start = end;
+        }
+        cache
+    }
+
+    /// Takes note of the record at `start`, and gives its end.
+    fn index(&mut self, start: usize) -> Option<usize> {
+        let length = usize::try_from(number(&self.bytes, start + 16)?).ok()?;
+        let end = (start + HEADER).checked_add(length).filter(|&end| end <= self.bytes.len())?;
+        self.records.insert(number(&self.bytes, start)?, start..end);
+        Some(end)
+    }
+
+    pub fn get<'a, T: Deserialize<'a>>(&'a self, key: u64) -> Option<T> {
+        let record = &self.bytes[self.records.get(&key)?.clone()];
+        let contents = &record[HEADER..];
+        (number(record, 8)? == key ^ checksum(contents)).then(|| postcard::from_bytes(contents).ok())?
+    }
+
+    pub fn insert(&mut self, record: &Record) {
+        let start = self.bytes.len();
+        self.bytes.extend_from_slice(&record.0);
+        self.index(start);
+    }
+
+    /// Removes the file until [`Self::save`], so that a build which is killed leaves no account of half its outputs.
+    pub fn withdraw(&self) {
+        drop(fs::remove_file(&self.path));
+    }
+
+    /// Writes the records with these keys, or all of them. A cache that cannot be written only costs time.
+    pub fn save(&self, keys: Option<&[u64]>) {
+        let mut bytes = self.writer.to_le_bytes().to_vec();
+        let mut add = |range: &Range<usize>| bytes.extend_from_slice(&self.bytes[range.clone()]);
+        match keys {
+            Some(keys) => keys.iter().filter_map(|key| self.records.get(key)).for_each(&mut add),
+            None => self.records.values().for_each(&mut add),
+        }
+        drop(fs::write(&self.path, bytes));
+    }
+}
+
+fn number(bytes: &[u8], start: usize) -> Option<u64> {
+    Some(u64::from_le_bytes(*bytes.get(start..)?.first_chunk()?))
+}

@@ -1,0 +1,138 @@
+//! The files in OUT_DIR. A unit is generated again only if one of its modules changed, or its files were tampered with.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf, is_separator};
+use std::{fs, io};
+
+use serde::{Deserialize, Serialize};
+
+use super::cache::{self, Cache, Record, Stamp};
+use super::jobs::Jobs;
+use super::modules::{Compiler, Module};
+use super::sources::guarded;
+use crate::generate::{self, File};
+use crate::link::{Shader, Unit};
+use crate::{Diagnostic, Error};
+
+/// What was generated for a unit, or for the tree.
+#[derive(Serialize, Deserialize)]
+struct Written {
+    files: Vec<(String, Stamp)>,
+    summary: String,
+    /// Covers the summary and the files' names, which are all that the tree depends on.
+    outline: u64,
+}
+
+/// Lists the files that are ours, since build.rs may keep others in the same folder.
+const LEDGER: &str = ".generated";
+
+/// Leaves `include_shader!` an index with no shaders.
+pub(super) fn hide(out_dir: &Path) {
+    let folder = out_dir.join(generate::FOLDER);
+    drop(fs::create_dir_all(&folder));
+    for File { name, bytes } in generate::tree(&[]) {
+        drop(fs::write(folder.join(name), bytes));
+    }
+}
+
+pub(super) struct Outputs<'a> {
+    pub folder: PathBuf,
+    pub compiler: &'a Compiler<'a>,
+    pub modules: &'a [Module],
+}
+
+impl Outputs<'_> {
+    /// Brings the folder up to date, and gives the keys of the records that describe it.
+    pub fn update(&self, cache: &mut Cache, jobs: &mut Jobs) -> Result<Vec<u64>, Error> {
+        fs::create_dir_all(&self.folder).map_err(|error| unwritable(&self.folder, &error))?;
+        let units = &self.compiler.plan.units;
+        let mut keys: Vec<u64> = units.iter().map(|unit| self.key(unit)).collect();
+        let mut written: Vec<Option<Written>> = keys.iter().map(|&key| self.intact(key, cache)).collect();
+        let stale: Vec<usize> = (0..units.len()).filter(|&index| written[index].is_none()).collect();
+        let results = jobs.map(stale.len(), |index| {
+            let unit = self.generate(&units[stale[index]], cache)?;
+            Ok::<_, Error>((Record::new(keys[stale[index]], &unit), unit))
+        });
+        let mut errors = Vec::new();
+        for (&index, result) in stale.iter().zip(results) {
+            match result {
+                Ok((record, unit)) => {
+                    cache.insert(&record);
+                    written[index] = Some(unit);
+                }
+                Err(error) => errors.extend_from_slice(error.diagnostics()),
+            }
+        }
+        let written: Vec<Written> = written.into_iter().collect::<Option<_>>().ok_or_else(|| Error::new(errors))?;
+        keys.push(self.update_tree(&written, cache)?);
+        Ok(keys)
+    }
+
+    fn key(&self, unit: &Unit) -> u64 {
+        let sources = unit.shaders.iter().map(|&shader| &self.compiler.plan.sources[shader]);
+        let shaders = sources.map(|source| {
+            let axes: Vec<_> = source.axes.iter().map(|axis| (&axis.name, &axis.values)).collect();
+            let modules: Vec<_> = self.modules[source.tasks.clone()].iter().map(|it| it.receipt.module).collect();
+            (&source.path, axes, modules)
+        });
+        let programs = unit.programs.iter().map(|program| (&program.name, &program.shaders, program.listed));
+        cache::key((shaders.collect::<Vec<_>>(), programs.collect::<Vec<_>>()))
+    }
+
+    fn intact(&self, key: u64, cache: &Cache) -> Option<Written> {
+        let is_intact = |(name, stamp): &(String, Stamp)| cache::stamp(&self.folder.join(name)).ok() == Some(*stamp);
+        cache.get(key).filter(|written: &Written| written.files.iter().all(is_intact))
+    }
+
+    fn generate(&self, unit: &Unit, cache: &Cache) -> Result<Written, Error> {
+        let Compiler { plan, files } = self.compiler;
+        let mut shaders = Vec::new();
+        for source in unit.shaders.iter().map(|&shader| &plan.sources[shader]) {
+            let load = |task: usize| self.compiler.load(&plan.tasks[task], &self.modules[task], cache);
+            let variants = source.tasks.clone().map(load).collect::<Result<_, _>>()?;
+            shaders.push(Shader { path: source.path.clone(), axes: source.axes.clone(), variants });
+        }
+        let text = |name: &str| files.file(name)?.text(name).ok();
+        let first = &plan.sources[unit.shaders[0]].name;
+        let generated = guarded(first, || Ok(generate::unit(shaders, &unit.programs, &text)))?;
+        self.write(generated.files, generated.summary)
+    }
+
+    fn update_tree(&self, units: &[Written], cache: &mut Cache) -> Result<u64, Error> {
+        let key = cache::key(("tree", units.iter().map(|unit| unit.outline).collect::<Vec<_>>()));
+        if self.intact(key, cache).is_none() {
+            let summaries: Vec<&str> = units.iter().map(|unit| unit.summary.as_str()).collect();
+            let tree = self.write(guarded("the shader tree", || Ok(generate::tree(&summaries)))?, String::new())?;
+            self.sweep(&units.iter().chain([&tree]).flat_map(|it| &it.files).map(|file| file.0.as_str()).collect());
+            cache.insert(&Record::new(key, &tree));
+        }
+        Ok(key)
+    }
+
+    fn write(&self, files: Vec<File>, summary: String) -> Result<Written, Error> {
+        let outline = cache::key((&summary, files.iter().map(|file| &file.name).collect::<Vec<_>>()));
+        let mut stamps = Vec::new();
+        for File { name, bytes } in files {
+            let path = self.folder.join(&name);
+            let written = if fs::read(&path).is_ok_and(|old| old == bytes) { Ok(()) } else { fs::write(&path, bytes) };
+            stamps.push((name, written.and_then(|()| cache::stamp(&path)).map_err(|error| unwritable(&path, &error))?));
+        }
+        Ok(Written { files: stamps, summary, outline })
+    }
+
+    /// Removes the files of shaders that are gone. One that stays does no harm, since the index no longer has it.
+    fn sweep(&self, current: &BTreeSet<&str>) {
+        let ledger = self.folder.join(LEDGER);
+        let (old, new) = (fs::read_to_string(&ledger).unwrap_or_default(), Vec::from_iter(current.clone()).join("\n"));
+        if old != new {
+            for name in old.lines().filter(|name| !current.contains(name) && !name.contains(is_separator)) {
+                drop(fs::remove_file(self.folder.join(name)));
+            }
+            drop(fs::write(ledger, new));
+        }
+    }
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot write `{}`: {error}", path.display()))
+}

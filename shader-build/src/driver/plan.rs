@@ -1,0 +1,163 @@
+//! From settings and the files in the root to the list of modules that must exist.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use super::libraries::Library;
+use super::manifest::Package;
+use super::settings::{Setting, Settings, check_axes, define_variant, suggest};
+use super::{SourceFiles, cache, discovery, paths};
+use crate::link::{self, Axis, Unit};
+use crate::{Diagnostic, Error, Options};
+
+/// One shader file.
+pub(super) struct Source {
+    /// Its path in the root.
+    pub path: String,
+    /// Its name in messages.
+    pub name: String,
+    pub axes: Vec<Axis>,
+    /// Its variants in [`Plan::tasks`].
+    pub tasks: Range<usize>,
+}
+
+/// One variant of one shader.
+pub(super) struct Task {
+    /// An index into [`Plan::sources`].
+    pub source: usize,
+    /// Its macros in words, if the shader has variants.
+    pub variant: String,
+    pub options: Options,
+    /// Tells it from every other task, in this build and the last.
+    pub key: u64,
+}
+
+pub(super) struct Plan {
+    pub sources: Vec<Source>,
+    pub tasks: Vec<Task>,
+    pub units: Vec<Unit>,
+    pub deny_warnings: bool,
+}
+
+/// The files that the settings put within reach, and the name of the root.
+pub(super) fn folders(
+    package: &Package,
+    settings: &Settings,
+    libraries: Vec<Library>,
+    out_dir: &Path,
+) -> Result<(SourceFiles, String), Error> {
+    let mut files = SourceFiles::new();
+    files.base = package.base().to_owned();
+    files.aliases.push(("<OUT_DIR>".to_owned(), out_dir.to_owned()));
+    for Library { name, folder, downloaded } in libraries {
+        if downloaded {
+            files.aliases.push((format!("<{name}>"), folder.clone()));
+        }
+        files.libraries.push((name, files.name(&folder)));
+    }
+    let mut errors = Vec::new();
+    let mut name = |setting: &Setting<PathBuf>, what: &str| {
+        let path = paths::normalize(&package.manifest.folder.join(&setting.value));
+        if !path.is_dir() {
+            errors.push(setting.blame(missing_folder(what, &path)));
+        }
+        files.name(&path)
+    };
+    let include_dirs = settings.include_dirs.iter().map(|folder| name(folder, "include folder")).collect();
+    let root = settings.root.as_ref().map(|root| name(root, "shader root"));
+    let default = package.manifest.folder.join("shaders");
+    if root.is_none() && !default.is_dir() {
+        let help = "create it, or set `root = \"FOLDER\"` under `[package.metadata.shaders]` in Cargo.toml";
+        errors.push(missing_folder("shader root", &default).help(help));
+    }
+    let root = root.unwrap_or_else(|| files.name(&default));
+    files.include_dirs = include_dirs;
+    if errors.is_empty() { Ok((files, root)) } else { Err(Error::new(errors)) }
+}
+
+fn missing_folder(what: &str, path: &Path) -> Diagnostic {
+    Diagnostic::error(format!("cannot find the {what}: there is no folder `{}`", path.display()))
+}
+
+impl Plan {
+    pub fn new(settings: &Settings, files: &SourceFiles, root: &str) -> Result<Self, Error> {
+        let paths = discovery::shaders(files, root, settings.exclude.as_deref().unwrap_or_default())?;
+        let mut lookup = Lookup { paths: paths.iter().map(String::as_str).collect(), root, errors: Vec::new() };
+        let (programs, axes) = (lookup.programs(settings), lookup.axes(settings));
+        lookup.check_overrides(settings);
+        if !lookup.errors.is_empty() {
+            return Err(Error::new(lookup.errors));
+        }
+        let units = link::units(&lookup.paths, &programs);
+        let deny_warnings = settings.deny_warnings.unwrap_or(false);
+        let mut plan = Self { sources: Vec::new(), tasks: Vec::new(), units, deny_warnings };
+        // Which file an `#include` line finds depends on these, and not only on the files that were looked at.
+        let search = cache::key((&files.include_dirs, &files.libraries));
+        for (path, axes) in paths.into_iter().zip(axes) {
+            let name = if root.is_empty() { path.clone() } else { [root, "/", &path].concat() };
+            let first = plan.tasks.len();
+            for index in 0..axes.iter().map(|axis| axis.values.len()).product() {
+                let mut settings = settings.of_shader(&path);
+                let variant = define_variant(&mut settings.defines, &axes, index);
+                let key = cache::key((search, &name, &settings));
+                plan.tasks.push(Task { source: plan.sources.len(), variant, options: settings.into_options(), key });
+            }
+            plan.sources.push(Source { path, name, axes, tasks: first..plan.tasks.len() });
+        }
+        Ok(plan)
+    }
+}
+
+/// Finds the shaders that settings refer to.
+struct Lookup<'a> {
+    paths: Vec<&'a str>,
+    root: &'a str,
+    errors: Vec<Diagnostic>,
+}
+
+impl Lookup<'_> {
+    fn programs(&mut self, settings: &Settings) -> Vec<(String, Vec<usize>)> {
+        let mut programs = Vec::new();
+        for (name, files) in &settings.programs {
+            let shaders: Vec<usize> = files.iter().filter_map(|file| self.shader(&file.value, file)).collect();
+            if shaders.len() == files.len() {
+                programs.push((name.clone(), shaders));
+            }
+        }
+        programs
+    }
+
+    /// The axes of each shader.
+    fn axes(&mut self, settings: &Settings) -> Vec<Vec<Axis>> {
+        let mut all = vec![Vec::new(); self.paths.len()];
+        for (path, axes) in &settings.variants {
+            self.errors.extend(check_axes(path, &axes.value).err().map(|error| axes.blame(error)));
+            if let Some(shader) = self.shader(path, axes) {
+                all[shader] = axes.value.clone();
+            }
+        }
+        all
+    }
+
+    fn check_overrides(&mut self, settings: &Settings) {
+        for (glob, _) in &settings.overrides {
+            if !glob.inherited && !self.paths.iter().any(|path| glob.value.matches(path)) {
+                let text = glob.value.as_str();
+                self.unknown(format!("`{text}` matches no shader"), text, glob);
+            }
+        }
+    }
+
+    fn shader<T>(&mut self, path: &str, setting: &Setting<T>) -> Option<usize> {
+        let found = self.paths.binary_search(&path.replace('\\', "/").trim_start_matches("./")).ok();
+        if found.is_none() && !setting.inherited {
+            self.unknown(format!("there is no shader `{path}`"), path, setting);
+        }
+        found
+    }
+
+    fn unknown<T>(&mut self, message: String, path: &str, setting: &Setting<T>) {
+        let note = format!("paths start at the shader root, `{}/`, and leave out what `exclude` matches", self.root);
+        self.errors.push(setting.blame(suggest(Diagnostic::error(message).note(note), path, &self.paths)));
+    }
+}
