@@ -1,5 +1,6 @@
 //! Helpers that the test binaries share. They report a failure by panicking.
 
+pub mod compilers;
 pub mod scratch;
 pub mod tools;
 pub mod vulkan;

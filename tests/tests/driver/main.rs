@@ -1,0 +1,6 @@
+//! Compiled shaders, run on a Vulkan driver under the validation layer.
+
+mod beyond_reference;
+mod graphics;
+mod rays;
+mod traps;
