@@ -1,0 +1,71 @@
+//! Compiles programs with both compilers, runs them, and compares what they leave in their buffers.
+
+use std::panic::catch_unwind;
+
+use shader_build::Target;
+use shader_tests::compilers::compile;
+use shader_tests::tools::{glslc, glslc_many};
+use shader_tests::vulkan::{Dispatch, Vulkan};
+
+use crate::program::Program;
+
+pub enum Verdict {
+    Same,
+    /// glslc refused the program or wrote invalid SPIR-V, so ours was only validated and run.
+    NoReference(String),
+    Failed(String),
+}
+
+/// Rules differ between these: buffers are `Uniform` or `StorageBuffer`, and `OpCopyLogical` is there or not.
+pub fn target_of(seed: u64) -> (Target, &'static str) {
+    [(Target::Auto, "auto"), (Target::Vulkan1_3, "vulkan1.3")][seed as usize % 2]
+}
+
+/// glslc's modules for these programs. One refusal fails a whole call, so the halves are then tried apart.
+pub fn references(programs: &[Program]) -> Vec<Result<Vec<u32>, String>> {
+    let flags = ["--target-env=vulkan1.1"];
+    if let [program] = programs {
+        return vec![glslc("random.comp", &program.source, &flags)];
+    }
+    let names: Vec<_> = (0..programs.len()).map(|index| format!("{index}.comp")).collect();
+    let shaders: Vec<_> = names.iter().zip(programs).map(|(name, program)| (&**name, &*program.source)).collect();
+    match glslc_many(&shaders, &flags) {
+        Ok(modules) => modules.into_iter().map(Ok).collect(),
+        Err(_) => programs.chunks(programs.len().div_ceil(2)).flat_map(references).collect(),
+    }
+}
+
+pub fn judge(vulkan: &Vulkan, program: &Program, target: Target, reference: Result<Vec<u32>, String>) -> Verdict {
+    let source = &program.source;
+    let compiled =
+        catch_unwind(|| compile("random.comp", source, target)).unwrap_or(Err("the compiler panicked".into()));
+    let ours = match compiled.and_then(|words| run(vulkan, program, &words)) {
+        Ok(ours) => ours,
+        Err(message) => return Verdict::Failed(message),
+    };
+    let theirs = match reference.and_then(|words| run(vulkan, program, &words)) {
+        Ok(theirs) => theirs,
+        Err(message) => return Verdict::NoReference(message),
+    };
+    match ours.iter().zip(&theirs).find(|(ours, theirs)| ours != theirs) {
+        Some(((place, ours), (_, theirs))) => {
+            Verdict::Failed(format!("{place} is {ours:#x}, but {theirs:#x} with glslc"))
+        }
+        None => Verdict::Same,
+    }
+}
+
+/// Every value that the runs leave behind, and where. The validation layer runs spirv-val's checks on the way.
+fn run(vulkan: &Vulkan, program: &Program, words: &[u32]) -> Result<Vec<(String, u64)>, String> {
+    let spec_constants: [(u32, &[u8]); 2] = [(0, &program.spec_constants[0]), (1, &program.spec_constants[1])];
+    let runs =
+        vulkan.compute_each(Dispatch { spec_constants: &spec_constants, ..Dispatch::of(words) }, &program.inputs)?;
+    let mut values = Vec::new();
+    for (run, buffers) in runs.iter().enumerate() {
+        let stored = program.buffer_layout.read(&buffers[1].bytes);
+        values
+            .extend(stored.iter().map(|(offset, bits)| (format!("in run {run}, offset {offset} of binding 1"), *bits)));
+        values.push((format!("in run {run}, the result"), buffers[2].values::<u32>()[0].into()));
+    }
+    Ok(values)
+}

@@ -1,0 +1,104 @@
+//! Hunts miscompiles with random, well-defined compute shaders, held against glslc on a Vulkan driver.
+
+mod change;
+mod compare;
+mod expression;
+mod generator;
+mod helpers;
+mod layout;
+mod operation;
+mod place;
+mod program;
+mod statement;
+mod types;
+
+use std::ops::Range;
+use std::process::ExitCode;
+use std::{env, fs};
+
+use shader_tests::vulkan::Vulkan;
+
+use crate::compare::{Verdict, judge, references, target_of};
+use crate::program::Program;
+
+const USAGE: &str = "\
+usage: random-programs FIRST COUNT   checks COUNT seeds from FIRST on
+       random-programs SEED          prints that seed's program
+       random-programs SEED FILE     checks an edited copy of it on the same inputs";
+
+/// How many programs share one start of glslc.
+const BATCH: usize = 50;
+
+#[derive(Default, Debug)]
+struct Tally {
+    same: usize,
+    no_reference: usize,
+    failed: usize,
+}
+
+impl Tally {
+    fn check(&mut self, vulkan: &Vulkan, seeds: &[u64], programs: &[Program]) {
+        for ((&seed, program), reference) in seeds.iter().zip(programs).zip(references(programs)) {
+            let (target, target_name) = target_of(seed);
+            match judge(vulkan, program, target, reference) {
+                Verdict::Same => self.same += 1,
+                Verdict::NoReference(message) => {
+                    self.no_reference += 1;
+                    println!("seed {seed}: no reference: {}", message.lines().take(2).collect::<Vec<_>>().join(" "));
+                }
+                Verdict::Failed(message) => {
+                    self.failed += 1;
+                    println!("seed {seed}: FAILED for target {target_name}: {message}");
+                }
+            }
+        }
+    }
+
+    fn of_seeds(seeds: Range<u64>) -> Self {
+        let (vulkan, mut tally) = (Vulkan::open(), Self::default());
+        for seeds in Vec::from_iter(seeds).chunks(BATCH) {
+            tally.check(&vulkan, seeds, &Vec::from_iter(seeds.iter().copied().map(Program::generate)));
+            eprint!("up to seed {}\r", seeds[seeds.len() - 1]);
+        }
+        tally
+    }
+
+    fn of_file(seed: u64, path: &str) -> Self {
+        let source = fs::read_to_string(path).unwrap_or_else(|error| panic!("cannot read {path}: {error}"));
+        let mut tally = Self::default();
+        tally.check(&Vulkan::open(), &[seed], &[Program { source, ..Program::generate(seed) }]);
+        tally
+    }
+}
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = env::args().skip(1).collect();
+    let numbers: Vec<Option<u64>> = arguments.iter().map(|argument| argument.parse().ok()).collect();
+    // SAFETY: there is no other thread yet. Lavapipe's optimiser and disk cache would take most of the time.
+    unsafe {
+        env::set_var("GALLIVM_PERF", "nopt");
+        env::set_var("MESA_SHADER_CACHE_DISABLE", "true");
+        env::set_var("LP_NATIVE_VECTOR_WIDTH", "128");
+    }
+    let tally = match numbers[..] {
+        [Some(first), Some(count)] => Tally::of_seeds(first..first + count),
+        [Some(seed), None] => Tally::of_file(seed, &arguments[1]),
+        [Some(seed)] => {
+            print!("{}", Program::generate(seed).source);
+            return ExitCode::SUCCESS;
+        }
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::FAILURE;
+        }
+    };
+    println!("{} the same, {} without a reference, {} failed", tally.same, tally.no_reference, tally.failed);
+    ExitCode::from(u8::from(tally.failed > 0))
+}
+
+#[test]
+#[ignore = "needs glslc, a Vulkan driver and the validation layer"]
+fn the_first_programs_behave_as_with_glslc() {
+    let tally = Tally::of_seeds(0..100);
+    assert!(tally.failed == 0 && tally.same >= 90, "{tally:?}");
+}

@@ -1,0 +1,173 @@
+//! A whole compute shader from a seed: types, blocks, globals, functions, and the inputs to run it on.
+
+use shader_tests::vulkan::Buffer;
+
+use crate::generator::{Effects, Function, Generator, Mutability};
+use crate::helpers::SEE;
+use crate::layout::{Layout, Packing};
+use crate::statement::Context;
+use crate::types::{FLOAT, INT, Scalar, Type, UINT};
+
+/// Running costs little beside the driver's compilation, and each run takes other branches.
+const RUNS: usize = 4;
+const MAIN_BUDGET: i32 = 150;
+const FUNCTION_BUDGET: i32 = 40;
+
+pub struct Program {
+    pub source: String,
+    /// The values of specialization constants 0 and 1.
+    pub spec_constants: [[u8; 4]; 2],
+    /// For each run: a uniform block, a buffer block, and the word that sums up all that the program saw.
+    pub inputs: Vec<Vec<Buffer>>,
+    pub buffer_layout: Layout,
+}
+
+impl Program {
+    pub fn generate(seed: u64) -> Self {
+        Generator::new(seed).program()
+    }
+}
+
+impl Generator {
+    fn program(mut self) -> Program {
+        let mut source = self.header();
+        for _ in 0..self.rng.u32(1..4) {
+            source += &self.structure();
+        }
+        source += &self.constants();
+        let (uniform, uniform_layout) = self.interface_block(0, Packing::Std140, Mutability::ReadOnly);
+        let packing = self.pick(&[Packing::Std140, Packing::Std430, Packing::Std430, Packing::Scalar]);
+        let (buffer, buffer_layout) = self.interface_block(1, packing, Mutability::Writable);
+        source += &(uniform + &buffer + "layout(binding = 2) buffer Result { uint result; };\n");
+        let (first_global, (globals, start)) = (self.variables.len(), self.globals());
+        let mut functions: String = (0..self.rng.u32(1..4)).map(|_| self.function()).collect();
+        functions += &self.main(&start, first_global);
+        source += &(globals + SEE);
+        source.extend(self.helpers.iter().map(|(signature, value)| format!("{signature} {{ return {value}; }}\n")));
+
+        let spec_constants = [self.rng.i32(-4..9).to_ne_bytes(), self.rng.u32(..2).to_ne_bytes()];
+        let run = |_| {
+            let (uniform, buffer) = (uniform_layout.fill(&mut self.rng), buffer_layout.fill(&mut self.rng));
+            vec![Buffer::uniform(0, &uniform), Buffer::storage(1, &buffer), Buffer::storage(2, &[0; 4])]
+        };
+        Program { source: source + &functions, spec_constants, inputs: (0..RUNS).map(run).collect(), buffer_layout }
+    }
+
+    /// Half of all programs also use doubles, or integers of another width.
+    fn header(&mut self) -> String {
+        self.scalars = vec![Scalar::Bool, INT, INT, UINT, FLOAT, FLOAT];
+        let mut text = "#version 460\n#extension GL_EXT_scalar_block_layout : require\n".to_owned();
+        match self.pick(&[0, 0, 0, 0, 1, 8, 16, 64]) {
+            0 => {}
+            1 => self.scalars.extend([Scalar::Float(64); 2]),
+            width => {
+                self.scalars.extend([Scalar::Int(width), Scalar::Uint(width)]);
+                text += "#extension GL_EXT_shader_explicit_arithmetic_types : require\n";
+            }
+        }
+        text + "layout(local_size_x = 1) in;\n"
+    }
+
+    fn structure(&mut self) -> String {
+        let members: Vec<_> = (0..self.rng.u32(1..4)).map(|_| self.any_type(6)).collect();
+        let declare = |(index, ty)| format!(" {};", self.declarator(&format!("m{index}"), ty));
+        let body: String = members.iter().enumerate().map(declare).collect();
+        let ty = Type::Struct(self.structs.len(), members.into());
+        self.structs.push(ty.clone());
+        format!("struct {ty} {{{body} }};\n")
+    }
+
+    fn interface_block(&mut self, binding: u32, packing: Packing, mutability: Mutability) -> (String, Layout) {
+        let order = |row_major| if row_major { "row_major" } else { "column_major" };
+        let (by_rows, instance) = (self.one_in(3), self.rng.bool().then(|| self.fresh_name("block")));
+        let mut types: Vec<_> = (0..self.rng.u32(2..5)).map(|_| self.any_type(16)).collect();
+        if mutability == Mutability::ReadOnly {
+            types.extend([Scalar::Bool, INT, UINT, FLOAT].map(|scalar| scalar.vector(self.rng.usize(2..5))));
+        }
+        let (mut body, mut layouts) = (String::new(), Vec::new());
+        for ty in &types {
+            let (name, own) = (self.fresh_name("b"), self.one_in(5).then(|| self.rng.bool()));
+            let qualifier = own.map_or(String::new(), |own| format!("layout({}) ", order(own)));
+            body += &format!("    {qualifier}{};\n", self.declarator(&name, ty));
+            layouts.push(packing.lay_out(ty, own.unwrap_or(by_rows)));
+            self.declare(
+                &instance.as_ref().map_or(name.clone(), |instance| format!("{instance}.{name}")),
+                ty,
+                mutability,
+            );
+        }
+        let storage = if mutability == Mutability::ReadOnly { "uniform" } else { "buffer" };
+        let head = format!("layout(binding = {binding}, {}, {}) {storage}", packing.name(), order(by_rows));
+        let text = format!("{head} Block{binding} {{\n{body}}} {};\n", instance.unwrap_or_default());
+        (text, packing.block(layouts.into_iter()))
+    }
+
+    fn constants(&mut self) -> String {
+        self.declare("count", &INT.vector(1), Mutability::Constant);
+        self.declare("flag", &Scalar::Bool.vector(1), Mutability::Constant);
+        let mut text = "layout(constant_id = 0) const int count = 3;\n".to_owned();
+        text += "layout(constant_id = 1) const bool flag = true;\n";
+        for _ in 0..2 {
+            let (name, ty) = (self.fresh_name("c"), self.any_type(12));
+            text += &format!("const {} = {};\n", self.declarator(&name, &ty), self.literal(&ty).text);
+            self.declare(&name, &ty, Mutability::Constant);
+        }
+        text
+    }
+
+    /// Private and shared variables, and the statements that give the shared ones their first values.
+    fn globals(&mut self) -> (String, String) {
+        let (mut text, mut start) = (String::new(), String::new());
+        for _ in 0..self.rng.u32(2..5) {
+            let (name, ty) = (self.fresh_name("g"), if self.rng.bool() { self.used_type() } else { self.any_type(8) });
+            let (declarator, value) = (self.declarator(&name, &ty), self.literal(&ty).text);
+            if self.one_in(6) {
+                text += &format!("shared {declarator};\n");
+                start += &format!(" {name} = {value};");
+            } else {
+                text += &format!("{declarator} = {value};\n");
+            }
+            self.declare(&name, &ty, Mutability::Writable);
+        }
+        (text, start)
+    }
+
+    fn function(&mut self) -> String {
+        let (name, globals) = (self.fresh_name("f"), self.variables.len());
+        let result =
+            (!self.one_in(5)).then(|| if self.rng.bool() { self.used_type() } else { self.any_scalar().vector(1) });
+        let qualifiers = ["in", "in", "const", "out", "inout", "inout"];
+        let parameters: Vec<_> = (0..self.rng.u32(..4)).map(|_| (self.pick(&qualifiers), self.used_type())).collect();
+        let (mut list, mut start) = (Vec::new(), String::new());
+        for (qualifier, ty) in &parameters {
+            let name = self.fresh_name("p");
+            list.push(format!("{qualifier} {}", self.declarator(&name, ty)));
+            if *qualifier == "out" {
+                start += &format!(" {name} = {};", self.literal(ty).text);
+            }
+            self.declare(&name, ty, if *qualifier == "const" { Mutability::ReadOnly } else { Mutability::Writable });
+        }
+        (self.effects, self.budget) = (Effects::default(), FUNCTION_BUDGET);
+        let context = Context { result: result.as_ref(), nesting: 1, can_break: false, can_continue: false };
+        let body = self.statements(context, 4, globals) + &self.return_statement(context);
+        self.variables.truncate(globals);
+
+        let global = (1 << globals) - 1;
+        let effects = Effects { reads: self.effects.reads & global, writes: self.effects.writes & global };
+        let returns = result.as_ref().map_or("void".to_owned(), Type::to_string);
+        let text = format!("{returns} {name}({}) {{{start}\n{body}}}\n", list.join(", "));
+        self.functions.push(Function { name, parameters, result, effects, cost: FUNCTION_BUDGET - self.budget });
+        text
+    }
+
+    /// The work is in a function of its own, so that the globals are seen however it returns.
+    fn main(&mut self, start: &str, first_global: usize) -> String {
+        let context = Context { result: None, nesting: 1, can_break: false, can_continue: false };
+        let (finish, globals) = (self.see_variables(context, first_global), self.variables.len());
+        self.budget = MAIN_BUDGET;
+        let call = self.full(|this, depth| this.call(None, depth));
+        let first = call.map_or(String::new(), |call| format!("    {};\n", call.text));
+        let body = self.statements(context, 20, globals);
+        format!("void work() {{\n{first}{body}}}\nvoid main() {{{start} work();\n{finish}    result = trace; }}\n")
+    }
+}
