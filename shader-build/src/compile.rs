@@ -1,7 +1,17 @@
 //! One shader through every phase. No I/O happens here or below.
 
+use crate::diagnostic::{Report, Span};
+use crate::names::Names;
+use crate::preprocess::{self, Preprocessed, Resolver};
 use crate::reflect::Reflection;
-use crate::{Diagnostic, Error, Include, IncludeRequest, Options};
+use crate::syntax::Unparsed;
+use crate::syntax::ast::Ast;
+use crate::{Diagnostic, Error, Include, IncludeRequest, Options, limits};
+
+/// The stack that any phase may use for one level of the syntax tree, unoptimised.
+const STACK_PER_LEVEL: usize = 16 << 10;
+/// So many levels fit the smallest stack that a caller is likely to have, which is 1 MiB.
+const INLINE_LEVELS: usize = 40;
 
 /// A compiled shader.
 #[derive(Clone, Debug)]
@@ -23,8 +33,77 @@ pub fn compile(
     name: &str,
     source: &str,
     options: &Options,
-    include: impl FnMut(&IncludeRequest<'_>) -> Result<Include, String>,
+    mut include: impl FnMut(&IncludeRequest<'_>) -> Result<Include, String>,
 ) -> Result<Compiled, Error> {
-    let _ = (name, source, options, include);
-    Err(Error::new(Vec::new()))
+    compile_file((name, source), options, &mut include)
+}
+
+fn compile_file(file: (&str, &str), options: &Options, resolver: Resolver<'_>) -> Result<Compiled, Error> {
+    let (mut names, mut diagnostics, mut reports) = (Names::default(), Vec::new(), Vec::new());
+    let Some(source) = preprocess::preprocess(file, options, resolver, &mut names, &mut diagnostics) else {
+        return Err(Error::new(diagnostics));
+    };
+    let output = Unparsed::new(&source, &names, &mut reports).and_then(|unparsed| {
+        with_stack(unparsed.depth, &mut reports, |reports| {
+            let (ast, height) = unparsed.parse(&names, reports)?;
+            with_stack(height, reports, |reports| translate(&source, &ast, names, options, reports))
+        })
+    });
+    let failed = reports.iter().any(|report| report.is_error);
+    diagnose(&source, reports, &mut diagnostics);
+    match output {
+        Some((words, reflection)) if !failed => Ok(Compiled { words, reflection, warnings: diagnostics }),
+        _ => Err(Error::new(diagnostics)),
+    }
+}
+
+/// From the syntax tree to SPIR-V. `None` if an error is reported.
+fn translate(
+    source: &Preprocessed,
+    ast: &Ast,
+    names: Names,
+    options: &Options,
+    reports: &mut Vec<Report>,
+) -> Option<(Vec<u32>, Reflection)> {
+    let _ = (source, ast, names, options);
+    reports.push(Report::error(Span::default(), "shaders are parsed, but not yet translated"));
+    None
+}
+
+/// Runs a phase that recurses `levels` deep: here if that is safe, else on a thread with a stack to match.
+fn with_stack<T: Send>(
+    levels: usize,
+    reports: &mut Vec<Report>,
+    phase: impl FnOnce(&mut Vec<Report>) -> Option<T> + Send,
+) -> Option<T> {
+    if levels <= INLINE_LEVELS {
+        return phase(reports);
+    }
+    let thread = std::thread::Builder::new().stack_size(2 * (levels + INLINE_LEVELS) * STACK_PER_LEVEL);
+    let joined = std::thread::scope(|scope| thread.spawn_scoped(scope, || phase(reports)).map(|thread| thread.join()));
+    match joined {
+        Ok(Ok(output)) => output,
+        Ok(Err(panic)) => std::panic::resume_unwind(panic),
+        Err(error) => {
+            let message = format!("cannot start the thread that this deeply nested shader needs: {error}");
+            reports.push(Report::error(Span::default(), message));
+            None
+        }
+    }
+}
+
+/// Looks up the places of the first errors and warnings, and says how many errors that leaves out.
+fn diagnose(source: &Preprocessed, reports: Vec<Report>, diagnostics: &mut Vec<Diagnostic>) {
+    let (mut errors, mut warnings) = (0, 0);
+    for report in reports {
+        let count = if report.is_error { &mut errors } else { &mut warnings };
+        *count += 1;
+        if *count <= limits::DIAGNOSTICS {
+            diagnostics.push(source.diagnose(report));
+        }
+    }
+    if errors > limits::DIAGNOSTICS {
+        let name = source.files().next().unwrap_or_default().0;
+        diagnostics.push(Diagnostic::error(format!("{name} has more errors than the {} shown", limits::DIAGNOSTICS)));
+    }
 }

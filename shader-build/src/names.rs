@@ -1,29 +1,94 @@
 //! Interned identifiers. Symbols are dense, so a table keyed by name is a vector.
 
-/// An interned identifier of one compilation.
+/// An interned identifier of one compilation. The spellings of numbers and strings have symbols too.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) struct Symbol(pub u32);
 
-#[derive(Default)]
+/// A hash table written out by hand, because it is asked once for each word and usually runs unoptimised.
 pub(crate) struct Names {
-    texts: Vec<String>,
-    symbols: std::collections::HashMap<String, Symbol>,
+    /// Every name, end to end.
+    buffer: String,
+    /// Where each name lies in `buffer`.
+    bounds: Vec<(usize, usize)>,
+    /// Zero, or a hash above a symbol plus one. The length is a power of two, and at least half are zero.
+    slots: Box<[u64]>,
+}
+
+impl Default for Names {
+    fn default() -> Self {
+        Self { buffer: String::with_capacity(1024), bounds: Vec::with_capacity(128), slots: vec![0; 256].into() }
+    }
 }
 
 impl Names {
     pub fn intern(&mut self, text: &str) -> Symbol {
-        *self.symbols.entry(text.to_owned()).or_insert_with(|| {
-            self.texts.push(text.to_owned());
-            Symbol(self.texts.len() as u32 - 1)
-        })
+        let hash = hash(text.as_bytes());
+        let mask = self.slots.len() - 1;
+        let mut at = hash as usize & mask;
+        while self.slots[at] != 0 {
+            let symbol = Symbol(self.slots[at] as u32 - 1);
+            if self.slots[at] >> 32 == hash && self.text(symbol) == text {
+                return symbol;
+            }
+            at = (at + 1) & mask;
+        }
+        let (symbol, start) = (self.bounds.len(), self.buffer.len());
+        self.buffer.push_str(text);
+        self.bounds.push((start, start + text.len()));
+        self.slots[at] = hash << 32 | (symbol as u64 + 1);
+        if symbol * 2 > mask {
+            self.grow();
+        }
+        Symbol(symbol as u32)
     }
 
     pub fn text(&self, symbol: Symbol) -> &str {
-        &self.texts[symbol.0 as usize]
+        let (start, end) = self.bounds.as_slice()[symbol.0 as usize];
+        &self.buffer.as_str()[start..end]
     }
 
     /// One more than the highest symbol.
     pub fn len(&self) -> usize {
-        self.texts.len()
+        self.bounds.len()
+    }
+
+    fn grow(&mut self) {
+        let mask = self.slots.len() * 4 - 1;
+        let old = std::mem::replace(&mut self.slots, vec![0; mask + 1].into());
+        for &slot in &old {
+            if slot != 0 {
+                let mut at = (slot >> 32) as usize & mask;
+                while self.slots[at] != 0 {
+                    at = (at + 1) & mask;
+                }
+                self.slots[at] = slot;
+            }
+        }
+    }
+}
+
+/// The upper half of a multiplicative hash, which is the half that every byte has stirred.
+fn hash(mut bytes: &[u8]) -> u64 {
+    let mut hash = 1u64;
+    while let [byte, rest @ ..] = bytes {
+        hash = (hash ^ *byte as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        bytes = rest;
+    }
+    hash >> 32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn symbols_are_dense_and_survive_growth() {
+        let mut names = Names::default();
+        for _ in 0..2 {
+            for index in 0..5000 {
+                assert_eq!(names.intern(&format!("n{index}")), Symbol(index));
+            }
+        }
+        assert_eq!((names.len(), names.text(Symbol(4321))), (5000, "n4321"));
     }
 }

@@ -1,27 +1,99 @@
 //! Source text to tokens: lexing, macros, conditionals and includes.
 
-/// An `#include` line, as the include callback sees it.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct IncludeRequest<'a> {
-    /// The text between the quotes or angle brackets, with forward slashes.
-    pub path: &'a str,
-    /// Whether it stood in quotes, which search beside the including file first.
-    pub quoted: bool,
-    /// The name of the including file.
-    pub from: &'a str,
+mod condition;
+mod define;
+mod directives;
+mod evaluate;
+mod expand;
+mod file;
+mod include;
+mod lexer;
+mod listing;
+mod predefined;
+mod scan;
+mod sources;
+mod token;
+mod version;
+
+pub use file::{Include, IncludeRequest};
+pub use listing::{Expanded, expand};
+pub(crate) use token::{Kind, Token};
+
+use crate::diagnostic::{Diagnostic, Report, Span};
+use crate::language::{Behavior, Extension, Stage, Version};
+use crate::names::Names;
+use crate::options::Options;
+use scan::{Mode, Preprocessor};
+use sources::{MAIN_FILE, Sources};
+
+/// Finds the file of an `#include` line, or says why it cannot.
+pub(crate) type Resolver<'a> = &'a mut dyn FnMut(&IncludeRequest<'_>) -> Result<Include, String>;
+
+/// A shader's tokens, and what its directives said.
+pub(crate) struct Preprocessed {
+    pub stage: Stage,
+    pub version: Version,
+    pub extensions: Vec<ExtensionLine>,
+    /// The `#pragma` lines that are left for later phases: the index of the next token, and the text without spaces.
+    pub pragmas: Vec<(u32, String)>,
+    /// The last one is `End`.
+    pub tokens: Vec<Token>,
+    sources: Sources,
 }
 
-/// A file that the include callback found.
-#[derive(Clone, Debug)]
-pub struct Include {
-    name: std::sync::Arc<str>,
-    text: std::sync::Arc<str>,
+pub(crate) struct ExtensionLine {
+    /// The index of the next token.
+    pub at: u32,
+    /// `None` stands for `all`.
+    pub extension: Option<Extension>,
+    pub behavior: Behavior,
 }
 
-impl Include {
-    /// `name` is shown in messages and identifies the file for `#pragma once`.
-    pub fn new(name: &str, text: &str) -> Self {
-        Self { name: name.into(), text: text.into() }
+/// A place in a file as it is saved.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Position {
+    /// An index into [`Preprocessed::files`].
+    pub file: usize,
+    pub line: u32,
+    /// In bytes, from 1.
+    pub column: u32,
+}
+
+/// Preprocesses a shader, unless it adds an error to `diagnostics`.
+pub(crate) fn preprocess(
+    (name, text): (&str, &str),
+    options: &Options,
+    resolver: Resolver<'_>,
+    names: &mut Names,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Preprocessed> {
+    Preprocessor::new(Include::new(name, text), Mode::Compile, options, resolver, names, diagnostics).run()
+}
+
+impl Preprocessed {
+    /// Where the span starts. For tokens of a macro, that is where the outermost macro is used.
+    pub fn position(&self, span: Span) -> Position {
+        let token = self.sources.outermost(self.token(span.start));
+        let file = self.sources.file_index(token).saturating_sub(MAIN_FILE);
+        Position { file: file as usize, line: token.line, column: token.column + 1 }
+    }
+
+    /// The name and the text of each file that was read, the main one first.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.sources.files[MAIN_FILE as usize..].iter().map(|file| (file.name(), file.text()))
+    }
+
+    pub fn diagnose(&self, report: Report) -> Diagnostic {
+        let Report { is_error, span, message, related, helps } = report;
+        let mut diagnostic = if is_error { Diagnostic::error(message) } else { Diagnostic::warning(message) };
+        diagnostic = self.sources.locate(diagnostic, self.token(span.start), self.token(span.end));
+        for (span, label) in related {
+            diagnostic = diagnostic.related(self.sources.place(self.token(span.start), self.token(span.end)), label);
+        }
+        helps.into_iter().fold(diagnostic, Diagnostic::help)
+    }
+
+    fn token(&self, index: u32) -> Token {
+        self.tokens[(index as usize).min(self.tokens.len() - 1)]
     }
 }

@@ -1,0 +1,119 @@
+//! `#define` and `#undef`.
+
+use std::rc::Rc;
+
+use super::scan::{Meaning, Preprocessor, Step};
+use super::token::{Kind, Token};
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::names::Symbol;
+
+pub(super) struct Macro {
+    /// `None` if it takes no parentheses.
+    pub parameters: Option<Vec<Symbol>>,
+    /// `##` is never first or last here.
+    pub body: Rc<[Token]>,
+    /// Whether its own expansion is being rescanned.
+    pub active: bool,
+}
+
+impl Macro {
+    /// C's rule for a harmless redefinition: the same tokens, with white space between the same ones.
+    fn is_same(&self, other: &Self) -> bool {
+        let same = |(a, b): (&Token, &Token)| (a.kind, a.symbol, a.spaced) == (b.kind, b.symbol, b.spaced);
+        self.parameters == other.parameters
+            && self.body.len() == other.body.len()
+            && self.body.iter().zip(&other.body[..]).all(same)
+    }
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn define(&mut self, operands: &[Token]) -> Step {
+        let name = self.definable(operands[0])?;
+        let mut rest = &operands[1..];
+        let takes_arguments = matches!(rest[0], Token { kind: Kind::LeftParen, spaced: false, .. });
+        let parameters = if takes_arguments { Some(self.parameters(&mut rest)?) } else { None };
+        let body = self.body(&rest[..rest.len() - 1], parameters.as_deref().unwrap_or_default())?;
+        let new = Macro { parameters, body: body.into(), active: false };
+        if let Meaning::Macro(old) = self.meaning(name.symbol) {
+            if self.macros[old as usize].is_same(&new) {
+                return Ok(());
+            }
+            let earlier = self.sources.definitions[old as usize];
+            let text = self.names.text(name.symbol);
+            let error = Diagnostic::error(format!("the macro `{text}` is already defined differently"))
+                .related(self.sources.place(earlier, earlier), "the earlier definition")
+                .help(format!("put `#undef {text}` before this line, or `#ifndef {text}` around it"));
+            return Err(self.report(name, error));
+        }
+        self.set_meaning(name.symbol, Meaning::Macro(self.macros.len() as u32));
+        self.macros.push(new);
+        self.sources.definitions.push(name);
+        Ok(())
+    }
+
+    pub(super) fn undefine(&mut self, operands: &[Token]) -> Step {
+        let name = self.definable(operands[0])?;
+        self.set_meaning(name.symbol, Meaning::Plain);
+        self.expect_end(operands[1])
+    }
+
+    fn definable(&mut self, name: Token) -> Step<Token> {
+        self.expect(name, Kind::Name, "the name of a macro")?;
+        let text = self.names.text(name.symbol);
+        let reason = match text.as_bytes() {
+            [b'G', b'L', b'_', ..] => "names that start with `GL_` are reserved",
+            b"defined" => "it is an operator",
+            b"__LINE__" | b"__FILE__" | b"__VERSION__" if self.version.es => "it is predefined",
+            _ => return Ok(name),
+        };
+        Err(self.error(name, format!("`{text}` cannot be defined or undefined: {reason}")))
+    }
+
+    /// Takes `(a, b)` from the front of `rest`.
+    fn parameters(&mut self, rest: &mut &[Token]) -> Step<Vec<Symbol>> {
+        let mut parameters = Vec::new();
+        if let [_, Token { kind: Kind::RightParen, .. }, after @ ..] = rest {
+            *rest = after;
+            return Ok(parameters);
+        }
+        loop {
+            if rest[1].kind == Kind::Dot {
+                return Err(self.error(rest[1], "GLSL has no macros with a variable number of arguments"));
+            }
+            let name = self.expect(rest[1], Kind::Name, "the name of a parameter")?;
+            if parameters.contains(&name.symbol) {
+                return Err(self.error(name, format!("{} is already a parameter", name.describe(self.names))));
+            }
+            if parameters.len() == limits::MACRO_PARAMETERS {
+                let limit = limits::MACRO_PARAMETERS;
+                return Err(self.error(name, format!("the macro has more than the limit of {limit} parameters")));
+            }
+            parameters.push(name.symbol);
+            *rest = &rest[2..];
+            if rest[0].kind != Kind::Comma {
+                self.expect(rest[0], Kind::RightParen, "`,` or `)`")?;
+                *rest = &rest[1..];
+                return Ok(parameters);
+            }
+        }
+    }
+
+    fn body(&mut self, tokens: &[Token], parameters: &[Symbol]) -> Step<Vec<Token>> {
+        if let [paste @ Token { kind: Kind::Paste, .. }, ..] | [.., paste @ Token { kind: Kind::Paste, .. }] = tokens {
+            return Err(self.error(*paste, "`##` needs a token on each side"));
+        }
+        let mut body = tokens.to_vec();
+        for token in &mut body {
+            if let Kind::Name = token.kind
+                && let Some(position) = parameters.iter().position(|parameter| parameter.0 == token.symbol.0)
+            {
+                (token.kind, token.symbol) = (Kind::Parameter, Symbol(position as u32));
+            }
+        }
+        if let Some(first) = body.first_mut() {
+            first.spaced = false;
+        }
+        Ok(body)
+    }
+}

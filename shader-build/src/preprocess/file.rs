@@ -1,0 +1,66 @@
+//! Source files, as the include callback hands them over.
+
+use std::sync::{Arc, OnceLock};
+
+use super::lexer::{self, Lexed};
+use crate::diagnostic::Lines;
+use crate::names::Names;
+
+/// An `#include` line, as the include callback sees it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct IncludeRequest<'a> {
+    /// The text between the quotes or angle brackets, with forward slashes.
+    pub path: &'a str,
+    /// Whether it stood in quotes, which search beside the including file first.
+    pub quoted: bool,
+    /// The name of the including file.
+    pub from: &'a str,
+}
+
+/// A file that the include callback found.
+///
+/// Clones are cheap and share their tokens: a callback that keeps the value and returns clones of it has the file lexed
+/// once, however many shaders and threads include it.
+#[derive(Clone)]
+pub struct Include(Arc<File>);
+
+struct File {
+    name: Box<str>,
+    text: Box<str>,
+    /// The tokens' symbols belong to these names, not to any shader's.
+    lexed: OnceLock<(Lexed, Names)>,
+    lines: OnceLock<Lines>,
+}
+
+impl Include {
+    /// `name` is shown in messages and identifies the file for `#pragma once`.
+    pub fn new(name: &str, text: &str) -> Self {
+        Self(Arc::new(File { name: name.into(), text: text.into(), lexed: OnceLock::new(), lines: OnceLock::new() }))
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    pub(super) fn lexed(&self) -> &(Lexed, Names) {
+        self.0.lexed.get_or_init(|| {
+            let mut names = Names::default();
+            (lexer::lex(self.text(), &mut names), names)
+        })
+    }
+
+    pub(super) fn lines(&self) -> &Lines {
+        self.0.lines.get_or_init(|| Lines::new(self.text()))
+    }
+}
+
+impl std::fmt::Debug for Include {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Include").field(&self.name()).finish()
+    }
+}

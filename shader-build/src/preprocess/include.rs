@@ -1,0 +1,101 @@
+//! `#include` and `#pragma once`.
+
+use std::rc::Rc;
+
+use super::scan::{Cursor, Preprocessor, Step};
+use super::sources::{MAIN_FILE, Origin};
+use super::token::{Kind, Token, spell};
+use super::{Include, IncludeRequest, Resolver};
+use crate::limits;
+use crate::names::{Names, Symbol};
+
+pub(super) struct Includes<'a> {
+    resolver: Resolver<'a>,
+    /// The names of the files, in the order of `Sources::files` from the main file on. Made by the first `#include`.
+    file_names: Option<Names>,
+    /// By file index, as far as needed.
+    states: Vec<FileState>,
+    depth: usize,
+    count: usize,
+}
+
+#[derive(Clone, Default)]
+struct FileState {
+    once: bool,
+    /// The shader's symbol for each of the file's own.
+    symbols: Option<Rc<[Symbol]>>,
+}
+
+impl<'a> Includes<'a> {
+    pub fn new(resolver: Resolver<'a>) -> Self {
+        Self { resolver, file_names: None, states: Vec::new(), depth: 0, count: 0 }
+    }
+
+    fn state(&mut self, file: u32) -> &mut FileState {
+        self.states.resize(self.states.len().max(file as usize + 1), FileState::default());
+        &mut self.states[file as usize]
+    }
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn include(&mut self, cursor: &mut Cursor<'_>, operands: &[Token]) -> Step {
+        let at = operands[0];
+        let file = self.resolve(cursor, operands)?;
+        let index = self.file_index(file);
+        if self.includes.state(index).once {
+            return Ok(());
+        }
+        if self.includes.depth >= limits::INCLUDE_DEPTH {
+            let limit = limits::INCLUDE_DEPTH;
+            let hint = "a file that includes itself needs `#pragma once`";
+            return Err(self.halt(at, format!("includes are nested deeper than the limit of {limit}; {hint}")));
+        }
+        let file = self.sources.files[index as usize].clone();
+        let (lexed, own) = file.lexed();
+        let translate = || (0..own.len() as u32).map(|symbol| self.names.intern(own.text(Symbol(symbol)))).collect();
+        let symbols = self.includes.state(index).symbols.get_or_insert_with(translate).clone();
+        let origin = self.sources.add_origin(Origin::File { file: index, path: Some(at) });
+        self.includes.depth += 1;
+        self.read_file(lexed, &symbols, origin);
+        self.includes.depth -= 1;
+        Ok(())
+    }
+
+    pub(super) fn include_once(&mut self, at: Token) {
+        self.includes.state(self.sources.file_index(at)).once = true;
+    }
+
+    fn resolve(&mut self, cursor: &mut Cursor<'_>, operands: &[Token]) -> Step<Include> {
+        let at = operands[0];
+        self.includes.count += 1;
+        if self.includes.count > limits::INCLUDES {
+            return Err(self.halt(at, format!("the shader has more than the limit of {} includes", limits::INCLUDES)));
+        }
+        let operands = self.expand_operands(cursor, operands)?;
+        let length = match operands[0].kind {
+            Kind::Path | Kind::String => Some(1),
+            Kind::Less => operands.iter().position(|token| token.kind == Kind::Greater).map(|close| close + 1),
+            _ => None,
+        };
+        let Some(length) = length else { return Err(self.expected("a path in `\"\"` or `<>`", operands[0])) };
+        self.expect_end(operands[length])?;
+        let written = spell(&operands[..length], self.names);
+        let path = written[1..written.len() - 1].replace('\\', "/");
+        let from = self.sources.file(at).name();
+        let found = (self.includes.resolver)(&IncludeRequest { path: &path, quoted: written.starts_with('"'), from });
+        // Without the file, most of what follows would be reported as well.
+        found.map_err(|reason| self.halt(at, format!("cannot include {written}: {reason}")))
+    }
+
+    /// The index in `Sources::files` of the file with this name, which is added if it is new.
+    fn file_index(&mut self, file: Include) -> u32 {
+        let files = &mut self.sources.files;
+        let names = self.includes.file_names.get_or_insert_default();
+        names.intern(files[MAIN_FILE as usize].name());
+        let index = MAIN_FILE + names.intern(file.name()).0;
+        if index as usize == files.len() {
+            files.push(file);
+        }
+        index
+    }
+}

@@ -1,0 +1,85 @@
+//! The macros that no `#define` in the shader made. Each is looked up when a shader first mentions it.
+
+use super::Include;
+use super::scan::{Cursor, Meaning, Preprocessor};
+use super::token::{Kind, Token};
+use crate::language::{Extension, Stage};
+use crate::names::Symbol;
+use crate::options::Options;
+
+/// The caller's defines, as a file of `#define` lines.
+pub(super) fn defines_file(options: &Options) -> Include {
+    let mut text = String::new();
+    for (name, value) in &options.defines {
+        // One line each, whatever they hold: the last space keeps a backslash from joining two.
+        text += &format!("#define {name} {value} ").replace(['\n', '\r'], " ");
+        text.push('\n');
+    }
+    Include::new("<defines>", &text)
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn meaning(&mut self, symbol: Symbol) -> Meaning {
+        let (meanings, index) = (self.meanings.as_slice(), symbol.0 as usize);
+        if index < meanings.len() && !matches!(meanings[index], Meaning::Unknown) {
+            return meanings[index];
+        }
+        let meaning = if self.is_predefined(self.names.text(symbol)) { Meaning::Predefined } else { Meaning::Plain };
+        self.set_meaning(symbol, meaning);
+        meaning
+    }
+
+    pub(super) fn set_meaning(&mut self, symbol: Symbol, meaning: Meaning) {
+        if symbol.0 as usize >= self.meanings.len() {
+            self.meanings.resize(self.names.len(), Meaning::Unknown);
+        }
+        self.meanings.as_mut_slice()[symbol.0 as usize] = meaning;
+    }
+
+    fn is_predefined(&self, name: &str) -> bool {
+        let es = self.version.es;
+        let stage = match name.as_bytes() {
+            b"__LINE__" | b"__FILE__" | b"__VERSION__" | b"VULKAN" | b"GL_FRAGMENT_PRECISION_HIGH" => return true,
+            b"GL_ES" | b"GL_es_profile" => return es,
+            b"GL_core_profile" => return !es && self.version.number >= 150,
+            b"GL_VERTEX_SHADER" => Stage::Vertex,
+            b"GL_TESSELLATION_CONTROL_SHADER" => Stage::TessellationControl,
+            b"GL_TESSELLATION_EVALUATION_SHADER" => Stage::TessellationEvaluation,
+            b"GL_GEOMETRY_SHADER" => Stage::Geometry,
+            b"GL_FRAGMENT_SHADER" => Stage::Fragment,
+            b"GL_COMPUTE_SHADER" => Stage::Compute,
+            [b'G', b'L', b'_', ..] => return Extension::from_name(name).is_some_and(|e| e.exists_in(self.version)),
+            _ => return false,
+        };
+        !es && self.stage == Some(stage)
+    }
+
+    /// What a predefined macro expands to.
+    pub(super) fn predefined(&mut self, cursor: &Cursor<'_>, name: Token) -> Token {
+        let text = match self.names.text(name.symbol) {
+            "__LINE__" => {
+                let shift = cursor.renumbering.map_or(0, |index| self.sources.renumberings[index].shift);
+                (i64::from(self.sources.outermost(name).line) + shift).max(0).to_string()
+            }
+            "__FILE__" => self.file_macro(cursor),
+            "__VERSION__" => self.version.number.to_string(),
+            "VULKAN" => "100".to_owned(),
+            _ => "1".to_owned(),
+        };
+        let kind = if text.starts_with('"') { Kind::String } else { Kind::Number };
+        Token { kind, symbol: self.names.intern(&text), ..name }
+    }
+
+    /// The file's name as a string, or what the last `#line` gave in its place.
+    pub(super) fn file_macro(&self, cursor: &Cursor<'_>) -> String {
+        match cursor.renumbering {
+            Some(index) => self.sources.renumberings[index].file.clone(),
+            None => quote(self.sources.file(cursor.token(0)).name()),
+        }
+    }
+}
+
+/// The string literal that stands for `text`.
+pub(super) fn quote(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\r', "\\r"))
+}

@@ -1,0 +1,257 @@
+//! The preprocessor's state, and its walk through a file.
+
+use super::condition::Conditional;
+use super::define::Macro;
+use super::include::Includes;
+use super::lexer::{self, Lexed};
+use super::sources::{DEFINES_FILE, MAIN_FILE, Origin, Sources};
+use super::token::{Kind, Token};
+use super::{ExtensionLine, Include, Preprocessed, Resolver};
+use crate::diagnostic::Diagnostic;
+use crate::language::{Stage, Version};
+use crate::limits;
+use crate::names::{Names, Symbol};
+use crate::options::Options;
+
+/// An error has been reported, and the directive or macro call at hand is given up.
+pub(super) struct Failed;
+
+pub(super) type Step<T = ()> = Result<T, Failed>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mode {
+    Compile,
+    /// Keeps the directives that a compiler needs among the tokens, and needs no stage.
+    List,
+}
+
+pub(super) struct Preprocessor<'a> {
+    pub mode: Mode,
+    pub options: &'a Options,
+    pub names: &'a mut Names,
+    diagnostics: &'a mut Vec<Diagnostic>,
+    errors: usize,
+    /// Set by an error after which nothing more is read.
+    halted: bool,
+    pub sources: Sources,
+    pub includes: Includes<'a>,
+    pub version: Version,
+    pub stage: Option<Stage>,
+    pub stage_pragma: Option<(Stage, Token)>,
+    pub extensions: Vec<ExtensionLine>,
+    pub pragmas: Vec<(u32, String)>,
+    pub output: Vec<Token>,
+    /// Every macro that was ever defined. [`Sources::definitions`] runs beside it.
+    pub macros: Vec<Macro>,
+    /// What each symbol means, as far as it has been looked up.
+    pub meanings: Vec<Meaning>,
+    /// Tokens to read before the file's, the next one last.
+    pub pending: Vec<Token>,
+    pub argument_depth: usize,
+    pub macro_tokens: usize,
+    directive_tokens: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Meaning {
+    /// Not looked up among the predefined macros yet.
+    Unknown,
+    Plain,
+    Predefined,
+    Macro(u32),
+}
+
+/// A position in one reading of a file.
+pub(super) struct Cursor<'a> {
+    pub tokens: &'a [Token],
+    pub at: usize,
+    /// The directive after the one that was taken last, or the file's `End`.
+    pub next_directive: usize,
+    /// The shader's symbol for each of the file's. Empty if they are the same.
+    symbols: &'a [Symbol],
+    origin: u32,
+    pub conditionals: Vec<Conditional>,
+    /// The `#line` in force, as an index into [`Sources::renumberings`].
+    pub renumbering: Option<usize>,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(lexed: &'a Lexed, symbols: &'a [Symbol], origin: u32) -> Self {
+        let tokens = &lexed.tokens;
+        Self { tokens, at: 0, next_directive: 0, symbols, origin, conditionals: Vec::new(), renumbering: None }
+    }
+
+    pub fn token(&self, index: usize) -> Token {
+        let mut token = self.tokens[index];
+        token.origin = self.origin;
+        if !matches!(self.symbols, []) && token.is_spelled_by_symbol() {
+            token.symbol = self.symbols[token.symbol.0 as usize];
+        }
+        token
+    }
+
+    /// Takes the directive that starts here, from `#` to `EndOfLine`.
+    pub fn line(&mut self) -> Vec<Token> {
+        let mut line = Vec::with_capacity(8);
+        self.next_directive = self.tokens[self.at].symbol.0 as usize;
+        loop {
+            let token = self.token(self.at);
+            line.push(token);
+            self.at += 1;
+            if let Kind::EndOfLine = token.kind {
+                return line;
+            }
+        }
+    }
+}
+
+impl<'a> Preprocessor<'a> {
+    pub fn new(
+        main: Include,
+        mode: Mode,
+        options: &'a Options,
+        resolver: Resolver<'a>,
+        names: &'a mut Names,
+        diagnostics: &'a mut Vec<Diagnostic>,
+    ) -> Self {
+        Self {
+            mode,
+            options,
+            names,
+            diagnostics,
+            errors: 0,
+            halted: false,
+            includes: Includes::new(resolver),
+            version: Version { number: 450, es: false },
+            stage: options.stage.or_else(|| Stage::from_file_name(main.name())),
+            sources: Sources {
+                files: vec![super::predefined::defines_file(options), main],
+                origins: vec![Origin::File { file: MAIN_FILE, path: None }],
+                definitions: Vec::new(),
+                renumberings: Vec::new(),
+            },
+            stage_pragma: None,
+            extensions: Vec::new(),
+            pragmas: Vec::new(),
+            output: Vec::new(),
+            macros: Vec::new(),
+            meanings: Vec::new(),
+            pending: Vec::new(),
+            argument_depth: 0,
+            macro_tokens: 0,
+            directive_tokens: 0,
+        }
+    }
+
+    pub fn run(mut self) -> Option<Preprocessed> {
+        let main = self.sources.files[MAIN_FILE as usize].clone();
+        let lexed = lexer::lex(main.text(), self.names);
+        let mut cursor = Cursor::new(&lexed, &[], 0);
+        self.output.reserve(lexed.tokens.len());
+        self.check_lexed(&lexed, &cursor).ok()?;
+        self.read_version(&mut cursor).ok()?;
+        if !self.options.defines.is_empty() {
+            let origin = self.sources.add_origin(Origin::File { file: DEFINES_FILE, path: None });
+            let defines = lexer::lex(self.sources.files[DEFINES_FILE as usize].text(), self.names);
+            self.read_file(&defines, &[], origin);
+        }
+        self.read(&mut cursor);
+        self.output.push(cursor.token(lexed.tokens.len() - 1));
+        let stage = if self.errors == 0 { self.final_stage().ok()? } else { return None };
+        let Self { version, extensions, pragmas, output: tokens, sources, .. } = self;
+        Some(Preprocessed { stage, version, extensions, pragmas, tokens, sources })
+    }
+
+    pub fn read_file(&mut self, lexed: &Lexed, symbols: &[Symbol], origin: u32) {
+        let mut cursor = Cursor::new(lexed, symbols, origin);
+        if self.check_lexed(lexed, &cursor).is_ok() {
+            self.read(&mut cursor);
+        }
+    }
+
+    fn check_lexed(&mut self, lexed: &Lexed, cursor: &Cursor<'_>) -> Step {
+        let Some(problem) = &lexed.problem else { return Ok(()) };
+        Err(self.halt(cursor.token(lexed.tokens.len() - 1), problem.clone()))
+    }
+
+    fn read(&mut self, cursor: &mut Cursor<'_>) {
+        while !self.halted {
+            let token = cursor.token(cursor.at);
+            // A failed step has reported its error, and reading goes on behind it.
+            let _ = match token.kind {
+                Kind::End => return self.end_file(cursor),
+                Kind::Directive => self.directive(cursor),
+                Kind::Name if !matches!(self.meaning(token.symbol), Meaning::Plain) => self.expand_from_file(cursor),
+                _ => {
+                    self.output.push(token);
+                    cursor.at += 1;
+                    continue;
+                }
+            };
+        }
+    }
+
+    fn end_file(&mut self, cursor: &Cursor<'_>) {
+        if let Some(open) = cursor.conditionals.last() {
+            let message = format!("this `#{}` has no `#endif` in its file", open.word.spelling(self.names));
+            self.error(open.word, message);
+        }
+        if self.output.len() > limits::TOKENS {
+            let message = format!("the shader has more than the limit of {} tokens", limits::TOKENS);
+            self.halt(self.output[limits::TOKENS], message);
+        }
+    }
+
+    pub fn take_line(&mut self, cursor: &mut Cursor<'_>) -> Step<Vec<Token>> {
+        let line = cursor.line();
+        self.charge_directive(line[0], line.len())?;
+        Ok(line)
+    }
+
+    /// Counts directives against their limit, which files that include each other many times can reach.
+    pub fn charge_directive(&mut self, at: Token, tokens: usize) -> Step {
+        self.directive_tokens += tokens;
+        if self.directive_tokens <= limits::DIRECTIVE_TOKENS {
+            return Ok(());
+        }
+        Err(self.halt(at, format!("the directives have more than the limit of {} tokens", limits::DIRECTIVE_TOKENS)))
+    }
+
+    pub fn report(&mut self, at: Token, diagnostic: Diagnostic) -> Failed {
+        if self.halted {
+            return Failed;
+        }
+        if diagnostic.is_error() {
+            self.errors += 1;
+            self.halted |= self.errors >= limits::DIAGNOSTICS;
+        } else if self.diagnostics.len() - self.errors >= limits::DIAGNOSTICS {
+            return Failed;
+        }
+        self.diagnostics.push(self.sources.locate(diagnostic, at, at));
+        Failed
+    }
+
+    pub fn error(&mut self, at: Token, message: impl Into<String>) -> Failed {
+        self.report(at, Diagnostic::error(message))
+    }
+
+    /// Reports an error that would make nonsense of whatever follows.
+    pub fn halt(&mut self, at: Token, message: String) -> Failed {
+        self.error(at, message);
+        self.halted = true;
+        Failed
+    }
+
+    pub fn expected(&mut self, what: &str, found: Token) -> Failed {
+        self.error(found, format!("expected {what}, found {}", found.describe(self.names)))
+    }
+
+    /// Checks that `token` is of the kind that `what` describes.
+    pub fn expect(&mut self, token: Token, kind: Kind, what: &str) -> Step<Token> {
+        if token.kind == kind { Ok(token) } else { Err(self.expected(what, token)) }
+    }
+
+    pub fn expect_end(&mut self, token: Token) -> Step {
+        self.expect(token, Kind::EndOfLine, "the end of the directive").map(drop)
+    }
+}

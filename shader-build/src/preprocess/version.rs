@@ -1,0 +1,77 @@
+//! The `#version` line, and the versions that Vulkan takes.
+
+use super::scan::{Cursor, Failed, Mode, Preprocessor, Step};
+use super::token::{Kind, Token};
+use crate::diagnostic::Diagnostic;
+use crate::language::Version;
+
+const DESKTOP: [u16; 10] = [140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
+const ES: [u16; 2] = [310, 320];
+
+impl Preprocessor<'_> {
+    /// Settles the version from the start of the main file and the options.
+    pub(super) fn read_version(&mut self, cursor: &mut Cursor<'_>) -> Step {
+        let declared = if self.is_version(cursor, 0) { Some(self.version_line(&cursor.line())?) } else { None };
+        let (version, at) = match (self.options.version, declared) {
+            (Some(forced), Some((declared, at))) if forced != declared => {
+                self.report(at, Diagnostic::warning(format!("the options force `#version {}`", spell(forced))));
+                (forced, at)
+            }
+            (_, Some(declared)) => declared,
+            (Some(forced), None) => (forced, Token::START),
+            // A file that is only ever included can still be listed.
+            (None, None) if self.mode == Mode::List => return Ok(()),
+            (None, None) => return Err(self.missing_version(cursor)),
+        };
+        self.version = version;
+        if self.mode == Mode::List {
+            let text = self.names.intern(&format!("version {}", spell(version)));
+            let at = Token { spaced: false, ..at };
+            let word = Token { kind: Kind::Name, symbol: text, ..at };
+            self.keep(&[Token { kind: Kind::Directive, ..at }, word, Token { kind: Kind::EndOfLine, ..at }]);
+        }
+        let supported: &[u16] = if version.es { &ES } else { &DESKTOP };
+        if supported.contains(&version.number) {
+            return Ok(());
+        }
+        let error = Diagnostic::error(format!("`#version {}` cannot be compiled for Vulkan", spell(version)));
+        Err(self.report(at, error.help("Vulkan takes 140, 150, 330, 400 to 460, `310 es` and `320 es`")))
+    }
+
+    fn is_version(&self, cursor: &Cursor<'_>, at: usize) -> bool {
+        matches!(cursor.tokens[at].kind, Kind::Directive) && cursor.token(at + 1).spelling(self.names) == "version"
+    }
+
+    fn version_line(&mut self, line: &[Token]) -> Step<(Version, Token)> {
+        let Ok(number) = line[2].spelling(self.names).parse() else {
+            return Err(self.expected("a version number such as 450", line[2]));
+        };
+        let profile = line[3];
+        let es = match profile.spelling(self.names) {
+            "" => return Ok((Version { number, es: false }, line[2])),
+            "es" => true,
+            "core" if number >= 150 => false,
+            "core" => return Err(self.error(profile, "versions before 150 have no profiles")),
+            "compatibility" => return Err(self.error(profile, "Vulkan has no compatibility profile")),
+            _ => return Err(self.expected("`core`, `es` or the end of the line", profile)),
+        };
+        self.expect_end(line[4])?;
+        Ok((Version { number, es }, line[2]))
+    }
+
+    fn missing_version(&mut self, cursor: &Cursor<'_>) -> Failed {
+        let first = cursor.token(0);
+        if first.kind == Kind::Invalid {
+            return self.expected("`#version`", first);
+        }
+        if let Some(late) = (0..cursor.tokens.len()).find(|&at| self.is_version(cursor, at)) {
+            return self.error(cursor.token(late + 1), "only comments may come before `#version`");
+        }
+        let error = Diagnostic::error("the shader has no `#version` line");
+        self.report(first, error.help("start the file with `#version 460`"))
+    }
+}
+
+fn spell(version: Version) -> String {
+    format!("{}{}", version.number, if version.es { " es" } else { "" })
+}

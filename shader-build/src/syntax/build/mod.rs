@@ -1,0 +1,121 @@
+//! Builds the tree of a shader that the grammar has accepted.
+//!
+//! The grammar's rules say which construct starts at a token. Its names, keywords and operators are then read straight
+//! from the tokens, in the order that the grammar guarantees, because a pest pair for each would double the parse time.
+
+mod declarations;
+mod expressions;
+mod operands;
+mod statements;
+
+use super::ast::{Ast, Expr, Item, Name};
+use super::classes::{Class, Classified};
+use super::grammar::Rule;
+use super::keywords::{Meaning, Word};
+use crate::diagnostic::{Report, Span};
+use crate::limits;
+use crate::names::Names;
+use crate::preprocess::{Preprocessed, Token};
+
+struct Builder<'a> {
+    tokens: &'a [Token],
+    classes: &'a [Class],
+    /// The rule that starts at each token.
+    rules: &'a [Rule],
+    words: &'a [Option<&'static Word>],
+    names: &'a Names,
+    /// The next token.
+    at: usize,
+    exprs: Vec<Expr>,
+    reports: &'a mut Vec<Report>,
+}
+
+pub(super) fn build(
+    source: &Preprocessed,
+    names: &Names,
+    Classified { classes, words }: &Classified,
+    rules: &[Rule],
+    reports: &mut Vec<Report>,
+) -> Ast {
+    let exprs = Vec::with_capacity(classes.len() / 2);
+    let mut builder = Builder { tokens: &source.tokens, classes, rules, words, names, at: 0, exprs, reports };
+    let mut items = Vec::with_capacity(16);
+    loop {
+        match (classes[builder.at], rules[builder.at]) {
+            (Class::End, _) => return Ast { items, exprs: builder.exprs },
+            (Class::Semicolon, _) => {
+                builder.at += 1;
+                if source.version.es || source.version.number < 460 {
+                    let error = Report::error(builder.last(), "this `;` ends no declaration");
+                    builder.report(error.help("remove it: only `#version 460` allows a stray `;` outside functions"));
+                }
+            }
+            (_, Rule::function) => items.push(builder.function()),
+            _ => items.push(Item::Declaration(builder.declaration())),
+        }
+    }
+}
+
+impl Builder<'_> {
+    #[inline(always)]
+    fn class(&self) -> Class {
+        self.classes[self.at]
+    }
+
+    /// Takes the next token if it is of this class.
+    #[inline(always)]
+    fn eat(&mut self, class: Class) -> bool {
+        let found = self.classes[self.at] as u8 == class as u8;
+        self.at += found as usize;
+        found
+    }
+
+    /// Takes the next token, which the grammar has found to be of this class.
+    #[inline(always)]
+    fn skip(&mut self, class: Class) {
+        debug_assert!(self.classes[self.at] as u8 == class as u8, "the tree builder disagrees with the grammar");
+        self.at += 1;
+    }
+
+    fn name(&mut self) -> Name {
+        self.at += 1;
+        Name { symbol: self.tokens[self.at - 1].symbol, span: self.last() }
+    }
+
+    /// Takes a keyword.
+    fn meaning(&mut self) -> Meaning {
+        self.at += 1;
+        match self.words[self.tokens[self.at - 1].symbol.0 as usize] {
+            Some(word) => word.meaning,
+            None => Meaning::None,
+        }
+    }
+
+    /// From `start` to the token that was taken last.
+    #[inline(always)]
+    fn since(&self, start: usize) -> Span {
+        Span { start: start as u32, end: self.at as u32 - 1 }
+    }
+
+    #[inline(always)]
+    fn last(&self) -> Span {
+        self.since(self.at - 1)
+    }
+
+    /// Reads items with commas between them.
+    fn commas<T>(&mut self, item: fn(&mut Self) -> T) -> Vec<T> {
+        let mut items = Vec::new();
+        loop {
+            items.push(item(self));
+            if !self.eat(Class::Comma) {
+                return items;
+            }
+        }
+    }
+
+    fn report(&mut self, report: Report) {
+        if self.reports.last().is_none_or(|last| !last.is_error) || self.reports.len() <= 2 * limits::DIAGNOSTICS {
+            self.reports.push(report);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Runs the grammar of `glsl.pest`.
+
+use pest::error::{ErrorVariant, InputLocation};
+use pest::{Parser, Token};
+
+use super::classes::Class;
+pub(super) use generated::Rule;
+
+#[expect(dead_code, reason = "pest also generates a list of all rules")]
+mod generated {
+    pub(super) struct Glsl;
+
+    // Included, not declared as a module, to keep it from rustfmt, which does not finish on it.
+    include!("parser.rs");
+}
+
+/// Where the grammar could go no further, and the rules that it tried there.
+pub(super) struct Mismatch {
+    pub at: usize,
+    pub tried: Vec<Rule>,
+}
+
+/// For each token, the outermost rule that starts at it. `Rule::unit` where there is none.
+pub(super) fn recognize(classes: &[Class]) -> Result<Box<[Rule]>, Mismatch> {
+    let input = input(&classes[..classes.len() - 1]);
+    let pairs = generated::Glsl::parse(Rule::unit, &input).map_err(|error| {
+        let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+        match error.variant {
+            ErrorVariant::ParsingError { positives, .. } => Mismatch { at, tried: positives },
+            ErrorVariant::CustomError { .. } => Mismatch { at, tried: Vec::new() },
+        }
+    })?;
+    let mut rules = vec![Rule::unit; classes.len()].into_boxed_slice();
+    for token in pairs.tokens() {
+        if let Token::Start { rule, pos } = token
+            && let slot @ Rule::unit = &mut rules[pos.pos()]
+        {
+            *slot = rule;
+        }
+    }
+    Ok(rules)
+}
+
+fn input(classes: &[Class]) -> String {
+    let (mut bytes, mut at) = (vec![0; classes.len()].into_boxed_slice(), 0);
+    while at < classes.len() {
+        bytes[at] = classes[at] as u8;
+        at += 1;
+    }
+    String::from_utf8(bytes.into()).expect("classes are ASCII")
+}
