@@ -1,5 +1,7 @@
 //! Groups shader files into programs, and programs that share a file into units.
 
+use super::Shader;
+use crate::Stage;
 use std::collections::BTreeMap;
 
 /// Shaders that run in one pipeline.
@@ -11,6 +13,34 @@ pub(crate) struct Program {
     pub shaders: Vec<usize>,
     /// Whether the settings list it. Otherwise its files may share their stem by chance.
     pub listed: bool,
+}
+
+impl Program {
+    /// Its shaders in pipeline order.
+    pub fn pipeline(&self, shaders: &[Shader]) -> Vec<usize> {
+        let mut pipeline = self.shaders.clone();
+        pipeline.sort_by_key(|&shader| shaders[shader].stage());
+        pipeline
+    }
+
+    /// Each pair of shaders of which the first one's outputs are the second one's inputs.
+    pub(super) fn hand_overs(&self, shaders: &[Shader]) -> Vec<(usize, usize)> {
+        use Stage::*;
+        let stages = || self.shaders.iter().map(|&shader| (shader, shaders[shader].stage()));
+        let mut pairs = Vec::new();
+        for (from, stage) in stages() {
+            let followers: &[Stage] = match stage {
+                Vertex => &[TessellationControl, TessellationEvaluation, Geometry, Fragment],
+                TessellationControl => &[TessellationEvaluation],
+                TessellationEvaluation => &[Geometry, Fragment],
+                Geometry | Mesh => &[Fragment],
+                _ => &[],
+            };
+            let next = stages().map(|(_, stage)| stage).filter(|stage| followers.contains(stage)).min();
+            pairs.extend(stages().filter(|&(_, stage)| Some(stage) == next).map(|(to, _)| (from, to)));
+        }
+        pairs
+    }
 }
 
 /// Shaders that are tied by programs. Nothing outside a unit affects what is generated for it.
@@ -86,9 +116,7 @@ fn leader(leaders: &[usize], mut shader: usize) -> usize {
 fn stem(path: &str) -> &str {
     let Some((stem, ending)) = path.rsplit_once('.').filter(|(_, ending)| !ending.contains('/')) else { return path };
     match stem.rsplit_once('.') {
-        Some((inner, _)) if ending.eq_ignore_ascii_case("glsl") && crate::Stage::from_file_name(path).is_some() => {
-            inner
-        }
+        Some((inner, _)) if ending.eq_ignore_ascii_case("glsl") && Stage::from_file_name(path).is_some() => inner,
         _ => stem,
     }
 }

@@ -1,0 +1,123 @@
+//! Global constants, specialization constants and the workgroup size.
+
+use super::fields::{default_length, scalar_size, scalar_type};
+use super::names::{self, Case};
+use super::text::{block, put};
+use crate::link::glsl;
+use crate::reflect::{Constant, Length, Reflection, Scalar};
+
+const RESERVED: [&str; 7] =
+    ["WORDS", "SHADER", "BINDINGS", "INPUTS", "OUTPUTS", "PUSH_CONSTANT_RANGE", "WORKGROUP_SIZE"];
+
+/// An item for each global `const` scalar, and one for the workgroup size.
+pub(super) fn items(reflection: &Reflection) -> Vec<String> {
+    let size = reflection.workgroup_size;
+    let reserved = &RESERVED[..RESERVED.len() - usize::from(size.is_none())];
+    let glsl_names: Vec<&str> = reflection.constants.iter().map(|constant| constant.name.as_str()).collect();
+    let item = |(name, constant): (String, &Constant)| {
+        let (declaration, ty) = (declaration(constant), scalar_type(constant.scalar));
+        format!("/// `{declaration}`\npub const {name}: {ty} = {};\n", literal(constant))
+    };
+    let named = names::distinct(&glsl_names, Case::Upper, reserved).into_iter().zip(&reflection.constants);
+    named.map(item).chain(size.map(workgroup_size)).collect()
+}
+
+fn workgroup_size(size: [Length; 3]) -> String {
+    let [x, y, z] = size.map(default_length);
+    let is_fixed = size.iter().all(|length| matches!(length, Length::Fixed(_)));
+    let remark = if is_fixed { "" } else { " by default; see `SpecConstants::workgroup_size`." };
+    format!(
+        "/// `layout(local_size_x = {x}, local_size_y = {y}, local_size_z = {z}) in`{remark}\n\
+         pub const WORKGROUP_SIZE: [u32; 3] = [{x}, {y}, {z}];\n"
+    )
+}
+
+fn declaration(constant: &Constant) -> String {
+    format!("const {} {}", glsl::scalar_name(constant.scalar), constant.name)
+}
+
+fn literal(constant: &Constant) -> String {
+    let bits = constant.bits;
+    let (single, double) = (f32::from_bits(bits as u32), f64::from_bits(bits));
+    match constant.scalar {
+        Scalar::Bool => (bits != 0).to_string(),
+        Scalar::I8 | Scalar::I16 | Scalar::I32 | Scalar::I64 => (bits as i64).to_string(),
+        Scalar::U8 | Scalar::U16 | Scalar::U32 | Scalar::U64 => bits.to_string(),
+        Scalar::F32 if single.is_finite() => format!("{single:?}"),
+        Scalar::F64 if double.is_finite() => format!("{double:?}"),
+        Scalar::F16 | Scalar::F32 | Scalar::F64 => format!("{}::from_bits({bits:#x})", scalar_type(constant.scalar)),
+    }
+}
+
+/// A field of `SpecConstants`.
+struct Setting<'a> {
+    field: String,
+    id: u32,
+    default: &'a Constant,
+}
+
+/// The struct `SpecConstants` and its methods.
+pub(super) fn specialization(reflection: &Reflection) -> Option<String> {
+    let settings = settings(reflection);
+    if settings.is_empty() {
+        return None;
+    }
+    let (mut fields, mut defaults) = (String::new(), String::new());
+    for Setting { field, id, default } in &settings {
+        put!(fields, "/// `layout(constant_id = {id}) {}`", declaration(default));
+        put!(fields, "pub {field}: {},", scalar_type(default.scalar));
+        put!(defaults, "    {field}: {},", literal(default));
+    }
+    let mut methods = format!("/// The shader's own values.\npub const DEFAULT: Self = Self {{\n{defaults}}};\n\n");
+    methods += &byte_methods(&settings);
+    methods.extend(reflection.workgroup_size.map(|size| workgroup_method(size, &settings)));
+    let head = "/// The specialization constants.\n#[derive(Clone, Copy, PartialEq, Debug)]\npub struct SpecConstants";
+    let default = block("impl sm::Default for SpecConstants", &block("fn default() -> Self", "Self::DEFAULT"));
+    Some([block(head, &fields), block("impl SpecConstants", &methods), default].join("\n"))
+}
+
+/// Vulkan takes one value for each id, so of the constants that share one only the first is a field.
+fn settings(reflection: &Reflection) -> Vec<Setting<'_>> {
+    let all = &reflection.spec_constants;
+    let firsts: Vec<_> =
+        all.iter().enumerate().filter(|(at, new)| all[..*at].iter().all(|old| old.id != new.id)).collect();
+    let glsl_names: Vec<&str> = firsts.iter().map(|(_, constant)| constant.default.name.as_str()).collect();
+    let fields = names::distinct(&glsl_names, Case::Snake, &[]).into_iter().zip(firsts);
+    fields.map(|(field, (_, constant))| Setting { field, id: constant.id, default: &constant.default }).collect()
+}
+
+/// The widest come first, so that each is aligned.
+fn byte_methods(settings: &[Setting<'_>]) -> String {
+    let mut by_width: Vec<_> = settings.iter().collect();
+    by_width.sort_by_key(|setting| std::cmp::Reverse(scalar_size(setting.default.scalar)));
+    let (mut entries, mut parts, mut offset) = (String::new(), String::new(), 0);
+    for Setting { field, id, default } in by_width {
+        let size = scalar_size(default.scalar);
+        put!(entries, "    sm::SpecEntry::new({id}, {offset}, {size}),");
+        match default.scalar {
+            Scalar::Bool => put!(parts, "        &u32::from(self.{field}).to_ne_bytes(),"),
+            Scalar::F16 => put!(parts, "        &self.{field}.to_bits().to_ne_bytes(),"),
+            _ => put!(parts, "        &self.{field}.to_ne_bytes(),"),
+        }
+        offset += size;
+    }
+    format!(
+        "/// Where each constant lies in [`Self::to_bytes`].\n\
+         pub const ENTRIES: &'static [sm::SpecEntry] = &[\n{entries}];\n\n\
+         /// The data of a `VkSpecializationInfo`.\n\
+         pub fn to_bytes(&self) -> [u8; {offset}] {{\n    sm::join(&[\n{parts}    ])\n}}\n"
+    )
+}
+
+fn workgroup_method(size: [Length; 3], settings: &[Setting<'_>]) -> String {
+    let dimension = |length: Length| {
+        let id = if let Length::Specialized { id, .. } = length { id } else { None };
+        match settings.iter().find(|setting| Some(setting.id) == id) {
+            Some(Setting { field, default: Constant { scalar: Scalar::U32, .. }, .. }) => format!("self.{field}"),
+            Some(Setting { field, .. }) => format!("self.{field} as u32"),
+            None => default_length(length).to_string(),
+        }
+    };
+    let head = "\n/// The workgroup size with these values.\npub const fn workgroup_size(&self) -> [u32; 3]";
+    block(head, &format!("[{}]", size.map(dimension).join(", ")))
+}

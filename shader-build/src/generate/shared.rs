@@ -1,0 +1,50 @@
+//! Types that several modules can have in common.
+//!
+//! Each is defined in a module of its own under `__types`, named by a fingerprint of what it is, and re-exported where
+//! users see it. So within one `include_shader!`, two types of one name, members and layout are the same type.
+
+use super::text::{block, put};
+use std::collections::BTreeMap;
+
+/// The modules that define types, by their fingerprints.
+pub(super) type Definitions = BTreeMap<u64, String>;
+
+/// A shared type under the name that one module gives it.
+#[derive(Clone, PartialEq)]
+pub(super) struct Export {
+    pub name: String,
+    pub id: u64,
+    /// The name in its definition.
+    pub defined_as: String,
+}
+
+impl Export {
+    pub fn reexport(&self) -> String {
+        let Self { name, id, defined_as } = self;
+        let rename = if name == defined_as { String::new() } else { format!(" as {name}") };
+        format!("pub use self::types::{}::{defined_as}{rename};\n", module_name(*id))
+    }
+}
+
+pub(super) fn module_name(id: u64) -> String {
+    format!("t{id:016x}")
+}
+
+/// Adds a definition, unless it is there already.
+pub(super) fn define(definitions: &mut Definitions, id: u64, source: &mut dyn FnMut() -> String) {
+    let module = || block(&format!("pub mod {}", module_name(id)), &format!("use super::sm;\n\n{}", source()));
+    definitions.entry(id).or_insert_with(module);
+}
+
+/// The module `__types`, which stands at the top of what one `include_shader!` expands to.
+pub(super) fn types_module<'a>(definitions: impl Iterator<Item = &'a str>) -> String {
+    let mut out = "mod __types {\nuse super::__macros as sm;\n".to_owned();
+    definitions.for_each(|definition| put!(out, "\n{}", definition.trim_end()));
+    out + "}\n"
+}
+
+/// Gives a module that is `depth` below the top the two names that generated code uses.
+pub(super) fn imports(depth: usize) -> String {
+    let top = if depth == 0 { "self::".to_owned() } else { "super::".repeat(depth) };
+    format!("use {top}{{__macros as sm, __types as types}};\n")
+}

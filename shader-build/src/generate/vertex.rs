@@ -1,0 +1,90 @@
+//! The struct `Vertex`: a vertex shader's inputs, interleaved in the order of their locations.
+
+use super::fields::{self, Field, Storage, scalar_size};
+use super::names::{self, Case};
+use super::text::{block, put};
+use super::value;
+use crate::Stage;
+use crate::link::{glsl, location_count};
+use crate::reflect::{Reflection, Scalar, Type, Varying};
+
+struct Attribute<'a> {
+    name: &'a str,
+    location: u32,
+    offset: u32,
+    scalar: Scalar,
+    components: u32,
+}
+
+/// `None` for other stages, and for inputs that no interleaved struct can feed.
+pub(super) fn item(reflection: &Reflection) -> Option<String> {
+    if reflection.stage != Stage::Vertex || reflection.inputs.is_empty() {
+        return None;
+    }
+    let glsl_names: Vec<&str> = reflection.inputs.iter().map(|input| input.name.as_str()).collect();
+    let mut inputs: Vec<_> =
+        names::distinct(&glsl_names, Case::Snake, &[]).into_iter().zip(&reflection.inputs).collect();
+    inputs.sort_by_key(|(_, input)| (input.location, input.component));
+    let (mut fields, mut attributes, mut end, mut align) = (Vec::new(), Vec::new(), 0, 1);
+    for (name, input) in inputs {
+        let offset = place(reflection, input, end, &mut attributes)?;
+        let storage = Storage::of(&input.ty, &|_| unreachable!("`place` turns structs down"));
+        (end, align) = (offset + storage.size, storage.align.max(align));
+        let declaration = glsl::declaration(reflection, &input.ty, &input.name);
+        fields.push(Field {
+            name,
+            doc: format!("`layout(location = {}) in {declaration}`", input.location),
+            offset,
+            storage,
+        });
+    }
+    let stride = end.next_multiple_of(align);
+    let mut list = String::new();
+    for Attribute { name, location, offset, scalar, components } in attributes {
+        put!(
+            list,
+            "    sm::VertexAttribute::new({name:?}, {location}, {offset}, sm::Scalar::{scalar:?}, {components}),"
+        );
+    }
+    let constants = format!(
+        "/// The distance between vertices.\npub const STRIDE: u32 = {stride};\n\n\
+         /// The format and the offset for each location.\n\
+         pub const ATTRIBUTES: &'static [sm::VertexAttribute] = &[\n{list}];\n"
+    );
+    let definition = fields::definition("Vertex", stride, fields);
+    Some(format!("/// The inputs of one vertex.\n{definition}\n{}", block("impl Vertex", &constants)))
+}
+
+/// Adds an input's attributes after the byte `end`, and gives its offset.
+///
+/// Inputs that share a location by `component` share an attribute, which works only for scalars and vectors.
+fn place<'a>(
+    reflection: &Reflection,
+    input: &'a Varying,
+    end: u32,
+    attributes: &mut Vec<Attribute<'a>>,
+) -> Option<u32> {
+    let (scalar, components) = value::format(&input.ty)?;
+    let size = scalar_size(scalar);
+    let skipped = if size == 8 { input.component / 2 } else { input.component };
+    let step = location_count(reflection, &Type::Vector(scalar, components as u8));
+    if skipped > 0 && input.locations > step {
+        return None;
+    }
+    if let Some(last) = attributes.last_mut().filter(|last| last.location >= input.location) {
+        if last.location > input.location || last.scalar != scalar || last.components > skipped {
+            return None;
+        }
+        last.components = skipped + components;
+        return Some(last.offset + skipped * size);
+    }
+    let start = end.next_multiple_of(size);
+    attributes.extend((0..input.locations / step).map(|index| Attribute {
+        name: &input.name,
+        location: input.location + index * step,
+        offset: start + index * components * size,
+        scalar,
+        components: skipped + components,
+    }));
+    Some(start + skipped * size)
+}

@@ -1,0 +1,85 @@
+//! [`include_shader!`], and the types that describe what it embeds.
+//!
+//! The shaders themselves are compiled by the `shader-build` crate, from build.rs:
+//!
+//! ```text
+//! fn main() { shader_build::build(); }
+//! ```
+//!
+//! This crate needs neither `std` nor an allocator. Its features `glam` and `mint` let those crates' vectors and
+//! matrices go in and out of buffers, through [`MathType`].
+
+#![no_std]
+
+/// Gives a `#[non_exhaustive]` struct the `const` setters by which generated code fills it.
+macro_rules! setters {
+    ($owner:ty { $($setter:ident($field:ident: $ty:ty) = $value:expr;)* }) => {
+        #[doc(hidden)]
+        impl $owner {
+            $(pub const fn $setter(mut self, $field: $ty) -> Self {
+                self.$field = $value;
+                self
+            })*
+        }
+    };
+}
+
+mod binding;
+mod buffer;
+mod shader;
+mod specialization;
+mod stage;
+mod varying;
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+
+pub use binding::{Access, Binding, BindingKind, Dimension, Image, Sizing};
+pub use buffer::{DeviceAddress, F16, Field, MathType, Padded, RuntimeArray, layout};
+/// Turns generated types into bytes and back: `bytemuck::bytes_of(&camera)`.
+pub use bytemuck;
+pub use shader::{Program, PushConstantRange, SetLayout, Shader};
+pub use specialization::{SpecConstant, SpecEntry};
+pub use stage::{Stage, Stages};
+pub use varying::{Format, Scalar, Varying, VertexAttribute};
+
+/// Embeds a shader that build.rs compiled. The path is relative to the shader root, `shaders/` by default.
+///
+/// ```text
+/// const BLUR: Shader = include_shader!("post/blur.comp"); // a `Shader` value
+/// include_shader!(pub mod lit = "lit.frag");              // one shader, as a module
+/// include_shader!(pub mod scene = "scene");               // a program: scene.vert, scene.frag and what they share
+/// include_shader!(pub mod shaders = ".");                 // a folder: shaders::post::blur_comp, shaders::scene
+/// ```
+///
+/// A shader's module has:
+///
+/// | Item | What it is |
+/// |---|---|
+/// | `WORDS`, `SHADER` | The SPIR-V, and the [`Shader`] |
+/// | `BINDINGS` | A [`Binding`] for each resource: `lit::BINDINGS.albedo_map.set` |
+/// | `INPUTS`, `OUTPUTS` | A [`Varying`] for each input and output: `lit::INPUTS.uv.location` |
+/// | a type for each block and struct | `#[repr(C)]` and [`bytemuck::Pod`], laid out as the GPU reads it; see [`Padded`] |
+/// | a constant for each global `const` scalar | `lit::MAX_LIGHTS` |
+/// | `PUSH_CONSTANT_RANGE`, `WORKGROUP_SIZE`, `SpecConstants`, `Vertex`, `Variant` | Where the shader has them |
+///
+/// A program's module has a module for each stage, their types, one merged `BINDINGS`, and `PROGRAM` (a [`Program`])
+/// with its parts `SETS` and `PUSH_CONSTANT_RANGES`. Including a program whose stages disagree is an error.
+#[macro_export]
+macro_rules! include_shader {
+    ($path:literal $(,)?) => {{
+        use $crate::__private as sm;
+        const SHADER: sm::Shader = sm::include_generated!(value $path);
+        SHADER
+    }};
+    ($(#[$attribute:meta])* $visibility:vis mod $name:ident = $path:literal $(;)?) => {
+        $(#[$attribute])*
+        #[allow(dead_code, unused_imports, unreachable_pub, clippy::all, clippy::pedantic, clippy::nursery)]
+        $visibility mod $name {
+            #![doc = "Generated from GLSL by shader-build."]
+            use $crate::__private as __macros;
+            $crate::__private::include_generated! { module $path }
+        }
+    };
+}

@@ -1,0 +1,60 @@
+//! What generated code calls `sm`. Only the generator of the same version may rely on it.
+
+pub use crate::layout::*;
+pub use crate::{__assert_layout as assert_layout, *};
+pub use core::{default::Default, iter::Iterator, option::Option};
+pub use core::mem::{offset_of, size_of};
+pub use shader_macros_proc::include_generated;
+
+/// Checks a generated struct's size and offsets, and makes it `Pod`.
+///
+/// The `unsafe` is here because a crate with `forbid(unsafe_code)` accepts it only from another crate's macro.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __assert_layout {
+    ($name:ident, $size:literal $(, $field:ident: $offset:literal)* $(,)?) => {
+        const _: () = $crate::__private::check_layout(
+            $crate::__private::size_of::<$name>() == $size $(&& $crate::__private::offset_of!($name, $field) == $offset)*
+        );
+        // SAFETY: the generator makes each field `Pod` and as long as the distance to the next, so nothing is left
+        // between them. The check above confirms where they are.
+        unsafe impl $crate::bytemuck::Zeroable for $name {}
+        unsafe impl $crate::bytemuck::Pod for $name {}
+    };
+}
+
+pub const fn check_layout(is_exact: bool) {
+    assert!(is_exact, "this type's layout differs from the shader's");
+}
+
+/// A SPIR-V file, aligned as words.
+#[repr(C, align(4))]
+pub struct Code<const BYTES: usize>([u8; BYTES]);
+
+impl<const BYTES: usize> Code<BYTES> {
+    /// The file is little-endian, whichever machine wrote it.
+    pub const fn new(mut bytes: [u8; BYTES]) -> Self {
+        let mut at = 0;
+        while cfg!(target_endian = "big") && at + 4 <= BYTES {
+            bytes.swap(at, at + 3);
+            bytes.swap(at + 1, at + 2);
+            at += 4;
+        }
+        Self(bytes)
+    }
+
+    pub const fn words(&self) -> &[u32] {
+        // SAFETY: the bytes are aligned to 4, the words lie within them, and any four bytes are a `u32`.
+        unsafe { core::slice::from_raw_parts(self.0.as_ptr().cast(), BYTES / 4) }
+    }
+}
+
+/// The parts one after another. Their lengths add up to `BYTES`.
+pub fn join<const BYTES: usize>(parts: &[&[u8]]) -> [u8; BYTES] {
+    let mut bytes = parts.iter().copied().flatten();
+    core::array::from_fn(|_| bytes.next().copied().unwrap_or_default())
+}
+
+/// Stands in for the items of a program whose stages disagree.
+#[derive(Clone, Copy, Debug)]
+pub struct StagesDisagree;
