@@ -1,6 +1,7 @@
 //! Compiled shaders, run on a Vulkan driver under the validation layer.
 
 mod beyond_reference;
+mod folding;
 mod graphics;
 mod rays;
 mod traps;

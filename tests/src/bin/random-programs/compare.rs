@@ -3,7 +3,7 @@
 use std::panic::catch_unwind;
 
 use shader_build::Target;
-use shader_tests::compilers::compile;
+use shader_tests::compilers::{GLSLC_TARGET, compile};
 use shader_tests::tools::{glslc, glslc_many};
 use shader_tests::vulkan::{Dispatch, Vulkan};
 
@@ -23,7 +23,7 @@ pub fn target_of(seed: u64) -> (Target, &'static str) {
 
 /// glslc's modules for these programs. One refusal fails a whole call, so the halves are then tried apart.
 pub fn references(programs: &[Program]) -> Vec<Result<Vec<u32>, String>> {
-    let flags = ["--target-env=vulkan1.1"];
+    let flags = [GLSLC_TARGET, "-DREFERENCE"];
     if let [program] = programs {
         return vec![glslc("random.comp", &program.source, &flags)];
     }

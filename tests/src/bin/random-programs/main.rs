@@ -1,5 +1,6 @@
 //! Hunts miscompiles with random, well-defined compute shaders, held against glslc on a Vulkan driver.
 
+mod block;
 mod change;
 mod compare;
 mod expression;
@@ -74,11 +75,13 @@ impl Tally {
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
     let numbers: Vec<Option<u64>> = arguments.iter().map(|argument| argument.parse().ok()).collect();
-    // SAFETY: there is no other thread yet. Lavapipe's optimiser and disk cache would take most of the time.
+    // SAFETY: there is no other thread yet. Lavapipe's optimiser and disk cache would take most of the time,
+    // and the validation layer would fall silent after ten messages of a kind.
     unsafe {
         env::set_var("GALLIVM_PERF", "nopt");
         env::set_var("MESA_SHADER_CACHE_DISABLE", "true");
         env::set_var("LP_NATIVE_VECTOR_WIDTH", "128");
+        env::set_var("VK_LAYER_DUPLICATE_MESSAGE_LIMIT", "0");
     }
     let tally = match numbers[..] {
         [Some(first), Some(count)] => Tally::of_seeds(first..first + count),

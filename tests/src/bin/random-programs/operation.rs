@@ -98,10 +98,7 @@ impl Generator {
         let patterns: Vec<_> = suitable.flat_map(|row| row.2.iter().map(|pattern| (row.1, *pattern))).collect();
         let (degree, pattern) = self.pick(&patterns);
         let number = Some(self.any_scalar()).filter(|&number| number != Scalar::Bool).unwrap_or(INT);
-        // glslc writes invalid SPIR-V for `==` on an aggregate with a bool that comes from a block.
-        let comparable = Some(self.used_type()).filter(|ty| !ty.holds(|scalar| scalar == Scalar::Bool));
-        let comparable = comparable.unwrap_or(Scalar::Bool.vector(self.rng.usize(1..5)));
-        let shape = Shape { scalar, columns, rows, inner: self.rng.usize(2..5), number, comparable };
+        let shape = Shape { scalar, columns, rows, inner: self.rng.usize(2..5), number, comparable: self.used_type() };
         self.instantiate(&with_literals(&pattern.replace('$', &ty.to_string()), scalar), degree, &shape, depth)
     }
 

@@ -2,6 +2,7 @@
 
 use shader_tests::vulkan::Buffer;
 
+use crate::block::{Block, either};
 use crate::generator::{Effects, Function, Generator, Mutability};
 use crate::helpers::SEE;
 use crate::layout::{Layout, Packing};
@@ -34,23 +35,33 @@ impl Generator {
         for _ in 0..self.rng.u32(1..4) {
             source += &self.structure();
         }
-        source += &self.constants();
-        let (uniform, uniform_layout) = self.interface_block(0, Packing::Std140, Mutability::ReadOnly);
-        let packing = self.pick(&[Packing::Std140, Packing::Std430, Packing::Std430, Packing::Scalar]);
-        let (buffer, buffer_layout) = self.interface_block(1, packing, Mutability::Writable);
-        source += &(uniform + &buffer + "layout(binding = 2) buffer Result { uint result; };\n");
+        let (count, flag) = (self.rng.i32(-4..9), self.rng.bool());
+        source += &self.constants(count, flag);
+        let (uniform, buffer) = self.blocks();
+        source.extend([
+            &uniform.declaration,
+            &buffer.declaration,
+            "layout(binding = 2) buffer Result { uint result; };\n",
+        ]);
         let (first_global, (globals, start)) = (self.variables.len(), self.globals());
         let mut functions: String = (0..self.rng.u32(1..4)).map(|_| self.function()).collect();
-        functions += &self.main(&start, first_global);
+        functions += &self.work(&start, first_global);
+        let copying = format!("void main() {{ {}{}run(); {}}}", uniform.copy_in(), buffer.copy_in(), buffer.copy_out());
+        functions += &either(&copying, "void main() { run(); }");
         source += &(globals + SEE);
         source.extend(self.helpers.iter().map(|(signature, value)| format!("{signature} {{ return {value}; }}\n")));
 
-        let spec_constants = [self.rng.i32(-4..9).to_ne_bytes(), self.rng.u32(..2).to_ne_bytes()];
+        let spec_constants = [count.to_ne_bytes(), u32::from(flag).to_ne_bytes()];
         let run = |_| {
-            let (uniform, buffer) = (uniform_layout.fill(&mut self.rng), buffer_layout.fill(&mut self.rng));
+            let (uniform, buffer) = (uniform.layout.fill(&mut self.rng), buffer.layout.fill(&mut self.rng));
             vec![Buffer::uniform(0, &uniform), Buffer::storage(1, &buffer), Buffer::storage(2, &[0; 4])]
         };
-        Program { source: source + &functions, spec_constants, inputs: (0..RUNS).map(run).collect(), buffer_layout }
+        Program {
+            source: source + &functions,
+            spec_constants,
+            inputs: (0..RUNS).map(run).collect(),
+            buffer_layout: buffer.layout,
+        }
     }
 
     /// Half of all programs also use doubles, or integers of another width.
@@ -77,36 +88,23 @@ impl Generator {
         format!("struct {ty} {{{body} }};\n")
     }
 
-    fn interface_block(&mut self, binding: u32, packing: Packing, mutability: Mutability) -> (String, Layout) {
-        let order = |row_major| if row_major { "row_major" } else { "column_major" };
-        let (by_rows, instance) = (self.one_in(3), self.rng.bool().then(|| self.fresh_name("block")));
-        let mut types: Vec<_> = (0..self.rng.u32(2..5)).map(|_| self.any_type(16)).collect();
-        if mutability == Mutability::ReadOnly {
-            types.extend([Scalar::Bool, INT, UINT, FLOAT].map(|scalar| scalar.vector(self.rng.usize(2..5))));
-        }
-        let (mut body, mut layouts) = (String::new(), Vec::new());
-        for ty in &types {
-            let (name, own) = (self.fresh_name("b"), self.one_in(5).then(|| self.rng.bool()));
-            let qualifier = own.map_or(String::new(), |own| format!("layout({}) ", order(own)));
-            body += &format!("    {qualifier}{};\n", self.declarator(&name, ty));
-            layouts.push(packing.lay_out(ty, own.unwrap_or(by_rows)));
-            self.declare(
-                &instance.as_ref().map_or(name.clone(), |instance| format!("{instance}.{name}")),
-                ty,
-                mutability,
-            );
-        }
-        let storage = if mutability == Mutability::ReadOnly { "uniform" } else { "buffer" };
-        let head = format!("layout(binding = {binding}, {}, {}) {storage}", packing.name(), order(by_rows));
-        let text = format!("{head} Block{binding} {{\n{body}}} {};\n", instance.unwrap_or_default());
-        (text, packing.block(layouts.into_iter()))
+    fn blocks(&mut self) -> (Block, Block) {
+        let members = |this: &mut Self| Vec::from_iter((0..this.rng.u32(2..5)).map(|_| this.any_type(16)));
+        let (mut read, written) = (members(self), members(self));
+        read.extend([Scalar::Bool, INT, UINT, FLOAT].map(|scalar| scalar.vector(self.rng.usize(2..5))));
+        let packing = self.pick(&[Packing::Std140, Packing::Std430, Packing::Std430, Packing::Scalar]);
+        let uniform = self.interface_block(0, Packing::Std140, Mutability::ReadOnly, &read);
+        (uniform, self.interface_block(1, packing, Mutability::Writable, &written))
     }
 
-    fn constants(&mut self) -> String {
+    /// glslc sees variables in place of the specialization constants, whose expressions it often gets wrong.
+    fn constants(&mut self, count: i32, flag: bool) -> String {
         self.declare("count", &INT.vector(1), Mutability::Constant);
         self.declare("flag", &Scalar::Bool.vector(1), Mutability::Constant);
-        let mut text = "layout(constant_id = 0) const int count = 3;\n".to_owned();
-        text += "layout(constant_id = 1) const bool flag = true;\n";
+        let mut text = either(
+            &format!("int count = {count}; bool flag = {flag};"),
+            "layout(constant_id = 0) const int count = 3; layout(constant_id = 1) const bool flag = true;",
+        );
         for _ in 0..2 {
             let (name, ty) = (self.fresh_name("c"), self.any_type(12));
             text += &format!("const {} = {};\n", self.declarator(&name, &ty), self.literal(&ty).text);
@@ -161,13 +159,13 @@ impl Generator {
     }
 
     /// The work is in a function of its own, so that the globals are seen however it returns.
-    fn main(&mut self, start: &str, first_global: usize) -> String {
+    fn work(&mut self, start: &str, first_global: usize) -> String {
         let context = Context { result: None, nesting: 1, can_break: false, can_continue: false };
         let (finish, globals) = (self.see_variables(context, first_global), self.variables.len());
         self.budget = MAIN_BUDGET;
         let call = self.full(|this, depth| this.call(None, depth));
         let first = call.map_or(String::new(), |call| format!("    {};\n", call.text));
         let body = self.statements(context, 20, globals);
-        format!("void work() {{\n{first}{body}}}\nvoid main() {{{start} work();\n{finish}    result = trace; }}\n")
+        format!("void work() {{\n{first}{body}}}\nvoid run() {{{start} work();\n{finish}    result = trace; }}\n")
     }
 }

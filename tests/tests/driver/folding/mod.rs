@@ -1,0 +1,182 @@
+//! Folding equals running: each form is evaluated as a constant, and by the driver on the same operands from a buffer.
+
+mod table;
+mod values;
+
+use shader_build::Target;
+use shader_tests::compilers::compile;
+use shader_tests::vulkan::{Buffer, Dispatch, Vulkan};
+
+use table::{Precision, Row};
+use values::{Class, SCALARS, Scalar, Type};
+
+struct Operand {
+    ty: Type,
+    values: Vec<u64>,
+}
+
+/// One form for one type, with the operands' components for each case.
+struct Check {
+    result: Type,
+    /// The text before each operand, and after the last.
+    texts: Vec<String>,
+    operands: Vec<Operand>,
+    cases: Vec<Vec<u64>>,
+}
+
+impl Check {
+    fn new(form: &str, scalar: Scalar, rows: usize) -> Self {
+        let parse = |text: &str| Type::parse(text, scalar, rows);
+        let (result, expression) = form.split_once(" = ").unwrap();
+        let spell = |text: &str| {
+            let word = |word: &str| match word.strip_suffix('(') {
+                Some(ty) if ty.starts_with("T.") => parse(ty).name() + "(",
+                _ => word.to_owned(),
+            };
+            text.split_inclusive(['(', ' ']).map(word).collect()
+        };
+        let operand = |text: &str| {
+            let (domain, ty) = text.split_once(':').unwrap_or((text, "T"));
+            Operand { ty: parse(ty), values: parse(ty).scalar.values(domain) }
+        };
+        let pieces = || expression.split(['{', '}']);
+        let operands: Vec<_> = pieces().skip(1).step_by(2).map(operand).collect();
+        Self {
+            result: parse(result),
+            texts: pieces().step_by(2).map(spell).collect(),
+            cases: cases(&operands),
+            operands,
+        }
+    }
+
+    /// The expression, given the text of each operand's components by their place in a case.
+    fn expression(&self, component: impl Fn(Scalar, usize) -> String) -> String {
+        let (mut text, mut first) = (self.texts[0].clone(), 0);
+        for (Operand { ty, .. }, after) in self.operands.iter().zip(&self.texts[1..]) {
+            text += &(ty.construct(|index| component(ty.scalar, first + index)) + after);
+            first += ty.components().len();
+        }
+        text
+    }
+
+    fn constant(&self, case: &[u64]) -> String {
+        self.expression(|scalar, index| scalar.literal(case[index]))
+    }
+
+    /// Writes a pair of the folded and the computed value for each component of each case.
+    fn shader(&self) -> String {
+        let (ty, count, inputs) = (self.result.name(), self.cases.len(), self.cases[0].len());
+        let constants = Vec::from_iter(self.cases.iter().map(|case| self.constant(case))).join(",\n");
+        let computed = self.expression(|scalar, index| scalar.narrowed(&format!("operands[i * {inputs} + {index}]")));
+        let store = |component: &String| {
+            let [folded, run] =
+                ["FOLDED[i]", "run"].map(|value| self.result.scalar.widened(&format!("{value}{component}")));
+            format!("results[at++] = u64vec2({folded}, {run});\n")
+        };
+        let stores: String = self.result.components().iter().map(store).collect();
+        format!(
+            "#version 460
+            #extension GL_EXT_shader_explicit_arithmetic_types : require
+            layout(binding = 0) buffer Operands {{ uint64_t operands[]; }};
+            layout(binding = 1) buffer Results {{ u64vec2 results[]; }};
+            const {ty} FOLDED[{count}] = {{ {constants} }};
+            void main() {{
+                for (int i = 0, at = 0; i < operands.length() / {inputs}; i++) {{
+                    {ty} run = {computed};
+                    {stores}
+                }}
+            }}"
+        )
+    }
+
+    fn run(&self, vulkan: &Vulkan, precision: Precision) -> Result<(), String> {
+        let words = compile("folding.comp", &self.shader(), Target::Auto)?;
+        let (scalar, components) = (self.result.scalar, self.result.components().len());
+        // The halves differ, so that a pair which is never written fails.
+        let unwritten = [0, 1f64.to_bits()].repeat(self.cases.len() * components);
+        let buffers = [self.cases.concat(), unwritten];
+        let buffers = (0..).zip(buffers).map(|(binding, words)| Buffer::storage(binding, bytemuck::cast_slice(&words)));
+        let pairs: Vec<[u64; 2]> = vulkan.compute_each(Dispatch::of(&words), &[buffers.collect()])?[0][1].values();
+        let Some(index) = pairs.iter().position(|&pair| !agree(scalar, pair, precision)) else { return Ok(()) };
+        let ([folded, run], case) = (pairs[index].map(|bits| scalar.shown(bits)), &self.cases[index / components]);
+        Err(format!("component {} of {} folds to {folded} but runs to {run}", index % components, self.constant(case)))
+    }
+}
+
+/// Every pair of values of the first two operands meets in some component. Further operands are drawn at random.
+fn cases(operands: &[Operand]) -> Vec<Vec<u64>> {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let first = operands[0].values.len();
+    let mut pairs = Vec::from_iter(0..first * operands.get(1).map_or(1, |second| second.values.len()));
+    rng.shuffle(&mut pairs);
+    let narrowest = operands.iter().take(2).map(|operand| operand.ty.components().len()).min().unwrap();
+    let case = |case: usize| {
+        let mut components = Vec::new();
+        for (index, Operand { ty, values }) in operands.iter().enumerate() {
+            components.extend((0..ty.components().len()).map(|component| {
+                let pair = pairs[(case * narrowest + component) % pairs.len()];
+                values[[pair % first, pair / first].get(index).copied().unwrap_or_else(|| rng.usize(..values.len()))]
+            }));
+        }
+        components
+    };
+    (0..pairs.len().div_ceil(narrowest).max(4)).map(case).collect()
+}
+
+/// Vulkan lets a driver flush denormals and drop the sign of zero, and it leaves overflow open.
+fn agree(scalar: Scalar, pair: [u64; 2], precision: Precision) -> bool {
+    if scalar.class != Class::Float {
+        return pair[0] == pair[1];
+    }
+    let ([folded, run], (epsilon, least, large)) = (pair.map(f64::from_bits), scalar.float_limits());
+    let tolerance = epsilon * precision.absolute.max(precision.relative * folded.abs().min(run.abs()));
+    let both = |test: &dyn Fn(f64) -> bool| test(folded) && test(run);
+    (folded - run).abs() <= tolerance
+        || both(&|value| value.abs() < least)
+        || both(&|value| value * folded.signum() >= large * (2.0 - epsilon))
+}
+
+fn assert_agreement(forms: impl Iterator<Item = (Scalar, Precision, String)>) {
+    let (vulkan, mut failures) = (Vulkan::open(), String::new());
+    for (scalar, precision, form) in forms {
+        // Scalars take the same path as vectors at every width, so they are tried at one.
+        let is_generic = form.split(['{', '}']).skip(1).step_by(2).any(|operand| !operand.contains('.'));
+        for rows in if is_generic && scalar.width == 32 { &[1, 3][..] } else { &[3] } {
+            if let Err(message) = Check::new(&form, scalar, *rows).run(&vulkan, precision) {
+                let message = message.lines().next().unwrap_or_default();
+                failures += &format!("{form}, for {}: {message}\n", scalar.name);
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{failures}");
+}
+
+fn forms_of(rows: &[Row]) -> impl Iterator<Item = (Scalar, Precision, String)> {
+    rows.iter().flat_map(|&(suits, precision, forms)| {
+        let scalars = SCALARS.into_iter().filter(move |&scalar| suits(scalar));
+        scalars.flat_map(move |scalar| forms.iter().map(move |form| (scalar, precision, form.to_string())))
+    })
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver and the validation layer"]
+fn operators_fold_as_they_run() {
+    assert_agreement(forms_of(table::OPERATORS));
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver and the validation layer"]
+fn built_in_functions_fold_as_they_run() {
+    assert_agreement(forms_of(table::BUILT_INS));
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver and the validation layer"]
+fn conversions_fold_as_they_run() {
+    assert_agreement(SCALARS.into_iter().flat_map(|to| {
+        SCALARS
+            .into_iter()
+            .map(move |from| table::conversion(from, to))
+            .map(move |(precision, form)| (to, precision, form))
+    }));
+}
