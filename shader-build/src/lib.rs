@@ -4,6 +4,8 @@
 
 mod compile;
 mod diagnostic;
+#[path = "emit/disassemble.rs"]
+mod disassemble;
 mod driver;
 mod generate;
 mod language;
@@ -17,6 +19,7 @@ mod syntax;
 
 pub use compile::{Compiled, compile};
 pub use diagnostic::{Diagnostic, Error};
+pub use disassemble::disassemble;
 pub use driver::{Builder, SourceFiles, build};
 pub use language::Stage;
 pub use options::{BindingClass, Options, Target};

@@ -82,6 +82,11 @@ impl SourceFiles {
         guarded(name, || crate::compile(name, source, options, |request| self.include(request)))
     }
 
+    /// Only preprocesses `source`, as if it were the file `name`.
+    pub fn expand(&self, name: &str, source: &str, options: &Options) -> Result<crate::Expanded, Error> {
+        guarded(name, || crate::expand(name, source, options, |request| self.include(request)))
+    }
+
     /// Finds the file of an `#include` line: the callback for [`compile`](crate::compile()).
     pub fn include(&self, request: &IncludeRequest<'_>) -> Result<Include, String> {
         self.search(request, &mut Vec::new())
