@@ -59,9 +59,9 @@ fn float(text: &str, digits: &str, suffix: &[u8]) -> Result<ExprKind, String> {
 
 fn float_bits(suffix: &[u8]) -> Option<u8> {
     match suffix {
-        b"" | b"f" | b"F" => Some(32),
-        b"lf" | b"LF" => Some(64),
-        b"hf" | b"HF" => Some(16),
+        [] | [b'f' | b'F'] => Some(32),
+        [b'l' | b'L', b'f' | b'F'] => Some(64),
+        [b'h' | b'H', b'f' | b'F'] => Some(16),
         _ => None,
     }
 }
@@ -89,7 +89,7 @@ fn escape(text: &str) -> Option<(char, usize)> {
         Some((u8::from_str_radix(&text[skip..end], radix).ok()?.into(), end))
     };
     let character = match text.chars().next()? {
-        'x' => return code(1, 2, 16),
+        'x' => return code(1, usize::MAX, 16),
         '0'..='7' => return code(0, 3, 8),
         'a' => '\x07',
         'b' => '\x08',
