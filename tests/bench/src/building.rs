@@ -1,0 +1,111 @@
+//! Rows about a user's Cargo build: the build script, the first build, and what the generated Rust costs rustc.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::measure::{best, run};
+use crate::report::{Goal, Unit, report};
+use crate::setup::{Set, bench, built, cargo, fresh_folder, repository, write};
+
+/// A package that has only its manifest and build script so far.
+fn package(name: &str, dependencies: &str, build_script: &str) -> PathBuf {
+    let folder = fresh_folder(name);
+    let manifest = format!("[workspace]\n[package]\nname = {name:?}\nedition = \"2024\"\n{dependencies}\n");
+    write(&folder.join("Cargo.toml"), manifest);
+    write(&folder.join("build.rs"), format!("fn main() {{ {build_script} }}\n"));
+    fs::copy(bench().join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
+    folder
+}
+
+fn user_package(name: &str) -> PathBuf {
+    let [build, macros] = ["shader-build", "shader-macros"].map(|name| repository().join(name));
+    let dependencies =
+        format!("[build-dependencies]\nshader-build.path = {build:?}\n[dependencies]\nshader-macros.path = {macros:?}");
+    package(name, &dependencies, "shader_build::build();")
+}
+
+/// The unoptimised build script of a package that holds the set.
+struct Script {
+    command: Command,
+    edited: PathBuf,
+}
+
+impl Script {
+    fn new(set: &Set) -> Self {
+        let (package, mut command) = (user_package("script"), Command::new(built(bench(), "worker", "dev")));
+        command.current_dir(&package).env("CARGO_MANIFEST_DIR", &package).env_remove("CARGO_MAKEFLAGS");
+        Self { command, edited: set.copy_to(&package.join("shaders")) }
+    }
+
+    fn run_from_scratch(&mut self, jobs: &str) -> f64 {
+        run(self.command.env("OUT_DIR", fresh_folder("out")).env("NUM_JOBS", jobs)).wall
+    }
+
+    /// The edit changes both the module and its Rust.
+    fn run_after_edit(&mut self) -> f64 {
+        let source = fs::read_to_string(&self.edited).unwrap();
+        write(&self.edited, format!("{source}\nlayout(constant_id = 999) const int edited = 1;\n"));
+        let wall = run(&mut self.command).wall;
+        write(&self.edited, source);
+        wall
+    }
+}
+
+pub fn jobs(set: &Set) {
+    let mut script = Script::new(set);
+    let times = best(|| ["2", "1"].map(|jobs| script.run_from_scratch(jobs)));
+    report("The build script on two jobs, against one", Unit::Seconds, times, Goal::Faster(1.7));
+}
+
+pub fn edit(set: &Set) {
+    let mut script = Script::new(set);
+    let [full, edit] = best(|| [script.run_from_scratch("1"), script.run_after_edit()]);
+    report("The build script after one edit, against its full run", Unit::Seconds, [edit, full], Goal::AtMost(0.1));
+}
+
+/// Measured once, since it takes minutes and CPU time is steady.
+pub fn first_build(_: &Set) {
+    let ours = user_package("first-ours");
+    write(&ours.join("shaders/empty.comp"), "#version 450\nvoid main() {}\n");
+    write(&ours.join("src/lib.rs"), "shader_macros::include_shader!(pub mod shaders = \".\");\n");
+    let dependency = "[build-dependencies]\nnaga = { version = \"31\", features = [\"glsl-in\", \"spv-out\"] }";
+    let naga = package("first-naga", dependency, "naga::front::glsl::Frontend::default();");
+    write(&naga.join("src/lib.rs"), "");
+    let times = [ours, naga].map(|package| {
+        run(&mut cargo(&package, &["fetch"]));
+        // Cargo compiles path dependencies incrementally, but not those of a registry.
+        run(cargo(&package, &["build"]).env("CARGO_INCREMENTAL", "0")).cpu
+    });
+    report("A first build in CPU time, against naga's", Unit::Seconds, times, Goal::AtMost(1.5));
+}
+
+pub fn rustc(set: &Set) {
+    let package = user_package("rustc");
+    set.copy_to(&package.join("shaders"));
+    let mut bytes = String::new();
+    for (index, [words, _]) in set.modules.iter().enumerate() {
+        write(
+            &package.join(format!("src/bin/{index}.spv")),
+            Vec::from_iter(words.iter().flat_map(|word| word.to_le_bytes())),
+        );
+        bytes += &format!("pub const S{index}: &[u8] = include_bytes!(\"{index}.spv\");\n");
+    }
+    let crates = [("tree", "shader_macros::include_shader!(pub mod shaders = \".\");\n"), ("bytes", &*bytes)];
+    for verb in ["check", "build"] {
+        let times = best(|| crates.map(|(name, source)| recompile(&package, verb, name, source)));
+        let what = format!("`cargo {verb}` of the generated tree in CPU time, against `include_bytes!`");
+        report(&what, Unit::Seconds, times, Goal::None);
+    }
+}
+
+/// What compiling one binary costs beyond a run of Cargo that has nothing to do.
+fn recompile(package: &Path, verb: &str, name: &str, source: &str) -> f64 {
+    let save = || write(&package.join(format!("src/bin/{name}.rs")), format!("{source}fn main() {{}}\n"));
+    let cpu = || run(cargo(package, &[verb, "--bin", name]).env("CARGO_INCREMENTAL", "0")).cpu;
+    save();
+    cpu();
+    let idle = cpu();
+    save();
+    cpu() - idle
+}

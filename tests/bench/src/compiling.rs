@@ -1,0 +1,91 @@
+//! Rows about the compiler itself: its speed in a process and as a binary, its memory, and its output's size.
+
+use std::panic::catch_unwind;
+use std::process::Command;
+use std::{env, fs};
+
+use worker::Job;
+
+use crate::measure::{best, on_one_core, run};
+use crate::report::{Goal, Unit, report};
+use crate::setup::{Set, bench, built, fresh_folder, repository, uber_variants};
+
+/// What `worker::run_passes` prints.
+struct Passes {
+    first: f64,
+    later: f64,
+    memory: f64,
+}
+
+/// Times our worker, built in a profile, and a peer on the same jobs.
+fn race(profile: &str, peer: &str, jobs: &[Job]) -> [Passes; 2] {
+    let list = fresh_folder("race").join("jobs");
+    fs::write(&list, jobs.iter().map(Job::line).collect::<String>()).unwrap();
+    let (mut ours, mut theirs) =
+        (Command::new(built(bench(), "worker", profile)), Command::new(env::current_exe().unwrap()));
+    ours.arg(&list);
+    theirs.args(["--peer", peer]).arg(&list);
+    let figures: [f64; 6] = best(|| {
+        let printed = run(&mut ours).stdout + &run(&mut theirs).stdout;
+        Vec::from_iter(printed.split_whitespace().map(|figure| figure.parse().unwrap())).try_into().unwrap()
+    });
+    [0, 3].map(|at| Passes { first: figures[at], later: figures[at + 1], memory: figures[at + 2] })
+}
+
+pub fn optimised(set: &Set) {
+    let [ours, shaderc] = race("release", "shaderc", &set.jobs);
+    report("Optimised, against shaderc's later passes", Unit::Seconds, [ours.later, shaderc.later], Goal::Faster(6.0));
+}
+
+pub fn naga(set: &Set) {
+    let accepted = |job: &&Job| catch_unwind(|| crate::naga::compile(job).is_ok()).unwrap_or(false);
+    let jobs: Vec<Job> = set.jobs.iter().filter(accepted).cloned().collect();
+    let [ours, naga] = race("release", "naga", &jobs);
+    let what = format!("Optimised, against naga on the {} that it accepts", jobs.len());
+    report(&what, Unit::Seconds, [ours.later, naga.later], Goal::Faster(1.25));
+}
+
+pub fn unoptimised(set: &Set) {
+    let [ours, shaderc] = race("dev", "shaderc", &set.jobs);
+    report("Unoptimised, against shaderc's first pass", Unit::Seconds, [ours.first, shaderc.first], Goal::Faster(1.0));
+}
+
+pub fn uber(_: &Set) {
+    let jobs = uber_variants();
+    let what = |how: &str| format!("{} variants of the macro-heavy shader, {how}", jobs.len());
+    let [ours, shaderc] = race("release", "shaderc", &jobs);
+    report(&what("optimised"), Unit::Seconds, [ours.later, shaderc.later], Goal::Faster(6.0));
+    let [ours, shaderc] = race("dev", "shaderc", &jobs);
+    report(&what("unoptimised"), Unit::Seconds, [ours.first, shaderc.first], Goal::Faster(1.0));
+}
+
+pub fn binary(set: &Set) {
+    let output = fresh_folder("binary");
+    let mut commands = [built(repository(), "shader-build", "release"), "glslc".into()].map(on_one_core);
+    for command in &mut commands {
+        command.current_dir(&output).args(["--target-env=vulkan1.2", "-c"]).args(set.jobs.iter().map(|job| &job.path));
+    }
+    let times = best(|| commands.each_mut().map(|command| run(command).wall));
+    report("The binary in one call on one core, against glslc", Unit::Seconds, times, Goal::Faster(15.0));
+}
+
+pub fn memory(set: &Set) {
+    let [ours, shaderc] = race("release", "shaderc", &set.jobs);
+    report("Peak memory, against shaderc", Unit::Bytes, [ours.memory, shaderc.memory], Goal::AtMost(0.5));
+}
+
+pub fn size(set: &Set) {
+    let total = |side: usize| set.modules.iter().map(|modules| stripped_bytes(&modules[side])).sum::<usize>() as f64;
+    report("Stripped SPIR-V, against unoptimised shaderc", Unit::Bytes, [0, 1].map(total), Goal::AtMost(1.0));
+}
+
+/// The size without `OpSourceContinued` to `OpLine`, `OpNoLine` and `OpModuleProcessed`.
+fn stripped_bytes(words: &[u32]) -> usize {
+    let (mut at, mut kept) = (5, 5);
+    while let Some(word) = words.get(at) {
+        let length = (word >> 16) as usize;
+        kept += if matches!(word & 0xffff, 2..=8 | 317 | 330) { 0 } else { length };
+        at += length;
+    }
+    4 * kept
+}
