@@ -45,17 +45,15 @@ impl Walk<'_> {
                 continue;
             }
             let kind = entry.file_type().map_err(unreadable)?;
-            if kind.is_symlink() && entry.path().is_dir() {
-                links.push(fs::canonicalize(folder).map_err(unreadable)?);
-                let target = fs::canonicalize(entry.path()).map_err(unreadable)?;
-                if !links.iter().any(|link| link.starts_with(&target)) {
+            if kind.is_dir() || kind.is_symlink() && entry.path().is_dir() {
+                let depth = links.len();
+                if kind.is_symlink() {
+                    links.push(fs::canonicalize(folder).map_err(unreadable)?);
+                }
+                if !is_target_folder(&entry.path()) && !leads_back(&entry.path(), links) {
                     self.folder(&entry.path(), &(path + "/"), links)?;
                 }
-                links.pop();
-            } else if kind.is_dir() {
-                if !is_target_folder(&entry.path()) {
-                    self.folder(&entry.path(), &(path + "/"), links)?;
-                }
+                links.truncate(depth);
             } else if Stage::from_file_name(&name).is_some() || self.declares_stage(&path) {
                 if file_name.to_str().is_none() {
                     let message = format!("the name of `{path}` is not Unicode, so Rust code cannot refer to it");
@@ -75,6 +73,11 @@ impl Walk<'_> {
         let name = self.files.join(self.root, path);
         self.files.file(&name).and_then(|file| file.text(&name).ok()).is_some_and(|text| has_stage_pragma(&text))
     }
+}
+
+/// Whether `folder` holds one of the links by which it was reached.
+fn leads_back(folder: &Path, links: &[PathBuf]) -> bool {
+    !links.is_empty() && fs::canonicalize(folder).is_ok_and(|folder| links.iter().any(|link| link.starts_with(&folder)))
 }
 
 fn has_stage_pragma(text: &str) -> bool {

@@ -39,15 +39,18 @@ impl Watch {
             self.paths.insert(path.to_owned());
         } else if !is_target_folder(path) {
             for entry in fs::read_dir(path).into_iter().flatten().flatten() {
-                if !entry.file_name().as_encoded_bytes().starts_with(b".") && !entry.path().is_symlink() {
+                let leads_back = entry.path().is_symlink() && self.holds_out_dir(&entry.path());
+                if !entry.file_name().as_encoded_bytes().starts_with(b".") && !leads_back {
                     self.add(&entry.path());
                 }
             }
         }
     }
 
+    /// `target` is often a link to another disk.
     fn holds_out_dir(&self, path: &Path) -> bool {
-        fs::canonicalize(path).is_ok_and(|path| self.real_out_dir.starts_with(path))
+        let holds = |path: &Path| fs::canonicalize(path).is_ok_and(|path| self.real_out_dir.starts_with(path));
+        holds(path) || holds(&path.join("target"))
     }
 
     /// Watches the folders that were searched, and whatever `#include` lines led to outside them.
@@ -82,7 +85,10 @@ impl Watch {
         let mut lines = String::new();
         let mut last: Option<&Path> = None;
         for path in &self.paths {
-            if last.is_some_and(|folder| path.starts_with(folder) && paths::normalize(path).starts_with(folder)) {
+            if last
+                .and_then(|folder| path.strip_prefix(folder).ok())
+                .is_some_and(|rest| rest.iter().all(|part| part != ".."))
+            {
                 continue;
             }
             last = Some(path);

@@ -52,10 +52,9 @@ fn files_as_people_save_them_give_the_same_words() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_root_that_holds_the_target_folder_does_not_always_rebuild() {
     let project = Scratch::new("root-above-target");
-    // The shared target folder stays where it is. A link in the root stands in for it, which Cargo follows too.
-    #[cfg(unix)]
     std::os::unix::fs::symlink(shader_tests::scratch::target_dir(), project.path("target")).unwrap();
     project.append("Cargo.toml", &format!("{SETTINGS}root = \".\""));
     project.write("a.comp", compute("", "1")).write("src/main.rs", print_widths(&["a.comp"]));

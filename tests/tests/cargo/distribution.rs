@@ -110,17 +110,20 @@ fn packaged_crates_build_vendored_and_offline_inside_a_workspace() {
     let workspace =
         "[workspace]\nresolver = \"3\"\nmembers = [\"game\"]\n[workspace.metadata.shaders]\ndefines.GAME = 2";
     project.write(".cargo/config.toml", config).write("Cargo.toml", workspace).package("game", "game");
-    let settings = format!("effects = \"0.1\"\nnoise-glsl = \"0.1\"{SETTINGS}libraries = [\"noise-glsl\"]");
+    let settings = format!(
+        "effects = \"0.1\"\nnoise-glsl = \"0.1\"{SETTINGS}include-dirs = [\"..\"]\nlibraries = [\"noise-glsl\"]"
+    );
     project.write("game/Cargo.toml", manifest("game", "\"*\"") + &settings);
     project.write("game/shaders/b.comp", compute("#include <noise-glsl/n.glsl>", "GAME * N"));
     project.write("game/src/main.rs", print_widths(&["b.comp"]).replace("{ print!", "{ effects::main(); print!"));
 
+    // With an empty home, nothing can come from anywhere but the vendor folder.
+    let home = tempfile::tempdir().unwrap();
     // Vendored sources would evict the shared target folder's builds of the same crates.
     let cargo = |arguments: &[&str]| {
         let mut command = project.command(arguments);
-        Run::of(command.env("CARGO_TARGET_DIR", project.path("target")).env("CARGO_HOME", project.path("home")))
-            .success()
+        Run::of(command.env("CARGO_TARGET_DIR", project.path("target")).env("CARGO_HOME", home.path())).success()
     };
     assert_eq!(cargo(&["run", "--offline"]).stdout, "[17][14]");
-    assert!(cargo(&["build", "--offline", "-vv"]).was_fresh());
+    assert!(cargo(&["build", "--offline", "-vv"]).was_fresh(), "though an include folder holds the target folder");
 }
