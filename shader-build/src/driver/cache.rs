@@ -12,8 +12,6 @@ use std::{env, fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::sources::checksum;
-
 /// A record starts with its key, its checksum and the length of its contents.
 const HEADER: usize = 24;
 
@@ -23,12 +21,31 @@ pub(super) fn key(parts: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// A file's size and the nanoseconds of its last change.
-pub(super) type Stamp = (u64, u64);
+/// Every source and record is summed in every run, where the standard hasher, unoptimised, would take a third of it.
+pub(super) fn checksum(bytes: &[u8]) -> u64 {
+    // Each step can be undone, so a change within one chunk always changes the state. With one round, a change to the
+    // top bit would carry over unmixed, for the next chunk to cancel.
+    const fn mix(state: u128) -> u128 {
+        const ODD: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
+        let once = state.wrapping_mul(ODD);
+        let twice = (once ^ once >> 64).wrapping_mul(ODD);
+        twice ^ twice >> 64
+    }
+    let (mut chunks, rest) = bytes.as_chunks();
+    let mut last = [0; 16];
+    last[..rest.len()].copy_from_slice(rest);
+    let mut state = mix(mix(bytes.len() as u128) ^ u128::from_ne_bytes(last));
+    while let [chunk, others @ ..] = chunks {
+        state = mix(state ^ u128::from_ne_bytes(*chunk));
+        chunks = others;
+    }
+    mix(state) as u64
+}
 
-pub(super) fn stamp(path: &Path) -> io::Result<Stamp> {
+/// A file's size and the nanoseconds of its last change.
+pub(super) fn stamp(path: &Path) -> io::Result<[u64; 2]> {
     let metadata = fs::metadata(path)?;
-    Ok((metadata.len(), metadata.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos() as u64))
+    Ok([metadata.len(), metadata.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos() as u64])
 }
 
 /// A new record, as it will stand in the file.
@@ -102,4 +119,22 @@ impl Cache {
 
 fn number(bytes: &[u8], start: usize) -> Option<u64> {
     Some(u64::from_le_bytes(*bytes.get(start..)?.first_chunk()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_length_and_every_pair_of_flipped_bits_has_its_own_checksum() {
+        let mut sums: Vec<u64> = (0..=40).map(|length| checksum(&[0; 40][..length])).collect();
+        for (a, b) in (0..320).flat_map(|a| (a..320).map(move |b| (a, b))) {
+            let mut bytes = [0; 40];
+            bytes[a / 8] |= 1 << (a % 8);
+            bytes[b / 8] |= 1 << (b % 8);
+            sums.push(checksum(&bytes));
+        }
+        sums.sort_unstable();
+        assert!(sums.windows(2).all(|pair| pair[0] != pair[1]));
+    }
 }

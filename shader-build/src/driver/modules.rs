@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::cache::{self, Cache, Record};
+use super::cache::{self, Cache, Record, checksum};
 use super::jobs::Jobs;
 use super::plan::{Plan, Source, Task};
-use super::sources::{SourceFiles, checksum, guarded};
+use super::sources::{SourceFiles, guarded};
 use crate::{Compiled, Diagnostic, Error};
 
 /// What is known of a task's module without loading it. The cache has it under the task's key.

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::cache::{self, Cache, Record, Stamp};
+use super::cache::{self, Cache, Record, checksum};
 use super::jobs::Jobs;
 use super::modules::{Compiler, Module};
 use super::sources::guarded;
@@ -17,7 +17,10 @@ use crate::{Diagnostic, Error};
 /// What was generated for a unit, or for the tree.
 #[derive(Serialize, Deserialize)]
 struct Written {
-    files: Vec<(String, Stamp)>,
+    /// The files' names, one to a line.
+    names: String,
+    /// Covers their sizes and times.
+    stamps: u64,
     summary: String,
     /// Covers the summary and the files' names, which are all that the tree depends on.
     outline: u64,
@@ -80,8 +83,15 @@ impl Outputs<'_> {
     }
 
     fn intact(&self, key: u64, cache: &Cache) -> Option<Written> {
-        let is_intact = |(name, stamp): &(String, Stamp)| cache::stamp(&self.folder.join(name)).ok() == Some(*stamp);
-        cache.get(key).filter(|written: &Written| written.files.iter().all(is_intact))
+        cache.get(key).filter(|written: &Written| self.stamps(&written.names) == Some(written.stamps))
+    }
+
+    fn stamps(&self, names: &str) -> Option<u64> {
+        let mut stamps = Vec::new();
+        for name in names.split_terminator('\n') {
+            stamps.push(cache::stamp(&self.folder.join(name)).ok()?);
+        }
+        Some(checksum(bytemuck::cast_slice(&stamps)))
     }
 
     fn generate(&self, unit: &Unit, cache: &Cache) -> Result<Written, Error> {
@@ -103,28 +113,32 @@ impl Outputs<'_> {
         if self.intact(key, cache).is_none() {
             let summaries: Vec<&str> = units.iter().map(|unit| unit.summary.as_str()).collect();
             let tree = self.write(guarded("the shader tree", || Ok(generate::tree(&summaries)))?, String::new())?;
-            self.sweep(&units.iter().chain([&tree]).flat_map(|it| &it.files).map(|file| file.0.as_str()).collect());
+            self.sweep(&units.iter().chain([&tree]).map(|written| written.names.as_str()).collect::<String>());
             cache.insert(&Record::new(key, &tree));
         }
         Ok(key)
     }
 
     fn write(&self, files: Vec<File>, summary: String) -> Result<Written, Error> {
-        let outline = cache::key((&summary, files.iter().map(|file| &file.name).collect::<Vec<_>>()));
-        let mut stamps = Vec::new();
+        let mut names = String::new();
         for File { name, bytes } in files {
             let path = self.folder.join(&name);
-            let written = if fs::read(&path).is_ok_and(|old| old == bytes) { Ok(()) } else { fs::write(&path, bytes) };
-            stamps.push((name, written.and_then(|()| cache::stamp(&path)).map_err(|error| unwritable(&path, &error))?));
+            if !fs::read(&path).is_ok_and(|old| old == bytes) {
+                fs::write(&path, bytes).map_err(|error| unwritable(&path, &error))?;
+            }
+            names += &name;
+            names.push('\n');
         }
-        Ok(Written { files: stamps, summary, outline })
+        let outline = cache::key([checksum(summary.as_bytes()), checksum(names.as_bytes())]);
+        Ok(Written { stamps: self.stamps(&names).unwrap_or_default(), names, summary, outline })
     }
 
     /// Removes the files of shaders that are gone. One that stays does no harm, since the index no longer has it.
-    fn sweep(&self, current: &BTreeSet<&str>) {
+    fn sweep(&self, new: &str) {
         let ledger = self.folder.join(LEDGER);
-        let (old, new) = (fs::read_to_string(&ledger).unwrap_or_default(), Vec::from_iter(current.clone()).join("\n"));
+        let old = fs::read_to_string(&ledger).unwrap_or_default();
         if old != new {
+            let current: BTreeSet<&str> = if old.is_empty() { BTreeSet::new() } else { new.lines().collect() };
             for name in old.lines().filter(|name| !current.contains(name) && !name.contains(is_separator)) {
                 drop(fs::remove_file(self.folder.join(name)));
             }

@@ -1,12 +1,12 @@
 //! Shaders and their includes on disk.
 
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hasher};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::{fmt, fs, io};
 
+use super::cache::checksum;
 use super::paths;
 use crate::diagnostic::nearest;
 use crate::{Compiled, Diagnostic, Error, Include, IncludeRequest, Options};
@@ -195,12 +195,6 @@ impl fmt::Debug for SourceFiles {
 
 fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
-}
-
-pub(super) fn checksum(bytes: &[u8]) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    hasher.write(bytes);
-    hasher.finish()
 }
 
 /// Runs `work` on the file `name`, so that a bug of ours costs one shader and not the whole report.
