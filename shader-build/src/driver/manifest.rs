@@ -5,12 +5,13 @@
 use std::env;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
 use super::{SourceFiles, paths};
-use crate::diagnostic::Place;
+use crate::diagnostic::{Lines, Place};
 use crate::{Diagnostic, Error};
 
 pub(super) type Key = Spanned<DeString<'static>>;
@@ -20,6 +21,7 @@ pub(super) type Value = Spanned<DeValue<'static>>;
 pub(super) struct Manifest {
     pub folder: PathBuf,
     text: &'static str,
+    lines: Rc<Lines>,
     table: DeTable<'static>,
 }
 
@@ -32,7 +34,7 @@ impl Manifest {
             let place = Place::new(&path.to_string_lossy(), text, error.span().unwrap_or_default());
             Diagnostic::error(error.message()).at(place)
         })?;
-        Ok(Self { folder: folder.to_owned(), text, table: table.into_inner() })
+        Ok(Self { folder: folder.to_owned(), text, lines: Rc::new(Lines::new(text)), table: table.into_inner() })
     }
 
     pub fn path(&self) -> PathBuf {
@@ -56,7 +58,7 @@ impl Manifest {
 
     /// A stretch of the manifest, under its name as seen from `base`.
     pub fn place(&self, base: &Path, span: Range<usize>) -> Place {
-        Place::new(&paths::relative(base, &self.path()), self.text, span)
+        Place::with_lines(&paths::relative(base, &self.path()), self.text, &self.lines, span)
     }
 
     fn excludes(&self, package: &Path) -> bool {

@@ -35,6 +35,8 @@ pub struct SourceFiles {
     /// Names for folders whose place differs from one machine to the next, and must stay out of the output.
     pub(super) aliases: Vec<(String, PathBuf)>,
     files: Mutex<BTreeMap<String, Slot>>,
+    /// What to suggest for a missing file. A search lists a folder, and every shader in it may miss the same file.
+    suggestions: Mutex<BTreeMap<String, Option<String>>>,
 }
 
 /// Filled outside the map's lock, so that threads read different files at once.
@@ -128,7 +130,9 @@ impl SourceFiles {
             [] => "`<...>` searches only include folders, and there are none".to_owned(),
             _ => format!("there is no such file in {}", places.iter().map(shown).collect::<Vec<_>>().join(", ")),
         };
-        if let Some(similar) = places.iter().find_map(|(folder, path)| self.similar(&self.join(folder, path))) {
+        let mut suggestions = self.suggestions.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut similar = |name| suggestions.entry(name).or_insert_with_key(|name| self.similar(name)).clone();
+        if let Some(similar) = places.iter().find_map(|(folder, path)| similar(self.join(folder, path))) {
             reason += &format!("; did you mean `{}`?", paths::join(paths::parent(request.path), &similar, &|_| false));
         }
         reason

@@ -80,6 +80,8 @@ fn every_mistake_in_the_settings_is_shown_at_its_line() {
     assert_contains(&failure("include-dirs = [\"lib\"]"), &["cannot find the include folder", &at(1, 17)]);
     let axes: String = (0..11).map(|axis| format!("variants.\"lit.frag\".A{axis} = [false, true]\n")).collect();
     assert_contains(&failure(&axes), &["too many variants of `lit.frag`: 2048 combinations", &at(1, 10)]);
+    let shown = project.replace("Cargo.toml", "metadata.shaders", "metadata.shader").failure();
+    assert_contains(&shown, &["did you mean `package.metadata.shaders`?"]);
 }
 
 #[test]

@@ -20,11 +20,11 @@ const PACKAGE_KEYS: [&str; 9] =
 pub(in crate::driver) fn read(package: &Package, errors: &mut Vec<Diagnostic>) -> Settings {
     let mut settings = Settings::default();
     for (manifest, section) in [(package.workspace.as_ref(), "workspace"), (Some(&package.manifest), "package")] {
-        if let Some(manifest) = manifest
-            && let Some(table) = manifest.get(&[section, "metadata", "shaders"])
-        {
-            let inherited = section == "workspace";
-            settings.overlay(Reader { manifest, base: package.base(), inherited, errors }.settings(table));
+        let Some(manifest) = manifest else { continue };
+        let mut reader = Reader { manifest, base: package.base(), inherited: section == "workspace", errors };
+        match manifest.get(&[section, "metadata", "shaders"]) {
+            Some(table) => settings.overlay(reader.settings(table)),
+            None => reader.misnamed_tables(section),
         }
     }
     settings
@@ -71,6 +71,17 @@ impl Reader<'_> {
             }
         }
         settings
+    }
+
+    /// Other tools have tables here too, so one is taken for ours only by both its name and its keys.
+    fn misnamed_tables(&mut self, section: &str) {
+        for (name, table) in entries(self.manifest.get(&[section, "metadata"])) {
+            let has_our_keys = PACKAGE_KEYS.iter().chain(&SHADER_KEYS).any(|key| table.get_ref().get(*key).is_some());
+            if has_our_keys && matches!(name.get_ref().as_ref(), "shader" | "shader-build" | "shader_build") {
+                let error = Diagnostic::error(format!("unknown table `{section}.metadata.{}`", name.get_ref()));
+                self.report(error.help(format!("did you mean `{section}.metadata.shaders`?")), name.span());
+            }
+        }
     }
 
     /// Reads one of [`SHADER_KEYS`]. `other_keys` are those that its table takes besides.
