@@ -122,12 +122,15 @@ impl Preprocessor<'_> {
                 replaced.push(*token);
                 continue;
             }
-            let parenthesized = rest[0].kind == Kind::LeftParen;
-            let defined = self.is_defined(rest[usize::from(parenthesized)])?;
-            if parenthesized {
+            let defined;
+            if rest[0].kind == Kind::LeftParen {
+                defined = self.is_defined(rest[1])?;
                 self.expect(rest[2], Kind::RightParen, "`)`")?;
+                operands = &rest[3..];
+            } else {
+                defined = self.is_defined(rest[0])?;
+                operands = &rest[1..];
             }
-            operands = &rest[if parenthesized { 3 } else { 1 }..];
             let symbol = self.names.intern(if defined { "1" } else { "0" });
             replaced.push(Token { kind: Kind::Number, symbol, ..*token });
         }

@@ -160,8 +160,9 @@ impl Preprocessor<'_> {
         let problem = match token.kind {
             Kind::End | Kind::EndOfLine => "have no closing `)`",
             Kind::Directive => "must end with `)` before the next directive",
+            _ if pending.is_some() => return Ok(token),
             _ => {
-                cursor.at += usize::from(pending.is_none());
+                cursor.at += 1;
                 return Ok(token);
             }
         };

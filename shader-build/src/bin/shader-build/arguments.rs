@@ -156,7 +156,9 @@ impl Arguments {
             _ => return Err(unknown(flag)),
         };
         let stage = rest.front().and_then(|word| Stage::from_name(word));
-        rest.drain(..usize::from(stage.is_some()));
+        if stage.is_some() {
+            rest.pop_front();
+        }
         let word = rest.pop_front().ok_or_else(|| needs_value(flag))?;
         let base = word.parse().map_err(|_| format!("`{flag}` takes a number, not `{word}`"))?;
         match (class, stage) {

@@ -79,7 +79,7 @@ impl<'a> Job<'a> {
             self.write(&path, &product)?;
         }
         if arguments.writes_rules || arguments.product == Product::Rule {
-            self.write_rule(&files[usize::from(name == STANDARD_INPUT_NAME)..])?;
+            self.write_rule(if self.input.path == STANDARD_STREAM { &files[1..] } else { &files })?;
         }
         Ok(())
     }

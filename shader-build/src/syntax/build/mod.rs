@@ -65,9 +65,12 @@ impl Builder<'_> {
     /// Takes the next token if it is of this class.
     #[inline(always)]
     fn eat(&mut self, class: Class) -> bool {
-        let found = self.classes[self.at] as u8 == class as u8;
-        self.at += found as usize;
-        found
+        // Not `self.at += found as usize`: rustc 1.95 drops that addition when it optimises a branch on `found`.
+        if self.classes[self.at] as u8 != class as u8 {
+            return false;
+        }
+        self.at += 1;
+        true
     }
 
     /// Takes the next token, which the grammar has found to be of this class.
