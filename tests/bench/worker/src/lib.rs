@@ -30,7 +30,10 @@ impl Job {
     pub fn compile(&self, files: &SourceFiles) -> Result<Vec<u32>, String> {
         let options = Options::new().target(Target::Vulkan1_2);
         let options = self.switches.iter().fold(options, |options, switch| options.define(switch, "1"));
-        files.compile(&self.path, &self.source, &options).map(|compiled| compiled.words).map_err(|error| error.to_string())
+        files
+            .compile(&self.path, &self.source, &options)
+            .map(|compiled| compiled.words)
+            .map_err(|error| error.to_string())
     }
 }
 

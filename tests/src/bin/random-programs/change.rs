@@ -21,13 +21,12 @@ impl Generator {
     pub fn change(&mut self, ty: &Type, depth: u32) -> Option<Expr> {
         let before = self.unordered.writes;
         let place = self.place(ty, true, depth)?;
-        match *ty {
-            Type::Numeric { scalar, columns, rows } if scalar != Scalar::Bool && self.rng.bool() => {
-                if !scalar.is_float() || self.repair(&place) {
-                    return Some(self.update(&place.text, scalar, columns, rows, depth));
-                }
-            }
-            _ => {}
+        if let Type::Numeric { scalar, columns, rows } = *ty
+            && scalar != Scalar::Bool
+            && self.rng.bool()
+            && (!scalar.is_float() || self.repair(&place))
+        {
+            return Some(self.update(&place.text, scalar, columns, rows, depth));
         }
         // The store comes after the right side, which may therefore read the variable but not write it.
         let target = Effects::writing(place.variable);
