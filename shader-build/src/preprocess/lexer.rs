@@ -201,6 +201,7 @@ fn byte(bytes: &[u8], at: usize) -> u8 {
 }
 
 /// The kind and the end of the token at `at`.
+#[inline]
 fn scan(bytes: &[u8], at: usize) -> (Kind, usize) {
     let (kind, length) = match (bytes[at], byte(bytes, at + 1)) {
         (b'a'..=b'z' | b'A'..=b'Z' | b'_', _) => return (Kind::Name, word_end(bytes, at + 1)),

@@ -1,9 +1,9 @@
 //! The grammar's input: the class of each token.
 
+use super::gates::Gates;
 use super::keywords::{self, Word};
+use super::report;
 use crate::diagnostic::{Report, Span};
-use crate::language::{Behavior, Dialect};
-use crate::limits;
 use crate::names::{Names, Symbol};
 use crate::preprocess::{Kind, Preprocessed};
 
@@ -60,44 +60,31 @@ pub(super) struct Classified {
     pub words: Box<[Option<&'static Word>]>,
 }
 
-/// Reports what no grammar rule could take: stray characters and reserved words.
+/// Reports what no grammar rule could take: stray characters, reserved words, and keywords without their extension.
 pub(super) fn classify(source: &Preprocessed, names: &Names, reports: &mut Vec<Report>) -> Classified {
     let words: Box<[_]> = (0..names.len() as u32).map(|symbol| keywords::find(names.text(Symbol(symbol)))).collect();
     let tokens = source.tokens.as_slice();
     let mut classes = vec![Class::End; tokens.len()].into_boxed_slice();
-    let mut dialect = Dialect::new(source.stage, source.version);
-    let mut lines = source.extensions.as_slice();
+    let mut gates = Gates::new(source, names);
     let mut at = 0;
     while at + 1 < tokens.len() {
         let token = &tokens[at];
-        let class = match token.kind {
+        classes[at] = match token.kind {
             Kind::Name => match words[token.symbol.0 as usize] {
-                Some(word) => {
-                    while let [line, later @ ..] = lines
-                        && line.at as usize <= at
-                    {
-                        dialect.set(line.extension, line.behavior);
-                        lines = later;
-                    }
-                    word_class(word, &dialect, (at, token.symbol, names), reports)
-                }
-                None => Class::Name,
+                Some(word) if gates.admit(word, &classes[..at], reports) => word.class,
+                _ => Class::Name,
             },
+            Kind::Invalid | Kind::Hash | Kind::Paste => {
+                report(reports, || stray(Span::token(at as u32), token.kind, &token.describe(names)));
+                Class::End
+            }
             kind => class(kind),
         };
-        if let Class::End = class {
-            reports.push(stray(Span::token(at as u32), token.kind, &token.describe(names)));
-            if reports.len() > 2 * limits::DIAGNOSTICS {
-                break;
-            }
-        }
-        classes[at] = class;
         at += 1;
     }
     Classified { classes, words }
 }
 
-/// `End` for a token that has no place in GLSL.
 fn class(kind: Kind) -> Class {
     match kind {
         Kind::Number | Kind::String => Class::Literal,
@@ -118,33 +105,8 @@ fn class(kind: Kind) -> Class {
         Kind::Less => Class::Less,
         Kind::Greater => Class::Greater,
         Kind::Assign => Class::Assign,
-        Kind::Invalid | Kind::Hash | Kind::Paste => Class::End,
         _ => Class::Binary,
     }
-}
-
-fn word_class(word: &Word, dialect: &Dialect, token: (usize, Symbol, &Names), reports: &mut Vec<Report>) -> Class {
-    if word.gate.is_core(dialect) {
-        return word.class;
-    }
-    let (span, text) = (Span::token(token.0 as u32), token.2.text(token.1));
-    let extensions = word.gate.extensions;
-    if extensions.iter().any(|&extension| dialect.behavior(extension) == Behavior::Enable) {
-        return word.class;
-    }
-    if let Some(warned) = extensions.iter().find(|&&extension| dialect.has(extension)) {
-        reports.push(Report::warning(span, format!("`{text}` uses the extension `{}`", warned.name())));
-        return word.class;
-    }
-    if word.reserved.is_core(dialect) {
-        let error = Report::error(span, format!("`{text}` is a reserved word"));
-        reports.push(match word.class {
-            Class::Name if text == "subroutine" => error.help("Vulkan has no subroutines"),
-            Class::Name => error,
-            _ => error.help(format!("the qualifier `{text}` {}", word.gate.obstacle(dialect))),
-        });
-    }
-    Class::Name
 }
 
 fn stray(span: Span, kind: Kind, description: &str) -> Report {
@@ -154,4 +116,17 @@ fn stray(span: Span, kind: Kind, description: &str) -> Report {
         Kind::Paste => error.help("`##` joins tokens only in the body of a macro"),
         _ => error,
     }
+}
+
+/// The innermost bracket of any kind that is open at `at`.
+pub(super) fn unclosed_bracket(classes: &[Class], at: usize) -> Option<usize> {
+    let mut closed = 0;
+    classes[..at].iter().rposition(|class| {
+        match class {
+            Class::RightParen | Class::RightBracket | Class::RightBrace => closed += 1,
+            Class::LeftParen | Class::LeftBracket | Class::LeftBrace => closed -= 1,
+            _ => {}
+        }
+        closed < 0
+    })
 }

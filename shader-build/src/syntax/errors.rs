@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use super::classes::{Class, Classified};
+use super::classes::{Class, unclosed_bracket};
 use super::grammar::{self, Mismatch, Rule};
 use super::nesting;
 use crate::diagnostic::{Report, Span};
-use crate::language::Dialect;
 use crate::names::Names;
 use crate::preprocess::{Kind, Preprocessed};
 
@@ -49,15 +48,15 @@ const WANTED: [(Rule, &str); 27] = [
 pub(super) struct Explainer<'a> {
     pub source: &'a Preprocessed,
     pub names: &'a Names,
-    pub classified: &'a Classified,
+    pub classes: &'a [Class],
 }
 
 impl Explainer<'_> {
     /// Reports `first`, and then what else turns up when the faulty statement or declaration is blanked out. `depth` is
     /// the nesting that the stack has room for.
     pub fn report_all(&self, first: Mismatch, depth: usize, reports: &mut Vec<Report>) {
-        let original = &self.classified.classes;
-        let mut classes = original.clone();
+        let original = self.classes;
+        let mut classes = original.to_vec();
         let (mut mismatch, mut blanked) = (first, 0..0);
         for _ in 0..MOST_PARSES.min(1 + MOST_TOKENS / classes.len()) {
             // A mismatch in or right behind the blanks is our own doing. Then the whole declaration has to go.
@@ -82,10 +81,7 @@ impl Explainer<'_> {
     }
 
     fn explain(&self, mismatch: &Mismatch) -> Report {
-        let (at, classes) = (mismatch.at, &self.classified.classes);
-        if let Some(report) = self.missing_extension(at) {
-            return report;
-        }
+        let (at, classes) = (mismatch.at, self.classes);
         let (token, span) = (self.source.tokens[at], Span::token(at as u32));
         let wanted = WANTED.iter().find(|row| mismatch.tried.contains(&row.0)).map_or("something else", |row| row.1);
         let found = token.describe(self.names);
@@ -119,33 +115,13 @@ impl Explainer<'_> {
 
     fn is_used_as_name(&self, at: usize) -> bool {
         use Class::*;
-        let classes = &self.classified.classes;
+        let classes = self.classes;
         at > 0
             && self.line(at - 1) == self.line(at)
             && matches!(
                 (classes[at - 1], classes[at + 1]),
                 (Dot, _) | (Name, Assign | Comma | Semicolon | LeftBracket | RightParen)
             )
-    }
-
-    /// Blames a keyword that was taken for a name, if the faulty statement has one where a keyword would stand.
-    fn missing_extension(&self, at: usize) -> Option<Report> {
-        use Class::*;
-        let classes = &self.classified.classes;
-        (statement_start(classes, at)..at).find_map(|index| {
-            let token = self.source.tokens[index];
-            let word =
-                if classes[index] == Name { self.classified.words[token.symbol.0 as usize]? } else { return None };
-            if !matches!(
-                (word.class, classes[index + 1]),
-                (CooperativeMatrix, Less)
-                    | (Qualifier | NonUniform, Name | Qualifier | PrecisionQualifier | Layout | Struct)
-            ) {
-                return None;
-            }
-            let obstacle = word.gate.obstacle(&Dialect::new(self.source.stage, self.source.version));
-            Some(Report::error(Span::token(index as u32), format!("{} {obstacle}", token.describe(self.names))))
-        })
     }
 }
 
@@ -186,17 +162,4 @@ fn declaration_around(classes: &[Class], at: usize) -> Option<Range<usize>> {
         }
     }
     found.filter(|_| depth == 0)
-}
-
-/// The innermost bracket of any kind that is open at `at`.
-fn unclosed_bracket(classes: &[Class], at: usize) -> Option<usize> {
-    let mut closed = 0;
-    classes[..at].iter().rposition(|class| {
-        match class {
-            Class::RightParen | Class::RightBracket | Class::RightBrace => closed += 1,
-            Class::LeftParen | Class::LeftBracket | Class::LeftBrace => closed -= 1,
-            _ => {}
-        }
-        closed < 0
-    })
 }

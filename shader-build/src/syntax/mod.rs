@@ -4,12 +4,16 @@ pub(crate) mod ast;
 mod build;
 mod classes;
 mod errors;
+mod gates;
 mod grammar;
 mod keywords;
 mod literals;
 mod nesting;
+#[cfg(test)]
+mod tests;
 
 use crate::diagnostic::Report;
+use crate::limits;
 use crate::names::Names;
 use crate::preprocess::Preprocessed;
 use ast::Ast;
@@ -37,12 +41,21 @@ impl<'a> Unparsed<'a> {
     /// The tree, and a bound on its height. `None` if there is an error.
     pub fn parse(&self, names: &Names, reports: &mut Vec<Report>) -> Option<(Ast, usize)> {
         let Self { source, classified, depth } = self;
-        let explainer = errors::Explainer { source, names, classified };
+        let explainer = errors::Explainer { source, names, classes: &classified.classes };
         let rules = grammar::recognize(&classified.classes);
         let rules = rules.map_err(|mismatch| explainer.report_all(mismatch, *depth, reports)).ok()?;
         let ast = build::build(source, names, classified, &rules, reports);
         let height = nesting::of_expressions(&ast.exprs).map_err(|report| reports.push(report)).ok()?;
         (!has_error(reports)).then_some((ast, depth + height))
+    }
+}
+
+/// Adds a report, unless there are more already than will be shown. The first error is always kept.
+fn report(reports: &mut Vec<Report>, make: impl FnOnce() -> Report) {
+    if reports.len() <= 2 * limits::DIAGNOSTICS {
+        reports.push(make());
+    } else if reports.last().is_some_and(|last| !last.is_error) {
+        reports.extend(Some(make()).filter(|report| report.is_error));
     }
 }
 

@@ -13,7 +13,6 @@ use super::classes::{Class, Classified};
 use super::grammar::Rule;
 use super::keywords::{Meaning, Word};
 use crate::diagnostic::{Report, Span};
-use crate::limits;
 use crate::names::Names;
 use crate::preprocess::{Preprocessed, Token};
 
@@ -117,8 +116,6 @@ impl Builder<'_> {
     }
 
     fn report(&mut self, report: Report) {
-        if self.reports.last().is_none_or(|last| !last.is_error) || self.reports.len() <= 2 * limits::DIAGNOSTICS {
-            self.reports.push(report);
-        }
+        super::report(self.reports, || report);
     }
 }

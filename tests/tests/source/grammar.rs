@@ -19,5 +19,5 @@ fn generate(grammar: &str) -> String {
     let code = pest_generator::derive_parser(item.parse().unwrap(), false).to_string();
     // One rule a line keeps the diffs small.
     let code = code.replace(":: alloc ::", ":: std ::").replace(" # [inline]", "\n# [inline]");
-    format!("// @generated from glsl.pest by tests/tests/syntax.rs. Do not edit.\n{code}\n")
+    format!("// @generated from glsl.pest by tests/tests/source/grammar.rs. Do not edit.\n{code}\n")
 }

@@ -1,0 +1,108 @@
+//! What is said of code that does not parse.
+
+use crate::refused;
+
+/// `body` starts on line 3.
+#[track_caller]
+fn in_main(body: &str, expected: &[&str]) {
+    refused(&format!("void main() {{\n{body}\n}}\n"), expected);
+}
+
+#[test]
+fn errors_say_what_was_expected() {
+    in_main("a = 1\nb = 2;", &["3:5 expected `;` after `1`"]);
+    in_main("a = b + ;", &["3:9 expected an expression, found `;`"]);
+    in_main("int a = ;", &["3:9 expected an expression, found `;`"]);
+    in_main("f(1 2);", &["3:5 expected `,` or `)`, found `2`"]);
+    in_main("f(1, );", &["3:6 expected an expression, found `)`"]);
+    in_main("a = (b;", &["3:7 expected `)`, found `;`"]);
+    in_main("a[1 = 2;", &["3:8 expected `]`, found `;`"]);
+    in_main("a = b ? c;", &["3:10 expected `:`, found `;`"]);
+    in_main("a = b.;", &["3:7 expected a name, found `;`"]);
+    in_main("if a > 0 { }", &["3:4 expected `(`, found `a`"]);
+    in_main("if (a) b; else if (c d) e;", &["3:22 expected `)`, found `d`"]);
+    in_main("else a;", &["3:1 expected a statement, found `else`"]);
+    in_main("do a; until (b);", &["3:7 expected `while`, found `until`"]);
+    in_main("for (int i = 0, i < 2; i++) { }", &["3:19 expected `;`, found `<`"]);
+    in_main("int a[] = { 1 2 };", &["3:15 expected `,` or `}`, found `2`"]);
+    refused("struct S { int a; }\nvoid main() {}", &["3:6 expected `;`, found `main`"]);
+    refused("uniform B { int a } b;", &["2:19 expected `;`, found `}`"]);
+    refused("uniform B { };", &["2:13 expected a member, found `}`"]);
+    refused("layout(location = 0 in vec2 uv;", &["2:21 expected `,` or `)`, found `in`"]);
+    refused("void f(int a,) {}", &["2:14 expected a type, found `)`"]);
+    refused("void f()\nint a;", &["3:1 expected `{` or `;`, found `int`"]);
+    refused("precision float;", &["2:11 expected `lowp`, `mediump` or `highp`, found `float`"]);
+    refused("return;", &["2:1 expected a declaration, found `return`"]);
+}
+
+#[test]
+fn unpaired_braces_are_one_error() {
+    refused("void main() {\nif (a) {\n}", &["2:13 this `{` is never closed"]);
+    refused("void f() {\nvoid main() {\n}", &["3:13 expected `;`, found `{`"]);
+    refused("void main() {\n}\n}\n}", &["4:1 expected a declaration, found `}`"]);
+}
+
+#[test]
+fn separate_mistakes_are_all_reported() {
+    in_main(
+        "a = ;\nb = 1;\nif (b) c d e; else f;\n",
+        &["3:5 expected an expression, found `;`", "5:12 expected `;`, found `e`"],
+    );
+    refused(
+        "int a = ;\nvoid f() { for (a b c; d; e) { } }\nstruct S { int 1; int b; };\nvoid main() { g(; }",
+        &[
+            "2:9 expected an expression, found `;`",
+            "3:21 expected `;`, found `c`",
+            "4:16 expected a name, found `1`",
+            "5:17 expected an expression, found `;`",
+        ],
+    );
+}
+
+#[test]
+fn keywords_and_reserved_words_are_not_names() {
+    in_main("vec4 sample = a;", &["3:6 `sample` is a keyword, and cannot be a name"]);
+    in_main("int input, filter;", &["3:5 `input` is a reserved word", "3:12 `filter` is a reserved word"]);
+}
+
+#[test]
+fn a_keyword_without_its_extension_names_the_line_to_add() {
+    refused(
+        "layout(location = 0) rayPayloadEXT vec3 hit;",
+        &["2:22 `rayPayloadEXT` needs `#extension GL_EXT_ray_tracing : require`"],
+    );
+    in_main(
+        "coopmat<float, 3, 16, 16, 0> m;",
+        &["3:1 `coopmat` needs `#extension GL_KHR_cooperative_matrix : require`"],
+    );
+    in_main("if (a) { } demote;", &["3:12 `demote` needs `#extension GL_EXT_demote_to_helper_invocation : require`"]);
+    in_main(
+        "a[nonuniformEXT(b)] = nonuniformEXT(c);",
+        &["3:3 `nonuniformEXT` needs `#extension GL_EXT_nonuniform_qualifier : require`"],
+    );
+    // Where the shader declares the word, it is a name like any other.
+    in_main("struct { int a; } demote; demote; int coopmat; coopmat < 1 1;", &["3:60 expected `;`, found `1`"]);
+    let switched = "int a, demote;\n#extension GL_EXT_demote_to_helper_invocation : enable\nint demote;";
+    refused(switched, &["4:5 `demote` is a keyword, and cannot be a name"]);
+}
+
+#[test]
+fn malformed_literals_and_calls_are_explained() {
+    in_main(
+        "a = 1f + 08;",
+        &[
+            "3:5 `1f` needs a decimal point: `1.0f`",
+            "3:10 `08` starts with 0, which makes it octal, but has the digit 8 or 9",
+        ],
+    );
+    in_main(
+        "a = 0x + 1e + 1.5q;",
+        &["3:5 `0x` has no digits", "3:10 `1e` is not a number", "3:15 `1.5q` is not a number"],
+    );
+    in_main("a = 18446744073709551616ul;", &["3:5 `18446744073709551616ul` does not fit in 64 bits"]);
+    in_main(
+        "a = 2(b) + c[];",
+        &["3:5 only a function or a type can be called", "3:13 expected an index between the brackets"],
+    );
+    refused("void main() {};", &["2:15 this `;` ends no declaration"]);
+}
