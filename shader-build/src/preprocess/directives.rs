@@ -79,7 +79,8 @@ impl Preprocessor<'_> {
             "once" => return self.expect_end(operands[1]).map(|()| self.include_once(operands[0])),
             "shader_stage" => self.shader_stage(&operands[1..])?,
             _ => {
-                let text = operands.iter().map(|token| token.spelling(self.names)).collect();
+                let text: String = operands.iter().map(|token| token.spelling(self.names)).collect();
+                self.charge_directive(line[0], text.len())?;
                 self.pragmas.push((self.output.len() as u32, text));
             }
         }
@@ -129,6 +130,7 @@ impl Preprocessor<'_> {
             _ => self.evaluate(&mut rest)?.to_string(),
         };
         self.expect_end(rest[0])?;
+        self.charge_directive(directive, file.len())?;
         // Before GLSL 3.30, the number is that of the directive's own line.
         let numbered_line = directive.line + u32::from(self.version.es || self.version.number >= 330);
         cursor.renumbering = Some(self.sources.renumberings.len());

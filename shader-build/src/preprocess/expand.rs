@@ -64,7 +64,7 @@ impl Preprocessor<'_> {
                 Kind::End => break,
                 Kind::Name if !token.painted => match self.meaning(token.symbol) {
                     Meaning::Macro(index) if self.is_called(cursor, index) => self.replace(cursor, token, index)?,
-                    Meaning::Predefined => output.push(self.predefined(cursor, token)),
+                    Meaning::Predefined => output.push(self.predefined(cursor, token)?),
                     _ => output.push(token),
                 },
                 _ => output.push(token),
@@ -75,7 +75,7 @@ impl Preprocessor<'_> {
 
     fn next_pending(&mut self) -> Option<Token> {
         loop {
-            let Some(mut token) = self.pending.pop() else { return None };
+            let mut token = self.pending.pop()?;
             match token.kind {
                 Kind::EndOfMacro => self.macros[token.symbol.0 as usize].active = false,
                 Kind::Name => {
@@ -264,7 +264,7 @@ impl Preprocessor<'_> {
         }
     }
 
-    fn charge(&mut self, at: Token, tokens: usize) -> Step {
+    pub(super) fn charge(&mut self, at: Token, tokens: usize) -> Step {
         self.macro_tokens += tokens;
         if self.macro_tokens <= limits::MACRO_TOKENS {
             return Ok(());

@@ -74,7 +74,10 @@ impl Preprocessor<'_> {
         let operands = self.expand_operands(cursor, operands)?;
         let length = match operands[0].kind {
             Kind::Path | Kind::String => Some(1),
-            Kind::Less => operands.iter().position(|token| token.kind == Kind::Greater).map(|close| close + 1),
+            Kind::Less => {
+                let mut tokens = operands.iter().take(limits::WORD_BYTES);
+                tokens.position(|token| token.kind == Kind::Greater).map(|close| close + 1)
+            }
             _ => None,
         };
         let Some(length) = length else { return Err(self.expected("a path in `\"\"` or `<>`", operands[0])) };

@@ -13,12 +13,14 @@ pub(super) struct Lexed {
     pub tokens: Vec<Token>,
     /// Why lexing stopped early, at the `End` token.
     pub problem: Option<String>,
+    /// The first `//` comment that a backslash continues over a line of code.
+    pub continued_comment: Option<Token>,
 }
 
 pub(super) fn lex(text: &str, names: &mut Names) -> Lexed {
     if text.len() > limits::FILE_BYTES {
         let problem = format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
-        return Lexed { tokens: vec![Token::START], problem: Some(problem) };
+        return Lexed { tokens: vec![Token::START], problem: Some(problem), continued_comment: None };
     }
     let (text, mut splices) = splice(text.trim_start_matches('\u{feff}'));
     splices.push(usize::MAX);
@@ -30,12 +32,13 @@ pub(super) fn lex(text: &str, names: &mut Names) -> Lexed {
         line: 1,
         line_start: 0,
         last_directive: None,
+        continued_comment: None,
     };
     let (end, problem) = lexer.run(names);
     lexer.link_directive();
     let end = lexer.token(Kind::End, end);
     lexer.tokens.push(end);
-    Lexed { tokens: lexer.tokens, problem }
+    Lexed { tokens: lexer.tokens, problem, continued_comment: lexer.continued_comment }
 }
 
 /// The kind of `text`, if it is exactly one token.
@@ -69,6 +72,7 @@ struct Lexer<'a> {
     line: u32,
     line_start: usize,
     last_directive: Option<usize>,
+    continued_comment: Option<Token>,
 }
 
 impl Lexer<'_> {
@@ -86,11 +90,7 @@ impl Lexer<'_> {
                     at = self.next_line(at);
                     (first_on_line, in_directive) = (true, false);
                 }
-                b'/' if byte(bytes, at + 1) == b'/' => {
-                    while at < bytes.len() && bytes[at] != b'\n' && bytes[at] != b'\r' {
-                        at += 1;
-                    }
-                }
+                b'/' if byte(bytes, at + 1) == b'/' => at = self.line_comment(at),
                 b'/' if byte(bytes, at + 1) == b'*' => match self.block_comment(at) {
                     Some(end) => at = end,
                     None => return (at, Some("this comment is never closed with `*/`".to_owned())),
@@ -162,6 +162,21 @@ impl Lexer<'_> {
         self.line += 1;
         self.line_start = if self.bytes[at] == b'\r' && byte(self.bytes, at + 1) == b'\n' { at + 2 } else { at + 1 };
         self.line_start
+    }
+
+    /// The end of the comment at `start`.
+    fn line_comment(&mut self, start: usize) -> usize {
+        let (bytes, mut end) = (self.bytes, start);
+        while end < bytes.len() && bytes[end] != b'\n' && bytes[end] != b'\r' {
+            end += 1;
+        }
+        if self.splices[0] < end && self.continued_comment.is_none() {
+            let comment = self.token(Kind::Slash, start);
+            let lines = self.splices.windows(2).take_while(|line| line[0] < end);
+            let mut lines = lines.map(|line| self.text[line[0]..line[1].min(end)].trim_start());
+            self.continued_comment = lines.any(|line| !line.is_empty() && !line.starts_with("//")).then_some(comment);
+        }
+        end
     }
 
     /// The end of the comment at `start`.

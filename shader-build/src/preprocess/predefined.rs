@@ -1,7 +1,7 @@
 //! The macros that no `#define` in the shader made. Each is looked up when a shader first mentions it.
 
 use super::Include;
-use super::scan::{Cursor, Meaning, Preprocessor};
+use super::scan::{Cursor, Meaning, Preprocessor, Step};
 use super::token::{Kind, Token};
 use crate::language::{Extension, Stage};
 use crate::names::Symbol;
@@ -55,7 +55,7 @@ impl Preprocessor<'_> {
     }
 
     /// What a predefined macro expands to.
-    pub(super) fn predefined(&mut self, cursor: &Cursor<'_>, name: Token) -> Token {
+    pub(super) fn predefined(&mut self, cursor: &Cursor<'_>, name: Token) -> Step<Token> {
         let text = match self.names.text(name.symbol) {
             "__LINE__" => {
                 let shift = cursor.renumbering.map_or(0, |index| self.sources.renumberings[index].shift);
@@ -67,7 +67,8 @@ impl Preprocessor<'_> {
             _ => "1".to_owned(),
         };
         let kind = if text.starts_with('"') { Kind::String } else { Kind::Number };
-        Token { kind, symbol: self.names.intern(&text), ..name }
+        self.charge(name, text.len())?;
+        Ok(Token { kind, symbol: self.names.intern(&text), ..name })
     }
 
     /// The file's name as a string, or what the last `#line` gave in its place.

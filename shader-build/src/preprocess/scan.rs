@@ -156,6 +156,8 @@ impl<'a> Preprocessor<'a> {
             self.read_file(&defines, &[], origin);
         }
         self.read(&mut cursor);
+        self.check_continued_comment(&lexed, 0);
+        self.check_bytes();
         self.output.push(cursor.token(lexed.tokens.len() - 1));
         let stage = if self.errors == 0 { self.final_stage().ok()? } else { return None };
         let Self { version, extensions, pragmas, output: tokens, sources, .. } = self;
@@ -166,6 +168,7 @@ impl<'a> Preprocessor<'a> {
         let mut cursor = Cursor::new(lexed, symbols, origin);
         if self.check_lexed(lexed, &cursor).is_ok() {
             self.read(&mut cursor);
+            self.check_continued_comment(lexed, origin);
         }
     }
 
@@ -199,6 +202,22 @@ impl<'a> Preprocessor<'a> {
         if self.output.len() > limits::TOKENS {
             let message = format!("the shader has more than the limit of {} tokens", limits::TOKENS);
             self.halt(self.output[limits::TOKENS], message);
+        }
+    }
+
+    /// Macros and includes can repeat a long token, which costs later phases its length each time.
+    fn check_bytes(&mut self) {
+        if self.output.len() <= limits::SHADER_BYTES / limits::STRING_BYTES {
+            return;
+        }
+        let mut bytes = 0;
+        for &token in &self.output {
+            bytes += token.spelling(self.names).len();
+            if bytes > limits::SHADER_BYTES {
+                let limit = limits::SHADER_BYTES >> 20;
+                self.halt(token, format!("the preprocessed shader is larger than the limit of {limit} MiB"));
+                return;
+            }
         }
     }
 

@@ -1,9 +1,10 @@
 //! The `#version` line, and the versions that Vulkan takes.
 
+use super::lexer::Lexed;
 use super::scan::{Cursor, Failed, Mode, Preprocessor, Step};
 use super::token::{Kind, Token};
 use crate::diagnostic::Diagnostic;
-use crate::language::Version;
+use crate::language::{Extension, Version};
 
 const DESKTOP: [u16; 10] = [140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
 const ES: [u16; 2] = [310, 320];
@@ -36,6 +37,18 @@ impl Preprocessor<'_> {
         }
         let error = Diagnostic::error(format!("`#version {}` cannot be compiled for Vulkan", spell(version)));
         Err(self.report(at, error.help("Vulkan takes 140, 150, 330, 400 to 460, `310 es` and `320 es`")))
+    }
+
+    /// Older versions would compile the line that the lexer has taken for part of a comment.
+    pub(super) fn check_continued_comment(&mut self, lexed: &Lexed, origin: u32) {
+        if let Some(comment) = lexed.continued_comment
+            && !self.version.es
+            && self.version.number < 420
+            && !self.extensions.iter().any(|line| line.extension == Some(Extension::ARB_shading_language_420pack))
+        {
+            let message = "this comment ends with `\\`, which hides the next line only from `#version 420` on";
+            self.report(Token { origin, ..comment }, Diagnostic::error(message).help("remove the backslash"));
+        }
     }
 
     fn is_version(&self, cursor: &Cursor<'_>, at: usize) -> bool {

@@ -120,6 +120,8 @@ fn includes_are_bounded() {
 fn sizes_are_bounded() {
     hits(&" ".repeat(17 << 20), &[], "limit of 16 MiB");
     hits(&"x".repeat(1025), &[], "limit of 1024");
+    hits(&format!("#define S {:?}\n{}", "s".repeat(30_000), "S ".repeat(3000)), &[], "limit of 64 MiB");
+    hits(&format!("#line 1 {:?}\n{}", "s".repeat(30_000), "__FILE__ ".repeat(3000)), &[], "limit of 4000000");
     let many = errors(&"$".repeat(5000), &[]);
     assert_eq!((many.len(), &*many[100]), (101, "a.frag has more errors than the 100 shown"));
 }

@@ -140,6 +140,16 @@ fn only_vulkans_versions_are_taken() {
 }
 
 #[test]
+fn a_continued_comment_never_hides_code_that_an_old_version_would_run() {
+    expands("a // b \\\nc\nd", "a d");
+    let old = |text: &str| expand("a.frag", &format!("#version 330\n{text}"), &Options::new(), resolver(&[]));
+    let expected = ["2:3 this comment ends with `\\`, which hides the next line only from `#version 420` on"];
+    assert_eq!(summary(old("a // b \\\nc").unwrap_err().diagnostics()), expected);
+    assert!(old("// /\\\n  // \\\n\na").is_ok());
+    assert!(old("#extension GL_ARB_shading_language_420pack : enable\n// b \\\nc").is_ok());
+}
+
+#[test]
 fn an_unknown_extension_is_an_error_only_if_required() {
     refused("#extension GL_NV_x : require", &["2:12 the extension `GL_NV_x` is not supported"]);
     let enabled = expand("a.frag", "#version 450\n#extension GL_NV_x : enable", &Options::new(), resolver(&[]));

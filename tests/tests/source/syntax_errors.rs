@@ -32,6 +32,7 @@ fn errors_say_what_was_expected() {
     refused("void f(int a,) {}", &["2:14 expected a type, found `)`"]);
     refused("void f()\nint a;", &["3:1 expected `{` or `;`, found `int`"]);
     refused("precision float;", &["2:11 expected `lowp`, `mediump` or `highp`, found `float`"]);
+    refused("uniform = 1;", &["2:9 expected a type, found `=`"]);
     refused("return;", &["2:1 expected a declaration, found `return`"]);
 }
 

@@ -8,7 +8,7 @@ use shader_build::{BindingClass, Options, SourceFiles, Stage, Target};
 use crate::formats::Format;
 
 /// glslc's flags for what this compiler does not do, by how they start.
-const UNSUPPORTED: [(&str, &str); 9] = [
+const UNSUPPORTED: [(&str, &str); 8] = [
     ("-fhlsl", "it is for HLSL"),
     ("-fresource-set-binding", "it is for HLSL"),
     ("-fauto-combined-image-sampler", "declare the textures as `sampler2D` and the like"),
@@ -17,7 +17,6 @@ const UNSUPPORTED: [(&str, &str); 9] = [
     ("-fpreserve-bindings", "unused bindings are kept unless -O or -Os is given"),
     ("-flimit", "limits cannot be set"),
     ("--show-limits", "limits cannot be set"),
-    ("-fmax-id-bound", "limits cannot be set"),
 ];
 
 pub enum Command {
