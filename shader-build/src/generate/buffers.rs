@@ -37,7 +37,7 @@ pub(super) fn exports(reflection: &Reflection, reserved: &[&str], definitions: &
     let mut unique: Vec<usize> = Vec::new();
     for (index, &id) in buffers.ids.iter().enumerate() {
         if reflection.structs[index].packing.is_some() && unique.iter().all(|&other| buffers.ids[other] != id) {
-            shared::define(definitions, id, &mut || buffers.definition(index));
+            shared::define(definitions, id, &|| buffers.definition(index));
             unique.push(index);
         }
     }

@@ -53,14 +53,14 @@ impl Demands {
         self.min_size = self.min_size.max(resource.block.map(|block| buffers::min_size(reflection, block)));
     }
 
-    /// A `Binding`, whose further lines start with `indent`. Whatever is as `Binding::new` has it is left out.
-    pub fn binding(&self, resource: &Resource, indent: &str) -> String {
+    /// A `Binding`. Whatever is as `Binding::new` has it is left out.
+    pub fn binding(&self, resource: &Resource) -> String {
         let Resource { name, set, binding, kind, .. } = resource;
         let stages = self.stages.expression();
         let mut out = format!("sm::Binding::new({name:?}, {set}, {binding}, sm::BindingKind::{kind:?}, {stages})");
         let mut with = |what: &str, value: Option<String>| {
             if let Some(value) = value {
-                let _ = write!(out, "\n{indent}.with_{what}({value})");
+                let _ = write!(out, "\n        .with_{what}({value})");
             }
         };
         let access = match (self.readable, self.writable) {

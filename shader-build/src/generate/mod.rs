@@ -117,7 +117,7 @@ impl Generated {
         let mut definitions: Definitions = stages.iter().flat_map(|stage| stage.2.definitions.clone()).collect();
         let mut items = program::items(name, &stages, &mut definitions);
         let mismatches = link::mismatches(shaders, program, sources);
-        let failure = if mismatches.is_empty() { String::new() } else { program::failure(name, &mismatches) };
+        let failure = if mismatches.is_empty() { String::new() } else { program::failure(program, &mismatches) };
         if !failure.is_empty() {
             // From a file, because rustc would print a literal a second time, as the place of the error.
             items += &format!("\ncompile_error!(include_str!(\"{stem}.txt\"));\n");

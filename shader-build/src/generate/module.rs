@@ -1,9 +1,10 @@
 //! The module of one shader file, and the files that go with it.
 
 use super::record::{Entry, Record};
-use super::shared::{Definitions, Export};
+use super::shared::{self, Definitions, Export};
 use super::text::{block, file_stem, quoted};
 use super::{File, buffers, constants, descriptors, value, variants, vertex};
+use crate::Compiled;
 use crate::link::{Shader, glsl};
 use crate::reflect::{Reflection, Resource, Varying};
 
@@ -29,55 +30,60 @@ const WORDS: &str = "/// The SPIR-V module.\npub const WORDS: &[u32] = SHADER.wo
 /// Adds the SPIR-V, the value (`.value.rs`) and the module's items (`.items.rs`) to `files`.
 pub(super) fn generate(shader: &Shader, files: &mut Vec<File>) -> Module {
     let (stem, first) = (file_stem('s', &shader.path), &shader.variants[0]);
-    let code = value::code("CODE", &spirv_file(&stem, 0), first);
-    let expression = code + &value::shader(&shader.path, &first.reflection, "CODE");
-    files.push(File::text(format!("{stem}.value.rs"), block("", &expression).trim_start().to_owned()));
     let mut definitions = Definitions::new();
-    let (items, types) = if shader.axes.is_empty() {
-        files.push(File::spirv(spirv_file(&stem, 0), &first.words));
-        let contents = Contents::new(&first.reflection, &[], &mut definitions);
-        let doc = format!("{} and everything that it declares.", quoted(&shader.path));
-        (contents.source(&doc, &format!("include!(\"{stem}.value.rs\")"), &mut definitions), contents.types)
+    let chooser = (!shader.axes.is_empty()).then(|| variants::of_shader(shader, &mut definitions));
+    let reserved: Vec<&str> = chooser.iter().flat_map(|chooser| &chooser.type_names).map(String::as_str).collect();
+    let contents = |variant: &Compiled| Contents::new(&variant.reflection, &reserved, &mut definitions);
+    let all: Vec<Contents> = shader.variants.iter().map(contents).collect();
+
+    let code = value::code("__CODE_0", &spirv_file(&stem, 0), first);
+    let lists = all[0].records.each_ref().map(Record::values);
+    let value = block("", &(code.clone() + &value::shader(&shader.path, &first.reflection, "__CODE_0", lists)));
+    files.push(File::text(format!("{stem}.value.rs"), value.trim_start().to_owned()));
+    files.push(File::spirv(spirv_file(&stem, 0), &first.words));
+
+    let common = Contents::common(&all);
+    let mut parts = vec![code];
+    if let Some(chooser) = chooser {
+        let doc = format!("{} with {}.", quoted(&shader.path), quoted(&shader.describe(0)));
+        parts.extend([common.source(&doc, "Variant::DEFAULT.shader()", &mut definitions), chooser.source]);
+        parts.extend(variant_modules(shader, &common, all, files, &mut definitions));
     } else {
-        with_variants(shader, &stem, files, &mut definitions)
-    };
-    files.push(File::text(format!("{stem}.items.rs"), items));
-    Module { types, definitions }
+        parts.push(common.with_shader(shader, 0, 0, &mut definitions));
+    }
+    files.push(File::text(format!("{stem}.items.rs"), parts.join("\n")));
+    Module { types: common.types, definitions }
 }
 
 fn spirv_file(stem: &str, variant: usize) -> String {
     format!("{stem}.{variant}.spv")
 }
 
-/// The top of the module has what is the same in every variant, and each variant has the rest in a module of its own.
-fn with_variants(
+/// A module for each variant, which adds its own items to the `common` ones above it.
+fn variant_modules(
     shader: &Shader,
-    stem: &str,
+    common: &Contents,
+    all: Vec<Contents>,
     files: &mut Vec<File>,
     definitions: &mut Definitions,
-) -> (String, Vec<Export>) {
-    let modules = variants::module_names(shader);
-    let chooser = variants::of_shader(shader, &modules, definitions);
-    let reserved: Vec<&str> = chooser.type_names.iter().map(String::as_str).collect();
-    let all: Vec<_> =
-        shader.variants.iter().map(|variant| Contents::new(&variant.reflection, &reserved, definitions)).collect();
-    let common = Contents::common(&all);
-    let doc = format!("{} with {}.", quoted(&shader.path), quoted(&shader.describe(0)));
-    let mut parts = vec![common.source(&doc, &format!("self::{}::SHADER", modules[0]), definitions), chooser.source];
-    for (index, (variant, mut contents)) in shader.variants.iter().zip(all).enumerate() {
+) -> Vec<String> {
+    let (stem, mut parts) = (file_stem('s', &shader.path), Vec::new());
+    for (index, (name, mut contents)) in variants::module_names(shader).into_iter().zip(all).enumerate() {
+        let variant = &shader.variants[index];
         let twin = shader.variants.iter().position(|other| other.words == variant.words).unwrap_or(index);
-        if twin == index {
-            files.push(File::spirv(spirv_file(stem, index), &variant.words));
-            parts.push(value::code(&format!("__CODE_{index}"), &spirv_file(stem, index), variant));
+        if twin == index && index > 0 {
+            files.push(File::spirv(spirv_file(&stem, index), &variant.words));
+            parts.push(value::code(&format!("__CODE_{index}"), &spirv_file(&stem, index), variant));
         }
         contents.items.retain(|item| !common.items.contains(item));
         contents.types.retain(|export| !common.types.contains(export));
-        let expression = value::shader(&shader.path, &variant.reflection, &format!("__CODE_{twin}"));
-        let body = contents.source("This variant and everything that it declares.", &expression, definitions);
-        let head = format!("/// The variant {}.\npub mod {}", quoted(&shader.describe(index)), modules[index]);
-        parts.push(block(&head, &format!("pub use super::*;\n\n{body}")));
+        let head = format!("/// The variant {}.\npub mod {name}", quoted(&shader.describe(index)));
+        parts.push(block(
+            &head,
+            &format!("pub use super::*;\n\n{}", contents.with_shader(shader, index, twin, definitions)),
+        ));
     }
-    (parts.join("\n"), common.types)
+    parts
 }
 
 impl Contents {
@@ -85,19 +91,21 @@ impl Contents {
         let mut reserved = [reserved, &["Bindings", "Inputs", "Outputs"]].concat();
         let mut items = constants::items(reflection);
         items.extend(push_constant_range(reflection));
-        for (name, item) in
-            [("SpecConstants", constants::specialization(reflection)), ("Vertex", vertex::item(reflection))]
-        {
-            reserved.extend(item.is_some().then_some(name));
-            items.extend(item);
+        let (spec_constants, vertex) = (constants::specialization(reflection), vertex::definition(reflection));
+        for (name, definition) in [("SpecConstants", spec_constants), ("Vertex", vertex)] {
+            if let Some(definition) = definition {
+                let id = shared::add(definitions, &definition);
+                items.push(Export { name: name.to_owned(), id, defined_as: name.to_owned() }.reexport());
+                reserved.push(name);
+            }
         }
-        let binding = |(index, resource): (usize, &Resource)| Entry {
+        let binding = |resource: &Resource| Entry {
             field: resource.name.clone(),
             doc: descriptors::documentation(resource),
-            value: format!("SHADER.bindings[{index}]"),
+            value: value::binding(reflection, resource),
         };
         let records = [
-            Record::new("Bindings", "Binding", reflection.resources.iter().enumerate().map(binding).collect()),
+            Record::new("Bindings", "Binding", reflection.resources.iter().map(binding).collect()),
             Record::new("Inputs", "Varying", varyings(reflection, &reflection.inputs, "in")),
             Record::new("Outputs", "Varying", varyings(reflection, &reflection.outputs, "out")),
         ];
@@ -116,27 +124,34 @@ impl Contents {
         common
     }
 
+    /// The items for the variant `index`, whose words are those of the variant `twin`.
+    fn with_shader(&self, shader: &Shader, index: usize, twin: usize, definitions: &mut Definitions) -> String {
+        let (reflection, lists) = (&shader.variants[index].reflection, self.records.each_ref().map(Record::paths));
+        let expression = value::shader(&shader.path, reflection, &format!("__CODE_{twin}"), lists);
+        self.source(&format!("{} and everything that it declares.", quoted(&shader.path)), &expression, definitions)
+    }
+
     fn source(&self, doc: &str, shader: &str, definitions: &mut Definitions) -> String {
         let mut parts = vec![format!("/// {doc}\npub const SHADER: sm::Shader = {shader};\n"), WORDS.to_owned()];
-        parts.extend(self.records.iter().map(|record| record.source(definitions)));
-        parts.extend((!self.types.is_empty()).then(|| self.types.iter().map(Export::reexport).collect()));
+        let records = self.records.iter().map(|record| record.source(definitions));
+        parts.push(records.chain(self.types.iter().map(Export::reexport)).collect());
         parts.extend_from_slice(&self.items);
         parts.join("\n")
     }
 }
 
 fn varyings(reflection: &Reflection, varyings: &[Varying], storage: &str) -> Vec<Entry> {
-    let entry = |(index, varying): (usize, &Varying)| {
+    let entry = |varying: &Varying| {
         let declaration = glsl::declaration(reflection, &varying.ty, &varying.name);
         let component =
             if varying.component > 0 { format!(", component = {}", varying.component) } else { String::new() };
         Entry {
             field: varying.name.clone(),
             doc: format!("`layout(location = {}{component}) {storage} {declaration}`", varying.location),
-            value: format!("SHADER.{storage}puts[{index}]"),
+            value: value::varying(varying),
         }
     };
-    varyings.iter().enumerate().map(entry).collect()
+    varyings.iter().map(entry).collect()
 }
 
 fn push_constant_range(reflection: &Reflection) -> Option<String> {

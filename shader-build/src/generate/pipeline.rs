@@ -7,7 +7,10 @@ use super::text::put;
 use crate::Stage;
 use crate::link::Shader;
 use crate::reflect::{Reflection, Resource};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// More than any device has. Gaps above it are not filled, since a mistyped `set` would ask for billions of layouts.
+const MOST_SETS: u32 = 256;
 
 type Slot = (u32, u32);
 
@@ -39,7 +42,7 @@ pub(super) fn layout(shaders: &[&Shader], definitions: &mut Definitions) -> Opti
         Entry {
             field: if is_ambiguous { format!("{}_{}", resource.name, stage.ending()) } else { resource.name.clone() },
             doc: descriptors::documentation(resource),
-            value: demands[&slot(resource)].binding(resource, "        "),
+            value: demands[&slot(resource)].binding(resource),
         }
     };
     let bindings = Record::new("Bindings", "Binding", named.iter().map(entry).collect());
@@ -62,7 +65,9 @@ fn sets(named: &[(&Resource, Stage)], bindings: &Record) -> String {
         fields.entry(slot(resource)).or_insert(&entry.field);
     }
     let mut layouts = String::new();
-    for set in fields.last_key_value().into_iter().flat_map(|(&(last, _), _)| 0..=last) {
+    let declared: BTreeSet<u32> = fields.keys().map(|&(set, _)| set).collect();
+    let gaps = 0..declared.last().map_or(0, |&last| last.min(MOST_SETS));
+    for set in &declared | &gaps.collect() {
         let members: Vec<_> =
             fields.range((set, 0)..=(set, u32::MAX)).map(|(_, field)| format!("BINDINGS.{field}")).collect();
         put!(layouts, "    sm::SetLayout::new({set}, &[{}]),", members.join(", "));

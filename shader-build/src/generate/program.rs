@@ -60,9 +60,12 @@ fn unambiguous_types<'a>(stages: &[(&Shader, &str, &'a Module)], reserved: &[Str
 }
 
 /// The text of the error for including a program whose stages disagree.
-pub(super) fn failure(name: &str, mismatches: &[Diagnostic]) -> String {
-    let mut out = format!("the stages of the program {name:?} disagree\n");
+pub(super) fn failure(program: &Program, mismatches: &[Diagnostic]) -> String {
+    let mut out = format!("the stages of the program {:?} disagree\n", program.name);
     mismatches.iter().for_each(|mismatch| put!(out, "\n{mismatch}"));
+    if !program.listed {
+        put!(out, "\nhelp: if the files share their stem by chance, list those that belong together under `programs`");
+    }
     out
 }
 

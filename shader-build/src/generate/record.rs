@@ -1,8 +1,8 @@
 //! `BINDINGS`, `INPUTS` and `OUTPUTS`: a struct with a field for each declaration, and its one value.
 
 use super::names::{self, Case};
-use super::shared::{self, Definitions, Export};
-use super::text::{block, fingerprint, put};
+use super::shared::{self, Definitions};
+use super::text::put;
 
 #[derive(Clone)]
 pub(super) struct Entry {
@@ -14,7 +14,7 @@ pub(super) struct Entry {
 
 #[derive(Clone)]
 pub(super) struct Record {
-    pub type_name: &'static str,
+    type_name: &'static str,
     field_type: &'static str,
     pub entries: Vec<Entry>,
 }
@@ -33,21 +33,33 @@ impl Record {
         self.entries.iter().any(|entry| entry.field == wanted.field && entry.doc == wanted.doc)
     }
 
-    /// The struct is a shared type: in a tree most shaders repeat another's, and rustc's work is mostly per type.
+    /// Each field's value, on lines that are indented as the elements of a list in a `Shader`.
+    pub fn values(&self) -> Vec<String> {
+        self.entries.iter().map(|entry| entry.value.replace('\n', "\n    ")).collect()
+    }
+
+    /// Each field as an expression: `INPUTS.uv`.
+    pub fn paths(&self) -> Vec<String> {
+        let constant = self.type_name.to_uppercase();
+        self.entries.iter().map(|entry| format!("{constant}.{}", entry.field)).collect()
+    }
+
+    /// Both the struct and its value are shared: in a tree most shaders repeat another's, and rustc then sees one.
     pub fn source(&self, definitions: &mut Definitions) -> String {
         let Self { type_name, field_type, .. } = self;
         let (mut fields, mut values) = (String::new(), String::new());
         for Entry { field, doc, value } in &self.entries {
-            put!(fields, "/// {doc}\npub {field}: sm::{field_type},");
+            put!(fields, "    /// {doc}\n    pub {field}: sm::{field_type},");
             put!(values, "    {field}: {value},");
         }
         let (what, constant) = (type_name.to_lowercase(), type_name.to_uppercase());
-        let id = fingerprint(&(what.clone() + &fields));
-        let head = || {
-            format!("/// The type of `{constant}`.\n#[derive(Clone, Copy, PartialEq, Debug)]\npub struct {type_name}")
-        };
-        shared::define(definitions, id, &mut || block(&head(), &fields));
-        let export = Export { name: (*type_name).to_owned(), id, defined_as: (*type_name).to_owned() }.reexport();
-        format!("{export}/// The {what}, by name.\npub const {constant}: {type_name} = {type_name} {{\n{values}}};\n")
+        let source = format!(
+            "/// The type of [`{constant}`].\n#[derive(Clone, Copy, Debug)]\npub struct {type_name} {{\n{fields}}}\n\n\
+             /// The {what}, by name.\npub const {constant}: {type_name} = {type_name} {{\n{values}}};\n"
+        );
+        format!(
+            "pub use self::types::{}::{{{constant}, {type_name}}};\n",
+            shared::module_name(shared::add(definitions, &source))
+        )
     }
 }

@@ -1,9 +1,9 @@
-//! Types that several modules can have in common.
+//! Types that several modules can have in common, with their constants and methods.
 //!
 //! Each is defined in a module of its own under `__types`, named by a fingerprint of what it is, and re-exported where
 //! users see it. So within one `include_shader!`, two types of one name, members and layout are the same type.
 
-use super::text::{block, put};
+use super::text::{block, fingerprint, put};
 use std::collections::BTreeMap;
 
 /// The modules that define types, by their fingerprints.
@@ -31,9 +31,16 @@ pub(super) fn module_name(id: u64) -> String {
 }
 
 /// Adds a definition, unless it is there already.
-pub(super) fn define(definitions: &mut Definitions, id: u64, source: &mut dyn FnMut() -> String) {
+pub(super) fn define(definitions: &mut Definitions, id: u64, source: &dyn Fn() -> String) {
     let module = || block(&format!("pub mod {}", module_name(id)), &format!("use super::sm;\n\n{}", source()));
     definitions.entry(id).or_insert_with(module);
+}
+
+/// Adds a definition that names no other, and gives its fingerprint.
+pub(super) fn add(definitions: &mut Definitions, source: &str) -> u64 {
+    let id = fingerprint(source);
+    define(definitions, id, &|| source.to_owned());
+    id
 }
 
 /// The module `__types`, which stands at the top of what one `include_shader!` expands to.

@@ -11,8 +11,9 @@ pub(super) fn code(name: &str, file: &str, compiled: &Compiled) -> String {
     format!("static {name}: sm::Code<{}> = sm::Code::new(*include_bytes!({file:?}));\n", 4 * compiled.words.len())
 }
 
-/// `code` is the path of what [`code`] declared. Whatever is as `Shader::new` has it is left out.
-pub(super) fn shader(path: &str, reflection: &Reflection, code: &str) -> String {
+/// `code` is the path of what [`code`] declared, and `lists` has the bindings, inputs and outputs as expressions.
+/// Whatever is as `Shader::new` has it is left out.
+pub(super) fn shader(path: &str, reflection: &Reflection, code: &str, lists: [Vec<String>; 3]) -> String {
     let Reflection { stage, spirv_version, capabilities, extensions, .. } = reflection;
     let mut out = format!("sm::Shader::new({path:?}, sm::Stage::{stage:?}, {code}.words(), {spirv_version:?})");
     let mut with = |what: &str, value: Option<String>| {
@@ -20,9 +21,9 @@ pub(super) fn shader(path: &str, reflection: &Reflection, code: &str) -> String 
             let _ = write!(out, "\n    .with_{what}({value})");
         }
     };
-    with("bindings", list(reflection.resources.iter().map(|resource| binding(reflection, resource)).collect()));
-    with("inputs", list(reflection.inputs.iter().map(varying).collect()));
-    with("outputs", list(reflection.outputs.iter().map(varying).collect()));
+    for (what, elements) in ["bindings", "inputs", "outputs"].into_iter().zip(lists) {
+        with(what, list(elements));
+    }
     with("push_constants", push_constant_range(reflection));
     with("spec_constants", list(reflection.spec_constants.iter().map(spec_constant).collect()));
     with("workgroup_size", reflection.workgroup_size.map(|size| format!("{:?}", size.map(default_length))));
@@ -40,13 +41,13 @@ fn list(elements: Vec<String>) -> Option<String> {
     (!elements.is_empty()).then(|| format!("&[\n        {},\n    ]", elements.join(",\n        ")))
 }
 
-fn binding(reflection: &Reflection, resource: &Resource) -> String {
+pub(super) fn binding(reflection: &Reflection, resource: &Resource) -> String {
     let mut demands = Demands::default();
     demands.add(reflection, resource);
-    demands.binding(resource, "            ")
+    demands.binding(resource)
 }
 
-fn varying(varying: &Varying) -> String {
+pub(super) fn varying(varying: &Varying) -> String {
     let mut out = format!("sm::Varying::new({:?}, {})", varying.name, varying.location);
     if let Some((scalar, components)) = format(&varying.ty) {
         let _ = write!(out, ".with_format(sm::Scalar::{scalar:?}, {components})");

@@ -2,7 +2,7 @@
 
 use super::names::{self, Case};
 use super::shared::{self, Definitions, Export};
-use super::text::{block, fingerprint, put, quoted};
+use super::text::{block, put, quoted};
 use crate::link::{Axis, Shader};
 
 /// `Variant`, its enums and its methods.
@@ -31,11 +31,11 @@ pub(super) fn module_names(shader: &Shader) -> Vec<String> {
     names::distinct(&(0..shader.variants.len()).map(name).collect::<Vec<_>>(), Case::Snake, &["sm", "types"])
 }
 
-pub(super) fn of_shader(shader: &Shader, modules: &[String], definitions: &mut Definitions) -> Chooser {
+pub(super) fn of_shader(shader: &Shader, definitions: &mut Definitions) -> Chooser {
     let choices = choices(shader.axes.iter().collect(), definitions);
     let method = format!(
         "/// The shader that was compiled with these values.\npub const fn shader(self) -> sm::Shader {{\n    {}\n}}\n",
-        selection(shader, &choices, "self::", modules)
+        selection(shader, &choices, "self::")
     );
     chooser(&choices, &method)
 }
@@ -56,11 +56,7 @@ pub(super) fn of_program(stages: &[(&Shader, &str)], definitions: &mut Definitio
     for (shader, module) in stages {
         match &shader.axes[..] {
             [] => put!(shaders, "        self::{module}::SHADER,"),
-            _ => put!(
-                shaders,
-                "        {},",
-                selection(shader, &choices, &format!("self::{module}::"), &module_names(shader))
-            ),
+            _ => put!(shaders, "        {},", selection(shader, &choices, &format!("self::{module}::"))),
         }
     }
     let method = format!(
@@ -102,20 +98,18 @@ fn enumeration(axis: &Axis, name: String, cases: &[String], definitions: &mut De
     let derives = "#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]";
     let source =
         block(&format!("/// The values of the macro {}.\n{derives}\npub enum {name}", quoted(&axis.name)), &body);
-    let id = fingerprint(&source);
-    shared::define(definitions, id, &mut || source.clone());
-    Export { defined_as: name.clone(), name, id }
+    Export { defined_as: name.clone(), name, id: shared::add(definitions, &source) }
 }
 
-/// A `match` from the choices that concern `shader` to the `SHADER` in one of its `modules`.
-fn selection(shader: &Shader, choices: &[Choice<'_>], prefix: &str, modules: &[String]) -> String {
+/// A `match` from the choices that concern `shader` to the `SHADER` in the module of one of its variants.
+fn selection(shader: &Shader, choices: &[Choice<'_>], prefix: &str) -> String {
     let choice_for = |axis: &Axis| choices.iter().find(|choice| choice.axis.is_tied_to(axis));
     let fields: Vec<_> =
         shader.axes.iter().filter_map(choice_for).map(|choice| format!("self.{}", choice.field)).collect();
     let tuple = |parts: &[String]| if parts.len() == 1 { parts[0].clone() } else { format!("({})", parts.join(", ")) };
     let indent = if prefix == "self::" { "    " } else { "        " };
     let mut out = format!("match {} {{\n", tuple(&fields));
-    for (variant, module) in modules.iter().enumerate() {
+    for (variant, module) in module_names(shader).iter().enumerate() {
         let pattern = |(axis, value): (&Axis, &str)| {
             let choice = choice_for(axis)?;
             Some(choice.values[choice.axis.values.iter().position(|known| known == value)?].clone())

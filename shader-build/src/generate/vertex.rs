@@ -17,7 +17,7 @@ struct Attribute<'a> {
 }
 
 /// `None` for other stages, and for inputs that no interleaved struct can feed.
-pub(super) fn item(reflection: &Reflection) -> Option<String> {
+pub(super) fn definition(reflection: &Reflection) -> Option<String> {
     if reflection.stage != Stage::Vertex || reflection.inputs.is_empty() {
         return None;
     }
