@@ -7,7 +7,7 @@ pub(crate) const WORD_BYTES: usize = 1024;
 /// Bytes of a string literal.
 pub(crate) const STRING_BYTES: usize = 32_768;
 /// Tokens of one file, and of a shader after preprocessing.
-pub(crate) const TOKENS: usize = 4_000_000;
+pub(crate) const TOKENS: usize = 2_000_000;
 /// Bytes of those tokens' spellings, after preprocessing.
 pub(crate) const SHADER_BYTES: usize = 64 << 20;
 /// Files that are open at once.

@@ -1,50 +1,106 @@
 //! SPIR-V as text that `spirv-as` turns back into the same instructions.
 //!
-//! rspirv spells the opcodes and most operands. Its own listing has Rust's escapes in strings, and shows the bits of
-//! half-precision and specialization constants as other numbers, so literals are spelled here.
+//! rspirv parses the instructions and spells most operands. Its own listing will not do: it has Rust's escapes in
+//! strings, shows some constants' bits as other numbers, and its loader refuses `OpExecutionModeId`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use rspirv::binary::Disassemble;
-use rspirv::dr::{Instruction, Operand};
+use rspirv::binary::{Consumer, Disassemble, ParseAction};
+use rspirv::dr::{Instruction, ModuleHeader, Operand};
 use spirv::{GlslStd450Op, Op};
 
 use crate::{Diagnostic, Error};
 
+const HEADER_WORDS: usize = 5;
+
 /// The assembly text of a SPIR-V module, in the syntax of SPIRV-Tools.
 pub fn disassemble(words: &[u32]) -> Result<String, Error> {
-    let module = rspirv::dr::load_words(words)
+    let mut listing = Listing::default();
+    let words = unwrap_spec_constant_ops(words, &mut listing.spec_constant_ops);
+    rspirv::binary::parse_words(words, &mut listing)
         .map_err(|error| Diagnostic::error(format!("cannot disassemble the module: {error}")))?;
-    let definitions = module.global_inst_iter().filter_map(|global| Some((global.result_id?, global))).collect();
-    let mut text = module.header.as_ref().map(|header| header.disassemble() + "\n").unwrap_or_default();
-    for instruction in module.all_inst_iter() {
-        let result = instruction.result_id.map(|id| format!("%{id} = ")).unwrap_or_default();
-        text += &format!("{result:>10}Op{}", instruction.class.opname);
-        let ty = instruction.result_type.map(|id| format!("%{id}"));
-        for word in ty.into_iter().chain(instruction.operands.iter().map(|o| operand(o, instruction, &definitions))) {
-            text.push(' ');
-            text += &word;
-        }
-        text.push('\n');
-    }
-    Ok(text)
+    Ok(listing.text)
 }
 
-fn operand(operand: &Operand, of: &Instruction, definitions: &BTreeMap<u32, &Instruction>) -> String {
-    let is_constant = matches!(of.class.opcode, Op::Constant | Op::SpecConstant);
-    let ty = of.result_type.filter(|_| is_constant).and_then(|id| definitions.get(&id));
-    match (operand, ty) {
-        (Operand::LiteralString(text), _) => format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")),
-        (&Operand::LiteralBit32(bits), Some(ty)) => number(bits.into(), ty),
-        (&Operand::LiteralBit64(bits), Some(ty)) => number(bits, ty),
-        (&Operand::LiteralExtInstInteger(code), _) => {
-            let set = of.operands[0].id_ref_any().and_then(|id| definitions.get(&id)?.operands.first());
-            match (set, GlslStd450Op::from_u32(code)) {
-                (Some(Operand::LiteralString(set)), Some(op)) if set == "GLSL.std.450" => format!("{op:?}"),
-                _ => code.to_string(),
+/// Turns each `OpSpecConstantOp` into the instruction that it wraps, and notes its id. rspirv cannot parse one that has
+/// a list of operands, as a swizzle does.
+fn unwrap_spec_constant_ops(words: &[u32], ids: &mut BTreeSet<u32>) -> Vec<u32> {
+    let (header, mut rest) = words.split_at(HEADER_WORDS.min(words.len()));
+    let mut unwrapped = header.to_vec();
+    while let Some(first) = rest.first() {
+        let instruction;
+        (instruction, rest) = rest.split_at((*first as usize >> 16).clamp(1, rest.len()));
+        match *instruction {
+            [_, ty, id, opcode, ref operands @ ..] if first & 0xffff == Op::SpecConstantOp as u32 => {
+                unwrapped.extend([(instruction.len() as u32 - 1) << 16 | opcode, ty, id]);
+                unwrapped.extend(operands);
+                ids.insert(id);
             }
+            _ => unwrapped.extend(instruction),
         }
-        _ => operand.disassemble(),
+    }
+    unwrapped
+}
+
+#[derive(Default)]
+struct Listing {
+    text: String,
+    definitions: BTreeMap<u32, Instruction>,
+    spec_constant_ops: BTreeSet<u32>,
+}
+
+impl Consumer for Listing {
+    fn initialize(&mut self) -> ParseAction {
+        ParseAction::Continue
+    }
+
+    fn finalize(&mut self) -> ParseAction {
+        ParseAction::Continue
+    }
+
+    fn consume_header(&mut self, header: ModuleHeader) -> ParseAction {
+        self.text = header.disassemble() + "\n";
+        ParseAction::Continue
+    }
+
+    fn consume_instruction(&mut self, instruction: Instruction) -> ParseAction {
+        let name = instruction.class.opname;
+        let result = instruction.result_id.map(|id| format!("%{id} = ")).unwrap_or_default();
+        let ty = instruction.result_type.map(|id| format!(" %{id}")).unwrap_or_default();
+        let mut line = match instruction.result_id {
+            Some(id) if self.spec_constant_ops.contains(&id) => format!("{result:>10}OpSpecConstantOp{ty} {name}"),
+            _ => format!("{result:>10}Op{name}{ty}"),
+        };
+        for operand in &instruction.operands {
+            line = line + " " + &self.operand(operand, &instruction);
+        }
+        self.text += &(line + "\n");
+        self.definitions.extend(instruction.result_id.map(|id| (id, instruction)));
+        ParseAction::Continue
+    }
+}
+
+impl Listing {
+    fn operand(&self, operand: &Operand, of: &Instruction) -> String {
+        let first = || self.definitions.get(&of.operands[0].id_ref_any()?);
+        let literal_type = match of.class.opcode {
+            Op::Constant | Op::SpecConstant => of.result_type,
+            Op::Switch => first().and_then(|selector| selector.result_type),
+            _ => None,
+        };
+        match (operand, literal_type.and_then(|id| self.definitions.get(&id))) {
+            (Operand::LiteralString(text), _) => format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")),
+            (&Operand::LiteralBit32(bits), Some(ty)) => number(bits.into(), ty),
+            (&Operand::LiteralBit64(bits), Some(ty)) => number(bits, ty),
+            (&Operand::LiteralExtInstInteger(code), _) => {
+                match (first().and_then(|set| set.operands.first()), GlslStd450Op::from_u32(code)) {
+                    (Some(Operand::LiteralString(set)), Some(op)) if set == "GLSL.std.450" => format!("{op:?}"),
+                    _ => code.to_string(),
+                }
+            }
+            (Operand::CooperativeMatrixOperands(flags), _) => flags.disassemble(),
+            _ => operand.disassemble(),
+        }
     }
 }
 

@@ -181,9 +181,12 @@ fn assembly_turns_back_into_the_same_instructions() {
         #extension GL_EXT_debug_printf : require
         layout(constant_id = 0) const float S = 0.1;
         layout(constant_id = 1) const int N = -3;
+        const ivec3 V = ivec3(N, 1, 2).zyx;
+        layout(local_size_x_id = 2) in;
         layout(binding = 0) buffer B { float16_t h; float f[N + 5]; double d; int64_t l; int16_t s; };
         void main() {
             h += 0.3hf; f[0] = sin(f[1] * S) * 1e-42 + 1e60; d += 1e-7lf; l += -5000000000l; s += -2s;
+            switch (V[s]) { case -1: s++; }
             debugPrintfEXT("a \"b\" \\ \n");
         }"#;
     project.0.write("a.comp", source);

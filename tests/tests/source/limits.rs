@@ -113,7 +113,7 @@ fn includes_are_bounded() {
     let doubling: Vec<_> = (0..40).map(|n| (n.to_string(), format!("#include <{}>\n", n + 1).repeat(2))).collect();
     let files: Vec<_> = doubling.iter().map(|file| (&*file.0, &*file.1)).chain([("40", "")]).collect();
     hits("#include <0>", &files, "limit of 65536 includes");
-    hits(&"#include <big>\n".repeat(100), &[("big", &";".repeat(100_000))], "limit of 4000000 tokens");
+    hits(&"#include <big>\n".repeat(100), &[("big", &";".repeat(100_000))], "limit of 2000000 tokens");
 }
 
 #[test]
