@@ -6,7 +6,7 @@ use crate::preprocess::{self, Preprocessed, Resolver};
 use crate::reflect::Reflection;
 use crate::syntax::Unparsed;
 use crate::syntax::ast::Ast;
-use crate::{Diagnostic, Error, Include, IncludeRequest, Options, limits};
+use crate::{Diagnostic, Error, Include, IncludeRequest, Options, check, emit, legalize, limits, reflect};
 
 /// The stack that any phase may use for one level of the syntax tree, unoptimised.
 const STACK_PER_LEVEL: usize = 16 << 10;
@@ -65,9 +65,11 @@ fn translate(
     options: &Options,
     reports: &mut Vec<Report>,
 ) -> Option<(Vec<u32>, Reflection)> {
-    let _ = (source, ast, names, options);
-    reports.push(Report::error(Span::default(), "shaders are parsed, but not yet translated"));
-    None
+    let mut module = check::check(source, ast, names, options, reports)?;
+    legalize::legalize(&mut module, options);
+    let emitted = emit::emit(&module, source, options).map_err(|report| reports.push(report)).ok()?;
+    let reflection = reflect::reflect(&module, &emitted, source);
+    Some((emitted.words, reflection))
 }
 
 /// Runs a phase that recurses `levels` deep: here if that is safe, else on a thread with a stack to match.

@@ -2,13 +2,18 @@
 
 #![forbid(unsafe_code)]
 
+mod builtins;
+mod check;
 mod compile;
 mod diagnostic;
-#[path = "emit/disassemble.rs"]
-mod disassemble;
 mod driver;
+mod emit;
+mod fold;
 mod generate;
+mod ir;
 mod language;
+mod layout;
+mod legalize;
 mod limits;
 mod link;
 mod names;
@@ -19,8 +24,8 @@ mod syntax;
 
 pub use compile::{Compiled, compile};
 pub use diagnostic::{Diagnostic, Error};
-pub use disassemble::disassemble;
 pub use driver::{Builder, SourceFiles, build};
+pub use emit::disassemble;
 pub use language::Stage;
 pub use options::{BindingClass, Options, Target};
 pub use preprocess::{Expanded, Include, IncludeRequest, expand};

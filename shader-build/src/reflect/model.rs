@@ -237,7 +237,7 @@ pub enum Length {
 }
 
 /// A scalar type.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Scalar {
     /// `bool`, which takes four bytes in a buffer.

@@ -1,0 +1,74 @@
+//! Atomic functions on memory and on images.
+
+use super::row::*;
+use super::texture::{IMAGE_AT, IMAGES, TEXELS};
+
+const MEMORY: Parameter = T.by(Mode::Memory);
+const ATOMICS: Gate = Gate::since(430, 310).or(&[ARB_shader_storage_buffer_object, ARB_compute_shader]);
+const IMAGE_ATOMICS: Gate = Gate::since(420, 320).or(&[ARB_shader_image_load_store, OES_shader_image_atomic]);
+const SCOPES: Gate = Gate::extension(&[KHR_memory_scope_semantics]);
+const NUMERIC: Family = scalars(&[I32, U32, I64, U64, F16, F32, F64]);
+const INTEGRAL: Family = scalars(&[I32, U32, I64, U64]);
+
+const ADD: Lowering = Lowering::Atomic([Op::AtomicFAddEXT, Op::AtomicIAdd, Op::AtomicIAdd]);
+const MIN: Lowering = Lowering::Atomic([Op::AtomicFMinEXT, Op::AtomicSMin, Op::AtomicUMin]);
+const MAX: Lowering = Lowering::Atomic([Op::AtomicFMaxEXT, Op::AtomicSMax, Op::AtomicUMax]);
+
+const fn same(op: Op) -> Lowering {
+    Lowering::Atomic([op; 3])
+}
+
+const fn on_memory(name: &'static str, family: Family, lowering: Lowering) -> BuiltInFunction {
+    row(name, family, &[MEMORY, T, ORDER, ORDER, ORDER], T, lowering).optional(3).highp().when(ATOMICS)
+}
+
+const fn on_image(name: &'static str, family: Family, lowering: Lowering) -> BuiltInFunction {
+    row(name, family, &[IMAGE_AT, T, ORDER, ORDER, ORDER], T, lowering).optional(3).highp().when(IMAGE_ATOMICS)
+}
+
+#[rustfmt::skip]
+pub(super) const ROWS: &[BuiltInFunction] = &[
+    on_memory("atomicAdd", NUMERIC, ADD),
+    on_memory("atomicMin", NUMERIC, MIN),
+    on_memory("atomicMax", NUMERIC, MAX),
+    on_memory("atomicAnd", INTEGRAL, same(Op::AtomicAnd)),
+    on_memory("atomicOr", INTEGRAL, same(Op::AtomicOr)),
+    on_memory("atomicXor", INTEGRAL, same(Op::AtomicXor)),
+    on_memory("atomicExchange", NUMERIC, same(Op::AtomicExchange)),
+    row("atomicCompSwap", INTEGRAL, &[MEMORY, T, T, ORDER, ORDER, ORDER, ORDER, ORDER], T, same(Op::AtomicCompareExchange))
+        .optional(5).highp().when(ATOMICS),
+    row("atomicLoad", NUMERIC, &[MEMORY, ORDER, ORDER, ORDER], T, same(Op::AtomicLoad)).highp().when(SCOPES),
+    row("atomicStore", NUMERIC, &[MEMORY, T, ORDER, ORDER, ORDER], VOID, same(Op::AtomicStore)).when(SCOPES),
+
+    on_image("imageAtomicAdd", TEXELS, ADD),
+    on_image("imageAtomicMin", TEXELS, MIN),
+    on_image("imageAtomicMax", TEXELS, MAX),
+    on_image("imageAtomicAnd", INTEGRAL, same(Op::AtomicAnd)),
+    on_image("imageAtomicOr", INTEGRAL, same(Op::AtomicOr)),
+    on_image("imageAtomicXor", INTEGRAL, same(Op::AtomicXor)),
+    on_image("imageAtomicExchange", TEXELS, same(Op::AtomicExchange)),
+    row("imageAtomicCompSwap", INTEGRAL, &[IMAGE_AT, T, T, ORDER, ORDER, ORDER, ORDER, ORDER], T,
+        same(Op::AtomicCompareExchange)).optional(5).highp().when(IMAGE_ATOMICS),
+    row("imageAtomicLoad", TEXELS, &[IMAGE_AT, ORDER, ORDER, ORDER], T, same(Op::AtomicLoad)).highp().when(IMAGES),
+    row("imageAtomicStore", TEXELS, &[IMAGE_AT, T, ORDER, ORDER, ORDER], VOID, same(Op::AtomicStore)).when(IMAGES),
+];
+
+/// What an atomic function needs for a type other than `int` and `uint`. `op` is its instruction for floats.
+pub(crate) fn atomic_needs(op: Op, scalar: Scalar, on_image: bool) -> (Gate, Option<Capability>) {
+    const FLOAT: Gate = Gate::extension(&[EXT_shader_atomic_float, EXT_shader_atomic_float2]);
+    const FLOAT2: Gate = Gate::extension(&[EXT_shader_atomic_float2]);
+    match (op, scalar) {
+        (_, I64 | U64) if on_image => (Gate::ALWAYS, Some(Capability::Int64Atomics)),
+        (_, I64 | U64) => (Gate::extension(&[EXT_shader_atomic_int64]), Some(Capability::Int64Atomics)),
+        (Op::AtomicFAddEXT, F16) => (FLOAT2, Some(Capability::AtomicFloat16AddEXT)),
+        (Op::AtomicFAddEXT, F32) => (FLOAT, Some(Capability::AtomicFloat32AddEXT)),
+        (Op::AtomicFAddEXT, F64) => (FLOAT, Some(Capability::AtomicFloat64AddEXT)),
+        (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, F16) => (FLOAT2, Some(Capability::AtomicFloat16MinMaxEXT)),
+        (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, F32) => (FLOAT2, Some(Capability::AtomicFloat32MinMaxEXT)),
+        (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, F64) => (FLOAT2, Some(Capability::AtomicFloat64MinMaxEXT)),
+        (Op::AtomicExchange, F32) if on_image => (Gate::ALWAYS, None),
+        (_, F16) => (FLOAT2, None),
+        (_, F32 | F64) => (FLOAT, None),
+        _ => (Gate::ALWAYS, None),
+    }
+}

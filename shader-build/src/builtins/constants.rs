@@ -1,0 +1,101 @@
+//! Built-in constants. The `gl_Max*` limits have glslc's default values.
+
+use super::row::*;
+
+pub(crate) struct BuiltInConstant {
+    pub ty: Type,
+    pub values: &'static [i32],
+    pub gate: Gate,
+}
+
+/// Constants of one type behind one gate.
+struct Group(Scalar, Gate, &'static [(&'static str, &'static [i32])]);
+
+/// `name` starts with `gl_`.
+pub(crate) fn constant(name: &str) -> Option<BuiltInConstant> {
+    GROUPS.iter().find_map(|&Group(scalar, gate, rows)| {
+        let &(_, values) = rows.iter().find(|row| row.0 == &name[3..])?;
+        Some(BuiltInConstant { ty: Type::Vector(scalar, values.len() as u8), values, gate })
+    })
+}
+
+macro_rules! values {
+    ($($name:ident $($value:literal)+),* $(,)?) => { &[$((stringify!($name), &[$($value),+])),*] };
+}
+
+#[rustfmt::skip]
+static GROUPS: &[Group] = &[
+    Group(I32, Gate::ALWAYS, values![
+        MaxVertexAttribs 16, MaxVertexTextureImageUnits 16, MaxCombinedTextureImageUnits 80, MaxTextureImageUnits 16,
+        MaxDrawBuffers 8, MaxImageUnits 8, MaxCombinedShaderOutputResources 8, MaxVertexImageUniforms 0,
+        MaxTessControlImageUniforms 0, MaxTessEvaluationImageUniforms 0, MaxGeometryImageUniforms 0,
+        MaxFragmentImageUniforms 8, MaxCombinedImageUniforms 8,
+    ]),
+    Group(I32, Gate::desktop(140), values![
+        MaxVertexUniformComponents 4096, MaxFragmentUniformComponents 1024, MaxClipDistances 8, MaxVaryingComponents 60,
+        MaxVaryingFloats 60, MaxCombinedImageUnitsAndFragmentOutputs 8, MaxImageSamples 0, MaxClipPlanes 6, MaxLights 8,
+        MaxTextureCoords 8, MaxTextureUnits 2,
+    ]),
+    Group(I32, Gate::desktop(150), values![
+        MaxVertexOutputComponents 64, MaxFragmentInputComponents 128, MaxGeometryVaryingComponents 60, MaxViewports 16,
+    ]),
+    Group(I32, Gate::since(150, 310), values![
+        MaxGeometryInputComponents 64, MaxGeometryOutputComponents 128, MaxGeometryTextureImageUnits 16,
+        MaxGeometryOutputVertices 256, MaxGeometryTotalOutputComponents 1024, MaxGeometryUniformComponents 512,
+        MaxTessControlInputComponents 128, MaxTessControlOutputComponents 128, MaxTessControlTextureImageUnits 16,
+        MaxTessControlUniformComponents 1024, MaxTessControlTotalOutputComponents 4096,
+        MaxTessEvaluationInputComponents 128, MaxTessEvaluationOutputComponents 128,
+        MaxTessEvaluationTextureImageUnits 16, MaxTessEvaluationUniformComponents 1024, MaxTessPatchComponents 120,
+        MaxTessGenLevel 64, MaxPatchVertices 32,
+    ]),
+    Group(I32, Gate::since(400, 300), values![
+        MinProgramTexelOffset -8, MaxProgramTexelOffset 7, MaxSamples 4, MaxVertexUniformVectors 256,
+        MaxFragmentUniformVectors 256, MaxVaryingVectors 15, MaxVertexOutputVectors 16, MaxFragmentInputVectors 15,
+    ]),
+    Group(I32, Gate::since(420, 310), values![
+        MaxComputeWorkGroupCount 65535 65535 65535, MaxComputeWorkGroupSize 1024 1024 64,
+        MaxComputeUniformComponents 512, MaxComputeTextureImageUnits 16, MaxComputeImageUniforms 8,
+        MaxComputeAtomicCounters 8, MaxComputeAtomicCounterBuffers 1, MaxVertexAtomicCounters 0,
+        MaxTessControlAtomicCounters 0, MaxTessEvaluationAtomicCounters 0, MaxGeometryAtomicCounters 0,
+        MaxFragmentAtomicCounters 8, MaxCombinedAtomicCounters 8, MaxAtomicCounterBindings 1,
+        MaxVertexAtomicCounterBuffers 0, MaxTessControlAtomicCounterBuffers 0, MaxTessEvaluationAtomicCounterBuffers 0,
+        MaxGeometryAtomicCounterBuffers 0, MaxFragmentAtomicCounterBuffers 0, MaxCombinedAtomicCounterBuffers 1,
+        MaxAtomicCounterBufferSize 32,
+    ]),
+    Group(I32, Gate::desktop(430).or(&[ARB_enhanced_layouts]), values![
+        MaxTransformFeedbackBuffers 4, MaxTransformFeedbackInterleavedComponents 64,
+    ]),
+    Group(I32, Gate::desktop(450).or(&[ARB_cull_distance, EXT_clip_cull_distance]), values![
+        MaxCullDistances 8, MaxCombinedClipAndCullDistances 8,
+    ]),
+    Group(I32, Gate::extension(&[EXT_blend_func_extended]), values![MaxDualSourceDrawBuffersEXT 1]),
+    Group(I32, Gate::extension(&[KHR_memory_scope_semantics]), values![
+        ScopeDevice 1, ScopeWorkgroup 2, ScopeSubgroup 3, ScopeInvocation 4, ScopeQueueFamily 5, ScopeShaderCallEXT 6,
+        SemanticsRelaxed 0, SemanticsAcquire 0x2, SemanticsRelease 0x4, SemanticsAcquireRelease 0x8,
+        SemanticsMakeAvailable 0x2000, SemanticsMakeVisible 0x4000, SemanticsVolatile 0x8000,
+        StorageSemanticsNone 0, StorageSemanticsBuffer 0x40, StorageSemanticsShared 0x100, StorageSemanticsImage 0x800,
+        StorageSemanticsOutput 0x1000,
+    ]),
+    Group(I32, Gate::extension(&[KHR_cooperative_matrix]), values![
+        MatrixUseA 0, MatrixUseB 1, MatrixUseAccumulator 2, MatrixOperandsSaturatingAccumulation 0x10,
+        CooperativeMatrixLayoutRowMajor 0, CooperativeMatrixLayoutColumnMajor 1,
+    ]),
+    Group(I32, Gate::extension(&[EXT_fragment_shading_rate]), values![
+        ShadingRateFlag2VerticalPixelsEXT 1, ShadingRateFlag4VerticalPixelsEXT 2,
+        ShadingRateFlag2HorizontalPixelsEXT 4, ShadingRateFlag4HorizontalPixelsEXT 8,
+    ]),
+    Group(U32, Gate::extension(&[EXT_ray_tracing, EXT_ray_query]), values![
+        RayFlagsNoneEXT 0, RayFlagsOpaqueEXT 1, RayFlagsNoOpaqueEXT 2, RayFlagsTerminateOnFirstHitEXT 4,
+        RayFlagsSkipClosestHitShaderEXT 8, RayFlagsCullBackFacingTrianglesEXT 16, RayFlagsCullFrontFacingTrianglesEXT 32,
+        RayFlagsCullOpaqueEXT 64, RayFlagsCullNoOpaqueEXT 128,
+        HitKindFrontFacingTriangleEXT 254, HitKindBackFacingTriangleEXT 255,
+    ]),
+    Group(U32, Gate::extension(&[EXT_ray_flags_primitive_culling]), values![
+        RayFlagsSkipTrianglesEXT 256, RayFlagsSkipAABBEXT 512,
+    ]),
+    Group(U32, Gate::extension(&[EXT_ray_query]), values![
+        RayQueryCandidateIntersectionEXT 0, RayQueryCommittedIntersectionEXT 1, RayQueryCommittedIntersectionNoneEXT 0,
+        RayQueryCommittedIntersectionTriangleEXT 1, RayQueryCommittedIntersectionGeneratedEXT 2,
+        RayQueryCandidateIntersectionTriangleEXT 0, RayQueryCandidateIntersectionAABBEXT 1,
+    ]),
+];

@@ -1,0 +1,90 @@
+//! Built-in functions, variables, constants and type names, as static data. Nothing here is built at run time.
+
+mod atomic;
+mod constants;
+mod extended;
+mod math;
+mod ray;
+mod row;
+mod signature;
+mod stage;
+mod subgroup;
+pub(crate) mod texture;
+mod type_names;
+mod variables;
+
+pub(crate) use atomic::atomic_needs;
+pub(crate) use constants::{BuiltInConstant, constant};
+pub(crate) use row::{BuiltInFunction, Instruction, Lowering, Mode, Pattern};
+pub(crate) use signature::Signature;
+pub(crate) use subgroup::subgroup_type_gate;
+pub(crate) use type_names::{arithmetic_gate, type_named, type_names};
+pub(crate) use variables::{BLOCKS, BuiltInBlock, BuiltInVariable, VARIABLES, View};
+
+use crate::language::Stage::*;
+use crate::language::Stages;
+
+pub(crate) const FRAGMENT: Stages = Stages::of(&[Fragment]);
+pub(crate) const WORKGROUP: Stages = Stages::of(&[Compute, Task, Mesh]);
+pub(crate) const RAY_TRACING: Stages = Stages::of(&[RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable]);
+
+const TABLES: [&[BuiltInFunction]; 7] =
+    [math::ROWS, texture::ROWS, atomic::ROWS, stage::ROWS, subgroup::ROWS, ray::ROWS, extended::ROWS];
+
+const SLOTS: usize = 2048;
+
+/// An open-addressed hash table of all rows, in which those of one name lie in the order of their tables.
+static INDEX: [Option<&BuiltInFunction>; SLOTS] = {
+    let mut slots = [None; SLOTS];
+    let mut table = 0;
+    while table < TABLES.len() {
+        let mut rows = TABLES[table];
+        while let [row, rest @ ..] = rows {
+            let mut slot = first_slot(row.name);
+            while slots[slot].is_some() {
+                slot = (slot + 1) % SLOTS;
+            }
+            slots[slot] = Some(row);
+            rows = rest;
+        }
+        table += 1;
+    }
+    slots
+};
+
+const fn first_slot(name: &str) -> usize {
+    let (mut hash, mut bytes) = (0_u64, name.as_bytes());
+    while let [byte, rest @ ..] = bytes {
+        hash = (hash * 251 + *byte as u64) % 1_000_003;
+        bytes = rest;
+    }
+    hash as usize % SLOTS
+}
+
+/// The rows of one function, whether or not their gates are open.
+pub(crate) fn functions_named(name: &str) -> Rows<'_> {
+    Rows { name, slot: first_slot(name) }
+}
+
+pub(crate) struct Rows<'a> {
+    name: &'a str,
+    slot: usize,
+}
+
+impl Iterator for Rows<'_> {
+    type Item = &'static BuiltInFunction;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while let Some(row) = INDEX[self.slot] {
+            self.slot = (self.slot + 1) % SLOTS;
+            if row.name == self.name {
+                return Some(row);
+            }
+        }
+        None
+    }
+}
+
+pub(crate) fn functions() -> impl Iterator<Item = &'static BuiltInFunction> {
+    TABLES.into_iter().flatten()
+}

@@ -1,0 +1,310 @@
+//! The vocabulary in which a family of built-in overloads is written as one row.
+
+pub(super) use spirv::{Capability, GlslStd450Op as Glsl, GroupOperation, Op, Scope};
+
+use super::texture::Form;
+pub(super) use crate::fold::Fold;
+pub(super) use crate::ir::Scalar::{self, *};
+pub(super) use crate::ir::{Contents, Type};
+pub(super) use crate::language::Extension::*;
+pub(super) use crate::language::{Gate, Stage, Stages};
+
+#[derive(Clone, Copy)]
+pub(crate) struct BuiltInFunction {
+    pub name: &'static str,
+    /// The types that `T` stands for.
+    pub(super) family: Family,
+    pub parameters: &'static [Parameter],
+    /// How many of the last parameters may be left out, all together.
+    pub optional: u8,
+    pub result: Pattern,
+    pub lowering: Lowering,
+    pub fold: Option<Fold>,
+    pub gate: Gate,
+    pub capabilities: &'static [Capability],
+    /// Whether the result is `highp` whatever the arguments are.
+    pub is_highp: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Family(pub Contents, pub Shapes);
+
+#[derive(Clone, Copy)]
+pub(super) enum Shapes {
+    /// Scalars and vectors, from and to a size.
+    Sizes(u8, u8),
+    Matrices,
+    Squares,
+}
+
+/// A type, in terms of the family's member `T`.
+#[derive(Clone, Copy)]
+pub(crate) enum Pattern {
+    Generic,
+    /// `T`'s component type.
+    Component,
+    /// `T`, or else its component type in all such parameters at once. A scalar is then repeated to fill a `T`.
+    Spread,
+    /// `T`'s shape with another component type.
+    Like(Scalar),
+    /// `T` with unsigned components.
+    Unsigned,
+    /// An integer at least as wide as `int` and as `T`'s components.
+    Accumulator {
+        signed: bool,
+    },
+    Column,
+    Row,
+    Transposed,
+    /// Four of `T`'s components.
+    Texel,
+    /// Two or three parameters: a storage image of `T`s, a coordinate, and a sample if it has several.
+    ImageAt,
+    /// The type of the argument in this position. `check` has the rule for it.
+    Argument(u8),
+    /// As many further arguments as there are.
+    Rest,
+    /// An array of this length.
+    Array(&'static Type, u32),
+    Exact(Type),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Parameter {
+    pub pattern: Pattern,
+    pub mode: Mode,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mode {
+    In,
+    /// A constant or a specialization constant.
+    Constant,
+    /// A constant that specialization cannot change.
+    Literal,
+    /// A constant before SPIR-V 1.5.
+    Lane,
+    /// A constant power of two.
+    ClusterSize,
+    /// A constant bool, passed as a `uint`.
+    Committed,
+    Out,
+    InOut,
+    /// The address of buffer or shared memory.
+    Memory,
+    /// The address of a fragment input.
+    Interpolant,
+    /// A constant location, passed as the address of the ray payload or callable data that has it.
+    Payload,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Instruction {
+    Core(Op),
+    Glsl(Glsl),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Lowering {
+    /// One instruction on the arguments in order. The first argument's component type picks one of four: float,
+    /// signed, unsigned, bool.
+    Direct([Instruction; 4]),
+    /// The same, after a scope and perhaps a group operation.
+    Scoped([Op; 4], Scope, Option<GroupOperation>),
+    /// One instruction whose result is a pair. The function's result and then its `out` parameters, from the last, take
+    /// the members.
+    Pair(Instruction),
+    /// One instruction for each component of the first argument.
+    PerComponent(Op),
+    /// `mix` with a bool selector.
+    Select,
+    Dot,
+    IntegerDot {
+        packed: bool,
+    },
+    MatrixCompMult,
+    QuadSwap(u32),
+    /// The first 64 bits of a ballot.
+    Ballot64,
+    /// With a float, a signed and an unsigned instruction.
+    Atomic([Op; 3]),
+    /// `barrier()`, which depends on the stage.
+    Barrier,
+    /// An execution scope if it is a control barrier, a memory scope, and storage classes to acquire and release.
+    FixedBarrier(Option<Scope>, Scope, u32),
+    /// `controlBarrier` and `memoryBarrier` with their scopes and semantics as arguments.
+    ExplicitBarrier(Op),
+    Texture(Form),
+    Query(Op),
+    ImageRead {
+        sparse: bool,
+    },
+    ImageWrite,
+    SubpassLoad,
+    EmitMeshTasks,
+    Printf,
+    CooperativeLoad,
+    CooperativeStore,
+    CooperativeMulAdd,
+}
+
+pub(super) const fn row(
+    name: &'static str,
+    family: Family,
+    parameters: &'static [Parameter],
+    result: Parameter,
+    lowering: Lowering,
+) -> BuiltInFunction {
+    let (result, gate) = (result.pattern, Gate::ALWAYS);
+    BuiltInFunction {
+        name,
+        family,
+        parameters,
+        optional: 0,
+        result,
+        lowering,
+        fold: None,
+        gate,
+        capabilities: &[],
+        is_highp: false,
+    }
+}
+
+/// A row with one signature.
+pub(super) const fn single(
+    name: &'static str,
+    parameters: &'static [Parameter],
+    result: Parameter,
+    lowering: Lowering,
+) -> BuiltInFunction {
+    row(name, scalars(&[F32]), parameters, result, lowering)
+}
+
+impl BuiltInFunction {
+    pub(super) const fn when(self, gate: Gate) -> Self {
+        Self { gate, ..self }
+    }
+
+    pub(super) const fn needs(self, capabilities: &'static [Capability]) -> Self {
+        Self { capabilities, ..self }
+    }
+
+    pub(super) const fn optional(self, optional: u8) -> Self {
+        Self { optional, ..self }
+    }
+
+    pub(super) const fn highp(self) -> Self {
+        Self { is_highp: true, ..self }
+    }
+
+    pub(super) const fn folds(self, fold: Fold) -> Self {
+        Self { fold: Some(fold), ..self }
+    }
+
+    pub(super) const fn real(self, function: fn(&[f64]) -> f64) -> Self {
+        self.folds(Fold::Real(function))
+    }
+
+    pub(super) const fn integer(self, function: fn(&[i128]) -> i128) -> Self {
+        self.folds(Fold::Integer(function))
+    }
+
+    pub(super) const fn whole(self, function: fn(&[Vec<f64>]) -> Vec<f64>) -> Self {
+        self.folds(Fold::Whole(function))
+    }
+
+    /// The mode of the argument in a position. A texture function's are in its [`Signature`](super::Signature).
+    pub fn mode(&self, position: usize) -> Mode {
+        if position < self.parameters.len() { self.parameters[position].mode } else { Mode::In }
+    }
+}
+
+pub(super) const fn op(op: Op) -> Lowering {
+    Lowering::Direct([Instruction::Core(op); 4])
+}
+
+pub(super) const fn ops(float: Op, signed: Op, unsigned: Op, bool: Op) -> Lowering {
+    use Instruction::Core;
+    Lowering::Direct([Core(float), Core(signed), Core(unsigned), Core(bool)])
+}
+
+pub(super) const fn glsl(op: Glsl) -> Lowering {
+    Lowering::Direct([Instruction::Glsl(op); 4])
+}
+
+pub(super) const fn glsl_by_sign(signed: Glsl, unsigned: Glsl) -> Lowering {
+    let (signed, unsigned) = (Instruction::Glsl(signed), Instruction::Glsl(unsigned));
+    Lowering::Direct([signed, signed, unsigned, unsigned])
+}
+
+/// Scalars and vectors.
+pub(super) const fn generic(of: &[Scalar]) -> Family {
+    Family(Contents::of(of), Shapes::Sizes(1, 4))
+}
+
+pub(super) const fn scalars(of: &[Scalar]) -> Family {
+    generic(of).sizes(1, 1)
+}
+
+impl Family {
+    pub const fn sizes(self, from: u8, to: u8) -> Self {
+        Self(self.0, Shapes::Sizes(from, to))
+    }
+
+    pub const fn vectors(self) -> Self {
+        self.sizes(2, 4)
+    }
+}
+
+pub(super) const FLOATS: Family = generic(&[F16, F32, F64]);
+pub(super) const SIGNED: Family = generic(&[I8, I16, I32, I64]);
+pub(super) const BOOLS: Family = generic(&[Bool]);
+pub(super) const INTEGERS: Family = Family(Contents::INTEGERS, Shapes::Sizes(1, 4));
+pub(super) const NUMBERS: Family = Family(Contents::INTEGERS.or(Contents::FLOATS), Shapes::Sizes(1, 4));
+pub(super) const DISCRETE: Family = Family(Contents::INTEGERS.or(Contents::BOOL), Shapes::Sizes(1, 4));
+pub(super) const ANY: Family = Family(Contents::SCALARS, Shapes::Sizes(1, 4));
+
+pub(super) const fn of(pattern: Pattern) -> Parameter {
+    Parameter { pattern, mode: Mode::In }
+}
+
+pub(super) const fn exact(ty: Type) -> Parameter {
+    of(Pattern::Exact(ty))
+}
+
+pub(super) const fn vector(scalar: Scalar, size: u8) -> Parameter {
+    exact(Type::Vector(scalar, size))
+}
+
+pub(super) const fn scalar(scalar: Scalar) -> Parameter {
+    vector(scalar, 1)
+}
+
+pub(super) const fn like(scalar: Scalar) -> Parameter {
+    of(Pattern::Like(scalar))
+}
+
+impl Parameter {
+    pub(super) const fn by(self, mode: Mode) -> Self {
+        Self { mode, ..self }
+    }
+
+    pub(super) const fn out(self) -> Self {
+        self.by(Mode::Out)
+    }
+}
+
+pub(super) const T: Parameter = of(Pattern::Generic);
+pub(super) const COMPONENT: Parameter = of(Pattern::Component);
+pub(super) const SPREAD: Parameter = of(Pattern::Spread);
+pub(super) const VOID: Parameter = exact(Type::Void);
+pub(super) const BOOL: Parameter = scalar(Bool);
+pub(super) const INT: Parameter = scalar(I32);
+pub(super) const UINT: Parameter = scalar(U32);
+pub(super) const FLOAT: Parameter = scalar(F32);
+pub(super) const VEC2: Parameter = vector(F32, 2);
+pub(super) const VEC3: Parameter = vector(F32, 3);
+pub(super) const UVEC2: Parameter = vector(U32, 2);
+pub(super) const UVEC4: Parameter = vector(U32, 4);
+/// A scope, a storage class mask or a memory semantics mask.
+pub(super) const ORDER: Parameter = INT.by(Mode::Literal);

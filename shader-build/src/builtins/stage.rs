@@ -1,0 +1,80 @@
+//! Functions that control or belong to a stage: derivatives, interpolation, primitives and barriers.
+
+use super::row::*;
+use super::{FRAGMENT, WORKGROUP};
+
+/// Outside fragment shaders, `check` also asks for a derivative group.
+pub(super) const DERIVATIVE_STAGES: Stages = FRAGMENT.or(WORKGROUP);
+
+const GEOMETRY: Stages = Stages::of(&[Stage::Geometry]);
+const STREAMS: Gate = Gate::desktop(400).or(&[ARB_gpu_shader5]).only(GEOMETRY);
+const BARRIERS: Gate = Gate::since(420, 310).or(&[ARB_shader_image_load_store]);
+const SCOPES: Gate = Gate::extension(&[KHR_memory_scope_semantics]);
+const INTERLOCK: Gate = Gate::extension(&[ARB_fragment_shader_interlock]).only(FRAGMENT);
+const INTERPOLANT: Parameter = T.by(Mode::Interpolant);
+
+pub(super) const BUFFER_MEMORY: u32 = spirv::MemorySemantics::UNIFORM_MEMORY.bits();
+pub(super) const SHARED_MEMORY: u32 = spirv::MemorySemantics::WORKGROUP_MEMORY.bits();
+pub(super) const IMAGE_MEMORY: u32 = spirv::MemorySemantics::IMAGE_MEMORY.bits();
+pub(super) const ALL_MEMORY: u32 =
+    BUFFER_MEMORY | SHARED_MEMORY | IMAGE_MEMORY | spirv::MemorySemantics::ATOMIC_COUNTER_MEMORY.bits();
+
+const fn derivative(name: &'static str, instruction: Op) -> BuiltInFunction {
+    row(name, generic(&[F32]), &[T], T, op(instruction)).real(|_| 0.0).when(Gate::ALWAYS.only(DERIVATIVE_STAGES))
+}
+
+const fn controlled_derivative(name: &'static str, instruction: Op) -> BuiltInFunction {
+    let gate = Gate::desktop(450).or(&[ARB_derivative_control]).only(DERIVATIVE_STAGES);
+    derivative(name, instruction).when(gate).needs(&[Capability::DerivativeControl])
+}
+
+const fn interpolation(name: &'static str, parameters: &'static [Parameter], op: Glsl) -> BuiltInFunction {
+    let gate = Gate::since(400, 320).or(&[ARB_gpu_shader5, OES_shader_multisample_interpolation]).only(FRAGMENT);
+    row(name, generic(&[F32]), parameters, T, glsl(op)).when(gate).needs(&[Capability::InterpolationFunction])
+}
+
+pub(super) const fn memory_barrier(name: &'static str, scope: Scope, memory: u32) -> BuiltInFunction {
+    single(name, &[], VOID, Lowering::FixedBarrier(None, scope, memory))
+}
+
+#[rustfmt::skip]
+pub(super) const ROWS: &[BuiltInFunction] = &[
+    derivative("dFdx", Op::DPdx),
+    derivative("dFdy", Op::DPdy),
+    derivative("fwidth", Op::Fwidth),
+    controlled_derivative("dFdxFine", Op::DPdxFine),
+    controlled_derivative("dFdyFine", Op::DPdyFine),
+    controlled_derivative("fwidthFine", Op::FwidthFine),
+    controlled_derivative("dFdxCoarse", Op::DPdxCoarse),
+    controlled_derivative("dFdyCoarse", Op::DPdyCoarse),
+    controlled_derivative("fwidthCoarse", Op::FwidthCoarse),
+    interpolation("interpolateAtCentroid", &[INTERPOLANT], Glsl::InterpolateAtCentroid),
+    interpolation("interpolateAtSample", &[INTERPOLANT, INT], Glsl::InterpolateAtSample),
+    interpolation("interpolateAtOffset", &[INTERPOLANT, VEC2], Glsl::InterpolateAtOffset),
+    single("helperInvocationEXT", &[], BOOL, op(Op::IsHelperInvocationEXT))
+        .when(Gate::extension(&[EXT_demote_to_helper_invocation]).only(FRAGMENT))
+        .needs(&[Capability::DemoteToHelperInvocation]),
+    single("beginInvocationInterlockARB", &[], VOID, op(Op::BeginInvocationInterlockEXT)).when(INTERLOCK),
+    single("endInvocationInterlockARB", &[], VOID, op(Op::EndInvocationInterlockEXT)).when(INTERLOCK),
+
+    single("EmitVertex", &[], VOID, op(Op::EmitVertex)).when(Gate::ALWAYS.only(GEOMETRY)),
+    single("EndPrimitive", &[], VOID, op(Op::EndPrimitive)).when(Gate::ALWAYS.only(GEOMETRY)),
+    single("EmitStreamVertex", &[INT.by(Mode::Constant)], VOID, op(Op::EmitStreamVertex))
+        .when(STREAMS).needs(&[Capability::GeometryStreams]),
+    single("EndStreamPrimitive", &[INT.by(Mode::Constant)], VOID, op(Op::EndStreamPrimitive))
+        .when(STREAMS).needs(&[Capability::GeometryStreams]),
+    single("SetMeshOutputsEXT", &[UINT, UINT], VOID, op(Op::SetMeshOutputsEXT))
+        .when(Gate::ALWAYS.only(Stages::of(&[Stage::Mesh]))),
+    single("EmitMeshTasksEXT", &[UINT, UINT, UINT], VOID, Lowering::EmitMeshTasks)
+        .when(Gate::ALWAYS.only(Stages::of(&[Stage::Task]))),
+
+    single("barrier", &[], VOID, Lowering::Barrier)
+        .when(Gate::ALWAYS.only(WORKGROUP.or(Stages::of(&[Stage::TessellationControl])))),
+    memory_barrier("memoryBarrier", Scope::Device, ALL_MEMORY).when(BARRIERS),
+    memory_barrier("memoryBarrierBuffer", Scope::Device, BUFFER_MEMORY).when(BARRIERS),
+    memory_barrier("memoryBarrierImage", Scope::Device, IMAGE_MEMORY).when(BARRIERS),
+    memory_barrier("memoryBarrierShared", Scope::Device, SHARED_MEMORY).when(Gate::ALWAYS.only(WORKGROUP)),
+    memory_barrier("groupMemoryBarrier", Scope::Workgroup, ALL_MEMORY).when(Gate::ALWAYS.only(WORKGROUP)),
+    single("memoryBarrier", &[ORDER, ORDER, ORDER], VOID, Lowering::ExplicitBarrier(Op::MemoryBarrier)).when(SCOPES),
+    single("controlBarrier", &[ORDER, ORDER, ORDER, ORDER], VOID, Lowering::ExplicitBarrier(Op::ControlBarrier)).when(SCOPES),
+];

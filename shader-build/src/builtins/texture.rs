@@ -1,0 +1,269 @@
+//! Texture and image functions. A texture function's parameters follow from its form and its sampler's type.
+
+use super::row::*;
+use super::stage::DERIVATIVE_STAGES;
+use super::{FRAGMENT, Signature};
+use crate::ir::{Dim, Image, ImageClass, Length, Types};
+
+/// The words that a texture function's name is made of.
+#[derive(Clone, Copy)]
+pub(crate) struct Form(u16);
+
+pub(crate) const PROJ: u16 = 1;
+pub(crate) const LOD: u16 = 1 << 1;
+pub(crate) const GRAD: u16 = 1 << 2;
+pub(crate) const OFFSET: u16 = 1 << 3;
+pub(crate) const OFFSETS: u16 = 1 << 4;
+pub(crate) const FETCH: u16 = 1 << 5;
+pub(crate) const GATHER: u16 = 1 << 6;
+pub(crate) const CLAMP: u16 = 1 << 7;
+pub(crate) const SPARSE: u16 = 1 << 8;
+
+/// What an argument after the sampler means.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Coordinate,
+    Reference,
+    Lod,
+    Sample,
+    Gradient,
+    Offset,
+    Offsets,
+    MinLod,
+    Texel,
+    Bias,
+    Component,
+}
+
+const SHADOW_LOD: Gate = Gate::extension(&[EXT_texture_shadow_lod]);
+const SAMPLERLESS: Gate = Gate::extension(&[EXT_samplerless_texture_functions]);
+const GATHER_EXTENDED: Gate = Gate::since(400, 310).or(&[ARB_gpu_shader5]);
+
+impl Form {
+    #[inline(always)]
+    pub fn has(self, words: u16) -> bool {
+        self.0 & words != 0
+    }
+
+    fn accepts(self, image: Image) -> bool {
+        let is = |dim: Dim| image.dim as u8 == dim as u8;
+        let sampled = match image.class {
+            ImageClass::Combined => true,
+            ImageClass::Texture => self.has(FETCH),
+            ImageClass::Storage | ImageClass::Subpass => false,
+        };
+        let forbidden = (image.multisampled || is(Dim::Buffer)) && (!self.has(FETCH) || self.has(OFFSET))
+            || self.has(FETCH) && (image.shadow || is(Dim::Cube))
+            || self.has(PROJ) && (image.arrayed || is(Dim::Cube))
+            || self.has(OFFSET | OFFSETS) && is(Dim::Cube)
+            || self.has(LOD | CLAMP) && is(Dim::Rect)
+            || self.has(GRAD) && image.shadow && image.arrayed && is(Dim::Cube)
+            || self.has(GATHER) && (is(Dim::D1) || is(Dim::D3))
+            || self.has(SPARSE) && (is(Dim::D1) || is(Dim::Buffer));
+        sampled && !forbidden
+    }
+
+    /// Whether the depth reference is an argument of its own rather than part of the coordinate.
+    fn has_separate_reference(self, image: Image) -> bool {
+        image.shadow && (self.has(GATHER) || image.axes() + u8::from(image.arrayed) == 4)
+    }
+
+    /// The roles of the arguments after the sampler. A last `Bias` or `Component` may be left out.
+    pub fn roles(self, image: Image) -> Vec<Role> {
+        let mut roles = Vec::with_capacity(8);
+        let mut add = |present: bool, role: Role| {
+            if present {
+                roles.push(role);
+            }
+        };
+        add(true, Role::Coordinate);
+        add(self.has_separate_reference(image), Role::Reference);
+        add(self.has(LOD) || self.has(FETCH) && image.has_levels(), Role::Lod);
+        add(image.multisampled, Role::Sample);
+        add(self.has(GRAD), Role::Gradient);
+        add(self.has(GRAD), Role::Gradient);
+        add(self.has(OFFSET), Role::Offset);
+        add(self.has(OFFSETS), Role::Offsets);
+        add(self.has(CLAMP), Role::MinLod);
+        add(self.has(SPARSE), Role::Texel);
+        add(!self.has(LOD | GRAD | FETCH | GATHER) && image.has_levels(), Role::Bias);
+        add(self.has(GATHER) && !image.shadow, Role::Component);
+        roles
+    }
+
+    /// The type of what the function reads.
+    pub fn texel(self, image: Image) -> Type {
+        Type::Vector(image.scalar, if image.shadow && !self.has(GATHER) { 1 } else { 4 })
+    }
+
+    fn coordinate(self, image: Image) -> Type {
+        let size = image.axes() + u8::from(image.arrayed);
+        let size = match (self.has(PROJ), image.shadow && !self.has_separate_reference(image)) {
+            (true, true) => 4,
+            (true, false) => size + 1,
+            (false, true) => size.max(2) + 1,
+            (false, false) => size,
+        };
+        Type::Vector(if self.has(FETCH) { I32 } else { F32 }, size)
+    }
+
+    fn parameter(self, types: &mut Types, image: Image, role: Role) -> (Type, Mode) {
+        match role {
+            Role::Coordinate => (self.coordinate(image), Mode::In),
+            Role::Lod | Role::Sample if self.has(FETCH) => (Type::INT, Mode::In),
+            Role::Gradient => (Type::Vector(F32, image.axes()), Mode::In),
+            Role::Offset => (Type::Vector(I32, image.axes()), Mode::In),
+            Role::Offsets => (types.array_of(Type::Vector(I32, 2), Length::Fixed(4)), Mode::Constant),
+            Role::Texel => (self.texel(image), Mode::Out),
+            Role::Component => (Type::INT, Mode::Constant),
+            Role::Reference | Role::Lod | Role::Sample | Role::MinLod | Role::Bias => (Type::FLOAT, Mode::In),
+        }
+    }
+
+    fn expand(self, types: &mut Types, image: Image, found: &mut Vec<Signature>) {
+        let (roles, generic) = (self.roles(image), Type::Image(image));
+        let mut parameters = Vec::with_capacity(8);
+        parameters.push((generic, Mode::In));
+        for &role in &roles {
+            parameters.push(self.parameter(types, image, role));
+        }
+        // Core GLSL stops where the reference fills a four-component coordinate.
+        let is_full = image.shadow && image.axes() + u8::from(image.arrayed) >= 3;
+        let gate = match image.class {
+            ImageClass::Texture if image.dim != Dim::Buffer => SAMPLERLESS,
+            _ if is_full && self.has(LOD) => SHADOW_LOD,
+            _ if self.has(GATHER) && (image.shadow || image.dim == Dim::Rect) => GATHER_EXTENDED,
+            _ => Gate::ALWAYS,
+        };
+        let result = if self.has(SPARSE) { Type::INT } else { self.texel(image) };
+        let first = found.len();
+        let mut signature = Signature { parameters, result, gate, generic };
+        if let Some(&last @ (Role::Bias | Role::Component)) = roles.last() {
+            let gate = match last {
+                Role::Bias if is_full && image.arrayed => SHADOW_LOD.only(DERIVATIVE_STAGES),
+                Role::Bias => gate.only(DERIVATIVE_STAGES),
+                _ => GATHER_EXTENDED,
+            };
+            found.push(Signature { gate, ..signature.clone() });
+            signature.parameters.pop();
+        }
+        found.push(signature);
+        if self.has(PROJ) && self.coordinate(image) != Type::Vector(F32, 4) {
+            for index in first..found.len() {
+                let mut wide = found[index].clone();
+                wide.parameters[1].0 = Type::Vector(F32, 4);
+                found.push(wide);
+            }
+        }
+    }
+}
+
+pub(super) fn expand(lowering: Lowering, types: &mut Types, arguments: &[Type], found: &mut Vec<Signature>) {
+    let &[generic @ Type::Image(image), ..] = arguments else { return };
+    let (class, size) = (image.class, Type::Vector(I32, image.extents()));
+    let is_texture = matches!(class, ImageClass::Combined | ImageClass::Texture);
+    let (second, result) = match lowering {
+        Lowering::Texture(form) if form.accepts(image) => return form.expand(types, image, found),
+        Lowering::SubpassLoad if class == ImageClass::Subpass => {
+            (image.multisampled.then_some(Type::INT), Type::Vector(image.scalar, 4))
+        }
+        Lowering::Query(Op::ImageQuerySizeLod) if is_texture => (image.has_levels().then_some(Type::INT), size),
+        Lowering::Query(Op::ImageQuerySize) if class == ImageClass::Storage => (None, size),
+        Lowering::Query(Op::ImageQueryLod) if class == ImageClass::Combined && image.has_levels() => {
+            (Some(Type::Vector(F32, image.axes())), Type::Vector(F32, 2))
+        }
+        Lowering::Query(Op::ImageQueryLevels) if is_texture && image.has_levels() => (None, Type::INT),
+        Lowering::Query(Op::ImageQuerySamples) if image.multisampled && class != ImageClass::Subpass => {
+            (None, Type::INT)
+        }
+        _ => return,
+    };
+    let parameters = [generic].into_iter().chain(second).map(|ty| (ty, Mode::In)).collect();
+    let gate = if class == ImageClass::Texture && image.dim != Dim::Buffer { SAMPLERLESS } else { Gate::ALWAYS };
+    found.push(Signature { parameters, result, gate, generic });
+}
+
+const fn derived(name: &'static str, lowering: Lowering) -> BuiltInFunction {
+    single(name, &[], VOID, lowering)
+}
+
+const fn texture(name: &'static str, words: u16) -> BuiltInFunction {
+    let row = derived(name, Lowering::Texture(Form(words)));
+    match (words & SPARSE != 0, words & CLAMP != 0) {
+        (false, false) => row,
+        (true, false) => row.when(SPARSE_TEXTURE).needs(&[Capability::SparseResidency]),
+        (false, true) => row.when(TEXTURE_CLAMP).needs(&[Capability::MinLod]),
+        (true, true) => row.when(TEXTURE_CLAMP).needs(&[Capability::SparseResidency, Capability::MinLod]),
+    }
+}
+
+const fn query(name: &'static str, op: Op, gate: Gate) -> BuiltInFunction {
+    derived(name, Lowering::Query(op)).when(gate).needs(&[Capability::ImageQuery]).highp()
+}
+
+const SPARSE_TEXTURE: Gate = Gate::extension(&[ARB_sparse_texture2, ARB_sparse_texture_clamp]);
+const TEXTURE_CLAMP: Gate = Gate::extension(&[ARB_sparse_texture_clamp]);
+const GATHERING: Gate = Gate::since(400, 310).or(&[ARB_texture_gather, ARB_gpu_shader5]);
+pub(crate) const DYNAMIC_GATHER: Gate = Gate::since(400, 320).or(&[ARB_gpu_shader5, EXT_gpu_shader5, OES_gpu_shader5]);
+const SAMPLES: Gate = Gate::desktop(450).or(&[ARB_shader_texture_image_samples]);
+pub(super) const IMAGES: Gate = Gate::since(420, 310).or(&[ARB_shader_image_load_store]);
+pub(super) const TEXELS: Family = scalars(&[F32, I32, U32, I64, U64]);
+pub(super) const IMAGE_AT: Parameter = of(Pattern::ImageAt);
+const TEXEL: Parameter = of(Pattern::Texel);
+
+#[rustfmt::skip]
+pub(super) const ROWS: &[BuiltInFunction] = &[
+    query("textureSize", Op::ImageQuerySizeLod, Gate::ALWAYS),
+    query("textureQueryLod", Op::ImageQueryLod, Gate::desktop(400).or(&[ARB_texture_query_lod]).only(DERIVATIVE_STAGES)),
+    query("textureQueryLOD", Op::ImageQueryLod, Gate::extension(&[ARB_texture_query_lod]).only(DERIVATIVE_STAGES)),
+    query("textureQueryLevels", Op::ImageQueryLevels, Gate::desktop(430).or(&[ARB_texture_query_levels])),
+    query("textureSamples", Op::ImageQuerySamples, SAMPLES),
+    query("imageSize", Op::ImageQuerySize, Gate::since(420, 310).or(&[ARB_shader_image_size, ARB_shader_image_load_store])),
+    query("imageSamples", Op::ImageQuerySamples, SAMPLES),
+
+    texture("texture", 0),
+    texture("textureProj", PROJ),
+    texture("textureLod", LOD),
+    texture("textureOffset", OFFSET),
+    texture("texelFetch", FETCH),
+    texture("texelFetchOffset", FETCH | OFFSET),
+    texture("textureProjOffset", PROJ | OFFSET),
+    texture("textureLodOffset", LOD | OFFSET),
+    texture("textureProjLod", PROJ | LOD),
+    texture("textureProjLodOffset", PROJ | LOD | OFFSET),
+    texture("textureGrad", GRAD),
+    texture("textureGradOffset", GRAD | OFFSET),
+    texture("textureProjGrad", PROJ | GRAD),
+    texture("textureProjGradOffset", PROJ | GRAD | OFFSET),
+    texture("textureGather", GATHER).when(GATHERING),
+    texture("textureGatherOffset", GATHER | OFFSET).when(GATHERING),
+    texture("textureGatherOffsets", GATHER | OFFSETS).when(DYNAMIC_GATHER),
+
+    texture("sparseTextureARB", SPARSE),
+    texture("sparseTextureLodARB", SPARSE | LOD),
+    texture("sparseTextureOffsetARB", SPARSE | OFFSET),
+    texture("sparseTexelFetchARB", SPARSE | FETCH),
+    texture("sparseTexelFetchOffsetARB", SPARSE | FETCH | OFFSET),
+    texture("sparseTextureLodOffsetARB", SPARSE | LOD | OFFSET),
+    texture("sparseTextureGradARB", SPARSE | GRAD),
+    texture("sparseTextureGradOffsetARB", SPARSE | GRAD | OFFSET),
+    texture("sparseTextureGatherARB", SPARSE | GATHER),
+    texture("sparseTextureGatherOffsetARB", SPARSE | GATHER | OFFSET),
+    texture("sparseTextureGatherOffsetsARB", SPARSE | GATHER | OFFSETS),
+    texture("sparseTextureClampARB", SPARSE | CLAMP),
+    texture("sparseTextureOffsetClampARB", SPARSE | OFFSET | CLAMP),
+    texture("sparseTextureGradClampARB", SPARSE | GRAD | CLAMP),
+    texture("sparseTextureGradOffsetClampARB", SPARSE | GRAD | OFFSET | CLAMP),
+    texture("textureClampARB", CLAMP),
+    texture("textureOffsetClampARB", OFFSET | CLAMP),
+    texture("textureGradClampARB", GRAD | CLAMP),
+    texture("textureGradOffsetClampARB", GRAD | OFFSET | CLAMP),
+    single("sparseTexelsResidentARB", &[INT], BOOL, op(Op::ImageSparseTexelsResident))
+        .when(SPARSE_TEXTURE).needs(&[Capability::SparseResidency]),
+
+    row("imageLoad", TEXELS, &[IMAGE_AT], TEXEL, Lowering::ImageRead { sparse: false }).when(IMAGES),
+    row("imageStore", TEXELS, &[IMAGE_AT, TEXEL], VOID, Lowering::ImageWrite).when(IMAGES),
+    row("sparseImageLoadARB", TEXELS, &[IMAGE_AT, TEXEL.out()], INT, Lowering::ImageRead { sparse: true })
+        .when(SPARSE_TEXTURE).needs(&[Capability::SparseResidency]).highp(),
+    derived("subpassLoad", Lowering::SubpassLoad).when(Gate::ALWAYS.only(FRAGMENT)),
+];

@@ -1,0 +1,322 @@
+//! Built-in variables and the blocks that hold some of them.
+
+use spirv::BuiltIn;
+
+use super::row::{Capability, Gate, Stages};
+use super::{FRAGMENT, RAY_TRACING, WORKGROUP};
+use crate::ir::Scalar::*;
+use crate::ir::{Keyword, Keywords, Length, Storage, Type};
+use crate::language::Extension::{self, *};
+use crate::language::Stage::*;
+
+/// Rows of one name differ in their stages. Rows of one built-in and direction are one variable.
+#[derive(Clone, Copy)]
+pub(crate) struct BuiltInVariable {
+    pub name: &'static str,
+    /// The element type, if it has a `length`.
+    pub ty: Type,
+    pub length: Option<Length>,
+    pub storage: Storage,
+    /// `None` for the legacy colour outputs, which are ordinary variables at location 0.
+    pub built_in: Option<BuiltIn>,
+    pub gate: Gate,
+    /// What using it needs in some stages.
+    pub capabilities: &'static [(Stages, Capability)],
+    pub keywords: Keywords,
+    pub view: View,
+}
+
+/// How a name shows its variable.
+#[derive(Clone, Copy)]
+pub(crate) enum View {
+    Plain,
+    Transposed,
+    /// The first two components, as a `uint64_t`.
+    Mask64,
+}
+
+pub(crate) struct BuiltInBlock {
+    pub name: &'static str,
+    /// A block that has an instance name is an array.
+    pub instance: Option<&'static str>,
+    pub storage: Storage,
+    pub stages: Stages,
+    pub members: &'static [BuiltInVariable],
+}
+
+const VERTEX: Stages = Stages::of(&[Vertex]);
+const CONTROL: Stages = Stages::of(&[TessellationControl]);
+const EVALUATION: Stages = Stages::of(&[TessellationEvaluation]);
+const TESSELLATION: Stages = CONTROL.or(EVALUATION);
+const GEOMETRY: Stages = Stages::of(&[Geometry]);
+const MESH: Stages = Stages::of(&[Mesh]);
+const MESHING: Stages = Stages::of(&[Task, Mesh]);
+const GRAPHICS: Stages = VERTEX.or(TESSELLATION).or(GEOMETRY).or(MESH).or(FRAGMENT);
+const HITS: Stages = Stages::of(&[AnyHit, ClosestHit]);
+const OBJECTS: Stages = HITS.or(Stages::of(&[Intersection]));
+const RAYS: Stages = OBJECTS.or(Stages::of(&[Miss]));
+const ALL: Stages = Stages::ALL;
+
+const BOOL: Type = Type::BOOL;
+const INT: Type = Type::INT;
+const UINT: Type = Type::UINT;
+const FLOAT: Type = Type::FLOAT;
+const VEC2: Type = Type::Vector(F32, 2);
+const VEC3: Type = Type::Vector(F32, 3);
+const VEC4: Type = Type::Vector(F32, 4);
+const UVEC3: Type = Type::Vector(U32, 3);
+const UVEC4: Type = Type::Vector(U32, 4);
+const MAT4X3: Type = Type::Matrix(F32, 4, 3);
+
+const fn input(name: &'static str, ty: Type, built_in: BuiltIn, stages: Stages) -> BuiltInVariable {
+    BuiltInVariable {
+        name,
+        ty,
+        length: None,
+        storage: Storage::Input,
+        built_in: Some(built_in),
+        gate: Gate::ALWAYS.only(stages),
+        capabilities: &[],
+        keywords: Keywords::NONE,
+        view: View::Plain,
+    }
+}
+
+const fn output(name: &'static str, ty: Type, built_in: BuiltIn, stages: Stages) -> BuiltInVariable {
+    BuiltInVariable { storage: Storage::Output, ..input(name, ty, built_in, stages) }
+}
+
+const fn legacy_color(name: &'static str) -> BuiltInVariable {
+    BuiltInVariable { built_in: None, ..output(name, VEC4, BuiltIn::Position, FRAGMENT) }.when(Gate::desktop(140))
+}
+
+impl BuiltInVariable {
+    const fn when(self, gate: Gate) -> Self {
+        Self { gate: gate.only(self.gate.stages), ..self }
+    }
+
+    const fn with(self, extensions: &'static [Extension]) -> Self {
+        self.when(Gate::extension(extensions))
+    }
+
+    const fn needs(self, capabilities: &'static [(Stages, Capability)]) -> Self {
+        Self { capabilities, ..self }
+    }
+
+    const fn array(self, length: u32) -> Self {
+        Self { length: Some(Length::Fixed(length)), ..self }
+    }
+
+    const fn implicit_array(self) -> Self {
+        Self { length: Some(Length::Unsized), ..self }
+    }
+
+    const fn is(self, keyword: Keyword) -> Self {
+        Self { keywords: self.keywords.with(keyword), ..self }
+    }
+
+    const fn viewed(self, view: View) -> Self {
+        Self { view, ..self }
+    }
+}
+
+const fn draw_parameter(name: &'static str, built_in: BuiltIn, stages: Stages, gate: Gate) -> BuiltInVariable {
+    input(name, INT, built_in, stages).when(gate).needs(&[(ALL, Capability::DrawParameters)])
+}
+
+const fn subgroup(name: &'static str, built_in: BuiltIn, stages: Stages) -> BuiltInVariable {
+    let gate = Gate::extension(&[KHR_shader_subgroup_basic]).spirv(3);
+    input(name, UINT, built_in, stages).when(gate).needs(&[(ALL, Capability::GroupNonUniform)])
+}
+
+const fn subgroup_mask(name: &'static str, built_in: BuiltIn) -> BuiltInVariable {
+    let gate = Gate::extension(&[KHR_shader_subgroup_ballot]).spirv(3);
+    input(name, UVEC4, built_in, ALL).when(gate).needs(&[(ALL, Capability::GroupNonUniformBallot)])
+}
+
+const fn arb_subgroup(name: &'static str, ty: Type, built_in: BuiltIn) -> BuiltInVariable {
+    input(name, ty, built_in, ALL).with(&[ARB_shader_ballot]).needs(&[(ALL, Capability::SubgroupBallotKHR)])
+}
+
+const fn barycentric(name: &'static str, built_in: BuiltIn) -> BuiltInVariable {
+    input(name, VEC3, built_in, FRAGMENT)
+        .with(&[EXT_fragment_shader_barycentric])
+        .needs(&[(ALL, Capability::FragmentBarycentricKHR)])
+}
+
+const fn density(name: &'static str, ty: Type, built_in: BuiltIn) -> BuiltInVariable {
+    input(name, ty, built_in, FRAGMENT)
+        .with(&[EXT_fragment_invocation_density])
+        .needs(&[(ALL, Capability::FragmentDensityEXT)])
+}
+
+const fn shading_rate(variable: BuiltInVariable) -> BuiltInVariable {
+    variable.with(&[EXT_fragment_shading_rate]).needs(&[(ALL, Capability::FragmentShadingRateKHR)])
+}
+
+const fn clip_distance(variable: BuiltInVariable) -> BuiltInVariable {
+    let gate = Gate::desktop(130).or(&[EXT_clip_cull_distance]);
+    variable.implicit_array().when(gate).needs(&[(ALL, Capability::ClipDistance)])
+}
+
+const fn cull_distance(variable: BuiltInVariable) -> BuiltInVariable {
+    let gate = Gate::desktop(450).or(&[ARB_cull_distance, EXT_clip_cull_distance]);
+    variable.implicit_array().when(gate).needs(&[(ALL, Capability::CullDistance)])
+}
+
+const DRAW_460: Gate = Gate::desktop(460);
+const DRAW_ARB: Gate = Gate::extension(&[ARB_shader_draw_parameters]);
+const SAMPLE_VARIABLES: Gate = Gate::since(400, 320).or(&[ARB_sample_shading, OES_sample_variables, ARB_gpu_shader5]);
+const FROM_GEOMETRY: Gate = Gate::since(150, 320).or(&[EXT_geometry_shader, OES_geometry_shader, EXT_mesh_shader]);
+const VIEWPORTS: Gate = Gate::desktop(410).or(&[ARB_viewport_array]);
+const PER_SAMPLE: &[(Stages, Capability)] = &[(ALL, Capability::SampleRateShading)];
+
+#[rustfmt::skip]
+pub(crate) static VARIABLES: &[BuiltInVariable] = &[
+    input("gl_FragCoord", VEC4, BuiltIn::FragCoord, FRAGMENT),
+    input("gl_VertexIndex", INT, BuiltIn::VertexIndex, VERTEX),
+    input("gl_InstanceIndex", INT, BuiltIn::InstanceIndex, VERTEX),
+    input("gl_GlobalInvocationID", UVEC3, BuiltIn::GlobalInvocationId, WORKGROUP),
+    input("gl_LocalInvocationID", UVEC3, BuiltIn::LocalInvocationId, WORKGROUP),
+    input("gl_LocalInvocationIndex", UINT, BuiltIn::LocalInvocationIndex, WORKGROUP),
+    input("gl_WorkGroupID", UVEC3, BuiltIn::WorkgroupId, WORKGROUP),
+    input("gl_NumWorkGroups", UVEC3, BuiltIn::NumWorkgroups, WORKGROUP),
+
+    draw_parameter("gl_BaseVertex", BuiltIn::BaseVertex, VERTEX, DRAW_460),
+    draw_parameter("gl_BaseInstance", BuiltIn::BaseInstance, VERTEX, DRAW_460),
+    draw_parameter("gl_DrawID", BuiltIn::DrawIndex, VERTEX.or(MESHING), DRAW_460),
+    draw_parameter("gl_BaseVertexARB", BuiltIn::BaseVertex, VERTEX, DRAW_ARB),
+    draw_parameter("gl_BaseInstanceARB", BuiltIn::BaseInstance, VERTEX, DRAW_ARB),
+    draw_parameter("gl_DrawIDARB", BuiltIn::DrawIndex, VERTEX.or(MESHING), DRAW_ARB),
+    input("gl_ViewIndex", INT, BuiltIn::ViewIndex, GRAPHICS).with(&[EXT_multiview]).needs(&[(ALL, Capability::MultiView)]),
+    input("gl_DeviceIndex", INT, BuiltIn::DeviceIndex, ALL).with(&[EXT_device_group]).needs(&[(ALL, Capability::DeviceGroup)]),
+    output("gl_Layer", INT, BuiltIn::Layer, VERTEX.or(EVALUATION))
+        .with(&[ARB_shader_viewport_layer_array]).needs(&[(ALL, Capability::ShaderLayer)]),
+    output("gl_ViewportIndex", INT, BuiltIn::ViewportIndex, VERTEX.or(EVALUATION))
+        .with(&[ARB_shader_viewport_layer_array]).needs(&[(ALL, Capability::ShaderViewportIndex)]),
+    shading_rate(output("gl_PrimitiveShadingRateEXT", INT, BuiltIn::PrimitiveShadingRateKHR, VERTEX.or(GEOMETRY))),
+
+    input("gl_PatchVerticesIn", INT, BuiltIn::PatchVertices, TESSELLATION),
+    input("gl_PrimitiveID", INT, BuiltIn::PrimitiveId, TESSELLATION.or(OBJECTS)),
+    input("gl_InvocationID", INT, BuiltIn::InvocationId, CONTROL),
+    input("gl_TessCoord", VEC3, BuiltIn::TessCoord, EVALUATION),
+    output("gl_TessLevelOuter", FLOAT, BuiltIn::TessLevelOuter, CONTROL).array(4).is(Keyword::Patch),
+    output("gl_TessLevelInner", FLOAT, BuiltIn::TessLevelInner, CONTROL).array(2).is(Keyword::Patch),
+    input("gl_TessLevelOuter", FLOAT, BuiltIn::TessLevelOuter, EVALUATION).array(4).is(Keyword::Patch),
+    input("gl_TessLevelInner", FLOAT, BuiltIn::TessLevelInner, EVALUATION).array(2).is(Keyword::Patch),
+
+    input("gl_PrimitiveIDIn", INT, BuiltIn::PrimitiveId, GEOMETRY),
+    input("gl_InvocationID", INT, BuiltIn::InvocationId, GEOMETRY).when(Gate::since(400, 310).or(&[ARB_gpu_shader5])),
+    output("gl_PrimitiveID", INT, BuiltIn::PrimitiveId, GEOMETRY),
+    output("gl_Layer", INT, BuiltIn::Layer, GEOMETRY),
+    output("gl_ViewportIndex", INT, BuiltIn::ViewportIndex, GEOMETRY).when(VIEWPORTS).needs(&[(ALL, Capability::MultiViewport)]),
+
+    output("gl_PrimitivePointIndicesEXT", UINT, BuiltIn::PrimitivePointIndicesEXT, MESH).implicit_array(),
+    output("gl_PrimitiveLineIndicesEXT", Type::Vector(U32, 2), BuiltIn::PrimitiveLineIndicesEXT, MESH).implicit_array(),
+    output("gl_PrimitiveTriangleIndicesEXT", UVEC3, BuiltIn::PrimitiveTriangleIndicesEXT, MESH).implicit_array(),
+
+    input("gl_FrontFacing", BOOL, BuiltIn::FrontFacing, FRAGMENT),
+    input("gl_PointCoord", VEC2, BuiltIn::PointCoord, FRAGMENT),
+    clip_distance(input("gl_ClipDistance", FLOAT, BuiltIn::ClipDistance, FRAGMENT)),
+    cull_distance(input("gl_CullDistance", FLOAT, BuiltIn::CullDistance, FRAGMENT)),
+    input("gl_PrimitiveID", INT, BuiltIn::PrimitiveId, FRAGMENT).when(FROM_GEOMETRY).needs(&[(ALL, Capability::Geometry)]),
+    input("gl_Layer", INT, BuiltIn::Layer, FRAGMENT)
+        .when(Gate::since(430, 320).or(FROM_GEOMETRY.extensions)).needs(&[(ALL, Capability::Geometry)]),
+    input("gl_ViewportIndex", INT, BuiltIn::ViewportIndex, FRAGMENT)
+        .when(Gate::desktop(430)).needs(&[(ALL, Capability::MultiViewport)]),
+    input("gl_SampleID", INT, BuiltIn::SampleId, FRAGMENT).when(SAMPLE_VARIABLES).needs(PER_SAMPLE),
+    input("gl_SamplePosition", VEC2, BuiltIn::SamplePosition, FRAGMENT).when(SAMPLE_VARIABLES).needs(PER_SAMPLE),
+    input("gl_SampleMaskIn", INT, BuiltIn::SampleMask, FRAGMENT).implicit_array().when(SAMPLE_VARIABLES),
+    input("gl_HelperInvocation", BOOL, BuiltIn::HelperInvocation, FRAGMENT).when(Gate::since(450, 310)),
+    barycentric("gl_BaryCoordEXT", BuiltIn::BaryCoordKHR),
+    barycentric("gl_BaryCoordNoPerspEXT", BuiltIn::BaryCoordNoPerspKHR),
+    density("gl_FragSizeEXT", Type::Vector(I32, 2), BuiltIn::FragSizeEXT),
+    density("gl_FragInvocationCountEXT", INT, BuiltIn::FragInvocationCountEXT),
+    shading_rate(input("gl_ShadingRateEXT", INT, BuiltIn::ShadingRateKHR, FRAGMENT)),
+    output("gl_FragDepth", FLOAT, BuiltIn::FragDepth, FRAGMENT),
+    output("gl_SampleMask", INT, BuiltIn::SampleMask, FRAGMENT).implicit_array().when(SAMPLE_VARIABLES),
+    output("gl_FragStencilRefARB", INT, BuiltIn::FragStencilRefEXT, FRAGMENT)
+        .with(&[ARB_shader_stencil_export]).needs(&[(ALL, Capability::StencilExportEXT)]),
+    legacy_color("gl_FragColor"),
+    legacy_color("gl_FragData").array(8),
+
+    subgroup("gl_NumSubgroups", BuiltIn::NumSubgroups, WORKGROUP),
+    subgroup("gl_SubgroupID", BuiltIn::SubgroupId, WORKGROUP),
+    subgroup("gl_SubgroupSize", BuiltIn::SubgroupSize, ALL),
+    subgroup("gl_SubgroupInvocationID", BuiltIn::SubgroupLocalInvocationId, ALL),
+    subgroup_mask("gl_SubgroupEqMask", BuiltIn::SubgroupEqMask),
+    subgroup_mask("gl_SubgroupGeMask", BuiltIn::SubgroupGeMask),
+    subgroup_mask("gl_SubgroupGtMask", BuiltIn::SubgroupGtMask),
+    subgroup_mask("gl_SubgroupLeMask", BuiltIn::SubgroupLeMask),
+    subgroup_mask("gl_SubgroupLtMask", BuiltIn::SubgroupLtMask),
+    arb_subgroup("gl_SubGroupSizeARB", UINT, BuiltIn::SubgroupSize),
+    arb_subgroup("gl_SubGroupInvocationARB", UINT, BuiltIn::SubgroupLocalInvocationId),
+    arb_subgroup("gl_SubGroupEqMaskARB", UVEC4, BuiltIn::SubgroupEqMask).viewed(View::Mask64),
+    arb_subgroup("gl_SubGroupGeMaskARB", UVEC4, BuiltIn::SubgroupGeMask).viewed(View::Mask64),
+    arb_subgroup("gl_SubGroupGtMaskARB", UVEC4, BuiltIn::SubgroupGtMask).viewed(View::Mask64),
+    arb_subgroup("gl_SubGroupLeMaskARB", UVEC4, BuiltIn::SubgroupLeMask).viewed(View::Mask64),
+    arb_subgroup("gl_SubGroupLtMaskARB", UVEC4, BuiltIn::SubgroupLtMask).viewed(View::Mask64),
+
+    input("gl_LaunchIDEXT", UVEC3, BuiltIn::LaunchIdKHR, RAY_TRACING),
+    input("gl_LaunchSizeEXT", UVEC3, BuiltIn::LaunchSizeKHR, RAY_TRACING),
+    input("gl_InstanceID", INT, BuiltIn::InstanceId, OBJECTS),
+    input("gl_InstanceCustomIndexEXT", INT, BuiltIn::InstanceCustomIndexKHR, OBJECTS),
+    input("gl_GeometryIndexEXT", INT, BuiltIn::RayGeometryIndexKHR, OBJECTS),
+    input("gl_WorldRayOriginEXT", VEC3, BuiltIn::WorldRayOriginKHR, RAYS),
+    input("gl_WorldRayDirectionEXT", VEC3, BuiltIn::WorldRayDirectionKHR, RAYS),
+    input("gl_ObjectRayOriginEXT", VEC3, BuiltIn::ObjectRayOriginKHR, OBJECTS),
+    input("gl_ObjectRayDirectionEXT", VEC3, BuiltIn::ObjectRayDirectionKHR, OBJECTS),
+    input("gl_RayTminEXT", FLOAT, BuiltIn::RayTminKHR, RAYS),
+    input("gl_RayTmaxEXT", FLOAT, BuiltIn::RayTmaxKHR, RAYS),
+    input("gl_IncomingRayFlagsEXT", UINT, BuiltIn::IncomingRayFlagsKHR, RAYS),
+    input("gl_HitTEXT", FLOAT, BuiltIn::RayTmaxKHR, HITS),
+    input("gl_HitKindEXT", UINT, BuiltIn::HitKindKHR, HITS),
+    input("gl_ObjectToWorldEXT", MAT4X3, BuiltIn::ObjectToWorldKHR, OBJECTS),
+    input("gl_WorldToObjectEXT", MAT4X3, BuiltIn::WorldToObjectKHR, OBJECTS),
+    input("gl_ObjectToWorld3x4EXT", MAT4X3, BuiltIn::ObjectToWorldKHR, OBJECTS).viewed(View::Transposed),
+    input("gl_WorldToObject3x4EXT", MAT4X3, BuiltIn::WorldToObjectKHR, OBJECTS).viewed(View::Transposed),
+    input("gl_CullMaskEXT", UINT, BuiltIn::CullMaskKHR, RAYS).with(&[EXT_ray_cull_mask]).needs(&[(ALL, Capability::RayCullMaskKHR)]),
+    input("gl_HitTriangleVertexPositionsEXT", VEC3, BuiltIn::HitTriangleVertexPositionsKHR, HITS).array(3)
+        .with(&[EXT_ray_tracing_position_fetch]).needs(&[(ALL, Capability::RayTracingPositionFetchKHR)]),
+];
+
+#[rustfmt::skip]
+const PER_VERTEX: &[BuiltInVariable] = &[
+    output("gl_Position", VEC4, BuiltIn::Position, ALL),
+    output("gl_PointSize", FLOAT, BuiltIn::PointSize, VERTEX.or(MESH)),
+    output("gl_PointSize", FLOAT, BuiltIn::PointSize, GEOMETRY)
+        .when(Gate::desktop(150).or(&[EXT_geometry_point_size, OES_geometry_point_size]))
+        .needs(&[(ALL, Capability::GeometryPointSize)]),
+    output("gl_PointSize", FLOAT, BuiltIn::PointSize, TESSELLATION)
+        .when(Gate::desktop(150).or(&[EXT_tessellation_point_size, OES_tessellation_point_size]))
+        .needs(&[(ALL, Capability::TessellationPointSize)]),
+    clip_distance(output("gl_ClipDistance", FLOAT, BuiltIn::ClipDistance, ALL)),
+    cull_distance(output("gl_CullDistance", FLOAT, BuiltIn::CullDistance, ALL)),
+];
+
+#[rustfmt::skip]
+const PER_PRIMITIVE: &[BuiltInVariable] = &[
+    output("gl_PrimitiveID", INT, BuiltIn::PrimitiveId, MESH).is(Keyword::PerPrimitive),
+    output("gl_Layer", INT, BuiltIn::Layer, MESH).is(Keyword::PerPrimitive),
+    output("gl_ViewportIndex", INT, BuiltIn::ViewportIndex, MESH).is(Keyword::PerPrimitive),
+    output("gl_CullPrimitiveEXT", BOOL, BuiltIn::CullPrimitiveEXT, MESH).is(Keyword::PerPrimitive),
+    shading_rate(output("gl_PrimitiveShadingRateEXT", INT, BuiltIn::PrimitiveShadingRateKHR, MESH)).is(Keyword::PerPrimitive),
+];
+
+const fn block(
+    name: &'static str,
+    instance: Option<&'static str>,
+    storage: Storage,
+    stages: Stages,
+    members: &'static [BuiltInVariable],
+) -> BuiltInBlock {
+    BuiltInBlock { name, instance, storage, stages, members }
+}
+
+pub(crate) static BLOCKS: &[BuiltInBlock] = &[
+    block("gl_PerVertex", None, Storage::Output, VERTEX.or(EVALUATION).or(GEOMETRY), PER_VERTEX),
+    block("gl_PerVertex", Some("gl_in"), Storage::Input, TESSELLATION.or(GEOMETRY), PER_VERTEX),
+    block("gl_PerVertex", Some("gl_out"), Storage::Output, CONTROL, PER_VERTEX),
+    block("gl_MeshPerVertexEXT", Some("gl_MeshVerticesEXT"), Storage::Output, MESH, PER_VERTEX),
+    block("gl_MeshPerPrimitiveEXT", Some("gl_MeshPrimitivesEXT"), Storage::Output, MESH, PER_PRIMITIVE),
+];

@@ -1,0 +1,120 @@
+//! Implicit conversions and how they rank.
+
+use super::{Checked, Checker};
+use crate::diagnostic::Report;
+use crate::ir::Scalar::{self, *};
+use crate::ir::{Contents, Expr, ExprId, ExprKind, Type};
+use crate::language::Extension::*;
+
+impl Checker<'_> {
+    pub(super) fn scalar_converts(&self, from: Scalar, to: Scalar) -> bool {
+        let is_widening = match (from.is_float(), to.is_float()) {
+            _ if matches!(from, Bool) || matches!(to, Bool) => false,
+            (true, false) => false,
+            (true, true) => from.width() < to.width(),
+            (false, true) => from.width() <= to.width(),
+            (false, false) => {
+                from.width() < to.width() || from.width() == to.width() && from.is_signed() && !to.is_signed()
+            }
+        };
+        let has_sized_types =
+            self.arithmetic.any(Contents::NARROW) || self.dialect.has(EXT_shader_explicit_arithmetic_types_int64);
+        let is_enabled = match self.dialect.version.es {
+            _ if has_sized_types => true,
+            true => self.dialect.has(EXT_shader_implicit_conversions),
+            false => {
+                !matches!((from, to), (I32, U32))
+                    || self.dialect.version.number >= 400
+                    || self.dialect.has(ARB_gpu_shader5)
+            }
+        };
+        is_widening && is_enabled && (from.width() >= 32 || self.arithmetic.has(from))
+    }
+
+    /// Whether a value of one type can stand where the other is expected.
+    pub(super) fn converts(&self, from: Type, to: Type) -> bool {
+        match (from, to) {
+            (Type::Vector(a, m), Type::Vector(b, n)) => m == n && (a as u8 == b as u8 || self.scalar_converts(a, b)),
+            (Type::Matrix(a, ..), Type::Matrix(b, ..)) => {
+                from.with_scalar(b) == to && (a == b || self.scalar_converts(a, b))
+            }
+            // Whether a sampler compares is decided where it is combined with a texture.
+            (Type::Sampler { .. }, Type::Sampler { .. }) => true,
+            _ => from == to,
+        }
+    }
+
+    /// Whether converting `from` to `a` is a better match than converting it to `b`.
+    pub(super) fn is_better_conversion(from: Type, a: Type, b: Type) -> bool {
+        let (Some(source), Some(first), Some(second)) = (from.scalar(), a.scalar(), b.scalar()) else {
+            return from == a && from != b;
+        };
+        let rank = |to: Scalar| match (source, to) {
+            _ if source == to => 0,
+            (I8 | U8 | I16 | U16, I32) | (F16, F32) | (F32, F64) => 1,
+            _ => 2,
+        };
+        rank(first) < rank(second)
+            || rank(first) == rank(second) && first.is_float() && second.is_float() && first.width() < second.width()
+    }
+
+    /// Converts without asking whether that is allowed.
+    pub(super) fn converted(&mut self, mut expr: ExprId, to: Type) -> ExprId {
+        let Expr { ty: from, span, .. } = self.module[expr];
+        if from == to || matches!(to, Type::Sampler { .. }) {
+            return expr;
+        }
+        // A storage-only type converts only to and from the 32-bit type of its own kind.
+        if let (Some(a), Some(b), false) = (from.scalar(), to.scalar(), matches!(to, Type::Cooperative(..))) {
+            for narrow in [a, b] {
+                let wide = to.with_scalar(widened(narrow));
+                if narrow.width() < 32 && !self.arithmetic.has(narrow) && self.module[expr].ty != wide && wide != to {
+                    expr = self.node(ExprKind::Convert(expr), wide, span);
+                }
+            }
+        }
+        self.node(ExprKind::Convert(expr), to, span)
+    }
+
+    /// Converts implicitly, or says what was expected.
+    pub(super) fn coerce(&mut self, expr: ExprId, to: Type) -> Checked<ExprId> {
+        let Expr { ty: from, span, .. } = self.module[expr];
+        if self.converts(from, to) {
+            return Ok(self.converted(expr, to));
+        }
+        let mut report = Report::error(span, format!("expected {}, found {}", self.shown(to), self.shown(from)));
+        match (from, to) {
+            (Type::Vector(_, have), Type::Vector(_, want)) if have > want => {
+                report =
+                    report.help(format!("pick components with a swizzle, such as `.{}`", &"xyzw"[..want as usize]));
+            }
+            (Type::Vector(..), Type::Vector(..)) | (Type::Matrix(..), Type::Matrix(..)) => {
+                report = report.help(format!("convert it with `{}(...)`", self.module.describe(to)));
+            }
+            _ => {}
+        }
+        Err(self.report(report))
+    }
+
+    /// Gives two operands one component type, if either converts to the other's.
+    pub(super) fn unify(&mut self, left: ExprId, right: ExprId) -> (ExprId, ExprId) {
+        let (a, b) = (self.module[left].ty, self.module[right].ty);
+        match (a, b) {
+            (Type::Vector(x, _) | Type::Matrix(x, ..), Type::Vector(y, _) | Type::Matrix(y, ..))
+                if x as u8 != y as u8 =>
+            {
+                match (self.scalar_converts(x, y), self.scalar_converts(y, x)) {
+                    (true, _) => (self.converted(left, a.with_scalar(y)), right),
+                    (_, true) => (left, self.converted(right, b.with_scalar(x))),
+                    _ => (left, right),
+                }
+            }
+            _ => (left, right),
+        }
+    }
+}
+
+/// The 32-bit type of the same kind.
+pub(super) fn widened(scalar: Scalar) -> Scalar {
+    if scalar.is_float() { F32 } else { Scalar::integer(32, scalar.is_signed()) }
+}

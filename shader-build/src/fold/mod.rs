@@ -1,0 +1,72 @@
+//! Constant evaluation. Every step is rounded or wrapped to its own type, as the GPU would do it.
+
+mod functions;
+pub(crate) mod geometry;
+mod half;
+mod operators;
+
+pub(crate) use functions::{Fold, call};
+pub(crate) use half::{from_half, to_half};
+pub(crate) use operators::{binary, construct, unary};
+
+use crate::ir::{Bits, Scalar, Type};
+
+/// A constant operand.
+#[derive(Clone, Copy)]
+pub(crate) struct Operand<'a> {
+    pub ty: Type,
+    pub bits: &'a [Bits],
+}
+
+impl Operand<'_> {
+    fn scalar(&self) -> Scalar {
+        self.ty.scalar().unwrap_or(Scalar::Bool)
+    }
+
+    /// One component, where a scalar stands for all.
+    fn at(&self, index: usize) -> Bits {
+        self.bits[if self.bits.len() == 1 { 0 } else { index }]
+    }
+
+    fn reals(&self) -> Vec<f64> {
+        self.bits.iter().map(|&bits| real(self.scalar(), bits)).collect()
+    }
+}
+
+pub(crate) fn real(scalar: Scalar, bits: Bits) -> f64 {
+    match scalar {
+        Scalar::F16 => from_half(bits as u16),
+        Scalar::F32 => f32::from_bits(bits as u32) as f64,
+        Scalar::F64 => f64::from_bits(bits),
+        _ => integer(scalar, bits) as f64,
+    }
+}
+
+pub(crate) fn integer(scalar: Scalar, bits: Bits) -> i128 {
+    if scalar.is_signed() { bits as i64 as i128 } else { bits as i128 }
+}
+
+pub(crate) fn from_real(scalar: Scalar, value: f64) -> Bits {
+    match scalar {
+        Scalar::F16 => to_half(value) as Bits,
+        Scalar::F32 => (value as f32).to_bits() as Bits,
+        Scalar::F64 => value.to_bits(),
+        Scalar::Bool => Bits::from(value != 0.0),
+        _ => from_integer(scalar, value as i128),
+    }
+}
+
+pub(crate) fn from_integer(scalar: Scalar, value: i128) -> Bits {
+    let spare = 64 - scalar.width();
+    match scalar {
+        Scalar::F32 => (value as f32).to_bits() as Bits,
+        Scalar::F16 | Scalar::F64 => from_real(scalar, value as f64),
+        Scalar::Bool => Bits::from(value != 0),
+        _ if scalar.is_signed() => ((value as i64) << spare >> spare) as Bits,
+        _ => (value as Bits) << spare >> spare,
+    }
+}
+
+pub(crate) fn convert(from: Scalar, to: Scalar, bits: Bits) -> Bits {
+    if from.is_float() { from_real(to, real(from, bits)) } else { from_integer(to, integer(from, bits)) }
+}

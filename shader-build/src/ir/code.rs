@@ -1,0 +1,161 @@
+//! Functions, statements and expressions.
+
+use spirv::{LoopControl, SelectionControl};
+
+use super::{BinaryOp, Bits, ExprId, FunctionId, Jump, Keywords, Module, Precision, Type, UnaryOp, VariableId};
+use crate::builtins::BuiltInFunction;
+use crate::diagnostic::Span;
+use crate::names::Symbol;
+
+pub(crate) struct Function {
+    pub name: Symbol,
+    pub span: Span,
+    pub result: Type,
+    pub result_precision: Precision,
+    /// Whether the result is declared `precise` or `nonuniformEXT`.
+    pub result_keywords: Keywords,
+    pub parameters: Vec<VariableId>,
+    /// `None` for a prototype. The entry point reaches none of those.
+    pub body: Option<Vec<Statement>>,
+    /// Each call in the body. There are no cycles.
+    pub calls: Vec<(FunctionId, Span)>,
+    /// The expressions of its `return` statements.
+    pub results: Vec<ExprId>,
+}
+
+/// Scopes are gone: a declaration with an initialiser is an assignment.
+pub(crate) enum Statement {
+    Expr(ExprId),
+    If { arms: Vec<(ExprId, Vec<Statement>)>, otherwise: Vec<Statement>, control: SelectionControl },
+    Switch { selector: ExprId, cases: Vec<Case>, control: SelectionControl },
+    Loop(Box<Loop>),
+    Return(Option<ExprId>, Span),
+    Jump(Jump, Span),
+}
+
+/// A run of labels and the statements after it, which fall through into the next case.
+#[derive(Default)]
+pub(crate) struct Case {
+    pub values: Vec<Bits>,
+    pub is_default: bool,
+    pub body: Vec<Statement>,
+}
+
+pub(crate) struct Loop {
+    pub condition: Option<ExprId>,
+    pub step: Option<ExprId>,
+    pub body: Vec<Statement>,
+    /// False for `do`, which has no step.
+    pub tests_first: bool,
+    /// Each hint with its operand, in the order of their bits.
+    pub controls: Vec<(LoopControl, Option<u32>)>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Expr {
+    pub kind: ExprKind,
+    pub ty: Type,
+    pub span: Span,
+    /// Set for a constant, and for a specialization constant, whose default it is.
+    pub value: Option<Value>,
+    pub precision: Precision,
+    /// `nonuniformEXT`, `precise`, and the memory qualifiers of what the expression names.
+    pub keywords: Keywords,
+    /// Whether it names memory: a variable or a dereference, or a part of one.
+    pub is_place: bool,
+}
+
+impl Expr {
+    pub fn is_constant(&self) -> bool {
+        matches!(self.kind, ExprKind::Constant)
+    }
+
+    pub fn is_specialized(&self) -> bool {
+        self.value.is_some() && !self.is_constant()
+    }
+}
+
+/// Where a constant's scalars start in [`Module::scalars`]: members and elements in order, matrices by column.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Value(pub u32);
+
+#[derive(Clone, Copy)]
+pub(crate) struct List {
+    pub start: u32,
+    pub end: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Swizzle {
+    pub components: [u8; 4],
+    pub len: u8,
+}
+
+impl Swizzle {
+    pub fn as_slice(&self) -> &[u8] {
+        &self.components[..self.len as usize]
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum ExprKind {
+    Constant,
+    /// The initialiser `{}`.
+    Zero,
+    /// An index into [`Module::strings`].
+    String(u32),
+    Variable(VariableId),
+    /// The block that a reference points to.
+    Dereference(ExprId),
+    Member(ExprId, u32),
+    /// The base is no swizzle.
+    Index(ExprId, ExprId),
+    /// The base is a vector of two or more components, and no swizzle.
+    Swizzle(ExprId, Swizzle),
+    /// Of a run-time array or a cooperative matrix.
+    Length(ExprId),
+    /// `-`, `!` or `~`.
+    Unary(UnaryOp, ExprId),
+    /// A scalar operand stays scalar. An integer added to a reference is a `uint64_t` count of bytes.
+    Binary(BinaryOp, ExprId, ExprId),
+    /// To another component type of the same shape, or between addresses and integers.
+    Convert(ExprId),
+    /// From arguments that have the result's component type, or exactly its members' or elements' types.
+    Construct(List),
+    /// A texture and a sampler. Only ever the argument of a built-in function.
+    Combine(ExprId, ExprId),
+    Conditional(ExprId, ExprId, ExprId),
+    Assign(ExprId, ExprId),
+    /// `target op= operand`, `++` and `--`.
+    Modify {
+        op: BinaryOp,
+        target: ExprId,
+        operand: ExprId,
+        yields_old: bool,
+    },
+    Sequence(List),
+    /// An `out` argument may differ from its parameter in component type.
+    Call(FunctionId, List),
+    BuiltIn(&'static BuiltInFunction, List),
+    NonUniform(ExprId),
+}
+
+impl Module {
+    pub fn for_each_operand(&self, kind: ExprKind, mut visit: impl FnMut(ExprId)) {
+        use ExprKind::*;
+        match kind {
+            Constant | Zero | String(_) | Variable(_) => {}
+            Dereference(a) | Member(a, _) | Swizzle(a, _) | Length(a) | Unary(_, a) | Convert(a) | NonUniform(a) => {
+                visit(a)
+            }
+            Index(a, b) | Binary(_, a, b) | Combine(a, b) | Assign(a, b) | Modify { target: a, operand: b, .. } => {
+                visit(a);
+                visit(b);
+            }
+            Conditional(a, b, c) => [a, b, c].into_iter().for_each(visit),
+            Construct(list) | Sequence(list) | Call(_, list) | BuiltIn(_, list) => {
+                self.list(list).iter().copied().for_each(visit);
+            }
+        }
+    }
+}

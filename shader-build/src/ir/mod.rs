@@ -1,0 +1,160 @@
+//! The typed intermediate form: the contract between `check` and everything after it.
+//!
+//! Whatever `check` lets through here is a valid program. Every conversion is a node of its own, the operands of an
+//! operator have one scalar type (shifts aside), and every constant expression is already folded.
+//!
+//! # Evaluation order
+//!
+//! - Operands, arguments and indices are evaluated from left to right, each once.
+//! - An assignment evaluates its target's indices, then its right side, and only then reads or writes the target.
+//! - An `in` or `inout` argument is copied when it is evaluated. `out` and `inout` arguments are copied back after the
+//!   call, from left to right, to the places that they named before it.
+//! - `&&`, `||` and `?:` evaluate only the operands that decide the result.
+//!
+//! # Depth
+//!
+//! An expression's operands come before it in [`Module::exprs`]. Nesting is bounded by the parser, except through the
+//! left operand of [`ExprKind::Binary`] and through named constants: walk those with a loop.
+
+mod code;
+mod describe;
+mod image;
+mod modes;
+mod scalar;
+mod types;
+mod variable;
+
+pub(crate) use crate::reflect::{Packing, Scalar};
+pub(crate) use crate::syntax::ast::{BinaryOp, Jump, Keyword, UnaryOp};
+pub(crate) use code::*;
+pub(crate) use image::*;
+pub(crate) use modes::*;
+pub(crate) use scalar::*;
+pub(crate) use types::*;
+pub(crate) use variable::*;
+
+use crate::language::{Stage, Version};
+use crate::names::Names;
+
+pub(crate) struct Module {
+    pub stage: Stage,
+    pub version: Version,
+    /// The minor version of the SPIR-V to write.
+    pub spirv: u8,
+    pub modes: Modes,
+    pub names: Names,
+    pub types: Types,
+    pub variables: Vec<Variable>,
+    /// The variables of global scope, in the order of declaration.
+    pub globals: Vec<VariableId>,
+    pub functions: Vec<Function>,
+    pub entry: FunctionId,
+    /// Assignments to globals whose initialisers are not constant. They run before the entry point's body.
+    pub initializers: Vec<Statement>,
+    pub exprs: Vec<Expr>,
+    /// What [`List`]s point into.
+    pub lists: Vec<ExprId>,
+    /// What [`Value`]s point into.
+    pub scalars: Vec<Bits>,
+    pub strings: Vec<Box<str>>,
+}
+
+impl Module {
+    pub fn new(stage: Stage, version: Version, names: Names) -> Self {
+        Self {
+            stage,
+            version,
+            spirv: 0,
+            modes: Modes::default(),
+            names,
+            types: Types::default(),
+            variables: Vec::with_capacity(32),
+            globals: Vec::with_capacity(16),
+            functions: Vec::new(),
+            entry: FunctionId(0),
+            initializers: Vec::new(),
+            exprs: Vec::new(),
+            lists: Vec::new(),
+            scalars: Vec::new(),
+            strings: Vec::new(),
+        }
+    }
+
+    pub fn list(&self, list: List) -> &[ExprId] {
+        &self.lists[list.start as usize..list.end as usize]
+    }
+
+    /// The scalars of a constant, or the default ones of a specialization constant.
+    pub fn value(&self, expr: ExprId) -> Option<&[Bits]> {
+        let expr = &self[expr];
+        let start = expr.value?.0 as usize;
+        Some(&self.scalars[start..start + self.types.components(expr.ty) as usize])
+    }
+
+    /// The value of a scalar constant that specialization cannot change.
+    pub fn literal(&self, expr: ExprId) -> Option<Bits> {
+        match self[expr] {
+            Expr { kind: ExprKind::Constant, ty: Type::Vector(_, 1), value: Some(value), .. } => {
+                Some(self.scalars[value.0 as usize])
+            }
+            _ => None,
+        }
+    }
+
+    /// The variable that a chain of members, indices and swizzles starts from.
+    pub fn root(&self, mut expr: ExprId) -> Option<VariableId> {
+        loop {
+            match self[expr].kind {
+                ExprKind::Variable(variable) => return Some(variable),
+                ExprKind::Member(base, _)
+                | ExprKind::Index(base, _)
+                | ExprKind::Swizzle(base, _)
+                | ExprKind::NonUniform(base) => expr = base,
+                _ => return None,
+            }
+        }
+    }
+
+    /// Whether it is an input or output that has a location.
+    pub fn is_user_varying(&self, variable: &Variable) -> bool {
+        variable.storage.is_varying()
+            && variable.qualifiers.built_in.is_none()
+            && self.types.block(variable.ty).is_none_or(|block| block.members[0].qualifiers.built_in.is_none())
+    }
+
+    /// The variable's type without the array over vertices or primitives.
+    pub fn per_vertex_type(&self, variable: &Variable) -> Type {
+        if variable.per_vertex { self.types.part(variable.ty, 0) } else { variable.ty }
+    }
+
+    /// The name that the outside world knows a global by: its own, or its block's.
+    pub fn public_name(&self, variable: &Variable) -> &str {
+        let name = variable.name.or_else(|| self.types.block(variable.ty)?.name);
+        name.map_or("", |name| self.names.text(name))
+    }
+}
+
+macro_rules! handles {
+    ($($handle:ident => $field:ident: $item:ty),*) => {$(
+        #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+        pub(crate) struct $handle(pub u32);
+
+        impl std::ops::Index<$handle> for Module {
+            type Output = $item;
+
+            #[inline(always)]
+            fn index(&self, handle: $handle) -> &$item {
+                &self.$field.as_slice()[handle.0 as usize]
+            }
+        }
+
+        impl std::ops::IndexMut<$handle> for Module {
+            #[inline(always)]
+            fn index_mut(&mut self, handle: $handle) -> &mut $item {
+                &mut self.$field.as_mut_slice()[handle.0 as usize]
+            }
+        }
+    )*};
+}
+
+handles!(ExprId => exprs: Expr, VariableId => variables: Variable, FunctionId => functions: Function);

@@ -1,0 +1,41 @@
+//! What a shader says about its stage as a whole.
+
+use spirv::ExecutionMode;
+
+use super::VariableId;
+
+#[derive(Default)]
+pub(crate) struct Modes {
+    /// The execution modes that have no operand.
+    pub flags: Vec<ExecutionMode>,
+    /// Those that have one literal operand.
+    pub numbers: Vec<(ExecutionMode, u32)>,
+    pub local_size: [Option<u32>; 3],
+    /// The specialization constants that `local_size_x_id` and its siblings declare.
+    pub local_size_constants: [Option<VariableId>; 3],
+    /// The stride of each transform feedback buffer that has one.
+    pub xfb_strides: Vec<(u32, u32)>,
+    pub vulkan_memory_model: bool,
+    /// Whether anything is declared `precise`.
+    pub has_precise: bool,
+    /// Whether `layout(primitive_culling);` is declared.
+    pub primitive_culling: bool,
+    /// Whether `#pragma use_storage_buffer` asks for the `StorageBuffer` class before SPIR-V 1.3.
+    pub storage_buffer_class: bool,
+}
+
+impl Modes {
+    pub fn add(&mut self, flag: ExecutionMode) {
+        if !self.flags.contains(&flag) {
+            self.flags.push(flag);
+        }
+    }
+
+    pub fn number(&self, mode: ExecutionMode) -> Option<u32> {
+        self.numbers.iter().find(|entry| entry.0 == mode).map(|entry| entry.1)
+    }
+
+    pub fn xfb_stride(&self, buffer: u32) -> Option<u32> {
+        self.xfb_strides.iter().find(|entry| entry.0 == buffer).map(|entry| entry.1)
+    }
+}

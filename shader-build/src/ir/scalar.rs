@@ -1,0 +1,102 @@
+//! Scalar types, sets of them, and the bit patterns of their values.
+
+use super::Scalar::{self, *};
+
+/// A scalar value: a float's own encoding, an integer extended to 64 bits by its signedness, or 0 and 1 for a bool.
+pub(crate) type Bits = u64;
+
+impl Scalar {
+    pub(crate) const ALL: [Self; 12] = [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64];
+
+    /// Its size in bits. A bool counts as what stands for it in a buffer.
+    pub(crate) const fn width(self) -> u32 {
+        match self {
+            I8 | U8 => 8,
+            I16 | U16 | F16 => 16,
+            Bool | I32 | U32 | F32 => 32,
+            I64 | U64 | F64 => 64,
+        }
+    }
+
+    pub(crate) const fn is_float(self) -> bool {
+        matches!(self, F16 | F32 | F64)
+    }
+
+    pub(crate) const fn is_signed(self) -> bool {
+        matches!(self, I8 | I16 | I32 | I64)
+    }
+
+    pub(crate) const fn is_integer(self) -> bool {
+        !matches!(self, Bool | F16 | F32 | F64)
+    }
+
+    pub(crate) const fn integer(width: u32, signed: bool) -> Self {
+        match (width, signed) {
+            (8, true) => I8,
+            (8, false) => U8,
+            (16, true) => I16,
+            (16, false) => U16,
+            (64, true) => I64,
+            (64, false) => U64,
+            (_, true) => I32,
+            (_, false) => U32,
+        }
+    }
+}
+
+/// What a type holds, at any depth: one bit for each scalar type, and some more.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Contents(u32);
+
+impl Contents {
+    pub const NONE: Self = Self(0);
+    pub const BOOL: Self = Self::of(&[Bool]);
+    pub const INTEGERS: Self = Self::of(&[I8, U8, I16, U16, I32, U32, I64, U64]);
+    pub const FLOATS: Self = Self::of(&[F16, F32, F64]);
+    pub const SCALARS: Self = Self::BOOL.or(Self::INTEGERS).or(Self::FLOATS);
+    pub const BITS_8: Self = Self::of(&[I8, U8]);
+    pub const BITS_16: Self = Self::of(&[I16, U16, F16]);
+    pub const NARROW: Self = Self::BITS_8.or(Self::BITS_16);
+    pub const BITS_64: Self = Self::of(&[I64, U64, F64]);
+    /// A sampler, texture, image, acceleration structure or ray query.
+    pub const OPAQUE: Self = Self(1 << 12);
+    pub const RAY_QUERY: Self = Self(1 << 13);
+    pub const REFERENCE: Self = Self(1 << 14);
+    pub const COOPERATIVE: Self = Self(1 << 15);
+    pub const MATRIX: Self = Self(1 << 16);
+    pub const ARRAY: Self = Self(1 << 17);
+    pub const STRUCT: Self = Self(1 << 18);
+    pub const UNSIZED: Self = Self(1 << 19);
+    /// An array whose length is a specialization constant.
+    pub const SPECIALIZED: Self = Self(1 << 20);
+
+    pub const fn scalar(scalar: Scalar) -> Self {
+        Self(1 << scalar as u32)
+    }
+
+    pub const fn of(scalars: &[Scalar]) -> Self {
+        match scalars {
+            [] => Self::NONE,
+            [first, rest @ ..] => Self::scalar(*first).or(Self::of(rest)),
+        }
+    }
+
+    #[inline(always)]
+    pub const fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub const fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    #[inline(always)]
+    pub const fn any(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    #[inline(always)]
+    pub const fn has(self, scalar: Scalar) -> bool {
+        self.0 & 1 << scalar as u32 != 0
+    }
+}

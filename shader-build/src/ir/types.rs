@@ -1,0 +1,334 @@
+//! Types. A [`Type`] is a small value that compares by `==`; arrays and structs are handles into [`Types`].
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
+
+use super::{Contents, ExprId, Image, Packing, Qualifiers, Scalar};
+use crate::diagnostic::Span;
+use crate::layout::StructLayout;
+use crate::names::Symbol;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Type {
+    Void,
+    /// One to four components: a scalar is a vector of one.
+    Vector(Scalar, u8),
+    /// Columns, then rows.
+    Matrix(Scalar, u8, u8),
+    Array(ArrayId),
+    Struct(StructId),
+    /// The address of a `buffer_reference` block.
+    Reference(StructId),
+    Cooperative(Scalar, CooperativeId),
+    Image(Image),
+    Sampler {
+        shadow: bool,
+    },
+    AccelerationStructure,
+    RayQuery,
+    /// Of the literal that `debugPrintfEXT` takes.
+    String,
+}
+
+impl Type {
+    pub const BOOL: Self = Self::Vector(Scalar::Bool, 1);
+    pub const INT: Self = Self::Vector(Scalar::I32, 1);
+    pub const UINT: Self = Self::Vector(Scalar::U32, 1);
+    pub const FLOAT: Self = Self::Vector(Scalar::F32, 1);
+    pub const UINT64: Self = Self::Vector(Scalar::U64, 1);
+
+    /// The component type of a scalar, vector or matrix of either kind.
+    pub fn scalar(self) -> Option<Scalar> {
+        match self {
+            Self::Vector(scalar, _) | Self::Matrix(scalar, ..) | Self::Cooperative(scalar, _) => Some(scalar),
+            _ => None,
+        }
+    }
+
+    /// The same shape with another component type.
+    pub fn with_scalar(self, scalar: Scalar) -> Self {
+        match self {
+            Self::Vector(_, size) => Self::Vector(scalar, size),
+            Self::Matrix(_, columns, rows) => Self::Matrix(scalar, columns, rows),
+            Self::Cooperative(_, shape) => Self::Cooperative(scalar, shape),
+            other => other,
+        }
+    }
+
+    pub fn is_scalar(self) -> bool {
+        matches!(self, Self::Vector(_, 1))
+    }
+
+    pub fn is_aggregate(self) -> bool {
+        matches!(self, Self::Array(_) | Self::Struct(_))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct ArrayId(u32);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct StructId(u32);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct CooperativeId(u32);
+
+/// An array length or another integer that is part of a type.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Length {
+    Fixed(u32),
+    Specialized {
+        expr: ExprId,
+        default: u32,
+    },
+    /// A run-time array, or, only while checking, one whose length is yet to be learnt from its uses.
+    Unsized,
+}
+
+impl Length {
+    /// The length with default specialization constants; 0 where there is none.
+    pub fn default(self) -> u32 {
+        match self {
+            Self::Fixed(length) | Self::Specialized { default: length, .. } => length,
+            Self::Unsized => 0,
+        }
+    }
+}
+
+pub(crate) struct Array {
+    pub element: Type,
+    pub length: Length,
+    summary: Summary,
+}
+
+pub(crate) struct Struct {
+    pub name: Option<Symbol>,
+    pub span: Span,
+    pub members: Vec<Member>,
+    pub block: Option<Block>,
+    summary: Summary,
+    /// One for each packing and matrix order.
+    pub layouts: OnceCell<Box<[OnceCell<StructLayout>; 6]>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Block {
+    /// `None` where the block is not in memory that the application sees.
+    pub packing: Option<Packing>,
+    /// Whether it is declared with `buffer`.
+    pub is_storage: bool,
+    /// The alignment of a reference to it, if it is a `buffer_reference` block.
+    pub reference_align: Option<u32>,
+}
+
+/// A member of a block has the qualifiers that it inherits as well as its own.
+#[derive(Clone)]
+pub(crate) struct Member {
+    pub name: Symbol,
+    pub span: Span,
+    pub ty: Type,
+    pub qualifiers: Qualifiers,
+}
+
+/// Facts about a whole aggregate, kept so that no question about a type walks it.
+#[derive(Clone, Copy, Default)]
+struct Summary {
+    contents: Contents,
+    components: u32,
+    opaque_leaves: u32,
+    locations: u32,
+    depth: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Types {
+    arrays: Vec<Array>,
+    array_ids: FxHashMap<(Type, Length), ArrayId>,
+    structs: Vec<Struct>,
+    /// Scope, rows, columns and use.
+    cooperative: Vec<[Length; 4]>,
+}
+
+impl Types {
+    pub fn array_of(&mut self, element: Type, length: Length) -> Type {
+        let inner = self.summary(element);
+        let own = match length {
+            Length::Fixed(_) => Contents::NONE,
+            Length::Specialized { .. } => Contents::SPECIALIZED,
+            Length::Unsized => Contents::UNSIZED,
+        };
+        let summary = Summary {
+            contents: inner.contents.or(own).or(Contents::ARRAY),
+            components: inner.components.saturating_mul(length.default().max(1)),
+            locations: inner.locations.saturating_mul(length.default().max(1)),
+            depth: inner.depth + 1,
+            ..inner
+        };
+        Type::Array(*self.array_ids.entry((element, length)).or_insert_with(|| {
+            self.arrays.push(Array { element, length, summary });
+            ArrayId(self.arrays.len() as u32 - 1)
+        }))
+    }
+
+    /// A struct or block without members yet, so that they can refer to it.
+    pub fn add_struct(&mut self, name: Option<Symbol>, span: Span, block: Option<Block>) -> StructId {
+        let (summary, layouts) = Default::default();
+        self.structs.push(Struct { name, span, members: Vec::new(), block, summary, layouts });
+        StructId(self.structs.len() as u32 - 1)
+    }
+
+    pub fn set_members(&mut self, id: StructId, members: Vec<Member>) {
+        let mut summary = Summary { contents: Contents::STRUCT, ..Summary::default() };
+        for member in &members {
+            let inner = self.summary(member.ty);
+            summary.contents = summary.contents.or(inner.contents);
+            summary.components = summary.components.saturating_add(inner.components);
+            summary.opaque_leaves = summary.opaque_leaves.saturating_add(inner.opaque_leaves);
+            summary.locations = summary.locations.saturating_add(inner.locations);
+            summary.depth = summary.depth.max(inner.depth + 1);
+        }
+        let entry = &mut self[id];
+        (entry.members, entry.summary, entry.layouts) = (members, summary, OnceCell::new());
+    }
+
+    pub fn struct_ids(&self) -> impl Iterator<Item = StructId> + use<> {
+        (0..self.structs.len() as u32).map(StructId)
+    }
+
+    pub fn cooperative_of(&mut self, scalar: Scalar, shape: [Length; 4]) -> Type {
+        let index = self.cooperative.iter().position(|known| *known == shape).unwrap_or_else(|| {
+            self.cooperative.push(shape);
+            self.cooperative.len() - 1
+        });
+        Type::Cooperative(scalar, CooperativeId(index as u32))
+    }
+
+    pub fn cooperative(&self, id: CooperativeId) -> [Length; 4] {
+        self.cooperative[id.0 as usize]
+    }
+
+    fn summary(&self, ty: Type) -> Summary {
+        let (contents, components, opaque_leaves) = match ty {
+            Type::Vector(scalar, size) => (Contents::scalar(scalar), size, 0),
+            Type::Matrix(scalar, columns, rows) => (Contents::scalar(scalar).or(Contents::MATRIX), columns * rows, 0),
+            Type::Array(id) => return self[id].summary,
+            Type::Struct(id) => return self[id].summary,
+            Type::Reference(_) => (Contents::REFERENCE, 1, 0),
+            Type::Cooperative(scalar, _) => (Contents::scalar(scalar).or(Contents::COOPERATIVE), 1, 0),
+            Type::Image(_) | Type::Sampler { .. } | Type::AccelerationStructure => (Contents::OPAQUE, 1, 1),
+            Type::RayQuery => (Contents::OPAQUE.or(Contents::RAY_QUERY), 1, 1),
+            Type::Void | Type::String => (Contents::NONE, 0, 0),
+        };
+        let locations = match ty {
+            Type::Vector(scalar, size) => (scalar.width() * size as u32).div_ceil(128),
+            Type::Matrix(scalar, columns, rows) => columns as u32 * (scalar.width() * rows as u32).div_ceil(128),
+            _ => 1,
+        };
+        Summary { contents, components: components as u32, opaque_leaves, locations, depth: 0 }
+    }
+
+    pub fn contents(&self, ty: Type) -> Contents {
+        match ty {
+            Type::Vector(scalar, _) => Contents::scalar(scalar),
+            _ => self.summary(ty).contents,
+        }
+    }
+
+    pub fn is_opaque(&self, ty: Type) -> bool {
+        self.contents(ty).any(Contents::OPAQUE)
+    }
+
+    /// How many scalars a constant of the type has, saturating.
+    pub fn components(&self, ty: Type) -> u32 {
+        match ty {
+            Type::Vector(_, size) => size as u32,
+            _ => self.summary(ty).components,
+        }
+    }
+
+    /// How many opaque members the type has at any depth, an array of them counting once.
+    pub fn opaque_leaves(&self, ty: Type) -> u32 {
+        self.summary(ty).opaque_leaves
+    }
+
+    /// How many locations an input or output of the type takes, saturating.
+    pub fn locations(&self, ty: Type) -> u32 {
+        self.summary(ty).locations
+    }
+
+    pub fn depth(&self, ty: Type) -> u32 {
+        self.summary(ty).depth
+    }
+
+    /// The type under any arrays.
+    pub fn innermost(&self, mut ty: Type) -> Type {
+        while let Type::Array(id) = ty {
+            ty = self[id].element;
+        }
+        ty
+    }
+
+    pub fn length(&self, ty: Type) -> Option<Length> {
+        if let Type::Array(id) = ty { Some(self[id].length) } else { None }
+    }
+
+    /// The block that the type is, or is an array of.
+    pub fn block(&self, ty: Type) -> Option<&Struct> {
+        match self.innermost(ty) {
+            Type::Struct(id) if self[id].block.is_some() => Some(&self[id]),
+            _ => None,
+        }
+    }
+
+    /// How many components, columns, elements or members the type has.
+    pub fn part_count(&self, ty: Type) -> u32 {
+        match ty {
+            Type::Vector(_, count) | Type::Matrix(_, count, _) => count as u32,
+            Type::Array(id) => self[id].length.default(),
+            Type::Struct(id) => self[id].members.len() as u32,
+            _ => 1,
+        }
+    }
+
+    /// The type of a component, column, element or member.
+    pub fn part(&self, ty: Type, index: u32) -> Type {
+        match ty {
+            Type::Vector(scalar, _) | Type::Cooperative(scalar, _) => Type::Vector(scalar, 1),
+            Type::Matrix(scalar, _, rows) => Type::Vector(scalar, rows),
+            Type::Array(id) => self[id].element,
+            Type::Struct(id) => self[id].members[index as usize].ty,
+            other => other,
+        }
+    }
+
+    /// How many scalars of a constant come before one of its parts.
+    pub fn part_start(&self, ty: Type, index: u32) -> u32 {
+        match ty {
+            Type::Struct(id) => self[id].members[..index as usize].iter().map(|m| self.components(m.ty)).sum(),
+            _ => index * self.components(self.part(ty, 0)),
+        }
+    }
+}
+
+impl std::ops::Index<ArrayId> for Types {
+    type Output = Array;
+
+    fn index(&self, id: ArrayId) -> &Array {
+        &self.arrays.as_slice()[id.0 as usize]
+    }
+}
+
+impl std::ops::Index<StructId> for Types {
+    type Output = Struct;
+
+    fn index(&self, id: StructId) -> &Struct {
+        &self.structs.as_slice()[id.0 as usize]
+    }
+}
+
+impl std::ops::IndexMut<StructId> for Types {
+    fn index_mut(&mut self, id: StructId) -> &mut Struct {
+        &mut self.structs[id.0 as usize]
+    }
+}

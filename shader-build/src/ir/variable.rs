@@ -1,0 +1,207 @@
+//! Variables and their qualifiers.
+
+use super::{ExprId, Format, Keyword, Type, VariableId};
+use crate::builtins::BuiltInVariable;
+use crate::diagnostic::Span;
+use crate::names::Symbol;
+
+#[derive(Clone)]
+pub(crate) struct Variable {
+    /// `None` for a block without an instance name, and for an unnamed parameter.
+    pub name: Option<Symbol>,
+    pub span: Span,
+    pub ty: Type,
+    pub storage: Storage,
+    pub qualifiers: Qualifiers,
+    /// The value of a constant, or the constant initial value of a global.
+    pub initializer: Option<ExprId>,
+    /// Whether it is assigned to or indexed by a variable, so that it must live in memory.
+    pub needs_memory: bool,
+    /// Whether the compiler chose its binding or location.
+    pub automatic: bool,
+    /// Whether its outermost array is the one over vertices or primitives.
+    pub per_vertex: bool,
+    /// For a struct or a nested array of opaque types: the first of the consecutive variables that replace it.
+    pub first_leaf: Option<VariableId>,
+}
+
+impl Variable {
+    pub fn new(name: Option<Symbol>, span: Span, ty: Type, storage: Storage, qualifiers: Qualifiers) -> Self {
+        let (needs_memory, automatic, per_vertex) = (false, false, false);
+        Self {
+            name,
+            span,
+            ty,
+            storage,
+            qualifiers,
+            initializer: None,
+            needs_memory,
+            automatic,
+            per_vertex,
+            first_leaf: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Storage {
+    Local,
+    Parameter(Direction),
+    /// A global without a storage qualifier.
+    Private,
+    /// A name for its initialiser, which is a constant or a specialization constant.
+    Constant,
+    Input,
+    Output,
+    /// A uniform block, or a variable of an opaque type.
+    Uniform,
+    Buffer,
+    PushConstant,
+    ShaderRecord,
+    Shared,
+    TaskPayload,
+    RayPayload,
+    RayPayloadIn,
+    HitAttribute,
+    CallableData,
+    CallableDataIn,
+}
+
+impl Storage {
+    pub fn is_varying(self) -> bool {
+        matches!(self, Self::Input | Self::Output)
+    }
+
+    pub fn has_binding(self) -> bool {
+        matches!(self, Self::Uniform | Self::Buffer)
+    }
+
+    /// Whether the application sees the memory, and so its layout.
+    pub fn is_laid_out(self) -> bool {
+        matches!(self, Self::Uniform | Self::Buffer | Self::PushConstant | Self::ShaderRecord)
+    }
+
+    pub fn is_payload(self) -> bool {
+        matches!(self, Self::RayPayload | Self::RayPayloadIn | Self::CallableData | Self::CallableDataIn)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Direction {
+    In,
+    Out,
+    InOut,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub(crate) enum Precision {
+    /// Of literals and bools: it takes on that of the other operands.
+    #[default]
+    None,
+    Low,
+    Medium,
+    High,
+}
+
+impl Precision {
+    pub fn is_relaxed(self) -> bool {
+        matches!(self, Self::Low | Self::Medium)
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        if other as u8 > self as u8 { other } else { self }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Qualifiers {
+    pub keywords: Keywords,
+    pub precision: Precision,
+    pub row_major: Option<bool>,
+    pub format: Option<&'static Format>,
+    pub built_in: Option<&'static BuiltInVariable>,
+    pub location: Option<u32>,
+    pub component: Option<u32>,
+    pub index: Option<u32>,
+    pub set: Option<u32>,
+    pub binding: Option<u32>,
+    pub offset: Option<u32>,
+    pub align: Option<u32>,
+    pub input_attachment_index: Option<u32>,
+    pub constant_id: Option<u32>,
+    pub xfb_buffer: Option<u32>,
+    pub xfb_offset: Option<u32>,
+    pub stream: Option<u32>,
+}
+
+impl Qualifiers {
+    #[inline(always)]
+    pub fn has(&self, keyword: Keyword) -> bool {
+        self.keywords.has(keyword)
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Keywords(u64);
+
+impl Keywords {
+    pub const NONE: Self = Self(0);
+    pub const INTERPOLATION: Self =
+        Self::of(&[Keyword::Smooth, Keyword::Flat, Keyword::NoPerspective, Keyword::PerVertex]);
+    pub const AUXILIARY: Self = Self::of(&[Keyword::Centroid, Keyword::Sample, Keyword::Patch]);
+    /// What only an input or output can have.
+    pub const VARYING: Self = Self::INTERPOLATION.or(Self::AUXILIARY).with(Keyword::PerPrimitive);
+    pub const COHERENCE: Self = Self::of(&[
+        Keyword::Coherent,
+        Keyword::DeviceCoherent,
+        Keyword::QueueFamilyCoherent,
+        Keyword::WorkgroupCoherent,
+        Keyword::SubgroupCoherent,
+        Keyword::ShaderCallCoherent,
+    ]);
+    pub const MEMORY: Self = Self::COHERENCE.or(Self::of(&[
+        Keyword::NonPrivate,
+        Keyword::Volatile,
+        Keyword::Restrict,
+        Keyword::ReadOnly,
+        Keyword::WriteOnly,
+    ]));
+
+    pub const fn of(keywords: &[Keyword]) -> Self {
+        match keywords {
+            [] => Self::NONE,
+            [first, rest @ ..] => Self::of(rest).with(*first),
+        }
+    }
+
+    #[inline(always)]
+    pub const fn with(self, keyword: Keyword) -> Self {
+        Self(self.0 | 1 << keyword as u64)
+    }
+
+    #[inline(always)]
+    pub const fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[inline(always)]
+    pub const fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    #[inline(always)]
+    pub const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    #[inline(always)]
+    pub const fn has(self, keyword: Keyword) -> bool {
+        self.0 & 1 << keyword as u64 != 0
+    }
+
+    #[inline(always)]
+    pub const fn any(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}

@@ -1,0 +1,272 @@
+//! Reads the reflection from the IR, and from what the module turned out to use.
+
+use rustc_hash::FxHashMap;
+
+use super::model::*;
+use crate::builtins::WORKGROUP;
+use crate::diagnostic::Span;
+use crate::emit::{Emission, Emitted};
+use crate::ir::{self, Dim, ExprKind, ImageClass, Keyword, Module, Storage, StructId, Variable};
+use crate::layout::{Layout, round_up};
+use crate::preprocess::Preprocessed;
+
+struct Collector<'a> {
+    module: &'a Module,
+    source: &'a Preprocessed,
+    /// Each struct with its layout, at the index that it has in the reflection.
+    structs: Vec<(StructId, Option<Layout>)>,
+    indices: FxHashMap<(StructId, Option<usize>), usize>,
+}
+
+pub(crate) fn reflect(module: &Module, emitted: &Emitted, source: &Preprocessed) -> Reflection {
+    let mut collector = Collector { module, source, structs: Vec::new(), indices: FxHashMap::default() };
+    let mut reflection = Reflection {
+        stage: module.stage,
+        spirv_version: (1, module.spirv),
+        capabilities: emitted.capabilities.iter().map(|capability| format!("{capability:?}")).collect(),
+        extensions: emitted.extensions.iter().map(|&extension| extension.to_owned()).collect(),
+        resources: Vec::new(),
+        push_constants: None,
+        shader_record: None,
+        inputs: Vec::new(),
+        outputs: Vec::new(),
+        spec_constants: Vec::new(),
+        constants: Vec::new(),
+        workgroup_size: WORKGROUP.has(module.stage).then(|| [0, 1, 2].map(|axis| workgroup_axis(module, axis))),
+        structs: Vec::new(),
+        files: source.files().map(|file| file.0.to_owned()).collect(),
+    };
+    for &id in &module.globals {
+        collector.global(&module[id], emitted.variables[id.0 as usize], &mut reflection);
+    }
+    // A shader that only receives addresses as integers still needs their blocks described.
+    for id in
+        module.types.struct_ids().filter(|&id| module.types[id].block.is_some_and(|it| it.reference_align.is_some()))
+    {
+        collector.block_index(id);
+    }
+    while let Some(&(id, layout)) = collector.structs.get(reflection.structs.len()) {
+        reflection.structs.push(collector.structure(id, layout));
+    }
+    reflection
+}
+
+fn workgroup_axis(module: &Module, axis: usize) -> Length {
+    let default = module.modes.local_size[axis].unwrap_or(1);
+    match module.modes.local_size_constants[axis] {
+        Some(constant) => Length::Specialized { default, id: module[constant].qualifiers.constant_id },
+        None => Length::Fixed(default),
+    }
+}
+
+impl Collector<'_> {
+    fn global(&mut self, variable: &Variable, emission: Emission, reflection: &mut Reflection) {
+        match variable.storage {
+            Storage::Uniform | Storage::Buffer => reflection.resources.push(self.resource(variable, emission)),
+            Storage::PushConstant => reflection.push_constants = self.block(variable, emission),
+            Storage::ShaderRecord => reflection.shader_record = self.block(variable, emission),
+            Storage::Input if self.module.is_user_varying(variable) => {
+                reflection.inputs.push(self.varying(variable, emission))
+            }
+            Storage::Output if self.module.is_user_varying(variable) => {
+                reflection.outputs.push(self.varying(variable, emission))
+            }
+            Storage::Constant => match (self.constant(variable), variable.qualifiers.constant_id) {
+                (Some(default), Some(id)) => reflection.spec_constants.push(SpecConstant { id, default }),
+                (constant, _) => reflection.constants.extend(constant),
+            },
+            _ => {}
+        }
+    }
+
+    fn origin(&self, span: Span) -> Origin {
+        let position = self.source.position(span);
+        Origin { file: position.file, line: position.line, column: position.column }
+    }
+
+    fn constant(&self, variable: &Variable) -> Option<Constant> {
+        let (scalar, bits) = (variable.ty.scalar()?, self.module.literal(variable.initializer?)?);
+        Some(Constant {
+            name: self.module.public_name(variable).to_owned(),
+            scalar,
+            bits,
+            origin: self.origin(variable.span),
+        })
+    }
+
+    fn resource(&mut self, variable: &Variable, emission: Emission) -> Resource {
+        let (module, qualifiers) = (self.module, &variable.qualifiers);
+        let element = module.types.innermost(variable.ty);
+        let kind = resource_kind(variable.storage, element);
+        let lacks = |keyword| match module.types.block(element) {
+            Some(block) => block.members.iter().any(|member| !member.qualifiers.has(keyword)),
+            None => !qualifiers.has(keyword),
+        };
+        let is_storage =
+            matches!(kind, ResourceKind::StorageBuffer | ResourceKind::StorageImage | ResourceKind::StorageTexelBuffer);
+        Resource {
+            name: module.public_name(variable).to_owned(),
+            type_name: module.describe(element),
+            set: qualifiers.set.unwrap_or(0),
+            binding: qualifiers.binding.unwrap_or(0),
+            automatic: variable.automatic,
+            kind,
+            count: module.types.length(variable.ty).map(|length| self.length(length)),
+            readable: lacks(Keyword::WriteOnly),
+            writable: is_storage && lacks(Keyword::ReadOnly),
+            used: emission.is_used,
+            block: if let ir::Type::Struct(id) = element { Some(self.block_index(id)) } else { None },
+            image: if let ir::Type::Image(image) = element {
+                Some(image_shape(image, qualifiers.format))
+            } else {
+                None
+            },
+            comparison: emission.is_compared
+                || matches!(
+                    element,
+                    ir::Type::Sampler { shadow: true } | ir::Type::Image(ir::Image { shadow: true, .. })
+                ),
+            input_attachment_index: qualifiers.input_attachment_index,
+            origin: self.origin(variable.span),
+            id: (emission.id != 0).then_some(emission.id),
+        }
+    }
+
+    fn block(&mut self, variable: &Variable, emission: Emission) -> Option<Block> {
+        let (types, ir::Type::Struct(id)) = (&self.module.types, variable.ty) else { return None };
+        let laid_out = Layout::of_block(types, variable.ty)?.members(types, id);
+        let offset = laid_out.offsets.iter().min()? / 4 * 4;
+        let (name, size) = (self.module.public_name(variable).to_owned(), round_up(laid_out.end, 4) - offset);
+        Some(Block { name, block: self.block_index(id), offset, size, used: emission.is_used })
+    }
+
+    fn varying(&mut self, variable: &Variable, emission: Emission) -> Varying {
+        let (module, qualifiers) = (self.module, &variable.qualifiers);
+        let ty = module.per_vertex_type(variable);
+        let members = module.types.block(ty).map_or(&[][..], |block| &block.members);
+        let has =
+            |keyword| qualifiers.has(keyword) || members.first().is_some_and(|member| member.qualifiers.has(keyword));
+        Varying {
+            name: module.public_name(variable).to_owned(),
+            ty: self.type_of(ty, None),
+            location: qualifiers
+                .location
+                .or_else(|| members.iter().filter_map(|member| member.qualifiers.location).min())
+                .unwrap_or(0),
+            locations: module.types.locations(ty),
+            component: qualifiers.component.unwrap_or(0),
+            index: qualifiers.index.unwrap_or(0),
+            automatic: variable.automatic,
+            patch: has(Keyword::Patch),
+            per_primitive: has(Keyword::PerPrimitive),
+            used: emission.is_used,
+            origin: self.origin(variable.span),
+            id: emission.id,
+        }
+    }
+
+    fn length(&self, length: ir::Length) -> Length {
+        match length {
+            ir::Length::Fixed(length) => Length::Fixed(length),
+            ir::Length::Unsized => Length::Runtime,
+            ir::Length::Specialized { expr, default } => match self.module[expr].kind {
+                ExprKind::Variable(constant) => {
+                    Length::Specialized { default, id: self.module[constant].qualifiers.constant_id }
+                }
+                _ => Length::Specialized { default, id: None },
+            },
+        }
+    }
+
+    fn block_index(&mut self, id: StructId) -> usize {
+        self.struct_index(id, Layout::of_block(&self.module.types, ir::Type::Struct(id)))
+    }
+
+    fn struct_index(&mut self, id: StructId, layout: Option<Layout>) -> usize {
+        let key = layout.map(|layout| layout.key(&self.module.types, ir::Type::Struct(id)));
+        *self.indices.entry((id, key)).or_insert_with(|| {
+            self.structs.push((id, layout));
+            self.structs.len() - 1
+        })
+    }
+
+    fn type_of(&mut self, ty: ir::Type, layout: Option<Layout>) -> Type {
+        let types = &self.module.types;
+        let stride = || layout.map_or(0, |layout| layout.stride(types, ty));
+        match ty {
+            ir::Type::Vector(scalar, size @ 2..) => Type::Vector(scalar, size),
+            ir::Type::Matrix(scalar, columns, rows) => Type::Matrix {
+                scalar,
+                columns,
+                rows,
+                stride: stride(),
+                row_major: layout.is_some_and(|layout| layout.row_major),
+            },
+            ir::Type::Array(id) => Type::Array {
+                element: Box::new(self.type_of(types[id].element, layout)),
+                length: self.length(types[id].length),
+                stride: stride(),
+            },
+            ir::Type::Struct(id) => Type::Struct(self.struct_index(id, layout)),
+            ir::Type::Reference(id) => Type::Reference(self.block_index(id)),
+            // A scalar; no other type gets into a block or an interface.
+            _ => Type::Scalar(ty.scalar().unwrap_or(Scalar::U32)),
+        }
+    }
+
+    fn structure(&mut self, id: StructId, layout: Option<Layout>) -> Struct {
+        let (module, declared) = (self.module, &self.module.types[id]);
+        let laid_out = layout.map(|layout| layout.members(&module.types, id));
+        let mut members = Vec::with_capacity(declared.members.len());
+        for member in &declared.members {
+            let layout = layout.map(|layout| layout.of_member(member));
+            members.push(Member {
+                name: module.names.text(member.name).to_owned(),
+                ty: self.type_of(member.ty, layout),
+                offset: laid_out.map_or(0, |laid_out| laid_out.offsets[members.len()]),
+                size: layout.map_or(0, |layout| layout.extent(&module.types, member.ty).size),
+                location: member.qualifiers.location,
+                origin: self.origin(member.span),
+            });
+        }
+        Struct {
+            name: declared.name.map_or("", |name| module.names.text(name)).to_owned(),
+            is_block: declared.block.is_some(),
+            packing: layout.map(|layout| layout.packing),
+            size: laid_out.map_or(0, |laid_out| laid_out.end),
+            align: laid_out.map_or(0, |laid_out| laid_out.align),
+            members,
+            origin: self.origin(declared.span),
+        }
+    }
+}
+
+fn resource_kind(storage: Storage, element: ir::Type) -> ResourceKind {
+    match element {
+        ir::Type::Image(image) => match (image.class, image.dim) {
+            (ImageClass::Storage, Dim::Buffer) => ResourceKind::StorageTexelBuffer,
+            (_, Dim::Buffer) => ResourceKind::UniformTexelBuffer,
+            (ImageClass::Storage, _) => ResourceKind::StorageImage,
+            (ImageClass::Combined, _) => ResourceKind::CombinedImageSampler,
+            (ImageClass::Texture, _) => ResourceKind::SampledImage,
+            (ImageClass::Subpass, _) => ResourceKind::InputAttachment,
+        },
+        ir::Type::Sampler { .. } => ResourceKind::Sampler,
+        ir::Type::AccelerationStructure => ResourceKind::AccelerationStructure,
+        _ if storage == Storage::Buffer => ResourceKind::StorageBuffer,
+        _ => ResourceKind::UniformBuffer,
+    }
+}
+
+fn image_shape(image: ir::Image, format: Option<&ir::Format>) -> Image {
+    let dimension = match image.dim {
+        _ if image.class == ImageClass::Subpass => Dimension::Subpass,
+        Dim::D1 => Dimension::D1,
+        Dim::D2 | Dim::Rect => Dimension::D2,
+        Dim::D3 => Dimension::D3,
+        Dim::Cube => Dimension::Cube,
+        Dim::Buffer => Dimension::Buffer,
+    };
+    let ir::Image { arrayed, multisampled, scalar, .. } = image;
+    Image { dimension, arrayed, multisampled, scalar, format: format.map(|format| format.name.to_owned()) }
+}
