@@ -49,7 +49,7 @@ fn git_repository(project: &Scratch) -> String {
     library(project, "noise", "noise-glsl", "");
     project.write("noise/glsl/n.glsl", "#define N 6");
     copy(&project.path("noise"), &folder.join("noise"));
-    for name in ["Cargo.toml", "README.md", "shader-build", "shader-macros"] {
+    for name in ["Cargo.toml", "shader-build", "shader-macros"] {
         copy(&repository().join(name), &folder.join(name));
     }
     let manifest = fs::read_to_string(folder.join("Cargo.toml")).unwrap();
