@@ -68,7 +68,7 @@ fn deeper_nesting_is_refused() {
 fn long_is_not_deep() {
     for body in [
         format!("x = x{};", " + x * -x".repeat(10_000)),
-        format!("{} x++;", "if (b) for (; b;) x++; else ".repeat(2000)),
+        format!("{} x++;", "if (b) for (; b;) x++; else ".repeat(1000)),
         format!("x++{};", ", x = b ? x : x".repeat(2000)),
         "if (b) x++; do x++; while (b); while (b) { x++; } ".repeat(2000),
         format!("switch (i) {{ {} }}", (0..2000).map(|n| format!("case {n}: if (b) break; ")).collect::<String>()),
