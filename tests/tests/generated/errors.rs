@@ -124,7 +124,7 @@ fn files_that_share_a_stem_by_chance_fail_only_as_a_program() {
     write_stages(&scratch, MISMATCHES[0]);
     let items = "include_shader!(mod all = \".\");\ninclude_shader!(mod one = \"a.vert\");";
     write_main(&scratch, items, "let _ = (all::a_frag::WORDS, one::WORDS);");
-    assert!(!scratch.cargo(&["build"]).success().stderr.contains("warning"));
+    scratch.write("src/main.rs", "#![deny(warnings)]\n".to_owned() + &scratch.read("src/main.rs")).build();
 
     write_main(&scratch, items, "let _ = all::a::frag::WORDS.len();");
     assert_one_error(&scratch, &[MISMATCHES[0].3, "a.vert:2:", "a.frag:3:"]);
@@ -139,6 +139,9 @@ fn what_only_some_variants_have_needs_the_variants_module() {
     let scratch = project("error-variant", "variants");
     write_main(&scratch, "include_shader!(mod lit = \"lit.vert\");", "let _ = lit::BINDINGS.bones;");
     assert_one_error(&scratch, &["no field `bones`"]);
+
+    write_main(&scratch, "include_shader!(mod copying = \"copying\");", "let _ = copying::SETS;");
+    assert_one_error(&scratch, &["cannot find value `SETS`"]);
 
     write_main(&scratch, "include_shader!(mod lit = \"lit\");", "");
     scratch.replace("shaders/lit.vert", "out float weight", "out vec2 weight");
