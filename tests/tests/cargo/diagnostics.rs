@@ -23,17 +23,17 @@ fn one_build_shows_every_error_once_and_no_directive() {
 #[test]
 fn warnings_are_shown_until_mended_and_can_be_denied() {
     let project = Scratch::new("warnings");
-    project.write("shaders/old.glsl", "varying vec2 uv;");
+    project.write("shaders/old.glsl", "#extension GL_EXT_unheard_of : enable");
     for name in ["shaders/a.frag", "shaders/b.frag"] {
         project.write(name, shader("#include \"old.glsl\""));
     }
-    let warnings = || project.cargo(&["build"]).success().stderr.matches("--> shaders/old.glsl:1:1").count();
+    let warnings = || project.cargo(&["build"]).success().stderr.matches("--> shaders/old.glsl:1:").count();
     assert_eq!(warnings(), 1);
     project.write("shaders/c.frag", shader(""));
     assert_eq!(warnings(), 1, "a shader that is not compiled again still warns");
 
     let shown = project.append("Cargo.toml", &format!("{SETTINGS}deny-warnings = true")).failure();
-    assert_contains(&shown, &["--> shaders/old.glsl:1:1", "an error under `deny-warnings`", "1 previous error"]);
+    assert_contains(&shown, &["--> shaders/old.glsl:1:", "an error under `deny-warnings`", "1 previous error"]);
     project.write("shaders/old.glsl", "in vec2 uv;");
     assert_eq!(warnings(), 0);
 }

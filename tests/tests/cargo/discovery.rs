@@ -83,7 +83,7 @@ fn follows_links_but_not_in_circles() {
 #[cfg(unix)]
 fn a_line_break_in_a_name_is_no_directive() {
     let project = Scratch::new("line-break");
-    project.write("shaders/a\ncargo:rustc-cfg=injected\n.frag", shader("varying vec2 uv;"));
+    project.write("shaders/a\ncargo:rustc-cfg=injected\n.frag", shader("#extension GL_EXT_unheard_of : enable"));
     project.write("src/main.rs", "fn main() { print!(\"{}\", cfg!(injected)); }");
     assert_eq!(project.run(), "false");
 }
