@@ -59,7 +59,9 @@ pub(crate) fn atomic_needs(op: Op, scalar: Scalar, on_image: bool) -> (Gate, Opt
     const FLOAT2: Gate = Gate::extension(&[EXT_shader_atomic_float2]);
     match (op, scalar) {
         (_, I64 | U64) if on_image => (Gate::ALWAYS, Some(Capability::Int64Atomics)),
-        (_, I64 | U64) => (Gate::extension(&[EXT_shader_atomic_int64]), Some(Capability::Int64Atomics)),
+        (_, I64 | U64) => {
+            (Gate::extension(&[EXT_shader_atomic_int64, KHR_memory_scope_semantics]), Some(Capability::Int64Atomics))
+        }
         (Op::AtomicFAddEXT, F16) => (FLOAT2, Some(Capability::AtomicFloat16AddEXT)),
         (Op::AtomicFAddEXT, F32) => (FLOAT, Some(Capability::AtomicFloat32AddEXT)),
         (Op::AtomicFAddEXT, F64) => (FLOAT, Some(Capability::AtomicFloat64AddEXT)),

@@ -135,6 +135,12 @@ impl Checker<'_> {
             (Some(at), Length::Fixed(size)) if at >= size.into() => {
                 return self.fail(span, format!("the index {at} is out of range for {}", self.shown(ty)));
             }
+            (Some(at), Length::Specialized { expr, default })
+                if at >= default.into() && self.is_named_constant(expr) =>
+            {
+                return self
+                    .fail(span, format!("the index {at} is out of range for the array's default size, {default}"));
+            }
             (_, Length::Unsized) => self.index_unsized(base, constant.map(|at| at as u32), span)?,
             _ => {}
         }
@@ -144,6 +150,10 @@ impl Checker<'_> {
             _ => {}
         }
         Ok(self.index_node(base, index, span))
+    }
+
+    fn is_named_constant(&self, expr: ExprId) -> bool {
+        matches!(self.module[expr].kind, ExprKind::Variable(id) if self.module[id].qualifiers.constant_id.is_some())
     }
 
     fn index_node(&mut self, mut base: ExprId, mut index: ExprId, span: Span) -> ExprId {

@@ -80,11 +80,7 @@ impl Checker<'_> {
                     matches!(self.storage_of(argument), Some(Storage::Buffer | Storage::Shared | Storage::TaskPayload));
                 self.refuse(!is_memory, span, "this argument must be in a buffer or in shared memory")?;
             }
-            (Mode::Interpolant, _) => self.refuse(
-                self.storage_of(argument) != Some(Storage::Input),
-                span,
-                "only an input can be interpolated",
-            )?,
+            (Mode::Interpolant, _) => self.check_interpolant(argument, span)?,
             (Mode::Constant | Mode::Lane, _) if value.is_some() => {}
             (Mode::Lane, _) => {
                 self.require(&Gate::ALWAYS.spirv(5), span, |_| "an invocation id that is no constant".into())?
@@ -98,6 +94,22 @@ impl Checker<'_> {
             _ => return self.fail(span, "this argument must be a constant expression"),
         }
         Ok(argument)
+    }
+
+    fn check_interpolant(&mut self, mut part: ExprId, span: Span) -> Checked {
+        self.refuse(self.storage_of(part) != Some(Storage::Input), span, "only an input can be interpolated")?;
+        while let ExprKind::Index(base, _) = self.module[part].kind {
+            part = base;
+        }
+        let is_whole = match self.module[part].kind {
+            ExprKind::Member(base, _) => self.module.types.block(self.module[base].ty).is_some(),
+            kind => matches!(kind, ExprKind::Variable(_)),
+        };
+        self.refuse(
+            self.dialect.version.es && !is_whole,
+            span,
+            "GLSL ES cannot interpolate a swizzle or a member of a struct",
+        )
     }
 
     fn payload(&mut self, is_ray: bool, location: Bits, span: Span) -> Checked<ExprId> {
@@ -263,11 +275,7 @@ impl Checker<'_> {
             faults.into_iter().try_for_each(|(is_wrong, message)| self.refuse(is_wrong, span, message))?;
             needs_model |= semantics.intersects(MODEL_ONLY) || classes.contains(Semantics::OUTPUT_MEMORY);
         }
-        if needs_model {
-            self.require(&Gate::ALWAYS.spirv(3), span, |_| "the Vulkan memory model".into())?;
-            self.module.modes.vulkan_memory_model = true;
-        }
-        Ok(())
+        if needs_model { self.use_vulkan_memory_model(span) } else { Ok(()) }
     }
 
     fn check_printed(&mut self, values: &[ExprId]) -> Checked {

@@ -101,7 +101,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn built_in_member(&mut self, row: &'static BuiltInVariable, span: Span) -> Member {
-        let ty = row.length.map_or(row.ty, |length| self.module.types.array_of(row.ty, length));
+        // GLSL ES sizes the masks by `gl_MaxSamples`.
+        let is_one_word = self.dialect.version.es && row.built_in == Some(BuiltIn::SampleMask);
+        let length = if is_one_word { Some(Length::Fixed(1)) } else { row.length };
+        let ty = length.map_or(row.ty, |length| self.module.types.array_of(row.ty, length));
         let mut keywords = row.keywords;
         if self.is_volatile(row) {
             keywords = keywords.with(Keyword::Volatile);

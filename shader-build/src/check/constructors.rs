@@ -90,7 +90,8 @@ impl Checker<'_> {
                 }
                 (_, Type::Vector(..) | Type::Matrix(..)) => given += self.module.types.components(from),
                 _ => {
-                    return self.fail(at, format!("{} cannot be constructed from {}", self.shown(ty), self.shown(from)));
+                    return self
+                        .fail(at, format!("{} cannot be constructed from {}", self.shown(ty), self.shown(from)));
                 }
             }
         }
@@ -115,6 +116,7 @@ impl Checker<'_> {
             *argument = self.converted(*argument, self.module[*argument].ty.with_scalar(scalar));
         }
         let whole = match (ty, self.module[arguments[0]].ty) {
+            (Type::Vector(_, size), Type::Vector(_, from)) if from == size => arguments[0],
             (Type::Vector(_, size), Type::Vector(_, from)) if from > size => {
                 self.swizzle(arguments[0], &[0, 1, 2][..size as usize], span)
             }

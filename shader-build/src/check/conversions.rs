@@ -3,7 +3,7 @@
 use super::{Checked, Checker};
 use crate::diagnostic::Report;
 use crate::ir::Scalar::{self, *};
-use crate::ir::{Contents, Expr, ExprId, ExprKind, Type};
+use crate::ir::{Contents, Expr, ExprId, ExprKind, Precision, Type};
 use crate::language::Extension::*;
 
 impl Checker<'_> {
@@ -80,6 +80,7 @@ impl Checker<'_> {
     pub(super) fn coerce(&mut self, expr: ExprId, to: Type) -> Checked<ExprId> {
         let Expr { ty: from, span, .. } = self.module[expr];
         if self.converts(from, to) {
+            self.warn_of_widened_literal(expr, to);
             return Ok(self.converted(expr, to));
         }
         let mut report = Report::error(span, format!("expected {}, found {}", self.shown(to), self.shown(from)));
@@ -96,6 +97,20 @@ impl Checker<'_> {
         Err(self.report(report))
     }
 
+    /// A literal without a suffix is a `float` even where a `double` is wanted. glslc keeps all its digits there.
+    fn warn_of_widened_literal(&mut self, expr: ExprId, to: Type) {
+        let (Type::Vector(F64, _), Expr { ty: Type::FLOAT, precision: Precision::None, span, .. }) =
+            (to, self.module[expr])
+        else {
+            return;
+        };
+        let Some(value) = self.module.literal(expr).map(|bits| f32::from_bits(bits as u32)) else { return };
+        if span.start == span.end && value.to_string().parse() != Ok(f64::from(value)) {
+            let report = Report::warning(span, "this literal is rounded to a `float` before it becomes a `double`");
+            self.report(report.help("add the suffix `lf` to keep its digits"));
+        }
+    }
+
     /// Gives two operands one component type, if either converts to the other's.
     pub(super) fn unify(&mut self, left: ExprId, right: ExprId) -> (ExprId, ExprId) {
         let (a, b) = (self.module[left].ty, self.module[right].ty);
@@ -103,6 +118,8 @@ impl Checker<'_> {
             (Type::Vector(x, _) | Type::Matrix(x, ..), Type::Vector(y, _) | Type::Matrix(y, ..))
                 if x as u8 != y as u8 =>
             {
+                self.warn_of_widened_literal(left, b);
+                self.warn_of_widened_literal(right, a);
                 match (self.scalar_converts(x, y), self.scalar_converts(y, x)) {
                     (true, _) => (self.converted(left, a.with_scalar(y)), right),
                     (_, true) => (left, self.converted(right, b.with_scalar(x))),

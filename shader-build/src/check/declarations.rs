@@ -114,6 +114,8 @@ impl Checker<'_> {
     ) -> Checked {
         let Expr { span, kind, value: constant, .. } = self.module[value];
         let is_zero = matches!(kind, ExprKind::Zero);
+        // SPIR-V has no constant pointers.
+        let constant = constant.filter(|_| !matches!(variable.ty, Type::Reference(_)));
         match variable.storage {
             Storage::Local => {}
             Storage::Constant if constant.is_some() => variable.initializer = Some(value),

@@ -53,6 +53,8 @@ impl Checker<'_> {
             return Ok(());
         }
         let mut is_captured = own.xfb_buffer.or(own.xfb_offset).is_some();
+        let is_unsized = self.contents(variable.ty).any(Contents::UNSIZED) && !variable.per_vertex;
+        self.refuse(is_unsized && own.xfb_offset.is_some(), variable.span, "a captured array needs a size")?;
         let buffer = *own.xfb_buffer.get_or_insert(self.interface.xfb_buffer);
         let stream = *own.stream.get_or_insert(self.interface.stream);
         for member in self.module.types.block(variable.ty).map_or(&[][..], |block| &block.members) {

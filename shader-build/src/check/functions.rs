@@ -146,6 +146,7 @@ impl Checker<'_> {
             "a parameter of an opaque type cannot be `out` or `inout`",
         )?;
         self.require_arithmetic(ty, span)?;
+        self.note_coherent_reference(ty, declared.qualifiers.keywords, span)?;
         if let Some(name) = parameter.name {
             self.check_name(name)?;
         }
@@ -190,8 +191,10 @@ impl Checker<'_> {
                 let Function { name, ref body, .. } = self.module[callee];
                 match states[callee.0 as usize] {
                     State::Open => {
-                        return self
-                            .fail(span, format!("this call makes {} recursive, which GLSL forbids", self.quoted(name)));
+                        return self.fail(
+                            span,
+                            format!("this call makes {} recursive, which GLSL forbids", self.quoted(name)),
+                        );
                     }
                     _ if root == entry.0 && body.is_none() => {
                         return self.fail(span, format!("{} is declared but never defined", self.quoted(name)));

@@ -38,7 +38,13 @@ impl Checker<'_> {
         }
         let mut parts = Vec::with_capacity(items.len());
         for (&item, index) in items.iter().zip(0..) {
-            parts.push(self.initializer(self.module.types.part(ty, index), item)?);
+            let part = self.initializer(self.module.types.part(ty, index), item)?;
+            self.refuse(
+                matches!(self.module[part].kind, ExprKind::Zero),
+                span,
+                "`{}` can only be a whole initialiser",
+            )?;
+            parts.push(part);
         }
         if ty.is_aggregate() { self.aggregate(ty, parts, span) } else { Ok(self.construct(ty, &parts, span)) }
     }

@@ -106,7 +106,9 @@ impl Checker<'_> {
         if !is_block && !storage.is_varying() {
             self.require_arithmetic(ty, span)?;
         }
-        let needs_size = self.dialect.version.es && !variable.per_vertex && !storage.has_binding();
+        let needs_size = self.dialect.version.es
+            && !variable.per_vertex
+            && !(storage.has_binding() && self.dialect.has(EXT_nonuniform_qualifier));
         self.refuse(
             needs_size && self.module.types.length(ty) == Some(Length::Unsized),
             span,
@@ -120,7 +122,17 @@ impl Checker<'_> {
             Type::Image(_) => keywords.and(Keywords::MEMORY) == Keywords::NONE.with(Keyword::NonPrivate),
             _ => false,
         };
-        self.refuse(!is_allowed, span, "only images and buffers have memory qualifiers")
+        self.refuse(!is_allowed, span, "only images and buffers have memory qualifiers")?;
+        self.note_coherent_reference(ty, keywords, span)
+    }
+
+    /// A reference has nothing to decorate, so its coherence can be said only on each access, under this model.
+    pub(super) fn note_coherent_reference(&mut self, ty: Type, keywords: Keywords, span: Span) -> Checked {
+        let is_coherent = keywords.any(Keywords::COHERENCE.with(Keyword::NonPrivate));
+        match self.module.types.innermost(ty) {
+            Type::Reference(_) if is_coherent => self.use_vulkan_memory_model(span),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn check_invariant(&mut self, storage: Storage, span: Span) -> Checked {

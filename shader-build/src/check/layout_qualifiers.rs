@@ -38,7 +38,10 @@ enum Effect {
 }
 
 const ANY_NUMBER: u32 = i32::MAX as u32;
+/// These three are glslc's limits, which lie above every device's.
 pub(super) const MAX_LOCATION: u32 = 4094;
+const MAX_BINDING: u32 = 65_534;
+const MAX_SET: u32 = 62;
 
 const VARIABLES: &[Site] = &[Site::Global];
 const OBJECTS: &[Site] = &[Site::Global, Site::Block];
@@ -57,7 +60,7 @@ const ENHANCED: Gate = Gate::desktop(440).or(&[ARB_enhanced_layouts]);
 const FEEDBACK: Gate = ENHANCED.only(VERTEX_STAGES);
 const REFERENCES: Gate = Gate::extension(&[EXT_buffer_reference]);
 const INTERLOCK: Gate = Gate::extension(&[ARB_fragment_shader_interlock]).only(FRAGMENT);
-const QUAD_CONTROL: Gate = Gate::extension(&[EXT_shader_quad_control]).only(FRAGMENT).spirv(3);
+const QUAD_CONTROL: Gate = Gate::extension(&[EXT_shader_quad_control]).only(FRAGMENT);
 const DERIVATIVES: Gate = Gate::extension(&[KHR_compute_shader_derivatives]).only(WORKGROUP);
 const NO_PACKING: Effect =
     Effect::Refused("Vulkan has no implementation-chosen layouts: use `std140`, `std430` or `scalar`");
@@ -89,9 +92,9 @@ impl Row {
 static ROWS: &[Row] = &[
     row("location", SLOTS, &[Input, Output, Uniform, RayPayload, RayPayloadIn, CallableData, CallableDataIn],
         Effect::Number(MAX_LOCATION, |d, n| d.qualifiers.location = Some(n))),
-    row("binding", OBJECTS, &[Uniform, Buffer], Effect::Number(ANY_NUMBER, |d, n| d.qualifiers.binding = Some(n)))
+    row("binding", OBJECTS, &[Uniform, Buffer], Effect::Number(MAX_BINDING, |d, n| d.qualifiers.binding = Some(n)))
         .when(Gate::since(420, 310).or(&[ARB_shading_language_420pack])),
-    row("set", OBJECTS, &[Uniform, Buffer], Effect::Number(ANY_NUMBER, |d, n| d.qualifiers.set = Some(n))),
+    row("set", OBJECTS, &[Uniform, Buffer], Effect::Number(MAX_SET, |d, n| d.qualifiers.set = Some(n))),
     row("push_constant", &[Site::Block], &[Uniform, PushConstant], Effect::Flag(|d| d.storage = PushConstant)),
     row("std140", BLOCKS, MEMORY, Effect::Flag(|d| d.packing = Some(Packing::Std140))),
     row("std430", BLOCKS, MEMORY, Effect::Flag(|d| d.packing = Some(Packing::Std430))),

@@ -7,7 +7,20 @@ use crate::ir::*;
 
 /// For each location, what occupies each of its four components.
 #[derive(Default)]
-struct Slots(Vec<[Option<(Span, Scalar)>; 4]>);
+struct Slots(Vec<[Option<(Occupant, Scalar)>; 4]>);
+
+#[derive(Clone, Copy)]
+struct Occupant {
+    span: Span,
+    interpolation: Keywords,
+}
+
+impl Occupant {
+    fn new(span: Span, qualifiers: &Qualifiers) -> Self {
+        let interpolation = qualifiers.keywords.and(Keywords::VARYING).without(Keywords::NONE.with(Keyword::Smooth));
+        Self { span, interpolation }
+    }
+}
 
 impl Slots {
     fn first_free(&self, count: u32) -> u32 {
@@ -30,11 +43,11 @@ impl Slots {
         ty: Type,
         location: &mut u32,
         component: u32,
-        span: Span,
+        own: Occupant,
     ) -> Result<(), Report> {
         let Type::Vector(scalar, size) = ty else {
             return (0..types.part_count(ty))
-                .try_for_each(|index| self.occupy(types, types.part(ty, index), location, component, span));
+                .try_for_each(|index| self.occupy(types, types.part(ty, index), location, component, own));
         };
         let end = component + size as u32 * if scalar.width() == 64 { 2 } else { 1 };
         for lane in component..end {
@@ -44,20 +57,21 @@ impl Slots {
             }
             let slot = &mut self.0[at];
             if let Some((earlier, _)) = slot[lane as usize % 4] {
-                return Err(
-                    Report::error(span, format!("location {at} is already in use")).related(earlier, "used here")
-                );
+                return Err(Report::error(own.span, format!("location {at} is already in use"))
+                    .related(earlier.span, "used here"));
             }
-            if lane == component
-                && let Some(&(earlier, _)) = slot
-                    .iter()
-                    .flatten()
-                    .find(|other| other.1.is_float() != scalar.is_float() || other.1.width() != scalar.width())
+            if let [Some((other, kind)), ..]
+            | [_, Some((other, kind)), ..]
+            | [.., Some((other, kind)), _]
+            | [.., Some((other, kind))] = *slot
+                && (kind.is_float(), kind.width(), other.interpolation)
+                    != (scalar.is_float(), scalar.width(), own.interpolation)
             {
-                let message = format!("variables that share location {at} must have one component type");
-                return Err(Report::error(span, message).related(earlier, "shared with this"));
+                let message =
+                    format!("variables that share location {at} must agree in component type and interpolation");
+                return Err(Report::error(own.span, message).related(other.span, "shared with this"));
             }
-            slot[lane as usize % 4] = Some((span, scalar));
+            slot[lane as usize % 4] = Some((own, scalar));
         }
         *location += end.div_ceil(4);
         Ok(())
@@ -100,9 +114,9 @@ impl Checker<'_> {
     fn place(&mut self, id: VariableId, spaces: &mut [Slots; 3]) -> Checked {
         let variable = &self.module[id];
         let (slots, ty, span) = (&mut spaces[space(variable)], self.module.per_vertex_type(variable), variable.span);
-        let Qualifiers { location: mut next, component, .. } = variable.qualifiers;
+        let (qualifiers, mut next) = (variable.qualifiers, variable.qualifiers.location);
         if !self.has_member_locations(variable) {
-            return self.place_value(slots, ty, next.unwrap_or(0), component, span).map(drop);
+            return self.place_value(slots, ty, next.unwrap_or(0), &qualifiers, span).map(drop);
         }
         let Type::Struct(block) = ty else {
             return self.fail(span, "the members of an array of blocks cannot have locations");
@@ -114,7 +128,7 @@ impl Checker<'_> {
                 return self.fail(span, "in a block without a `location`, either every member has one or none has");
             };
             self.module.types[block].members[index].qualifiers.location = Some(location);
-            next = Some(self.place_value(slots, ty, location, qualifiers.component, span)?);
+            next = Some(self.place_value(slots, ty, location, &qualifiers, span)?);
         }
         Ok(())
     }
@@ -125,13 +139,13 @@ impl Checker<'_> {
         slots: &mut Slots,
         ty: Type,
         mut location: u32,
-        component: Option<u32>,
+        qualifiers: &Qualifiers,
         span: Span,
     ) -> Checked<u32> {
         if location.saturating_add(self.module.types.locations(ty)) > MAX_LOCATION + 1 {
             return self.fail(span, format!("this reaches past the limit of location {MAX_LOCATION}"));
         }
-        if let Some(component) = component {
+        if let Some(component) = qualifiers.component {
             let Type::Vector(scalar, size) = self.module.types.innermost(ty) else {
                 return self.fail(span, "only scalars, vectors and arrays of them can have a `component`");
             };
@@ -139,7 +153,13 @@ impl Checker<'_> {
             let fits = component % lanes == 0 && component + size as u32 * lanes <= 4;
             self.refuse(!fits, span, "the type does not fit its location from this `component` on")?;
         }
-        match slots.occupy(&self.module.types, ty, &mut location, component.unwrap_or(0), span) {
+        match slots.occupy(
+            &self.module.types,
+            ty,
+            &mut location,
+            qualifiers.component.unwrap_or(0),
+            Occupant::new(span, qualifiers),
+        ) {
             Ok(()) => Ok(location),
             Err(report) => Err(self.report(report)),
         }

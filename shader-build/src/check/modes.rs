@@ -27,16 +27,17 @@ impl Checker<'_> {
     pub(super) fn pragmas(&mut self, pragmas: &[(u32, String)]) {
         for (at, pragma) in pragmas {
             match pragma.as_str() {
-                "use_vulkan_memory_model" => {
-                    self.module.modes.vulkan_memory_model = true;
-                    let _ =
-                        self.require(&Gate::ALWAYS.spirv(3), Span::token(*at), |_| "the Vulkan memory model".into());
-                }
+                "use_vulkan_memory_model" => _ = self.use_vulkan_memory_model(Span::token(*at)),
                 "use_storage_buffer" => self.module.modes.storage_buffer_class = true,
                 "STDGLinvariant(all)" => self.interface.all_invariant = true,
                 _ => {}
             }
         }
+    }
+
+    pub(super) fn use_vulkan_memory_model(&mut self, span: Span) -> Checked {
+        self.module.modes.vulkan_memory_model = true;
+        self.require(&Gate::ALWAYS.spirv(3), span, |_| "the Vulkan memory model, which this uses,".into())
     }
 
     pub(super) fn mode_in(&self, group: Group) -> Option<Mode> {
@@ -95,10 +96,9 @@ impl Checker<'_> {
     pub(super) fn function_attributes(&mut self, attributes: &[Attribute]) -> Checked {
         for attribute in attributes {
             let (mode, gate) = match self.text(attribute.name.symbol) {
-                "subgroup_uniform_control_flow" => (
-                    Mode::SubgroupUniformControlFlowKHR,
-                    Gate::extension(&[EXT_subgroup_uniform_control_flow]).spirv(3),
-                ),
+                "subgroup_uniform_control_flow" => {
+                    (Mode::SubgroupUniformControlFlowKHR, Gate::extension(&[EXT_subgroup_uniform_control_flow]))
+                }
                 "maximally_reconverges" => {
                     (Mode::MaximallyReconvergesKHR, Gate::extension(&[EXT_maximal_reconvergence]))
                 }
@@ -126,14 +126,29 @@ impl Checker<'_> {
             Stage::Geometry => Gate::since(150, 320).or(&[EXT_geometry_shader, OES_geometry_shader]),
             Stage::Compute => Gate::since(420, 310).or(&[ARB_compute_shader]),
             Stage::Task | Stage::Mesh => Gate::extension(&[EXT_mesh_shader]).spirv(4),
-            stage if RAY_TRACING.has(stage) => Gate::extension(&[EXT_ray_tracing]).spirv(4),
+            stage if RAY_TRACING.has(stage) && self.dialect.has(EXT_ray_tracing) => Gate::ALWAYS.spirv(4),
+            stage if RAY_TRACING.has(stage) => Gate::extension(&[EXT_ray_tracing, EXT_ray_query]),
             _ => Gate::ALWAYS,
         }
+    }
+
+    /// The Vulkan extensions behind these ask for a newer SPIR-V than glslc does. A fixed target is left alone.
+    fn prefer_spirv(&mut self) {
+        let is_subgroup_mode = |mode: &Mode| {
+            matches!(mode, Mode::SubgroupUniformControlFlowKHR | Mode::QuadDerivativesKHR | Mode::RequireFullQuadsKHR)
+        };
+        let preferred = match self.module.modes.flags.iter().any(is_subgroup_mode) {
+            _ if RAY_TRACING.has(self.dialect.stage) || self.dialect.has(EXT_ray_query) => 4,
+            true => 3,
+            false => 0,
+        };
+        self.module.spirv = self.highest_spirv().unwrap_or(self.module.spirv.max(preferred));
     }
 
     pub(super) fn finish_modes(&mut self) -> Checked {
         let (stage, span) = (self.dialect.stage, self.module[self.module.entry].span);
         self.require(&self.stage_gate(), span, |_| format!("a {stage} shader"))?;
+        self.prefer_spirv();
         let modes = &self.module.modes;
         let lacks_count = |mode| modes.number(mode).is_none();
         let missing = match stage {
@@ -196,7 +211,11 @@ impl Checker<'_> {
                     "enable GL_KHR_compute_shader_derivatives and declare `layout(derivative_group_quadsKHR) in;`";
                 Err(self.report(report.help(help)))
             }
-            (None, None) => Ok(()),
+            (None, None) => {
+                let is_enabled =
+                    self.dialect.behavior(KHR_compute_shader_derivatives) == crate::language::Behavior::Enable;
+                self.refuse(is_enabled, span, "GL_KHR_compute_shader_derivatives needs a `derivative_group` layout")
+            }
         }
     }
 }

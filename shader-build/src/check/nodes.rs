@@ -9,6 +9,10 @@ use crate::language::Extension::EXT_spec_constant_composites;
 /// Of all constants together. Past it nothing more is folded, so memory stays bounded.
 const MAX_CONSTANT_SCALARS: usize = 1 << 24;
 
+fn is_address(ty: Type) -> bool {
+    matches!(ty, Type::Reference(_) | Type::Vector(Scalar::U64 | Scalar::I64, 1))
+}
+
 impl Checker<'_> {
     fn push(&mut self, expr: Expr) -> ExprId {
         self.module.exprs.push(expr);
@@ -125,7 +129,10 @@ impl Checker<'_> {
                 is_discrete(operand(left)) && operand(left).is_scalar()
             }
             ExprKind::Binary(_, left, _) => is_discrete(operand(left)),
-            ExprKind::Convert(from) => matches!(ty, Type::Vector(..)) && is_discrete(ty) == is_discrete(operand(from)),
+            ExprKind::Convert(from) => {
+                matches!((ty, operand(from)), (Type::Vector(..), Type::Vector(..)))
+                    && is_discrete(ty) == is_discrete(operand(from))
+            }
             ExprKind::Conditional(..) => matches!(ty, Type::Vector(..)),
             ExprKind::Construct(_) => {
                 is_discrete(ty) || self.dialect.has(EXT_spec_constant_composites) || ty.is_aggregate()
@@ -156,6 +163,10 @@ impl Checker<'_> {
             }
             ExprKind::Unary(op, operand) => fold::unary(op, self.operand(operand)),
             ExprKind::Binary(op, left, right) => fold::binary(types, op, self.operand(left), self.operand(right)),
+            ExprKind::Convert(operand) if is_address(ty) && is_address(module[operand].ty) => {
+                return module[operand].value;
+            }
+            ExprKind::Construct(_) if types.contents(ty).any(Contents::REFERENCE) => return None,
             ExprKind::Convert(operand) => {
                 // A constant of a storage-only type would need the capability to compute with it.
                 let (from, to) = (module[operand].ty.scalar()?, ty.scalar().filter(|&to| self.arithmetic.has(to))?);

@@ -110,6 +110,10 @@ impl Checker<'_> {
                 ..member.qualifiers
             };
         }
+        // One that needs an extension which is not enabled cannot be used, and must not cost its capability.
+        members.retain(|member| {
+            member.qualifiers.built_in.is_some_and(|row| row.length.is_some() || row.gate.is_open(&self.dialect))
+        });
         let xfb_stride = declared.xfb_stride.or(self.interface.member_xfb_stride.take());
         self.add_built_in_block(block, members, length, declared.qualifiers, xfb_stride, span).map(drop)
     }

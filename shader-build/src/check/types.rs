@@ -114,7 +114,8 @@ impl Checker<'_> {
             Type::Vector(scalar, 1) if scalar != Scalar::Bool => scalar,
             _ => return self.fail(span, "a cooperative matrix's components must be integers or floats"),
         };
-        self.require(&Gate::ALWAYS.spirv(3), span, |_| "`coopmat`".into())?;
+        // SPIR-V has cooperative matrices only under this memory model.
+        self.use_vulkan_memory_model(span)?;
         let &[scope, rows, columns, usage] = arguments else {
             return self.fail(span, "`coopmat` takes a component type, a scope, rows, columns and a use");
         };
@@ -134,8 +135,7 @@ impl Checker<'_> {
             span,
             "the use must be one of the `gl_MatrixUse` constants",
         )?;
-        // SPIR-V has cooperative matrices only under this memory model.
-        self.module.modes.vulkan_memory_model = true;
+
         Ok(self.module.types.cooperative_of(scalar, shape))
     }
 
@@ -246,7 +246,7 @@ impl Checker<'_> {
             (
                 _,
                 Type::Image(Image {
-                    class: ImageClass::Combined,
+                    class: ImageClass::Combined | ImageClass::Texture,
                     scalar: Scalar::F32,
                     dim: Dim::D2 | Dim::Cube,
                     arrayed: false,

@@ -157,7 +157,7 @@ impl Emitter<'_> {
             match capability {
                 Some(capability) if contents.any(width) => self.need(capability),
                 Some(_) => {}
-                None => self.need_narrow_arithmetic(contents),
+                None => self.need_narrow_arithmetic(contents.and(width)),
             }
         }
     }

@@ -90,6 +90,10 @@ impl Emitter<'_> {
         if let Type::Vector(scalar, 1) = ty {
             return self.scalar(scalar, self.ir.scalars.as_slice()[value.0 as usize]);
         }
+        if let Type::Reference(_) = ty {
+            let address = self.constant(Type::UINT64, value);
+            return self.convert(address, Type::UINT64, ty);
+        }
         if ty.is_aggregate()
             && let Some(&id) = self.constants.aggregates.get(&(value, ty))
         {
@@ -127,6 +131,7 @@ impl Emitter<'_> {
         let outer = std::mem::replace(&mut self.is_specializing, true);
         let id = self.operation(expr);
         self.is_specializing = outer;
+        self.need_narrow_arithmetic(self.ir.types.contents(self.ir[expr].ty));
         self.constants.specialized.insert(expr, id);
         id
     }

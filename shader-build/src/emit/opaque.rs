@@ -132,11 +132,9 @@ impl Emitter<'_> {
             Subscript::None => return (whole, pointee),
             Subscript::Fixed(index) => self.int(index),
             Subscript::Dynamic(index, is_nonuniform) => {
-                let [dynamic, nonuniform] = indexing_capabilities(element);
-                [dynamic, nonuniform.filter(|_| is_nonuniform)]
-                    .into_iter()
-                    .flatten()
-                    .for_each(|capability| self.need(capability));
+                if let Some(capability) = indexing_capabilities(element)[usize::from(is_nonuniform)] {
+                    self.need(capability);
+                }
                 if is_nonuniform { self.nonuniform_copy(index, Type::UINT) } else { index }
             }
         };
@@ -154,9 +152,7 @@ impl Emitter<'_> {
             Opaque::Resource(resource) => {
                 let ((pointer, ty), variable) = (self.resource_pointer(resource), &self.ir[resource.variable]);
                 let (image_type, is_combined) = match self.ir.types.innermost(variable.ty) {
-                    Type::Image(image) => {
-                        (self.image_type(image, variable.qualifiers.format), image.class == ImageClass::Combined)
-                    }
+                    Type::Image(image) => (self.image_type(image, variable.qualifiers.format), self.is_combined(image)),
                     _ => (0, false),
                 };
                 Handle {
@@ -187,7 +183,7 @@ impl Emitter<'_> {
 
     /// The image without a sampler.
     pub(super) fn load_image(&mut self, opaque: Opaque) -> Word {
-        let handle = self.load_opaque(opaque);
+        let handle = self.load_opaque(opaque.resource().map_or(opaque, Opaque::Resource));
         if !handle.is_combined {
             return handle.id;
         }

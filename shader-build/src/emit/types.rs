@@ -178,7 +178,12 @@ impl Emitter<'_> {
     /// The type of a variable: for a combined sampler, that of the image and its sampler together.
     pub(super) fn opaque_type(&mut self, image: Image, format: Option<&Format>) -> Word {
         let plain = self.image_type(image, format);
-        if image.class == ImageClass::Combined { self.compound(Op::TypeSampledImage, &[plain]) } else { plain }
+        if self.is_combined(image) { self.compound(Op::TypeSampledImage, &[plain]) } else { plain }
+    }
+
+    /// A texel buffer has no sampler, and from SPIR-V 1.6 on may not pretend to.
+    pub(super) fn is_combined(&self, image: Image) -> bool {
+        image.class == ImageClass::Combined && (image.dim != Dim::Buffer || self.ir.spirv < 6)
     }
 
     /// Vulkan has no rectangle images, so they are two-dimensional.

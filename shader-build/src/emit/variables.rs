@@ -277,7 +277,8 @@ impl Emitter<'_> {
             }
             let is_resource = variable.storage.is_laid_out() && !self.options.strip && !self.costs_capability(variable);
             let is_captured = variable.storage == Storage::Output && ir.modes.flags.contains(&ExecutionMode::Xfb);
-            if is_resource || is_captured || ir.is_user_varying(variable) {
+            let is_cleared = variable.storage == Storage::Shared && variable.initializer.is_some();
+            if is_resource || is_captured || is_cleared || ir.is_user_varying(variable) {
                 self.span = variable.span;
                 self.declare_variable(id);
             }
