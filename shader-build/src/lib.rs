@@ -1,4 +1,27 @@
 //! GLSL shaders for Rust programs, with nothing to install.
+//!
+//! As a build-dependency, this crate compiles every shader under `shaders/` to SPIR-V, and generates the Rust that
+//! `include_shader!` of the shader-macros crate embeds. [`Builder`] and `[package.metadata.shaders]` take settings.
+//!
+//! ```no_run
+//! // In the `main` of build.rs:
+//! shader_build::build();
+//! ```
+//!
+//! As an ordinary dependency, it compiles files with [`SourceFiles`], and text with [`compile()`]:
+//!
+//! ```
+//! use shader_build::{Include, Options, compile};
+//!
+//! let source = "#version 450
+//!     #include <tint.glsl>
+//!     layout(location = 0) out vec4 color;
+//!     void main() { color = tint; }";
+//! let tint = Include::new("tint.glsl", "layout(binding = 3) uniform Tint { vec4 tint; };");
+//! let shader = compile("flat.frag", source, &Options::new(), |_request| Ok(tint.clone()))?;
+//! assert_eq!(shader.reflection.resources[0].binding, 3);
+//! # Ok::<(), shader_build::Error>(())
+//! ```
 
 #![forbid(unsafe_code)]
 
