@@ -11,8 +11,8 @@ use crate::program::Program;
 
 pub enum Verdict {
     Same,
-    /// glslc refused the program or wrote invalid SPIR-V, so ours was only validated and run.
-    NoReference(String),
+    /// Our module is valid, but a fault of glslc or of the validation layer prevents the comparison.
+    NotJudged(String),
     Failed(String),
 }
 
@@ -41,11 +41,12 @@ pub fn judge(vulkan: &Vulkan, program: &Program, target: Target, reference: Resu
         catch_unwind(|| compile("random.comp", source, target)).unwrap_or(Err("the compiler panicked".into()));
     let ours = match compiled.and_then(|words| run(vulkan, program, &words)) {
         Ok(ours) => ours,
+        Err(message) if is_fault_of_the_layer(&message) => return Verdict::NotJudged(message),
         Err(message) => return Verdict::Failed(message),
     };
     let theirs = match reference.and_then(|words| run(vulkan, program, &words)) {
         Ok(theirs) => theirs,
-        Err(message) => return Verdict::NoReference(message),
+        Err(message) => return Verdict::NotJudged(message),
     };
     match ours.iter().zip(&theirs).find(|(ours, theirs)| ours != theirs) {
         Some(((place, ours), (_, theirs))) => {
@@ -53,6 +54,11 @@ pub fn judge(vulkan: &Vulkan, program: &Program, target: Target, reference: Resu
         }
         None => Verdict::Same,
     }
+}
+
+/// The layer specializes a module that it has found valid with spirv-opt, which can put a vector before its components.
+fn is_fault_of_the_layer(message: &str) -> bool {
+    message.contains("After specialization was applied") && message.contains("has not been defined")
 }
 
 /// Every value that the runs leave behind, and where. The validation layer runs spirv-val's checks on the way.

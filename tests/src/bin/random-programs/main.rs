@@ -13,6 +13,7 @@ mod program;
 mod statement;
 mod types;
 
+use std::io::{IsTerminal, stderr};
 use std::ops::Range;
 use std::process::ExitCode;
 use std::{env, fs};
@@ -33,7 +34,7 @@ const BATCH: usize = 50;
 #[derive(Default, Debug)]
 struct Tally {
     same: usize,
-    no_reference: usize,
+    not_judged: usize,
     failed: usize,
 }
 
@@ -43,9 +44,9 @@ impl Tally {
             let (target, target_name) = target_of(seed);
             match judge(vulkan, program, target, reference) {
                 Verdict::Same => self.same += 1,
-                Verdict::NoReference(message) => {
-                    self.no_reference += 1;
-                    println!("seed {seed}: no reference: {}", message.lines().take(2).collect::<Vec<_>>().join(" "));
+                Verdict::NotJudged(message) => {
+                    self.not_judged += 1;
+                    println!("seed {seed}: not judged: {}", message.lines().take(2).collect::<Vec<_>>().join(" "));
                 }
                 Verdict::Failed(message) => {
                     self.failed += 1;
@@ -59,7 +60,9 @@ impl Tally {
         let (vulkan, mut tally) = (Vulkan::open(), Self::default());
         for seeds in Vec::from_iter(seeds).chunks(BATCH) {
             tally.check(&vulkan, seeds, &Vec::from_iter(seeds.iter().copied().map(Program::generate)));
-            eprint!("up to seed {}\r", seeds[seeds.len() - 1]);
+            if stderr().is_terminal() {
+                eprint!("up to seed {}\r", seeds[seeds.len() - 1]);
+            }
         }
         tally
     }
@@ -95,7 +98,7 @@ fn main() -> ExitCode {
             return ExitCode::FAILURE;
         }
     };
-    println!("{} the same, {} without a reference, {} failed", tally.same, tally.no_reference, tally.failed);
+    println!("{} the same, {} not judged, {} failed", tally.same, tally.not_judged, tally.failed);
     ExitCode::from(u8::from(tally.failed > 0))
 }
 

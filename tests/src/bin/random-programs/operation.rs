@@ -34,7 +34,10 @@ const ROWS: &[(Gives, u32, &[&str])] = &[
     (|s, _, _| is_integer(s), 1, &["{T} << ({T} & #W)", "{T} >> ({T} & #W)", "{T} >> ({i} & 7)", "{T} << ({U} & 7u)"]),
     (|s, _, _| is_integer(s), 1, &["{T} / (({T} & #14) + #1)", "{S} / (({T} & #7) + #1)", "{T} / #3"]),
     (|s, _, _| is_integer(s), 1, &["({T} & #127) % (({T} & #7) + #1)", "({T} & #127) % (({S} & #7) + #2)"]),
-    (|s, _, _| matches!(s, Scalar::Int(_)), 1, &["{T} / (-#2 - ({T} & #7))", "abs({T} >> 1)", "sign({T})"]),
+    // glslc folds `abs` and `sign` wrongly at other widths than 32, and `count` keeps it from trying.
+    (|s, _, _| matches!(s, Scalar::Int(_)), 1, &["{T} / (-#2 - ({T} & #7))", "abs({T} >> 1 + 0 * count)"]),
+    (|s, _, _| matches!(s, Scalar::Int(_)), 1, &["sign({T} >> 0 * count)"]),
+    (|s, _, _| s == INT, 1, &["abs({T} >> 1)", "sign({T})"]),
     (
         |s, _, _| s == INT,
         1,

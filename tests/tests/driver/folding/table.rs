@@ -53,7 +53,7 @@ pub const OPERATORS: &[Row] = &[
     (float, EXACT, &["T.23 = {any:T.23} + {any:T.23}", "T.32 = {any:T.32} * {any:T.1}", "T.22 = -{any:T.22}"]),
     (float, INHERITED, &["T.42 = {small:T.32} * {small:T.43}", "T.3 = {small:T.23} * {small:T.2}"]),
     (float, INHERITED, &["T.2 = {small:T.3} * {small:T.23}", "T.22 = {small:T.22} / {nonzero:T.22}"]),
-    (float, EXACT, &["T.33 = T.33({any:float.42})", "T.23 = T.23({any:T.1})", "T.3 = T.3({any:T.22})"]),
+    (float, EXACT, &["T.33 = T.33({any:T.42})", "T.23 = T.23({any:T.1})", "T.3 = T.3({any:T.22})"]),
 ];
 
 pub const BUILT_INS: &[Row] = &[
