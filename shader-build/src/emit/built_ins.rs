@@ -24,6 +24,10 @@ struct Arguments {
 
 impl Emitter<'_> {
     pub(super) fn built_in(&mut self, row: &BuiltInFunction, call: &Expr, arguments: &[ExprId]) -> Word {
+        if self.for_wgpu {
+            self.span = call.span;
+            self.check_wgpu_call(row, arguments);
+        }
         for &capability in row.capabilities {
             self.need(capability);
         }
@@ -113,6 +117,9 @@ impl Emitter<'_> {
             Lowering::QuadSwap(direction) => {
                 let operands = [self.uint(spirv::Scope::Subgroup as u32), values[0], self.uint(direction)];
                 self.op(Op::GroupNonUniformQuadSwap, ty, &operands)
+            }
+            Lowering::Pair(Instruction::Core(op @ (Op::IAddCarry | Op::ISubBorrow))) if self.for_wgpu => {
+                self.carry(op, ty, &values, outputs)
             }
             Lowering::Pair(instruction) => self.pair(instruction, first, &values, outputs),
             Lowering::PerComponent(op) => self.per_component(op, ty, values),

@@ -120,6 +120,9 @@ impl Emitter<'_> {
         if self.needs.capabilities.contains(&capability) {
             return;
         }
+        if self.for_wgpu {
+            self.check_wgpu_capability(capability);
+        }
         self.needs.capabilities.push(capability);
         if let Some((extension, core)) = extension_of(capability) {
             self.need_extension(extension, core);

@@ -55,6 +55,9 @@ impl Emitter<'_> {
             Scalar::Bool => (Op::ConstantTrue, Op::SpecConstantTrue, Vec::new()),
             _ => (Op::Constant, Op::SpecConstant, vec![literal(scalar, bits)]),
         };
+        if self.for_wgpu && !crate::fold::real(scalar, bits).is_finite() {
+            self.refuse_for_wgpu("infinity or NaN in a constant of this type");
+        }
         if scalar.width() < 32 {
             self.need_narrow_arithmetic(Contents::scalar(scalar));
         }
@@ -115,6 +118,11 @@ impl Emitter<'_> {
 
     pub(super) fn length(&mut self, length: Length) -> Word {
         match length {
+            Length::Specialized { expr, default } if self.for_wgpu => {
+                self.span = self.ir[expr].span;
+                self.refuse_for_wgpu("arrays sized by specialization constants");
+                self.uint(default)
+            }
             Length::Specialized { expr, .. } => self.value(expr),
             _ => self.uint(length.default()),
         }

@@ -27,8 +27,16 @@ impl Lines {
 
 impl Emitter<'_> {
     pub(super) fn name(&mut self, id: Word, member: Option<u32>, name: Option<Symbol>) {
-        let (Some(name), false) = (name, self.options.strip) else { return };
-        let (id, text) = (Operand::IdRef(id), self.ir.names.text(name));
+        if let Some(name) = name {
+            self.name_as(id, member, self.ir.names.text(name));
+        }
+    }
+
+    pub(super) fn name_as(&mut self, id: Word, member: Option<u32>, text: &str) {
+        if self.options.strip {
+            return;
+        }
+        let id = Operand::IdRef(id);
         self.check_length(text.len() / 4 + 4);
         self.module.debug_names.push(match member {
             Some(member) => {
@@ -67,7 +75,8 @@ impl Emitter<'_> {
             let text = text.replace('\0', " ");
             let (first, mut rest) = split(&text);
             self.source_instruction(vec![Operand::IdRef(file), first.into()]);
-            while !rest.is_empty() {
+            // wgpu refuses `OpSourceContinued`, and ignores the text anyway.
+            while !rest.is_empty() && !self.for_wgpu {
                 let next;
                 (next, rest) = split(rest);
                 self.module.debug_string_source.push(instruction(Op::SourceContinued, None, None, vec![next.into()]));

@@ -45,7 +45,7 @@ impl Emitter<'_> {
     pub(super) fn write_functions(&mut self) -> Word {
         let entry = self.fresh_id();
         self.write_function((self.ir.entry, Vec::new()), entry);
-        while self.exceeded.is_none()
+        while self.refusal.is_none()
             && let Some((instance, id)) = self.instances.unwritten.pop()
         {
             self.write_function(instance, id);
@@ -84,7 +84,7 @@ impl Emitter<'_> {
         self.finish_function(function, id, parameters);
     }
 
-    fn finish_function(&mut self, function: &Function, id: Word, parameters: Vec<Instruction>) {
+    pub(super) fn finish_function(&mut self, function: &Function, id: Word, parameters: Vec<Instruction>) {
         let Frame { mut blocks, mut variables, locals, .. } = std::mem::take(&mut self.frame);
         variables.append(&mut blocks[0].instructions);
         blocks[0].instructions = variables;

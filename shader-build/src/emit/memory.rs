@@ -17,13 +17,19 @@ impl Emitter<'_> {
             && (self.ir.types.components(ty) > MAX_UNROLLED || self.ir.types.contents(ty).any(Contents::SPECIALIZED))
     }
 
+    /// Whether it is a matrix or column that no one load or store can reach.
+    fn is_scattered(&self, place: &Place) -> bool {
+        self.for_wgpu && (place.column.is_some() || self.is_matrix_as_array(place.ty, place.layout))
+    }
+
     fn copies_logically(&self, ty: Type) -> bool {
-        self.ir.spirv >= 4 && !self.ir.types.contents(ty).any(Contents::BOOL)
+        self.ir.spirv >= 4 && !self.for_wgpu && !self.ir.types.contents(ty).any(Contents::BOOL)
     }
 
     pub(super) fn load(&mut self, place: &mut Place) -> Word {
         let ty = place.ty;
         let whole = match (ty, place.layout) {
+            (_, Some(_)) if self.is_scattered(place) => self.load_parts(place),
             (Type::Array(_) | Type::Struct(_), Some(_)) if !self.copies_logically(ty) => self.load_parts(place),
             (Type::Array(_) | Type::Struct(_), Some(_)) => {
                 let laid_out = self.load_raw(place);
@@ -66,7 +72,7 @@ impl Emitter<'_> {
 
     /// The indices of an aggregate's parts; none once a limit is exceeded, since nested structs can multiply.
     pub(super) fn parts(&self, ty: Type) -> std::ops::Range<u32> {
-        0..if self.exceeded.is_some() { 0 } else { self.ir.types.part_count(ty) }
+        0..if self.refusal.is_some() { 0 } else { self.ir.types.part_count(ty) }
     }
 
     fn part(&mut self, whole: &Place, index: u32) -> Place {
@@ -94,6 +100,7 @@ impl Emitter<'_> {
         let ty = place.ty;
         match (ty, place.layout, place.swizzle) {
             (Type::Vector(_, size), _, Some(swizzle)) => return self.store_swizzled(place, size, swizzle, value),
+            (_, Some(_), _) if self.is_scattered(place) => return self.store_parts(place, value),
             (Type::Array(_) | Type::Struct(_), Some(_), _) if !self.copies_logically(ty) => {
                 return self.store_parts(place, value);
             }

@@ -1,7 +1,8 @@
 //! Typed IR to SPIR-V. The only module that knows rspirv.
 //!
 //! Everything is declared when it is first needed, starting from the entry point, so unreachable functions and the
-//! capabilities that only they need never appear. The one way to fail is to exceed a limit of SPIR-V itself.
+//! capabilities that only they need never appear. It fails only where the target cannot hold the program: at
+//! a limit of SPIR-V, or at something that wgpu lacks.
 
 mod built_ins;
 mod capabilities;
@@ -24,6 +25,7 @@ mod synchronization;
 mod textures;
 mod types;
 mod variables;
+mod webgpu;
 
 pub use disassemble::disassemble;
 
@@ -33,7 +35,7 @@ use spirv::{Capability, Word};
 
 use crate::diagnostic::{Report, Span};
 use crate::ir::{ExprId, Module, VariableId};
-use crate::options::Options;
+use crate::options::{Options, Target};
 use crate::preprocess::Preprocessed;
 
 pub(crate) struct Emitted {
@@ -42,6 +44,8 @@ pub(crate) struct Emitted {
     pub extensions: Vec<&'static str>,
     /// For each variable of the IR, what became of it.
     pub variables: Vec<Emission>,
+    /// For each input or output that was split into vectors, their ids and locations.
+    pub parts: Vec<(VariableId, Word, u32)>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -51,6 +55,8 @@ pub(crate) struct Emission {
     pub is_used: bool,
     /// Whether it is a texture or sampler that takes part in a depth comparison.
     pub is_compared: bool,
+    /// Whether it takes part in sampling without one.
+    is_filtered: bool,
 }
 
 struct Emitter<'a> {
@@ -66,6 +72,9 @@ struct Emitter<'a> {
     variables: Vec<Emission>,
     /// The globals that the entry point lists.
     interface: Vec<Word>,
+    for_wgpu: bool,
+    parts: Vec<webgpu::Part>,
+    has_position: bool,
     instances: functions::Instances,
     frame: functions::Frame,
     lines: debug::Lines,
@@ -75,9 +84,9 @@ struct Emitter<'a> {
     is_specializing: bool,
     /// Whether arithmetic now gets `NoContraction`.
     is_precise: bool,
-    /// The statement or declaration being written, for the report of a limit.
+    /// The statement or declaration being written, for the report of a refusal.
     span: Span,
-    exceeded: Option<Report>,
+    refusal: Option<Report>,
 }
 
 pub(crate) fn emit(ir: &Module, source: &Preprocessed, options: &Options) -> Result<Emitted, Report> {
@@ -92,6 +101,9 @@ pub(crate) fn emit(ir: &Module, source: &Preprocessed, options: &Options) -> Res
         constants: constants::Cache::default(),
         variables: vec![Emission::default(); ir.variables.len()],
         interface: Vec::new(),
+        for_wgpu: options.target == Target::Wgpu,
+        parts: Vec::new(),
+        has_position: false,
         instances: functions::Instances::default(),
         frame: functions::Frame::default(),
         lines: debug::Lines::default(),
@@ -99,13 +111,20 @@ pub(crate) fn emit(ir: &Module, source: &Preprocessed, options: &Options) -> Res
         is_specializing: false,
         is_precise: false,
         span: ir[ir.entry].span,
-        exceeded: None,
+        refusal: None,
     };
     emitter.module.types_global_values.reserve(64);
+    if emitter.for_wgpu {
+        emitter.check_wgpu_stage();
+    }
     emitter.describe_source();
     emitter.declare_specialization_constants();
     let entry = emitter.write_functions();
     emitter.declare_unused_variables();
+    if emitter.for_wgpu {
+        emitter.check_wgpu_uses();
+    }
+    let entry = emitter.wrap_entry_point(entry);
     emitter.declare_entry_point(entry);
     emitter.declare_capabilities();
     emitter.finish()
@@ -113,7 +132,7 @@ pub(crate) fn emit(ir: &Module, source: &Preprocessed, options: &Options) -> Res
 
 impl Emitter<'_> {
     fn finish(mut self) -> Result<Emitted, Report> {
-        if let Some(report) = self.exceeded {
+        if let Some(report) = self.refusal {
             return Err(report);
         }
         let mut header = dr::ModuleHeader::new(self.bound + 1);
@@ -121,8 +140,9 @@ impl Emitter<'_> {
         self.module.header = Some(header);
         let mut words = Vec::with_capacity(self.bound as usize * 8);
         self.module.assemble_into(&mut words);
+        let parts = self.parts.iter().map(|part| (part.whole, part.id, part.location)).collect();
         let capabilities::Needs { capabilities, extensions, .. } = self.needs;
-        Ok(Emitted { words, capabilities, extensions, variables: self.variables })
+        Ok(Emitted { words, capabilities, extensions, variables: self.variables, parts })
     }
 
     fn emission(&mut self, variable: VariableId) -> &mut Emission {
@@ -131,7 +151,7 @@ impl Emitter<'_> {
 
     /// Records that a limit is exceeded. What could run long then stops early.
     fn exceed(&mut self, what: &str, limit: usize) {
-        self.exceeded
+        self.refusal
             .get_or_insert_with(|| Report::error(self.span, format!("this exceeds the limit of {limit} {what}")));
     }
 }

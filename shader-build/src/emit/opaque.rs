@@ -132,7 +132,9 @@ impl Emitter<'_> {
             Subscript::None => return (whole, pointee),
             Subscript::Fixed(index) => self.int(index),
             Subscript::Dynamic(index, is_nonuniform) => {
-                if let Some(capability) = indexing_capabilities(element)[usize::from(is_nonuniform)] {
+                if let Some(capability) = indexing_capabilities(element)[usize::from(is_nonuniform)]
+                    && !self.for_wgpu
+                {
                     self.need(capability);
                 }
                 if is_nonuniform { self.nonuniform_copy(index, Type::UINT) } else { index }

@@ -19,6 +19,8 @@ pub(super) struct Place {
     /// Two or more components. One is an index.
     pub swizzle: Option<Swizzle>,
     pub keywords: Keywords,
+    /// For a column of a matrix that is stored as an array of rows: its index, which follows the row's.
+    pub column: Option<Word>,
     /// Every distance that was added to a buffer reference, and its alignment, ORed together.
     distances: u32,
     /// Whether it lies in an element of an array of descriptors.
@@ -35,6 +37,7 @@ impl Place {
             ty,
             layout: None,
             swizzle: None,
+            column: None,
             keywords: Keywords::NONE,
             distances: 0,
             in_descriptor_array: false,
@@ -140,7 +143,12 @@ impl Emitter<'_> {
             };
             place.distances |= stride.wrapping_mul(multiple) | if layout.row_major { stride } else { 0 };
         }
-        place.chain.push(index);
+        if place.layout.is_some_and(|layout| layout.row_major) && self.is_matrix_as_array(place.ty, place.layout) {
+            place.column = Some(index);
+        } else {
+            place.chain.push(index);
+            place.chain.extend(place.column.take());
+        }
         place.ty = types.part(place.ty, 0);
     }
 
@@ -165,9 +173,12 @@ impl Emitter<'_> {
         copy
     }
 
+    /// wgpu finds out for itself what is uniform.
     pub(super) fn mark_nonuniform(&mut self, id: Word) {
-        self.need(Capability::ShaderNonUniform);
-        self.decorate(id, Decoration::NonUniform, None);
+        if !self.for_wgpu {
+            self.need(Capability::ShaderNonUniform);
+            self.decorate(id, Decoration::NonUniform, None);
+        }
     }
 
     /// The pointer to the place, without its swizzle.

@@ -21,7 +21,7 @@ pub(super) struct Exit {
 impl Emitter<'_> {
     pub(super) fn statements(&mut self, statements: &[Statement]) {
         for statement in statements {
-            if self.frame.label.is_none() || self.exceeded.is_some() {
+            if self.frame.label.is_none() || self.refusal.is_some() {
                 return;
             }
             match *statement {
@@ -193,6 +193,7 @@ impl Emitter<'_> {
             }
             Jump::Continue => (Op::Branch, self.frame.exits.iter().rev().find_map(|exit| exit.next)),
             Jump::Discard if self.ir.spirv < 6 => (Op::Kill, None),
+            Jump::Demote | Jump::TerminateInvocation if self.for_wgpu => (Op::Kill, None),
             Jump::Discard | Jump::TerminateInvocation => {
                 self.need_extension("SPV_KHR_terminate_invocation", 6);
                 (Op::TerminateInvocation, None)

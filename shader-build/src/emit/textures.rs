@@ -4,7 +4,7 @@ use spirv::{Capability, ExecutionMode, ImageOperands as Mask, Op, Word};
 
 use super::Emitter;
 use super::images::ImageOperands;
-use super::opaque::Opaque;
+use super::opaque::{Opaque, Resource};
 use crate::builtins::texture::*;
 use crate::ir::*;
 use crate::language::Stage;
@@ -60,7 +60,6 @@ impl Emitter<'_> {
             optional.add(mask, Some(self.value(argument)));
         }
         if image.shadow {
-            self.note_comparison(sampler);
             let last = if form.has(PROJ) { 2 } else { self.ir.types.part_count(coordinate_type) - 1 };
             third = Some(third.unwrap_or_else(|| self.extract(Type::FLOAT, coordinate, last)));
         } else if form.has(GATHER) {
@@ -79,7 +78,8 @@ impl Emitter<'_> {
         } else if !form.has(FETCH | GATHER | LOD | GRAD) && !self.has_derivatives() {
             optional.add(Mask::LOD, Some(self.scalar(Scalar::F32, 0)));
         }
-        let handle = if form.has(FETCH) { self.load_image(sampler) } else { self.load_opaque(sampler).id };
+        let handle =
+            if form.has(FETCH) { self.load_image(sampler) } else { self.load_for_sampling(sampler, image.shadow) };
         let op = opcode(form, image.shadow, optional.has(Mask::LOD | Mask::GRAD));
         let operands = optional.after(&[handle, coordinate, third.unwrap_or(0)][..2 + usize::from(third.is_some())]);
         self.read_texel(op, ty, form.texel(image), operands, texel)
@@ -91,11 +91,19 @@ impl Emitter<'_> {
             || self.ir.modes.flags.iter().any(|mode| matches!(mode, DerivativeGroupLinearKHR | DerivativeGroupQuadsKHR))
     }
 
-    fn note_comparison(&mut self, sampler: Opaque) {
-        if let Opaque::Combined(texture, sampler) = sampler {
-            self.emission(texture.variable).is_compared = true;
-            self.emission(sampler.variable).is_compared = true;
+    fn load_for_sampling(&mut self, mut opaque: Opaque, compares: bool) -> Word {
+        if let Opaque::Resource(texture) = opaque
+            && let Some(variable) = self.ir[texture.variable].sampler
+        {
+            opaque = Opaque::Combined(texture, Resource { variable, ..texture });
         }
+        if let Opaque::Combined(texture, sampler) = opaque {
+            for half in [texture, sampler] {
+                let emission = self.emission(half.variable);
+                *(if compares { &mut emission.is_compared } else { &mut emission.is_filtered }) = true;
+            }
+        }
+        self.load_opaque(opaque).id
     }
 
     /// A rectangle texture's coordinates and gradients count texels; those of the 2D one that replaces it run to 1.

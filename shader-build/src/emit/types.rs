@@ -60,6 +60,9 @@ impl Emitter<'_> {
     pub(super) fn laid_out_type(&mut self, ty: Type, layout: Option<Layout>) -> Word {
         let key = match (ty, layout) {
             (Type::Vector(Scalar::Bool, size), Some(_)) => return self.type_id(Type::Vector(Scalar::U32, size)),
+            (Type::Matrix(..), Some(layout)) if self.is_matrix_as_array(ty, Some(layout)) => {
+                (ty, 1 + layout.key(&self.ir.types, ty) as u8)
+            }
             (Type::Vector(..) | Type::Matrix(..), _) => return self.type_id(ty),
             (Type::Image(image), _) => return self.opaque_type(image, None),
             (Type::Sampler { .. }, _) => (Type::Sampler { shadow: false }, 0),
@@ -89,12 +92,12 @@ impl Emitter<'_> {
     fn declare_type(&mut self, ty: Type, layout: Option<Layout>) -> Word {
         let op = match ty {
             Type::Array(id) => {
-                let element = self.laid_out_type(self.ir.types[id].element, layout);
-                let array = self.array_type(element, self.ir.types[id].length);
-                if let Some(layout) = layout {
-                    self.decorate(array, Decoration::ArrayStride, Some(layout.stride(&self.ir.types, ty)));
-                }
-                return array;
+                return self.declare_array(ty, self.ir.types[id].element, self.ir.types[id].length, layout);
+            }
+            Type::Matrix(scalar, columns, rows) => {
+                let (size, count) =
+                    if layout.is_some_and(|layout| layout.row_major) { (columns, rows) } else { (rows, columns) };
+                return self.declare_array(ty, Type::Vector(scalar, size), Length::Fixed(count.into()), layout);
             }
             Type::Struct(id) => return self.declare_struct(id, layout),
             Type::Reference(block) => {
@@ -123,6 +126,15 @@ impl Emitter<'_> {
             _ => Op::TypeVoid,
         };
         self.global(op, None, Vec::new())
+    }
+
+    fn declare_array(&mut self, ty: Type, element: Type, length: Length, layout: Option<Layout>) -> Word {
+        let element = self.laid_out_type(element, layout);
+        let array = self.array_type(element, length);
+        if let Some(layout) = layout {
+            self.decorate(array, Decoration::ArrayStride, Some(layout.stride(&self.ir.types, ty)));
+        }
+        array
     }
 
     /// A new array type, with no stride.
@@ -157,7 +169,9 @@ impl Emitter<'_> {
                 Decoration::Offset,
                 Some(Operand::LiteralBit32(offsets[index as usize])),
             );
-            if let matrix @ Type::Matrix(..) = types.innermost(member.ty) {
+            if let matrix @ Type::Matrix(..) = types.innermost(member.ty)
+                && !self.is_matrix_as_array(matrix, Some(layout))
+            {
                 self.annotate(
                     result,
                     Some(index),

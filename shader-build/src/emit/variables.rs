@@ -39,6 +39,7 @@ impl Emitter<'_> {
             Storage::Local if self.ir.types.is_opaque(variable.ty) => StorageClass::Private,
             Storage::Local | Storage::Parameter(_) => StorageClass::Function,
             Storage::Private | Storage::Constant => StorageClass::Private,
+            Storage::Input | Storage::Output if self.is_split_varying(variable) => StorageClass::Private,
             Storage::Input => StorageClass::Input,
             Storage::Output => StorageClass::Output,
             Storage::Uniform if self.ir.types.is_opaque(variable.ty) => StorageClass::UniformConstant,
@@ -80,7 +81,15 @@ impl Emitter<'_> {
                 self.frame.locals.push(id);
                 self.temporary(variable.ty)
             }
-            _ => self.declare_global(variable, class),
+            _ => {
+                if self.for_wgpu {
+                    self.check_wgpu_variable(variable);
+                }
+                if self.is_split_varying(variable) {
+                    self.declare_parts(id);
+                }
+                self.declare_global(variable, class)
+            }
         };
         self.name(result, None, variable.name);
         if matches!(class, StorageClass::Function | StorageClass::Private) {
@@ -140,6 +149,9 @@ impl Emitter<'_> {
         }
         self.need_narrow_storage(variable.ty, variable.storage, class);
         let mut qualifiers = variable.qualifiers;
+        if self.for_wgpu && variable.storage == Storage::Buffer {
+            qualifiers.keywords = self.wgpu_buffer_keywords(variable);
+        }
         if variable.storage == Storage::Shared {
             qualifiers.keywords = Keywords::NONE;
             if self.ir.types.block(variable.ty).is_some() {
@@ -178,7 +190,11 @@ impl Emitter<'_> {
         if let Some(index) = own.input_attachment_index {
             self.decorate(id, Decoration::InputAttachmentIndex, Some(index));
         }
-        if let Some(index) = own.index {
+        // wgpu wants both sources of dual-source blending numbered.
+        let is_blended = || self.ir.globals.iter().any(|&other| self.ir[other].qualifiers.index == Some(1));
+        let is_numbered =
+            self.for_wgpu && variable.storage == Storage::Output && own.location.is_some() && is_blended();
+        if let Some(index) = own.index.filter(|_| !self.for_wgpu).or(is_numbered.then(|| own.index.unwrap_or(0))) {
             self.decorate(id, Decoration::Index, Some(index));
         }
         if let Some(buffer) = own.xfb_buffer.filter(|_| self.ir.modes.flags.contains(&ExecutionMode::Xfb)) {
@@ -211,6 +227,9 @@ impl Emitter<'_> {
             self.annotate(id, member, Decoration::Location, Some(Operand::LiteralBit32(location)));
         }
         if let Some(component) = qualifiers.component {
+            if self.for_wgpu && component != 0 {
+                self.refuse_for_wgpu("the `component` qualifier");
+            }
             self.annotate(id, member, Decoration::Component, Some(Operand::LiteralBit32(component)));
         }
         if let Some(offset) = qualifiers.xfb_offset {
@@ -218,9 +237,12 @@ impl Emitter<'_> {
         }
         if let Some(row @ &BuiltInVariable { built_in: Some(built_in), .. }) = qualifiers.built_in {
             self.annotate(id, member, Decoration::BuiltIn, Some(Operand::BuiltIn(built_in)));
-            // These three may stand unused in a block without their capabilities.
+            // These may stand unused in a block without their capabilities.
             if member.is_none()
-                || !matches!(built_in, BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance)
+                || !matches!(
+                    built_in,
+                    BuiltIn::Position | BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance
+                )
             {
                 self.need_built_in(row);
             }
@@ -259,6 +281,10 @@ impl Emitter<'_> {
     }
 
     pub(super) fn need_built_in(&mut self, row: &BuiltInVariable) {
+        if self.for_wgpu {
+            self.check_wgpu_built_in(row);
+            self.has_position |= row.built_in == Some(BuiltIn::Position);
+        }
         for &(stages, capability) in row.capabilities {
             if stages.has(self.ir.stage) {
                 self.need(capability);
@@ -275,7 +301,10 @@ impl Emitter<'_> {
             if self.emission(id).id != 0 {
                 continue;
             }
-            let is_resource = variable.storage.is_laid_out() && !self.options.strip && !self.costs_capability(variable);
+            let is_resource = variable.storage.is_laid_out()
+                && !self.options.strip
+                && !self.for_wgpu
+                && !self.costs_capability(variable);
             let is_captured = variable.storage == Storage::Output && ir.modes.flags.contains(&ExecutionMode::Xfb);
             let is_cleared = variable.storage == Storage::Shared && variable.initializer.is_some();
             if is_resource || is_captured || is_cleared || ir.is_user_varying(variable) {

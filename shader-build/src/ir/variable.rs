@@ -23,6 +23,8 @@ pub(crate) struct Variable {
     pub per_vertex: bool,
     /// For a struct or a nested array of opaque types: the first of the consecutive variables that replace it.
     pub first_leaf: Option<VariableId>,
+    /// For a texture that was a combined sampler: the sampler that was split from it.
+    pub sampler: Option<VariableId>,
 }
 
 impl Variable {
@@ -39,6 +41,7 @@ impl Variable {
             automatic,
             per_vertex,
             first_leaf: None,
+            sampler: None,
         }
     }
 }

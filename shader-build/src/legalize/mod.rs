@@ -3,12 +3,17 @@
 mod bindings;
 mod leaves;
 mod precise;
+mod webgpu;
 
 use crate::ir::Module;
-use crate::options::Options;
+use crate::options::{Options, Target};
 
 pub(crate) fn legalize(module: &mut Module, options: &Options) {
     leaves::split(module);
+    if options.target == Target::Wgpu {
+        webgpu::split_samplers(module);
+        webgpu::defer_constants(module);
+    }
     bindings::assign(module, options);
     if module.modes.has_precise {
         precise::propagate(module);

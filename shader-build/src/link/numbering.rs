@@ -92,7 +92,9 @@ fn renumber_locations(shaders: &mut [Shader], programs: &[Program], order: &[usi
             for varying in if owner % 2 == 0 { inputs } else { outputs }.iter_mut().filter(|varying| varying.automatic)
             {
                 varying.location = claims.number(owner, 0, varying_name(structs, varying));
-                redecorate(&mut variant.words, varying.id, Decoration::Location, varying.location);
+                for &(id, distance) in &varying.ids {
+                    redecorate(&mut variant.words, id, Decoration::Location, varying.location + distance);
+                }
             }
         }
     }

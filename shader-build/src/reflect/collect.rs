@@ -6,20 +6,21 @@ use super::model::*;
 use crate::builtins::WORKGROUP;
 use crate::diagnostic::Span;
 use crate::emit::{Emission, Emitted};
-use crate::ir::{self, Dim, ExprKind, ImageClass, Keyword, Module, Storage, StructId, Variable};
+use crate::ir::{self, Dim, ExprKind, ImageClass, Keyword, Module, Storage, StructId, Variable, VariableId};
 use crate::layout::{Layout, round_up};
 use crate::preprocess::Preprocessed;
 
 struct Collector<'a> {
     module: &'a Module,
     source: &'a Preprocessed,
+    emitted: &'a Emitted,
     /// Each struct with its layout, at the index that it has in the reflection.
     structs: Vec<(StructId, Option<Layout>)>,
     indices: FxHashMap<(StructId, Option<usize>), usize>,
 }
 
 pub(crate) fn reflect(module: &Module, emitted: &Emitted, source: &Preprocessed) -> Reflection {
-    let mut collector = Collector { module, source, structs: Vec::new(), indices: FxHashMap::default() };
+    let mut collector = Collector { module, source, emitted, structs: Vec::new(), indices: FxHashMap::default() };
     let mut reflection = Reflection {
         stage: module.stage,
         spirv_version: (1, module.spirv),
@@ -37,7 +38,7 @@ pub(crate) fn reflect(module: &Module, emitted: &Emitted, source: &Preprocessed)
         files: source.files().map(|file| file.0.to_owned()).collect(),
     };
     for &id in &module.globals {
-        collector.global(&module[id], emitted.variables[id.0 as usize], &mut reflection);
+        collector.global(id, &mut reflection);
     }
     // A shader that only receives addresses as integers still needs their blocks described.
     for id in
@@ -60,16 +61,17 @@ fn workgroup_axis(module: &Module, axis: usize) -> Length {
 }
 
 impl Collector<'_> {
-    fn global(&mut self, variable: &Variable, emission: Emission, reflection: &mut Reflection) {
+    fn global(&mut self, id: VariableId, reflection: &mut Reflection) {
+        let (variable, emission) = (&self.module[id], self.emitted.variables[id.0 as usize]);
         match variable.storage {
             Storage::Uniform | Storage::Buffer => reflection.resources.push(self.resource(variable, emission)),
             Storage::PushConstant => reflection.push_constants = self.block(variable, emission),
             Storage::ShaderRecord => reflection.shader_record = self.block(variable, emission),
             Storage::Input if self.module.is_user_varying(variable) => {
-                reflection.inputs.push(self.varying(variable, emission))
+                reflection.inputs.push(self.varying(id, emission))
             }
             Storage::Output if self.module.is_user_varying(variable) => {
-                reflection.outputs.push(self.varying(variable, emission))
+                reflection.outputs.push(self.varying(id, emission))
             }
             Storage::Constant => match (self.constant(variable), variable.qualifiers.constant_id) {
                 (Some(default), Some(id)) => reflection.spec_constants.push(SpecConstant { id, default }),
@@ -140,19 +142,26 @@ impl Collector<'_> {
         Some(Block { name, block: self.block_index(id), offset, size, used: emission.is_used })
     }
 
-    fn varying(&mut self, variable: &Variable, emission: Emission) -> Varying {
+    fn varying(&mut self, id: VariableId, emission: Emission) -> Varying {
+        let variable = &self.module[id];
         let (module, qualifiers) = (self.module, &variable.qualifiers);
         let ty = module.per_vertex_type(variable);
         let members = module.types.block(ty).map_or(&[][..], |block| &block.members);
         let has =
             |keyword| qualifiers.has(keyword) || members.first().is_some_and(|member| member.qualifiers.has(keyword));
+        let location = qualifiers
+            .location
+            .or_else(|| members.iter().filter_map(|member| member.qualifiers.location).min())
+            .unwrap_or(0);
+        let parts = self.emitted.parts.iter().filter(|part| part.0 == id);
+        let mut ids: Vec<(u32, u32)> = parts.map(|part| (part.1, part.2 - location)).collect();
+        if ids.is_empty() {
+            ids.push((emission.id, 0));
+        }
         Varying {
             name: module.public_name(variable).to_owned(),
             ty: self.type_of(ty, None),
-            location: qualifiers
-                .location
-                .or_else(|| members.iter().filter_map(|member| member.qualifiers.location).min())
-                .unwrap_or(0),
+            location,
             locations: module.types.locations(ty),
             component: qualifiers.component.unwrap_or(0),
             index: qualifiers.index.unwrap_or(0),
@@ -161,7 +170,7 @@ impl Collector<'_> {
             per_primitive: has(Keyword::PerPrimitive),
             used: emission.is_used,
             origin: self.origin(variable.span),
-            id: emission.id,
+            ids,
         }
     }
 

@@ -190,8 +190,8 @@ pub struct Varying {
     pub used: bool,
     /// Where it is declared.
     pub origin: Origin,
-    /// The variable's id in the module, for renumbering.
-    pub(crate) id: u32,
+    /// For renumbering: the id of each variable that it became in the module, and how far after `location` that lies.
+    pub(crate) ids: Vec<(u32, u32)>,
 }
 
 /// A constant that the application can set when it creates a pipeline.

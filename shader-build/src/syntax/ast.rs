@@ -246,12 +246,11 @@ pub(crate) struct Expr {
 pub(crate) enum ExprKind {
     Name(Symbol),
     Bool(bool),
-    /// The digits' value, not yet checked against the range of the suffix's type. `decimal` is false for hex and octal.
+    /// The digits' value, not yet checked against the range of the suffix's type.
     Integer {
         value: u64,
         unsigned: bool,
         bits: u8,
-        decimal: bool,
     },
     /// Rounded once, from the digits: to `f32` if `bits` is 32, else to `f64`.
     Float {

@@ -39,7 +39,7 @@ fn integer(text: &str, digits: &str, radix: u32, suffix: &[u8]) -> Result<ExprKi
         _ => return Err(format!("`{text}` is not a number")),
     };
     match u64::from_str_radix(digits, radix) {
-        Ok(value) => Ok(ExprKind::Integer { value, unsigned, bits, decimal: radix == 10 }),
+        Ok(value) => Ok(ExprKind::Integer { value, unsigned, bits }),
         Err(_) if digits.is_empty() => Err(format!("`{text}` has no digits")),
         Err(_) if radix == 8 && digits.contains(['8', '9']) => {
             Err(format!("`{text}` starts with 0, which makes it octal, but has the digit 8 or 9"))

@@ -48,8 +48,8 @@ pub fn json(reflection: &Reflection) -> serde_json::Result<String> {
     let mut json = serde_json::to_value(reflection)?;
     for list in ["resources", "inputs", "outputs"] {
         for entry in json[list].as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut) {
-            // The variable's id in the module is the compiler's own affair.
-            entry.remove("id");
+            // Ids in the module are the compiler's own affair.
+            entry.retain(|key, _| key != "id" && key != "ids");
         }
     }
     Ok(format!("{json:#}\n"))
