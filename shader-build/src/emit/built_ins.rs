@@ -93,6 +93,9 @@ impl Emitter<'_> {
         let first = arguments.first().map_or(Type::Void, |&argument| self.ir[argument].ty);
         let kind = kind_of(first.scalar().unwrap_or(Scalar::F32));
         match lowering {
+            Lowering::Direct([Instruction::Core(Op::OuterProduct), ..]) if self.for_wgpu => {
+                self.outer_product(ty, &values)
+            }
             Lowering::Direct(instructions) => match (instructions[kind], outputs.pop()) {
                 (Instruction::Core(op), Some((mut place, ty))) => {
                     let value = self.op(op, ty, &values);

@@ -77,7 +77,7 @@ impl Emitter<'_> {
             (None, _) => {}
             (Some(_), Type::Void) => _ = self.terminate(Op::Return, Vec::new()),
             (Some(_), result) => {
-                let undefined = self.op(Op::Undef, result, &[]);
+                let undefined = if self.for_wgpu { self.null(result) } else { self.op(Op::Undef, result, &[]) };
                 self.terminate(Op::ReturnValue, ids(&[undefined]));
             }
         }

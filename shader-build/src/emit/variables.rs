@@ -159,9 +159,22 @@ impl Emitter<'_> {
                 self.decorate(id, Decoration::Aliased, None);
             }
         }
+        if self.is_implicitly_flat(variable, variable.ty) {
+            qualifiers.keywords = qualifiers.keywords.with(Keyword::Flat);
+        }
         self.decorate_qualifiers(id, None, variable.ty, &qualifiers);
         self.decorate_slots(id, variable);
         id
+    }
+
+    /// Whether the target wants `Flat` on an integer of this variable where GLSL does not ask for it.
+    pub(super) fn is_implicitly_flat(&self, variable: &Variable, ty: Type) -> bool {
+        let is_asked = match (self.ir.stage, variable.storage) {
+            (Stage::Fragment, Storage::Input) => variable.qualifiers.built_in.is_some(),
+            (Stage::Vertex, Storage::Output) => self.for_wgpu && self.ir.is_user_varying(variable),
+            _ => false,
+        };
+        is_asked && self.ir.types.contents(ty).any(Contents::INTEGERS)
     }
 
     /// The type of a variable, or of an element of it. An array of blocks or opaque values has no stride.
@@ -245,13 +258,6 @@ impl Emitter<'_> {
                 )
             {
                 self.need_built_in(row);
-            }
-            if self.ir.stage == Stage::Fragment
-                && row.storage == Storage::Input
-                && row.ty.scalar().is_some_and(Scalar::is_integer)
-                && !qualifiers.has(Keyword::Flat)
-            {
-                self.annotate(id, member, Decoration::Flat, None);
             }
         }
         if qualifiers.keywords != Keywords::NONE {

@@ -31,6 +31,14 @@ impl Emitter<'_> {
         result
     }
 
+    /// Column by column, because wgpu gives a product that is not square the transposed type.
+    pub(super) fn outer_product(&mut self, ty: Type, operands: &[Word]) -> Word {
+        self.by_column(ty, |emitter, column, index| {
+            let factor = emitter.extract(emitter.ir.types.part(column, 0), operands[1], index);
+            emitter.op(Op::VectorTimesScalar, column, &[operands[0], factor])
+        })
+    }
+
     /// wgpu reads a buffer's access from the variable alone, and has no write-only buffers.
     pub(super) fn wgpu_buffer_keywords(&self, variable: &Variable) -> Keywords {
         let members = self.ir.types.block(variable.ty).map_or(&[][..], |block| &block.members);

@@ -2,7 +2,7 @@
 
 use spirv::{BuiltIn, Capability, ExecutionMode, GlslStd450Op, ImageFormat, Op};
 
-use crate::builtins::texture::{GRAD, LOD, Role};
+use crate::builtins::texture::{FETCH, Form, GATHER, GRAD, Role};
 use crate::builtins::{BuiltInFunction, BuiltInVariable, Instruction, Lowering};
 use crate::diagnostic::Report;
 use crate::emit::Emitter;
@@ -126,21 +126,33 @@ impl Emitter<'_> {
                 matches!(op, GlslStd450Op::PackDouble2x32 | GlslStd450Op::UnpackDouble2x32)
             }
             (Lowering::Atomic(_), Some(Type::Image(_))) => true,
-            (Lowering::Texture(form), Some(Type::Image(image))) if image.shadow => {
-                let is_level = |(role, &argument): (Role, &ExprId)| {
-                    role == Role::Bias || role == Role::Lod && self.ir.literal(argument) != Some(0)
-                };
-                if form.has(GRAD) || form.roles(image).into_iter().zip(&arguments[1..]).any(is_level) {
-                    let how = if form.has(LOD) { "at a level other than 0" } else { "with gradients or a bias" };
-                    self.refuse_for_wgpu(&format!("depth comparison {how}"));
-                }
-                false
+            (Lowering::Printf, _) => {
+                matches!(self.ir[arguments[0]].kind, ExprKind::String(text) if self.ir.strings[text as usize].contains("%v"))
+            }
+            (Lowering::Texture(form), Some(Type::Image(image))) => {
+                return self.check_wgpu_sampling(form, image, &arguments[1..]);
             }
             _ => false,
         };
         if is_missing {
-            self.refuse_for_wgpu(&format!("`{}`", row.name));
+            self.refuse_for_wgpu(&format!("this use of `{}`", row.name));
         }
+    }
+
+    fn check_wgpu_sampling(&mut self, form: Form, image: Image, arguments: &[ExprId]) {
+        let given =
+            |wanted| form.roles(image).into_iter().zip(arguments).find(|pair| pair.0 == wanted).map(|pair| *pair.1);
+        let is_biased = given(Role::Bias).is_some();
+        let is_above_base = given(Role::Lod).is_some_and(|level| self.ir.literal(level) != Some(0));
+        self.refuse_for_wgpu(match image.shadow {
+            _ if form.has(FETCH) => return,
+            true if is_biased || is_above_base || form.has(GRAD) => {
+                "depth comparison with a bias, gradients or a level other than 0"
+            }
+            false if image.scalar.is_integer() && !form.has(GATHER) => "sampling an integer texture: use `texelFetch`",
+            false if image.dim == Dim::D1 && is_biased => "a bias on a one-dimensional texture",
+            _ => return,
+        });
     }
 
     pub(in crate::emit) fn check_wgpu_variable(&mut self, variable: &Variable) {
@@ -158,6 +170,9 @@ impl Emitter<'_> {
             }
             (Type::Image(Image { class: ImageClass::Storage, dim, multisampled, .. }), _) => match qualifiers.format {
                 _ if dim == Dim::Cube || multisampled => "cube and multisampled storage images",
+                _ if qualifiers.keywords.any(Keywords::COHERENCE.with(Keyword::Volatile)) => {
+                    "`coherent` and `volatile` images"
+                }
                 Some(format) if format.spirv != ImageFormat::R64i => return,
                 _ => "storage images without a format qualifier",
             },
@@ -165,6 +180,9 @@ impl Emitter<'_> {
                 "one-dimensional array and shadow textures"
             }
             (Type::Image(Image { multisampled: true, arrayed: true, .. }), _) => "multisampled array textures",
+            _ if variable.per_vertex && !matches!(self.ir.per_vertex_type(variable), Type::Vector(..)) => {
+                "per-vertex inputs that are not scalars or vectors"
+            }
             (block, Some(_)) if block != variable.ty => "arrays of blocks",
             (block, Some(layout)) if !self.is_wgsl_layout(block, layout, variable.storage == Storage::Uniform) => {
                 "this block's layout: use `std140` for uniforms and `std430` for buffers, with rising offsets"
@@ -221,6 +239,15 @@ impl Emitter<'_> {
         self.span = self.ir[self.ir.entry].span;
         if self.ir.stage == Stage::Vertex && !self.has_position {
             self.refuse_for_wgpu("a vertex shader that does not write `gl_Position`");
+        }
+        let is_barycentric = |&&id: &&VariableId| {
+            let built_in = self.ir[id].qualifiers.built_in.and_then(|row| row.built_in);
+            self.variables[id.0 as usize].is_used
+                && matches!(built_in, Some(BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR))
+        };
+        if let Some(&second) = self.ir.globals.iter().filter(is_barycentric).nth(1) {
+            self.span = self.ir[second].span;
+            self.refuse_for_wgpu("both kinds of barycentric coordinates in one shader");
         }
         if let Some(index) = self.variables.iter().position(|emission| emission.is_compared && emission.is_filtered) {
             self.span = self.ir.variables[index].span;

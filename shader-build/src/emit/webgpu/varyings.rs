@@ -44,7 +44,9 @@ impl Emitter<'_> {
                 (if is_input { StorageClass::Input } else { StorageClass::Output }, self.type_id(ty));
             let id = self.global_variable(class, pointee, None);
             self.name_as(id, None, name);
-            self.decorate_qualifiers(id, None, ty, &Qualifiers { location: None, ..*qualifiers });
+            let is_flat = self.is_implicitly_flat(&ir[whole], ty);
+            let keywords = if is_flat { qualifiers.keywords.with(Keyword::Flat) } else { qualifiers.keywords };
+            self.decorate_qualifiers(id, None, ty, &Qualifiers { location: None, keywords, ..*qualifiers });
             self.decorate(id, Decoration::Location, Some(*location));
 
             self.parts.push(Part {
