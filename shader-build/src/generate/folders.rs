@@ -4,117 +4,130 @@ use super::names::{self, Case};
 use super::summary::{Kind, Listing};
 use super::text::{block, file_stem, put, quoted};
 use super::{File, program, shared};
+use crate::Stage;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
+use std::fmt::Write;
 
-/// What lies directly in one folder.
+/// What lies directly in one folder, each with the name of its module.
 #[derive(Default)]
 struct Folder<'a> {
-    folders: Vec<&'a str>,
+    folders: Vec<(&'a str, String)>,
     /// Shaders before programs.
-    listings: Vec<&'a Listing<'a>>,
+    listings: Vec<(&'a Listing<'a>, String)>,
 }
 
-struct Tree<'a> {
-    folders: BTreeMap<&'a str, Folder<'a>>,
-    /// The name of the module for each shader (`s`), program (`p`) and folder (`f`) but the root.
-    modules: BTreeMap<(char, &'a str), String>,
+/// The folders by their paths. The root's is empty.
+struct Tree<'a>(BTreeMap<&'a str, Folder<'a>>);
+
+/// The file for including one folder, while it is written.
+struct Top<'a> {
+    path: &'a str,
+    source: String,
+    /// The fingerprints of the types that its modules use.
+    used: Vec<u64>,
 }
 
-/// `types` is sorted by fingerprint.
-pub(super) fn files(listings: &[Listing<'_>], types: &[(u64, &str)]) -> Vec<File> {
+pub(super) fn files(listings: &[Listing<'_>], types: &FxHashMap<u64, &str>) -> Vec<File> {
     let tree = Tree::new(listings);
-    let mut files = Vec::new();
-    let mut index = String::new();
-    let mut list = |kind: char, name: &str| index.push_str(&format!("{kind}{name}\0{}\0", file_stem(kind, name)));
-    listings.iter().for_each(|listing| list(letter(listing), listing.name));
-    for &top in tree.folders.keys() {
-        list('f', top);
-        let mut used = Vec::new();
-        let modules = tree.module(top, top, 0, &mut used);
-        used.sort_unstable();
-        used.dedup();
-        let sources = used.iter().filter_map(|id| Some(types[types.binary_search_by_key(id, |ty| ty.0).ok()?].1));
-        files.push(File::text(format!("{}.rs", file_stem('f', top)), modules + &shared::types_module(sources)));
+    let (mut files, mut index) = (Vec::new(), String::new());
+    for Listing { name, kind, stem, .. } in listings {
+        let _ = write!(index, "{}{name}\0{stem}\0", if *kind == Kind::Shader { 's' } else { 'p' });
+    }
+    for (&path, folder) in &tree.0 {
+        let (stem, mut top) = (file_stem('f', path), Top { path, source: String::new(), used: Vec::new() });
+        let _ = write!(index, "f{path}\0{stem}\0");
+        tree.write_items(&mut top, folder, 0);
+        let mut seen = FxHashSet::default();
+        let definitions = shared::types_module(top.used.iter().filter(|&&id| seen.insert(id)).map(|id| types[id]));
+        files.push(File::text(format!("{stem}.rs"), top.source + &definitions));
     }
     files.push(File::text("index".to_owned(), index));
     files
 }
 
-fn letter(listing: &Listing<'_>) -> char {
-    if listing.kind == Kind::Shader { 's' } else { 'p' }
+fn parent(path: &str) -> &str {
+    &path[..(path.len() - names::file_name(path).len()).saturating_sub(1)]
 }
 
-fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+impl Folder<'_> {
+    fn name_modules(&mut self) {
+        self.folders.sort_unstable();
+        self.listings.sort_by_key(|(listing, _)| (listing.kind != Kind::Shader, listing.name));
+        let wish = |(listing, _): &(&Listing<'_>, String)| {
+            let name = names::file_name(listing.name);
+            match (listing.kind, name.strip_suffix(".glsl")) {
+                (Kind::Shader, Some(short)) if Stage::from_file_name(name).is_some() => short.to_owned(),
+                (Kind::Shader, _) => name.to_owned(),
+                _ if self.folders.iter().any(|folder| folder.0 == listing.name) => format!("{name}_program"),
+                _ => name.to_owned(),
+            }
+        };
+        let folders = self.folders.iter().map(|folder| names::file_name(folder.0).to_owned());
+        let wishes: Vec<String> = folders.chain(self.listings.iter().map(wish)).collect();
+        let modules = self.folders.iter_mut().map(|it| &mut it.1).chain(self.listings.iter_mut().map(|it| &mut it.1));
+        modules.zip(names::distinct(&wishes, Case::Snake, &[])).for_each(|(module, name)| *module = name);
+    }
 }
 
 impl<'a> Tree<'a> {
     fn new(listings: &'a [Listing<'a>]) -> Self {
-        let mut tree = Self { folders: BTreeMap::from([("", Folder::default())]), modules: BTreeMap::new() };
+        let mut tree = Self(BTreeMap::from([("", Folder::default())]));
         for listing in listings {
-            tree.folder(parent(listing.name)).listings.push(listing);
+            tree.folder(parent(listing.name)).listings.push((listing, String::new()));
         }
-        for folder in tree.folders.values_mut() {
-            folder.folders.sort_unstable();
-            folder.listings.sort_by_key(|listing| (listing.kind != Kind::Shader, listing.name));
-            let listed = folder.listings.iter().map(|listing| (letter(listing), listing.name));
-            let keys: Vec<(char, &str)> = folder.folders.iter().map(|&path| ('f', path)).chain(listed).collect();
-            let wish = |&(kind, path): &(char, &str)| {
-                let suffix = if kind == 'p' && folder.folders.contains(&path) { "_program" } else { "" };
-                let name = names::file_name(path);
-                let has_stage = kind == 's' && crate::Stage::from_file_name(name).is_some();
-                format!("{}{suffix}", name.strip_suffix(".glsl").filter(|_| has_stage).unwrap_or(name))
-            };
-            let wishes: Vec<String> = keys.iter().map(wish).collect();
-            tree.modules.extend(keys.into_iter().zip(names::distinct(&wishes, Case::Snake, &[])));
-        }
+        tree.0.values_mut().for_each(Folder::name_modules);
         tree
     }
 
     fn folder(&mut self, path: &'a str) -> &mut Folder<'a> {
-        if !self.folders.contains_key(path) {
-            self.folder(parent(path)).folders.push(path);
+        if !self.0.contains_key(path) {
+            self.folder(parent(path)).folders.push((path, String::new()));
         }
-        self.folders.entry(path).or_default()
+        self.0.entry(path).or_default()
     }
 
-    /// The items of the folder `path`, which is `depth` below the included folder `top`. Adds their types to `used`.
-    fn module(&self, top: &str, path: &'a str, depth: usize, used: &mut Vec<u64>) -> String {
-        let folder = &self.folders[path];
-        let mut out = String::new();
-        let mut add = |kind, path, attributes: String, body: String| {
-            put!(out, "{}", block(&format!("{attributes}\npub mod {}", self.modules[&(kind, path)]), &body));
-        };
-        for &inner in &folder.folders {
-            add('f', inner, format!("/// The folder {}.", quoted(inner)), self.module(top, inner, depth + 1, used));
+    /// Writes the items of a folder that is `depth` below `top`.
+    fn write_items(&self, top: &mut Top<'_>, folder: &Folder<'_>, depth: usize) {
+        let (indent, imports) = ("    ".repeat(depth), shared::imports(depth + 1));
+        for (path, module) in &folder.folders {
+            put!(top.source, "{indent}/// The folder {}.\n{indent}pub mod {module} {{", quoted(path));
+            self.write_items(top, &self.0[path], depth + 1);
+            put!(top.source, "{indent}}}");
         }
-        for listing in &folder.listings {
-            let (kind, name) = (letter(listing), quoted(listing.name));
-            let imports = shared::imports(depth + 1);
+        for (listing, module) in &folder.listings {
+            let name = quoted(listing.name);
             if listing.kind == Kind::Unrelated {
                 let attributes = format!("/// The stages of {name} disagree.\n#[deprecated = {:?}]", listing.failure);
-                add(kind, listing.name, attributes, imports + &program::stand_in(&listing.stages));
-            } else if let Some(stages) = self.stage_aliases(top, listing, depth + 1) {
+                let body = imports.clone() + &program::stand_in(&listing.stages);
+                top.source += &block(&format!("{attributes}\npub mod {module}"), &body);
+            } else if let Some(routes) = self.routes(top.path, listing) {
                 let what = if listing.kind == Kind::Shader { "shader" } else { "program" };
-                let include = format!("include!(\"{}.items.rs\");", file_stem(kind, listing.name));
-                add(kind, listing.name, format!("/// The {what} {name}."), imports + &stages + &include);
-                used.extend(&listing.types);
+                let _ = write!(
+                    top.source,
+                    "{indent}/// The {what} {name}.\n{indent}pub mod {module} {{\n{indent}    {imports}"
+                );
+                for (route, (alias, _)) in routes.iter().zip(&listing.stages) {
+                    put!(top.source, "{indent}    pub use {}{route} as {alias};", "super::".repeat(depth + 1));
+                }
+                put!(top.source, "{indent}    include!(\"{}.items.rs\");\n{indent}}}", listing.stem);
+                top.used.extend_from_slice(&listing.types);
             }
         }
-        out
     }
 
-    /// `None` for a listed program with a file outside `top`.
-    fn stage_aliases(&self, top: &str, program: &Listing<'a>, depth: usize) -> Option<String> {
-        let mut out = String::new();
-        for &(alias, path) in &program.stages {
-            let (mut route, mut folder) = (self.modules[&('s', path)].clone(), parent(path));
+    /// The path from `top` to the module of each stage. `None` for a listed program with a file outside `top`.
+    fn routes(&self, top: &str, program: &Listing<'_>) -> Option<Vec<String>> {
+        let route = |&(_, path): &(&str, &str)| {
+            let mut folder = parent(path);
+            let mut route = self.0[folder].listings.iter().find(|(listing, _)| listing.name == path)?.1.clone();
             while folder != top {
-                route = format!("{}::{route}", self.modules.get(&('f', folder))?);
-                folder = parent(folder);
+                let siblings = &self.0[parent(folder)].folders;
+                let position = siblings.binary_search_by_key(&folder, |sibling| sibling.0).ok()?;
+                (route, folder) = (format!("{}::{route}", siblings[position].1), parent(folder));
             }
-            put!(out, "pub use {}{route} as {alias};", "super::".repeat(depth));
-        }
-        Some(out)
+            Some(route)
+        };
+        program.stages.iter().map(route).collect()
     }
 }

@@ -85,11 +85,10 @@ pub(crate) fn unit(mut shaders: Vec<Shader>, programs: &[Program], sources: Sour
 
 /// Generates the folders' modules and the macro's index from the summaries of all units, in the order of the units.
 pub(crate) fn tree(summaries: &[&str]) -> Vec<File> {
-    let (mut listings, mut types) = (Vec::new(), Vec::new());
+    let (mut listings, mut types) = Default::default();
     for summary in summaries {
         summary::read(summary, &mut listings, &mut types);
     }
-    types.sort_unstable_by_key(|ty| ty.0);
     folders::files(&listings, &types)
 }
 
@@ -97,8 +96,9 @@ impl Generated {
     fn add_shader(&mut self, shader: &Shader) -> Module {
         let module = module::generate(shader, &mut self.files);
         let (name, types) = (shader.path.as_str(), module.definitions.keys().copied().collect());
-        self.add_top(&file_stem('s', name), "", &module.definitions);
-        Listing { name, types, kind: Kind::Shader, stages: Vec::new(), failure: "" }.write(&mut self.summary);
+        let stem = &file_stem('s', name);
+        self.add_top(stem, "", &module.definitions);
+        Listing { name, stem, types, kind: Kind::Shader, stages: Vec::new(), failure: "" }.write(&mut self.summary);
         module
     }
 
@@ -129,7 +129,7 @@ impl Generated {
         let kind = if failure.is_empty() || program.listed { Kind::Program } else { Kind::Unrelated };
         let stages = stages.iter().map(|(shader, name, _)| (*name, shader.path.as_str())).collect();
         let types = definitions.keys().copied().collect();
-        Listing { name, types, kind, stages, failure: &failure }.write(&mut self.summary);
+        Listing { name, stem: &stem, types, kind, stages, failure: &failure }.write(&mut self.summary);
         definitions
     }
 

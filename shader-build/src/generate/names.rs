@@ -1,6 +1,5 @@
 //! GLSL names and file names as Rust identifiers.
 
-use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use std::collections::BTreeSet;
 
 /// The keywords of every edition that can be written as raw identifiers, sorted.
@@ -28,11 +27,7 @@ pub(super) fn identifier(name: &str, case: Case) -> String {
         let spell = |c: char| if c.is_ascii() { c.to_string() } else { format!("_u{:x}_", c as u32) };
         return identifier(&name.chars().map(spell).collect::<String>(), case);
     }
-    let word = match case {
-        Case::Snake => name.to_snake_case(),
-        Case::Camel => name.to_upper_camel_case(),
-        Case::Upper => name.to_shouty_snake_case(),
-    };
+    let word = recase(name.as_bytes(), case);
     match word.as_str() {
         "" => identifier("unnamed", case),
         "self" | "Self" | "super" | "crate" => word + "_",
@@ -40,6 +35,36 @@ pub(super) fn identifier(name: &str, case: Case) -> String {
         _ if case == Case::Snake && KEYWORDS.binary_search(&word.as_str()).is_ok() => format!("r#{word}"),
         _ => word,
     }
+}
+
+/// Words end at anything but a letter or digit, before a capital that follows a small letter (`in|UV`), and before
+/// the last capital of several if a small letter follows it (`UBO|Scene`). Digits continue the word before them.
+// A loop over bytes, because unoptimised iterators over characters cost more than checking the shaders does.
+fn recase(name: &[u8], case: Case) -> String {
+    let mut out = String::with_capacity(2 * name.len());
+    // Whether the word's last letter was a capital; `None` before its first letter.
+    let (mut capital, mut in_word, mut at) = (None, false, 0);
+    while at < name.len() {
+        let byte = name[at];
+        at += 1;
+        let (is_upper, is_lower) = (byte.is_ascii_uppercase(), byte.is_ascii_lowercase());
+        if !is_upper && !is_lower && !byte.is_ascii_digit() {
+            (capital, in_word) = (None, false);
+            continue;
+        }
+        let starts_word = match capital {
+            Some(true) => is_upper && at < name.len() && name[at].is_ascii_lowercase(),
+            Some(false) => is_upper,
+            None => !in_word,
+        };
+        if starts_word && !out.is_empty() && !matches!(case, Case::Camel) {
+            out.push('_');
+        }
+        let raise = matches!((case, starts_word), (Case::Upper, _) | (Case::Camel, true));
+        out.push(if raise { byte.to_ascii_uppercase() } else { byte.to_ascii_lowercase() } as char);
+        (capital, in_word) = (if is_upper || is_lower { Some(is_upper) } else { capital }, true);
+    }
+    out
 }
 
 /// Distinct identifiers for `names`, none of them in `reserved`.
@@ -50,7 +75,7 @@ pub(super) fn distinct<S: AsRef<str>>(names: &[S], case: Case, reserved: &[&str]
     let mut wishes: Vec<(String, bool)> = names.iter().map(|name| (identifier(name.as_ref(), case), false)).collect();
     for unchanged in [true, false] {
         for ((wish, is_granted), name) in wishes.iter_mut().zip(names) {
-            if (wish.trim_start_matches("r#") == name.as_ref()) == unchanged {
+            if (wish.strip_prefix("r#").unwrap_or(wish) == name.as_ref()) == unchanged {
                 *is_granted = taken.insert(wish.clone());
             }
         }
@@ -78,6 +103,18 @@ mod tests {
         let expected = ["in_uv", "r#type", "self_", "_2d_blur_frag", "ue9", "unnamed", "types"];
         assert_eq!(names.map(|name| identifier(name, Case::Snake)), expected);
         assert!(KEYWORDS.is_sorted());
+    }
+
+    #[test]
+    fn words_are_found_in_any_case() {
+        let names = ["UBOScene", "samplerSSAOBlur", "tex2D", "MAX_LIGHTS", "in_uv0"];
+        let snake = ["ubo_scene", "sampler_ssao_blur", "tex2_d", "max_lights", "in_uv0"];
+        assert_eq!(names.map(|name| identifier(name, Case::Snake)), snake);
+        assert_eq!(
+            names.map(|name| identifier(name, Case::Camel)),
+            ["UboScene", "SamplerSsaoBlur", "Tex2D", "MaxLights", "InUv0"]
+        );
+        assert_eq!(names.map(|name| identifier(name, Case::Upper)), snake.map(str::to_uppercase));
     }
 
     #[test]

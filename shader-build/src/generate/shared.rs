@@ -3,7 +3,7 @@
 //! Each is defined in a module of its own under `__types`, named by a fingerprint of what it is, and re-exported where
 //! users see it. So within one `include_shader!`, two types of one name, members and layout are the same type.
 
-use super::text::{block, fingerprint, put};
+use super::text::{fingerprint, put};
 use std::collections::BTreeMap;
 
 /// The modules that define types, by their fingerprints.
@@ -30,9 +30,9 @@ pub(super) fn module_name(id: u64) -> String {
     format!("t{id:016x}")
 }
 
-/// Adds a definition, unless it is there already.
+/// Adds a definition, unless it is there already. It is not indented, as if it were a file of its own.
 pub(super) fn define(definitions: &mut Definitions, id: u64, source: &dyn Fn() -> String) {
-    let module = || block(&format!("pub mod {}", module_name(id)), &format!("use super::sm;\n\n{}", source()));
+    let module = || format!("pub mod {} {{\nuse super::sm;\n\n{}}}\n", module_name(id), source());
     definitions.entry(id).or_insert_with(module);
 }
 
@@ -46,7 +46,7 @@ pub(super) fn add(definitions: &mut Definitions, source: &str) -> u64 {
 /// The module `__types`, which stands at the top of what one `include_shader!` expands to.
 pub(super) fn types_module<'a>(definitions: impl Iterator<Item = &'a str>) -> String {
     let mut out = "mod __types {\nuse super::__macros as sm;\n".to_owned();
-    definitions.for_each(|definition| put!(out, "\n{}", definition.trim_end()));
+    definitions.for_each(|definition| put!(out, "\n{}", definition.trim_ascii_end()));
     out + "}\n"
 }
 

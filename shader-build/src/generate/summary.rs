@@ -1,11 +1,14 @@
 //! What the tree-wide step knows of a unit, and its form as text: NUL-terminated fields.
 
 use super::shared::Definitions;
+use rustc_hash::FxHashMap;
 
 /// A shader or a program that a folder's module has.
 pub(super) struct Listing<'a> {
     /// The shader's path, or the program's name.
     pub name: &'a str,
+    /// The start of its files' names.
+    pub stem: &'a str,
     /// The fingerprints of the types that its items use.
     pub types: Vec<u64>,
     pub kind: Kind,
@@ -34,7 +37,7 @@ fn push(summary: &mut String, field: &str) {
 impl Listing<'_> {
     pub fn write(&self, summary: &mut String) {
         let types: Vec<String> = self.types.iter().map(u64::to_string).collect();
-        for field in [KINDS[self.kind as usize].1, self.name, &types.join(" "), self.failure] {
+        for field in [KINDS[self.kind as usize].1, self.name, &types.join(" "), self.stem, self.failure] {
             push(summary, field);
         }
         for (module, path) in &self.stages {
@@ -53,19 +56,20 @@ pub(super) fn write_types(definitions: &Definitions, summary: &mut String) {
 pub(super) fn read<'a>(
     summary: &'a str,
     listings: &mut Vec<Listing<'a>>,
-    types: &mut Vec<(u64, &'a str)>,
+    types: &mut FxHashMap<u64, &'a str>,
 ) -> Option<()> {
     let mut fields = summary.split('\0');
     loop {
         let (tag, first, second) = (fields.next()?, fields.next()?, fields.next()?);
         match tag {
-            "type" => types.push((first.parse().ok()?, second)),
+            "type" => _ = types.insert(first.parse().ok()?, second),
             "stage" => listings.last_mut()?.stages.push((first, second)),
             _ => listings.push(Listing {
                 kind: KINDS.iter().find(|kind| kind.1 == tag)?.0,
                 name: first,
                 types: second.split(' ').filter_map(|id| id.parse().ok()).collect(),
                 stages: Vec::new(),
+                stem: fields.next()?,
                 failure: fields.next()?,
             }),
         }

@@ -22,6 +22,9 @@ pub(super) fn block(head: &str, body: &str) -> String {
 
 /// A user's text as code in a doc comment. It can end neither the comment nor the code span.
 pub(super) fn quoted(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'[' | b'_' | b'a'..=b'z')) {
+        return format!("`{text}`");
+    }
     format!("`{}`", text.escape_debug().to_string().replace('`', "\\x60"))
 }
 
