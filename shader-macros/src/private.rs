@@ -2,8 +2,8 @@
 
 pub use crate::layout::*;
 pub use crate::{__assert_layout as assert_layout, *};
-pub use core::{default::Default, iter::Iterator, option::Option};
 pub use core::mem::{offset_of, size_of};
+pub use core::{default::Default, iter::Iterator, option::Option};
 pub use shader_macros_proc::include_generated;
 
 /// Checks a generated struct's size and offsets, and makes it `Pod`.
