@@ -38,6 +38,7 @@ pub(super) struct Demands {
     readable: bool,
     writable: bool,
     comparison: bool,
+    count: Option<Length>,
     min_size: Option<u64>,
 }
 
@@ -50,6 +51,8 @@ impl Demands {
         self.readable |= resource.readable;
         self.writable |= resource.writable;
         self.comparison |= resource.comparison;
+        let reach = |&count: &Length| (count == Length::Runtime, default_length(count));
+        self.count = self.count.into_iter().chain(resource.count).max_by_key(reach);
         self.min_size = self.min_size.max(resource.block.map(|block| buffers::min_size(reflection, block)));
     }
 
@@ -69,7 +72,7 @@ impl Demands {
             (false, true) => Some("Write"),
             (false, false) => Some("None"),
         };
-        with("count", resource.count.map(count));
+        with("count", self.count.map(count));
         with("access", access.map(|access| format!("sm::Access::{access}")));
         with("used_stages", (self.used_stages != self.stages).then(|| self.used_stages.expression()));
         with("min_size", self.min_size.map(|size| size.to_string()));

@@ -5,12 +5,9 @@ use super::record::{Entry, Record};
 use super::shared::Definitions;
 use super::text::put;
 use crate::Stage;
-use crate::link::Shader;
+use crate::link::{Shader, take_one_descriptor};
 use crate::reflect::{Reflection, Resource};
-use std::collections::{BTreeMap, BTreeSet};
-
-/// More than any device has. Gaps above it are not filled, since a mistyped `set` would ask for billions of layouts.
-const MOST_SETS: u32 = 256;
+use std::collections::BTreeMap;
 
 type Slot = (u32, u32);
 
@@ -54,7 +51,7 @@ fn fits(reflection: &Reflection, named: &[(&Resource, Stage)]) -> bool {
     reflection.resources.iter().all(|resource| {
         named.iter().find(|(first, _)| slot(first) == slot(resource)).is_some_and(|(first, _)| {
             let mut views = reflection.resources.iter().filter(|view| slot(view) == slot(first));
-            views.any(|view| view.kind == first.kind && view.count == first.count)
+            views.any(|view| take_one_descriptor(view, first))
         })
     })
 }
@@ -65,9 +62,7 @@ fn sets(named: &[(&Resource, Stage)], bindings: &Record) -> String {
         fields.entry(slot(resource)).or_insert(&entry.field);
     }
     let mut layouts = String::new();
-    let declared: BTreeSet<u32> = fields.keys().map(|&(set, _)| set).collect();
-    let gaps = 0..declared.last().map_or(0, |&last| last.min(MOST_SETS));
-    for set in &declared | &gaps.collect() {
+    for set in 0..fields.last_key_value().map_or(0, |(&(last, _), _)| last + 1) {
         let members: Vec<_> =
             fields.range((set, 0)..=(set, u32::MAX)).map(|(_, field)| format!("BINDINGS.{field}")).collect();
         put!(layouts, "    sm::SetLayout::new({set}, &[{}]),", members.join(", "));

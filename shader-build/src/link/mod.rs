@@ -12,6 +12,7 @@ pub(crate) use check::mismatches;
 pub(crate) use interface::location_count;
 pub(crate) use numbering::renumber;
 pub(crate) use programs::{Program, Unit, units};
+pub(crate) use resources::take_one_descriptor;
 
 use crate::{Compiled, Stage};
 

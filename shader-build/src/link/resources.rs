@@ -26,6 +26,18 @@ fn sharers<'a>(reflection: &'a Reflection, of: &Resource) -> Vec<&'a Resource> {
     reflection.resources.iter().filter(|other| other.set == of.set && other.binding == of.binding).collect()
 }
 
+/// Whether one entry of a set's layout can serve both.
+pub(crate) fn take_one_descriptor(a: &Resource, b: &Resource) -> bool {
+    let count = |resource: &Resource| resource.count.unwrap_or(Length::Fixed(1));
+    // `maps[]` is a run-time array only where a variable indexes it, and has one element where nothing does.
+    let is_open = |resource: &Resource| match resource.count {
+        Some(Length::Fixed(1)) => !resource.used,
+        count => count == Some(Length::Runtime),
+    };
+    let are_arrays = a.count.is_some() && b.count.is_some();
+    a.kind == b.kind && (count(a) == count(b) || are_arrays && (is_open(a) || is_open(b)))
+}
+
 fn descriptor_mismatch(pair: &Pair<'_>, earlier: &Resource, later: &Resource) -> Option<Diagnostic> {
     let slot = format!("set {}, binding {}", later.set, later.binding);
     let same_texels = match (&earlier.image, &later.image) {
@@ -35,8 +47,7 @@ fn descriptor_mismatch(pair: &Pair<'_>, earlier: &Resource, later: &Resource) ->
         }
         _ => true,
     };
-    let count = |resource: &Resource| resource.count.unwrap_or(Length::Fixed(1));
-    if earlier.kind == later.kind && count(earlier) == count(later) && same_texels {
+    if take_one_descriptor(earlier, later) && same_texels {
         return block_mismatch(pair, earlier.block?, later.block?, &slot);
     }
     let describe = |resource: &Resource| match resource.image.as_ref().and_then(|image| image.format.as_ref()) {
