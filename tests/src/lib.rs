@@ -1,6 +1,8 @@
 //! Helpers that the test binaries share. They report a failure by panicking.
 
 pub mod compilers;
+pub mod long;
+pub mod mutation;
 pub mod scratch;
 pub mod tools;
 pub mod vulkan;

@@ -6,6 +6,7 @@ mod limits;
 mod messages;
 mod preprocessor;
 mod saved_files;
+mod scale;
 mod syntax_errors;
 
 use shader_build::{Compiled, Diagnostic, Error, Include, IncludeRequest, Options};
