@@ -11,7 +11,7 @@ use crate::program::Program;
 
 pub enum Verdict {
     Same,
-    /// Our module is valid, but a fault of glslc or of the validation layer prevents the comparison.
+    /// glslc refused the program or wrote invalid SPIR-V, so our module was only validated and run.
     NotJudged(String),
     Failed(String),
 }
@@ -41,7 +41,6 @@ pub fn judge(vulkan: &Vulkan, program: &Program, target: Target, reference: Resu
         catch_unwind(|| compile("random.comp", source, target)).unwrap_or(Err("the compiler panicked".into()));
     let ours = match compiled.and_then(|words| run(vulkan, program, &words)) {
         Ok(ours) => ours,
-        Err(message) if is_fault_of_the_layer(&message) => return Verdict::NotJudged(message),
         Err(message) => return Verdict::Failed(message),
     };
     let theirs = match reference.and_then(|words| run(vulkan, program, &words)) {
@@ -54,11 +53,6 @@ pub fn judge(vulkan: &Vulkan, program: &Program, target: Target, reference: Resu
         }
         None => Verdict::Same,
     }
-}
-
-/// The layer specializes a module that it has found valid with spirv-opt, which can put a vector before its components.
-fn is_fault_of_the_layer(message: &str) -> bool {
-    message.contains("After specialization was applied") && message.contains("has not been defined")
 }
 
 /// Every value that the runs leave behind, and where. The validation layer runs spirv-val's checks on the way.

@@ -57,7 +57,7 @@ impl Tally {
     }
 
     fn of_seeds(seeds: Range<u64>) -> Self {
-        let (vulkan, mut tally) = (Vulkan::open(), Self::default());
+        let (vulkan, mut tally) = (open_vulkan(), Self::default());
         for seeds in Vec::from_iter(seeds).chunks(BATCH) {
             tally.check(&vulkan, seeds, &Vec::from_iter(seeds.iter().copied().map(Program::generate)));
             if stderr().is_terminal() {
@@ -70,22 +70,33 @@ impl Tally {
     fn of_file(seed: u64, path: &str) -> Self {
         let source = fs::read_to_string(path).unwrap_or_else(|error| panic!("cannot read {path}: {error}"));
         let mut tally = Self::default();
-        tally.check(&Vulkan::open(), &[seed], &[Program { source, ..Program::generate(seed) }]);
+        tally.check(&open_vulkan(), &[seed], &[Program { source, ..Program::generate(seed) }]);
         tally
     }
+}
+
+fn open_vulkan() -> Vulkan {
+    let settings = [
+        // Lavapipe's optimiser and disk cache would take most of the time.
+        ("GALLIVM_PERF", "nopt"),
+        ("MESA_SHADER_CACHE_DISABLE", "true"),
+        ("LP_NATIVE_VECTOR_WIDTH", "128"),
+        // The layer would fall silent after ten messages of a kind.
+        ("VK_LAYER_DUPLICATE_MESSAGE_LIMIT", "0"),
+        // It validates each module a second time after spirv-opt has specialized it, and spirv-opt can then put a
+        // constant vector before its components, in glslc's modules too.
+        ("VK_LAYER_MESSAGE_ID_FILTER", "VUID-VkPipelineShaderStageCreateInfo-pSpecializationInfo-06849"),
+    ];
+    for (name, value) in settings {
+        // SAFETY: no other thread is at work, in the program or in its one test.
+        unsafe { env::set_var(name, value) };
+    }
+    Vulkan::open()
 }
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
     let numbers: Vec<Option<u64>> = arguments.iter().map(|argument| argument.parse().ok()).collect();
-    // SAFETY: there is no other thread yet. Lavapipe's optimiser and disk cache would take most of the time,
-    // and the validation layer would fall silent after ten messages of a kind.
-    unsafe {
-        env::set_var("GALLIVM_PERF", "nopt");
-        env::set_var("MESA_SHADER_CACHE_DISABLE", "true");
-        env::set_var("LP_NATIVE_VECTOR_WIDTH", "128");
-        env::set_var("VK_LAYER_DUPLICATE_MESSAGE_LIMIT", "0");
-    }
     let tally = match numbers[..] {
         [Some(first), Some(count)] => Tally::of_seeds(first..first + count),
         [Some(seed), None] => Tally::of_file(seed, &arguments[1]),

@@ -176,7 +176,8 @@ impl Generator {
                 text += &context.line(label);
             } else {
                 text += &(context.line(&format!("{label} {{")) + &self.block(inner));
-                text += &context.line(if self.one_in(3) { "}" } else { "} break;" });
+                // glslc refuses a last case that holds nothing but constants.
+                text += &context.line(if self.one_in(3) { "} trace++;" } else { "} break;" });
             }
         }
         text + &context.line("}")
