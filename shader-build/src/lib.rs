@@ -23,7 +23,7 @@
 //! # Ok::<(), shader_build::Error>(())
 //! ```
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod builtins;
 mod check;

@@ -144,26 +144,51 @@ impl Emitter<'_> {
         id
     }
 
-    /// In the order of declaration, so that a long chain of them needs no recursion.
+    /// Those with an id, and then the others in the order of declaration, so that a long chain needs no recursion.
     pub(super) fn declare_specialization_constants(&mut self) {
         let ir = self.ir;
-        for (variable, index) in ir.variables.iter().zip(0..) {
-            let (Storage::Constant, Some(initializer)) = (variable.storage, variable.initializer) else { continue };
-            self.span = variable.span;
-            let id = match (variable.qualifiers.constant_id, variable.ty, ir.literal(initializer)) {
-                (Some(constant_id), Type::Vector(scalar, _), Some(bits)) => {
-                    let id = self.declare_scalar(scalar, bits, true);
-                    self.decorate(id, Decoration::SpecId, Some(constant_id));
-                    id
-                }
-                _ if ir[initializer].is_specialized() => self.specialized(initializer),
-                _ => continue,
-            };
-            if id == self.bound {
-                self.name(id, None, variable.name);
-            }
-            self.emission(VariableId(index)).id = id;
+        let mut constants: Vec<VariableId> =
+            ir.globals.iter().copied().filter(|&id| ir[id].qualifiers.constant_id.is_some()).collect();
+        if constants.is_empty() {
+            return;
         }
+        self.sort_by_mention(&mut constants);
+        for constant in constants {
+            let Variable { ty: Type::Vector(scalar, _), initializer: Some(default), name, ref qualifiers, .. } =
+                ir[constant]
+            else {
+                continue;
+            };
+            let id = self.declare_scalar(scalar, ir.literal(default).unwrap_or(0), true);
+            self.decorate(id, Decoration::SpecId, qualifiers.constant_id);
+            self.name(id, None, name);
+            self.emission(constant).id = id;
+        }
+        for (variable, index) in ir.variables.iter().zip(0..) {
+            if let (Storage::Constant, Some(initializer)) = (variable.storage, variable.initializer)
+                && ir[initializer].is_specialized()
+            {
+                self.span = variable.span;
+                let (before, id) = (self.bound, self.specialized(initializer));
+                self.name(id, None, variable.name.filter(|_| id > before));
+                self.emission(VariableId(index)).id = id;
+            }
+        }
+    }
+
+    /// A workgroup size often shares its id with a named constant, and tools that read the module keep the last of
+    /// the two. glslc's order makes that the same one: by first mention, and from SPIR-V 1.6 on the size before all.
+    fn sort_by_mention(&self, constants: &mut [VariableId]) {
+        let mut ranks = vec![usize::MAX; self.ir.variables.len()];
+        for size in self.ir.modes.local_size_constants.iter().flatten().filter(|_| self.ir.spirv >= 6) {
+            ranks[size.0 as usize] = 0;
+        }
+        for (at, expr) in self.ir.exprs.iter().enumerate().rev() {
+            if let ExprKind::Variable(variable) = expr.kind {
+                ranks[variable.0 as usize] = at + 1;
+            }
+        }
+        constants.sort_by_key(|constant| ranks[constant.0 as usize]);
     }
 }
 

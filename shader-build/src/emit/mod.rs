@@ -24,6 +24,7 @@ mod statements;
 mod synchronization;
 mod textures;
 mod types;
+mod unused;
 mod variables;
 mod webgpu;
 

@@ -3,8 +3,8 @@
 use rspirv::dr::Operand;
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass, Word};
 
+use super::Emitter;
 use super::instructions::instruction;
-use super::{Emitter, capabilities};
 use crate::builtins::BuiltInVariable;
 use crate::ir::*;
 use crate::language::Stage;
@@ -73,7 +73,7 @@ impl Emitter<'_> {
         emission.id
     }
 
-    fn declare_variable(&mut self, id: VariableId) {
+    pub(super) fn declare_variable(&mut self, id: VariableId) {
         let variable = &self.ir[id];
         let class = self.storage_class(variable);
         let result = match class {
@@ -296,38 +296,5 @@ impl Emitter<'_> {
                 self.need(capability);
             }
         }
-    }
-
-    /// Inputs and outputs stay, because other stages match them. So does a resource, for tools that read the module,
-    /// unless it would cost a capability.
-    pub(super) fn declare_unused_variables(&mut self) {
-        let ir = self.ir;
-        for &id in &ir.globals {
-            let variable = &ir[id];
-            if self.emission(id).id != 0 {
-                continue;
-            }
-            let is_resource = variable.storage.is_laid_out()
-                && !self.options.strip
-                && !self.for_wgpu
-                && !self.costs_capability(variable);
-            let is_captured = variable.storage == Storage::Output && ir.modes.flags.contains(&ExecutionMode::Xfb);
-            let is_cleared = variable.storage == Storage::Shared && variable.initializer.is_some();
-            if is_resource || is_captured || is_cleared || ir.is_user_varying(variable) {
-                self.span = variable.span;
-                self.declare_variable(id);
-            }
-        }
-    }
-
-    fn costs_capability(&self, variable: &Variable) -> bool {
-        let types = &self.ir.types;
-        let is_new = |capability| !self.needs.capabilities.contains(&capability);
-        types.length(variable.ty) == Some(Length::Unsized)
-            || match types.innermost(variable.ty) {
-                Type::Image(image) => capabilities::of_image(image, variable.qualifiers.format).any(is_new),
-                Type::AccelerationStructure => true,
-                ty => types.contents(ty).any(Contents::NARROW.or(Contents::BITS_64).or(Contents::REFERENCE)),
-            }
     }
 }

@@ -76,14 +76,11 @@ pub(super) fn specialization(reflection: &Reflection) -> Option<String> {
     Some([block(head, &fields), block("impl SpecConstants", &methods), default].join("\n"))
 }
 
-/// Vulkan takes one value for each id, so of the constants that share one only the first is a field.
 fn settings(reflection: &Reflection) -> Vec<Setting<'_>> {
     let all = &reflection.spec_constants;
-    let firsts: Vec<_> =
-        all.iter().enumerate().filter(|(at, new)| all[..*at].iter().all(|old| old.id != new.id)).collect();
-    let glsl_names: Vec<&str> = firsts.iter().map(|(_, constant)| constant.default.name.as_str()).collect();
-    let fields = names::distinct(&glsl_names, Case::Snake, &[]).into_iter().zip(firsts);
-    fields.map(|(field, (_, constant))| Setting { field, id: constant.id, default: &constant.default }).collect()
+    let glsl_names: Vec<&str> = all.iter().map(|constant| constant.default.name.as_str()).collect();
+    let fields = names::distinct(&glsl_names, Case::Snake, &[]).into_iter().zip(all);
+    fields.map(|(field, constant)| Setting { field, id: constant.id, default: &constant.default }).collect()
 }
 
 /// The widest come first, so that each is aligned.

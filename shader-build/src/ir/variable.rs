@@ -28,6 +28,11 @@ pub(crate) struct Variable {
 }
 
 impl Variable {
+    /// A resource's set and binding.
+    pub fn slot(&self) -> (u32, u32) {
+        (self.qualifiers.set.unwrap_or(0), self.qualifiers.binding.unwrap_or(0))
+    }
+
     pub fn new(name: Option<Symbol>, span: Span, ty: Type, storage: Storage, qualifiers: Qualifiers) -> Self {
         let (needs_memory, automatic, per_vertex) = (false, false, false);
         Self {

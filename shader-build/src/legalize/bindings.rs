@@ -23,13 +23,13 @@ pub(super) fn assign(module: &mut Module, options: &Options) {
     if open.is_empty() {
         return;
     }
-    let slot = |variable: &Variable| (variable.qualifiers.set.unwrap_or(0), variable.qualifiers.binding.unwrap_or(0));
+
     let declared = module.globals.iter().map(|&id| &module[id]).filter(|it| it.storage.has_binding() && !it.automatic);
-    let mut taken: FxHashSet<(u32, u32)> = declared.map(slot).collect();
+    let mut taken: FxHashSet<(u32, u32)> = declared.map(Variable::slot).collect();
     // Where the last search from each starting point ended.
     let mut resume = FxHashMap::default();
     for id in open {
-        let (set, lowest) = slot(&module[id]);
+        let (set, lowest) = module[id].slot();
         let binding = resume.entry((set, lowest)).or_insert(lowest);
         while !taken.insert((set, *binding)) {
             *binding = binding.wrapping_add(1);

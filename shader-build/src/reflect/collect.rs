@@ -74,11 +74,22 @@ impl Collector<'_> {
                 reflection.outputs.push(self.varying(id, emission))
             }
             Storage::Constant => match (self.constant(variable), variable.qualifiers.constant_id) {
+                (_, Some(_)) if self.is_named_otherwise(id) => {}
                 (Some(default), Some(id)) => reflection.spec_constants.push(SpecConstant { id, default }),
                 (constant, _) => reflection.constants.extend(constant),
             },
             _ => {}
         }
+    }
+
+    /// Whether it is a workgroup size whose id belongs to another constant too. An id is listed once.
+    fn is_named_otherwise(&self, constant: VariableId) -> bool {
+        let (module, sizes) = (self.module, &self.module.modes.local_size_constants);
+        let takes_over = |&other: &VariableId| {
+            module[other].qualifiers.constant_id == module[constant].qualifiers.constant_id
+                && (other.0 < constant.0 || !sizes.contains(&Some(other)))
+        };
+        sizes.contains(&Some(constant)) && module.globals.iter().any(takes_over)
     }
 
     fn origin(&self, span: Span) -> Origin {

@@ -26,7 +26,7 @@ pub struct Reflection {
     pub inputs: Vec<Varying>,
     /// The stage's outputs, without built-in ones.
     pub outputs: Vec<Varying>,
-    /// The specialization constants. One that only `local_size_x_id` declares is named `local_size_x`.
+    /// The specialization constants, each id once. One that only `local_size_x_id` declares is named `local_size_x`.
     pub spec_constants: Vec<SpecConstant>,
     /// The global `const` scalars.
     pub constants: Vec<Constant>,

@@ -159,10 +159,7 @@ impl Emitter<'_> {
         let (types, qualifiers) = (&self.ir.types, &variable.qualifiers);
         let is_bound_here = |other: &&VariableId| {
             let (is_declared, other) = (self.variables[other.0 as usize].id != 0, &self.ir[**other]);
-            is_declared
-                && other.storage.has_binding()
-                && (other.qualifiers.set.unwrap_or(0), other.qualifiers.binding)
-                    == (qualifiers.set.unwrap_or(0), qualifiers.binding)
+            is_declared && other.storage.has_binding() && other.slot() == variable.slot()
         };
         let what = match (types.innermost(variable.ty), Layout::of_block(types, variable.ty)) {
             _ if variable.storage.has_binding() && self.ir.globals.iter().any(|other| is_bound_here(&other)) => {
