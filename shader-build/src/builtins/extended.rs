@@ -1,5 +1,6 @@
 //! The functions of the sized-type extensions, and of extensions that add only a few.
 
+use super::SIZED_TYPES;
 use super::math::bitcast;
 use super::row::*;
 
@@ -7,13 +8,7 @@ const INT64: Gate = Gate::extension(&[EXT_shader_explicit_arithmetic_types_int64
 const INT16: Gate = Gate::extension(&[EXT_shader_explicit_arithmetic_types_int16]);
 const INT8: Gate = Gate::extension(&[EXT_shader_explicit_arithmetic_types_int8]);
 const FLOAT16: Gate = Gate::extension(&[EXT_shader_explicit_arithmetic_types_float16]);
-const SIZED: Gate = Gate::extension(&[
-    EXT_shader_explicit_arithmetic_types,
-    EXT_shader_explicit_arithmetic_types_int8,
-    EXT_shader_explicit_arithmetic_types_int16,
-    EXT_shader_explicit_arithmetic_types_int32,
-    EXT_shader_explicit_arithmetic_types_int64,
-]);
+
 const DOT: Gate = Gate::extension(&[EXT_integer_dot_product]);
 const EXPECT: Gate = Gate::extension(&[EXT_expect_assume]);
 const COOPERATIVE: Gate = Gate::extension(&[KHR_cooperative_matrix]);
@@ -62,6 +57,7 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     bitcast("int16BitsToFloat16", I16, F16).when(INT16),
     bitcast("uint16BitsToFloat16", U16, F16).when(INT16),
 
+    row("frexp", generic(&[F16]), &[T, like(I16).out()], T, Lowering::Pair(Instruction::Glsl(Glsl::FrexpStruct))).when(INT16),
     regroup("packInt2x32", (I32, 2), (I64, 1), INT64),
     regroup("packUint2x32", (U32, 2), (U64, 1), INT64),
     regroup("unpackInt2x32", (I64, 1), (I32, 2), INT64),
@@ -84,18 +80,18 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     regroup("pack32", (U16, 2), (U32, 1), INT16),
     regroup("pack64", (I16, 4), (I64, 1), INT16),
     regroup("pack64", (U16, 4), (U64, 1), INT16),
-    regroup("pack64", (I32, 2), (I64, 1), SIZED),
-    regroup("pack64", (U32, 2), (U64, 1), SIZED),
-    regroup("unpack8", (I16, 1), (I8, 2), SIZED),
-    regroup("unpack8", (U16, 1), (U8, 2), SIZED),
-    regroup("unpack8", (I32, 1), (I8, 4), SIZED),
-    regroup("unpack8", (U32, 1), (U8, 4), SIZED),
-    regroup("unpack16", (I32, 1), (I16, 2), SIZED),
-    regroup("unpack16", (U32, 1), (U16, 2), SIZED),
-    regroup("unpack16", (I64, 1), (I16, 4), SIZED),
-    regroup("unpack16", (U64, 1), (U16, 4), SIZED),
-    regroup("unpack32", (I64, 1), (I32, 2), SIZED),
-    regroup("unpack32", (U64, 1), (U32, 2), SIZED),
+    regroup("pack64", (I32, 2), (I64, 1), INT64),
+    regroup("pack64", (U32, 2), (U64, 1), INT64),
+    regroup("unpack8", (I16, 1), (I8, 2), SIZED_TYPES),
+    regroup("unpack8", (U16, 1), (U8, 2), SIZED_TYPES),
+    regroup("unpack8", (I32, 1), (I8, 4), SIZED_TYPES),
+    regroup("unpack8", (U32, 1), (U8, 4), SIZED_TYPES),
+    regroup("unpack16", (I32, 1), (I16, 2), SIZED_TYPES),
+    regroup("unpack16", (U32, 1), (U16, 2), SIZED_TYPES),
+    regroup("unpack16", (I64, 1), (I16, 4), SIZED_TYPES),
+    regroup("unpack16", (U64, 1), (U16, 4), SIZED_TYPES),
+    regroup("unpack32", (I64, 1), (I32, 2), INT64),
+    regroup("unpack32", (U64, 1), (U32, 2), INT64),
 
     dot("dotEXT", &[T, T], SUM),
     dot("dotEXT", &[T, UNSIGNED], SUM),

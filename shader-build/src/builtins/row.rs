@@ -24,6 +24,19 @@ pub(crate) struct BuiltInFunction {
     pub capabilities: &'static [Capability],
     /// Whether the result is `highp` whatever the arguments are.
     pub is_highp: bool,
+    /// Set where Vulkan has the instruction for 32 bits only, so that other sizes are computed through it.
+    pub resizing: Option<Resizing>,
+}
+
+/// How a `T` of another size becomes a 32-bit operand.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Resizing {
+    /// It keeps its value.
+    Value,
+    /// Its bits become the lowest, with zeros above.
+    LowBits,
+    /// Its bits become the highest.
+    HighBits,
 }
 
 #[derive(Clone, Copy)]
@@ -49,6 +62,8 @@ pub(crate) enum Pattern {
     Like(Scalar),
     /// `T` with unsigned components.
     Unsigned,
+    /// `T` with signed components.
+    Signed,
     /// An integer at least as wide as `int` and as `T`'s components.
     Accumulator {
         signed: bool,
@@ -167,6 +182,7 @@ pub(super) const fn row(
         gate,
         capabilities: &[],
         is_highp: false,
+        resizing: None,
     }
 }
 
@@ -195,6 +211,10 @@ impl BuiltInFunction {
 
     pub(super) const fn highp(self) -> Self {
         Self { is_highp: true, ..self }
+    }
+
+    pub(super) const fn resized(self, resizing: Resizing) -> Self {
+        Self { resizing: Some(resizing), ..self }
     }
 
     pub(super) const fn folds(self, fold: Fold) -> Self {

@@ -2,7 +2,7 @@
 
 use super::row::*;
 use super::texture;
-use crate::ir::{ImageClass, Length, Types};
+use crate::ir::{Image, ImageClass, Length, Types};
 
 /// One overload with concrete types.
 #[derive(Clone)]
@@ -20,7 +20,7 @@ impl BuiltInFunction {
     /// first of `arguments`.
     pub fn expand(&self, types: &mut Types, arguments: &[Type], scalars: Contents, found: &mut Vec<Signature>) {
         if self.is_derived() {
-            return texture::expand(self.lowering, types, arguments, found);
+            return texture::expand(self, types, arguments, found);
         }
         let shapes: Vec<Type> = match self.family.1 {
             Shapes::Sizes(from, to) => (from..=to).map(|size| Type::Vector(F32, size)).collect(),
@@ -37,7 +37,7 @@ impl BuiltInFunction {
     /// Appends the few overloads that are likely to match the arguments exactly.
     pub fn guess(&self, types: &mut Types, arguments: &[Type], scalars: Contents, found: &mut Vec<Signature>) {
         if self.is_derived() {
-            return texture::expand(self.lowering, types, arguments, found);
+            return texture::expand(self, types, arguments, found);
         }
         let (mut generic, mut position) = (Type::FLOAT, 0);
         while position < self.parameters.len() && position < arguments.len() {
@@ -58,8 +58,13 @@ impl BuiltInFunction {
         }
     }
 
-    fn is_derived(&self) -> bool {
+    pub(super) fn is_derived(&self) -> bool {
         matches!(self.lowering, Lowering::Texture(_) | Lowering::Query(_) | Lowering::SubpassLoad)
+    }
+
+    fn takes(&self, image: Image) -> bool {
+        let is_sparse = matches!(self.lowering, Lowering::ImageRead { sparse: true });
+        image.class == ImageClass::Storage && (!is_sparse || image.can_be_sparse())
     }
 
     fn instantiate(&self, types: &mut Types, arguments: &[Type], generic: Type, found: &mut Vec<Signature>) {
@@ -67,7 +72,7 @@ impl BuiltInFunction {
         for parameter in self.parameters {
             match (parameter.pattern, arguments) {
                 (Pattern::ImageAt, &[ty @ Type::Image(image), ..])
-                    if image.class == ImageClass::Storage && generic.scalar() == Some(image.scalar) =>
+                    if generic.scalar() == Some(image.scalar) && self.takes(image) =>
                 {
                     parameters.extend([(ty, Mode::In), (Type::Vector(I32, image.texel_axes()), Mode::In)]);
                     parameters.extend(image.multisampled.then_some((Type::INT, Mode::In)));
@@ -113,6 +118,7 @@ impl Pattern {
             Self::Generic | Self::Spread | Self::ImageAt | Self::Rest => generic,
             Self::Component => Type::Vector(scalar, 1),
             Self::Like(other) => generic.with_scalar(other),
+            Self::Signed => generic.with_scalar(Scalar::integer(scalar.width(), true)),
             Self::Unsigned => generic.with_scalar(Scalar::integer(scalar.width(), false)),
             Self::Accumulator { signed } => Type::Vector(Scalar::integer(scalar.width().max(32), signed), 1),
             Self::Column => Type::Vector(scalar, rows),

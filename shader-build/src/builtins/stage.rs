@@ -20,7 +20,8 @@ pub(super) const ALL_MEMORY: u32 =
     BUFFER_MEMORY | SHARED_MEMORY | IMAGE_MEMORY | spirv::MemorySemantics::ATOMIC_COUNTER_MEMORY.bits();
 
 const fn derivative(name: &'static str, instruction: Op) -> BuiltInFunction {
-    row(name, generic(&[F32]), &[T], T, op(instruction)).real(|_| 0.0).when(Gate::ALWAYS.only(DERIVATIVE_STAGES))
+    let gate = Gate::ALWAYS.only(DERIVATIVE_STAGES);
+    row(name, FLOATS, &[T], T, op(instruction)).real(|_| 0.0).resized(Resizing::Value).when(gate)
 }
 
 const fn controlled_derivative(name: &'static str, instruction: Op) -> BuiltInFunction {
@@ -30,7 +31,7 @@ const fn controlled_derivative(name: &'static str, instruction: Op) -> BuiltInFu
 
 const fn interpolation(name: &'static str, parameters: &'static [Parameter], op: Glsl) -> BuiltInFunction {
     let gate = Gate::since(400, 320).or(&[ARB_gpu_shader5, OES_shader_multisample_interpolation]).only(FRAGMENT);
-    row(name, generic(&[F32]), parameters, T, glsl(op)).when(gate).needs(&[Capability::InterpolationFunction])
+    row(name, generic(&[F32, F64]), parameters, T, glsl(op)).when(gate).needs(&[Capability::InterpolationFunction])
 }
 
 pub(super) const fn memory_barrier(name: &'static str, scope: Scope, memory: u32) -> BuiltInFunction {

@@ -39,6 +39,11 @@ const SHADOW_LOD: Gate = Gate::extension(&[EXT_texture_shadow_lod]);
 const SAMPLERLESS: Gate = Gate::extension(&[EXT_samplerless_texture_functions]);
 const GATHER_EXTENDED: Gate = Gate::since(400, 310).or(&[ARB_gpu_shader5]);
 
+/// Whether a depth reference leaves no room in a four-component coordinate. Core GLSL's forms stop there.
+fn fills_coordinate(image: Image) -> bool {
+    image.shadow && image.axes() + u8::from(image.arrayed) >= 3
+}
+
 impl Form {
     #[inline(always)]
     pub fn has(self, words: u16) -> bool {
@@ -59,7 +64,7 @@ impl Form {
             || self.has(LOD | CLAMP) && is(Dim::Rect)
             || self.has(GRAD) && image.shadow && image.arrayed && is(Dim::Cube)
             || self.has(GATHER) && (is(Dim::D1) || is(Dim::D3))
-            || self.has(SPARSE) && (is(Dim::D1) || is(Dim::Buffer));
+            || self.has(SPARSE) && (!image.can_be_sparse() || self.has(LOD) && fills_coordinate(image));
         sampled && !forbidden
     }
 
@@ -86,7 +91,9 @@ impl Form {
         add(self.has(OFFSETS), Role::Offsets);
         add(self.has(CLAMP), Role::MinLod);
         add(self.has(SPARSE), Role::Texel);
-        add(!self.has(LOD | GRAD | FETCH | GATHER) && image.has_levels(), Role::Bias);
+        let is_unbiased = self.has(LOD | GRAD | FETCH | GATHER)
+            || self.has(SPARSE | CLAMP) && image.arrayed && fills_coordinate(image);
+        add(!is_unbiased && image.has_levels(), Role::Bias);
         add(self.has(GATHER) && !image.shadow, Role::Component);
         roles
     }
@@ -127,8 +134,7 @@ impl Form {
         for &role in &roles {
             parameters.push(self.parameter(types, image, role));
         }
-        // Core GLSL stops where the reference fills a four-component coordinate.
-        let is_full = image.shadow && image.axes() + u8::from(image.arrayed) >= 3;
+        let is_full = fills_coordinate(image);
         let gate = match image.class {
             ImageClass::Texture if image.dim != Dim::Buffer => SAMPLERLESS,
             _ if is_full && self.has(LOD) => SHADOW_LOD,
@@ -158,11 +164,11 @@ impl Form {
     }
 }
 
-pub(super) fn expand(lowering: Lowering, types: &mut Types, arguments: &[Type], found: &mut Vec<Signature>) {
+pub(super) fn expand(row: &BuiltInFunction, types: &mut Types, arguments: &[Type], found: &mut Vec<Signature>) {
     let &[generic @ Type::Image(image), ..] = arguments else { return };
     let (class, size) = (image.class, Type::Vector(I32, image.extents()));
     let is_texture = matches!(class, ImageClass::Combined | ImageClass::Texture);
-    let (second, result) = match lowering {
+    let (second, result) = match row.lowering {
         Lowering::Texture(form) if form.accepts(image) => return form.expand(types, image, found),
         Lowering::SubpassLoad if class == ImageClass::Subpass => {
             (image.multisampled.then_some(Type::INT), Type::Vector(image.scalar, 4))
@@ -173,9 +179,12 @@ pub(super) fn expand(lowering: Lowering, types: &mut Types, arguments: &[Type], 
             (Some(Type::Vector(F32, image.axes())), Type::Vector(F32, 2))
         }
         Lowering::Query(Op::ImageQueryLevels) if is_texture && image.has_levels() => (None, Type::INT),
-        Lowering::Query(Op::ImageQuerySamples) if image.multisampled && class != ImageClass::Subpass => {
-            (None, Type::INT)
-        }
+        Lowering::Query(Op::ImageQuerySamples) if image.multisampled => match (row.name, class) {
+            ("imageSamples", ImageClass::Storage) | ("textureSamples", ImageClass::Combined | ImageClass::Texture) => {
+                (None, Type::INT)
+            }
+            _ => return,
+        },
         _ => return,
     };
     let parameters = [generic].into_iter().chain(second).map(|ty| (ty, Mode::In)).collect();
@@ -215,7 +224,7 @@ const TEXEL: Parameter = of(Pattern::Texel);
 pub(super) const ROWS: &[BuiltInFunction] = &[
     query("textureSize", Op::ImageQuerySizeLod, Gate::ALWAYS),
     query("textureQueryLod", Op::ImageQueryLod, Gate::desktop(400).or(&[ARB_texture_query_lod]).only(DERIVATIVE_STAGES)),
-    query("textureQueryLOD", Op::ImageQueryLod, Gate::extension(&[ARB_texture_query_lod]).only(DERIVATIVE_STAGES)),
+    query("textureQueryLOD", Op::ImageQueryLod, Gate::desktop(400).or(&[ARB_texture_query_lod]).only(DERIVATIVE_STAGES)),
     query("textureQueryLevels", Op::ImageQueryLevels, Gate::desktop(430).or(&[ARB_texture_query_levels])),
     query("textureSamples", Op::ImageQuerySamples, SAMPLES),
     query("imageSize", Op::ImageQuerySize, Gate::since(420, 310).or(&[ARB_shader_image_size, ARB_shader_image_load_store])),

@@ -30,6 +30,17 @@ fn storage_gate(scalar: Scalar) -> Gate {
     }
 }
 
+/// Any of these turns on the implicit conversions of all sized types, also of those that can only be stored.
+pub(crate) const SIZED_TYPES: Gate = Gate::extension(&[
+    EXT_shader_explicit_arithmetic_types,
+    EXT_shader_explicit_arithmetic_types_int8,
+    EXT_shader_explicit_arithmetic_types_int16,
+    EXT_shader_explicit_arithmetic_types_int32,
+    EXT_shader_explicit_arithmetic_types_int64,
+    EXT_shader_explicit_arithmetic_types_float16,
+    EXT_shader_explicit_arithmetic_types_float32,
+    EXT_shader_explicit_arithmetic_types_float64,
+]);
 const INT32: Gate = Gate::extension(&[EXT_shader_explicit_arithmetic_types_int32]);
 const FLOAT32: Gate = Gate::extension(&[EXT_shader_explicit_arithmetic_types_float32]);
 const FLOAT64: Gate = Gate::extension(&[EXT_shader_explicit_arithmetic_types_float64]);

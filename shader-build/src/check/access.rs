@@ -19,7 +19,6 @@ impl Checker<'_> {
             Type::Vector(_, size) => self.named_swizzle(base, size, name, span),
             Type::Struct(id) => self.member(base, id, name, span),
             Type::Reference(id) => {
-                self.check_readable(base)?;
                 let block = self.node(ExprKind::Dereference(base), Type::Struct(id), self.module[base].span);
                 if let ExprKind::Variable(_) = self.module[base].kind {
                     self.module[block].keywords =

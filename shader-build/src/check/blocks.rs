@@ -2,6 +2,7 @@
 
 use super::qualifiers::{Declared, Site};
 use super::scope::Meaning;
+use super::varyings::lacks_flat;
 use super::{Checked, Checker};
 use crate::diagnostic::{Report, Span};
 use crate::ir::*;
@@ -73,6 +74,9 @@ impl Checker<'_> {
         let is_single = matches!(storage, Storage::PushConstant | Storage::ShaderRecord);
         self.refuse(is_single && dimensions > 0, span, "there are no arrays of push-constant or shader-record blocks")?;
         let mut variable = Variable::new(symbol, span, ty, storage, declared.qualifiers);
+        if storage == Storage::PushConstant {
+            variable.qualifiers.keywords = variable.qualifiers.keywords.without(Keywords::MEMORY);
+        }
         let xfb_stride = declared.xfb_stride.or(self.interface.member_xfb_stride.take());
         self.check_variable(&mut variable, xfb_stride)?;
         let variable = self.add_global(variable);
@@ -213,6 +217,15 @@ impl Checker<'_> {
         }
         self.refuse(own.has(Keyword::NonUniform), span, "a block member cannot be `nonuniformEXT`")?;
         own.keywords = own.keywords.or(block.qualifiers.keywords);
+        if storage == Storage::Input
+            && self.dialect.stage == Stage::Fragment
+            && lacks_flat(contents, own.keywords)
+            && !own.keywords.any(Keywords::INTERPOLATION)
+        {
+            // glslc asks for the qualifier only outside blocks, but Vulkan needs it everywhere.
+            self.report(Report::warning(span, "this member cannot be interpolated, and is taken to be `flat`"));
+            own.keywords = own.keywords.with(Keyword::Flat);
+        }
         Ok(())
     }
 

@@ -1,10 +1,11 @@
 //! The rules on a built-in function's arguments that go beyond their types.
 
-use spirv::{MemorySemantics as Semantics, Op};
+use spirv::Op;
 
+use super::conversions::widened;
 use super::{Checked, Checker};
 use crate::builtins::texture::{self, DYNAMIC_GATHER, Form, Role};
-use crate::builtins::{self, BuiltInFunction, Instruction, Lowering, Mode, Pattern, Signature, WORKGROUP};
+use crate::builtins::{self, BuiltInFunction, Instruction, Lowering, Mode, Pattern, Resizing, Signature, WORKGROUP};
 use crate::diagnostic::Span;
 use crate::ir::*;
 use crate::language::Extension::*;
@@ -54,6 +55,12 @@ impl Checker<'_> {
             Lowering::CooperativeMulAdd => self.check_cooperative_product(&arguments, span)?,
             _ => {}
         }
+        if let Type::Vector(scalar, _) = signature.generic
+            && scalar.width() != 32
+            && let Some(call) = self.call_of_other_size(row, signature, &mut arguments, span)
+        {
+            return Ok(call);
+        }
         let list = self.list(&arguments);
         let call = self.node(ExprKind::BuiltIn(row, list), signature.result, span);
         self.module[call].keywords = Keywords::NONE;
@@ -68,6 +75,39 @@ impl Checker<'_> {
             _ => Precision::High,
         };
         Ok(call)
+    }
+
+    /// Stands in for an instruction that Vulkan has for 32 bits only, if the row's is one.
+    fn call_of_other_size(
+        &mut self,
+        row: &'static BuiltInFunction,
+        signature: &Signature,
+        arguments: &mut [ExprId],
+        span: Span,
+    ) -> Option<ExprId> {
+        let (own, result) = (signature.generic.scalar()?, signature.result);
+        if row.mode(0) == Mode::Interpolant {
+            // An input of doubles is flat: it has one value everywhere.
+            arguments.reverse();
+            let list = self.list(arguments);
+            return Some(self.node(ExprKind::Sequence(list), result, span));
+        }
+        let (resizing, wide) = (row.resizing?, signature.generic.with_scalar(widened(own)));
+        for (argument, _) in
+            arguments.iter_mut().zip(row.parameters).filter(|(_, it)| matches!(it.pattern, Pattern::Generic))
+        {
+            if resizing == Resizing::LowBits {
+                *argument = self.converted(*argument, wide.with_scalar(Scalar::integer(own.width(), false)));
+            }
+            *argument = self.converted(*argument, wide);
+            if resizing == Resizing::HighBits {
+                let spare = self.scalar_constant(Type::UINT, (32 - own.width()).into(), span);
+                *argument = self.node(ExprKind::Binary(BinaryOp::ShiftLeft, *argument, spare), wide, span);
+            }
+        }
+        let list = self.list(arguments);
+        let call = self.node(ExprKind::BuiltIn(row, list), result.with_scalar(widened(result.scalar()?)), span);
+        Some(self.converted(call, result))
     }
 
     fn special_argument(&mut self, row: &BuiltInFunction, argument: ExprId, mode: Mode) -> Checked<ExprId> {
@@ -191,91 +231,10 @@ impl Checker<'_> {
         )
     }
 
-    fn check_image_access(&mut self, image: ExprId, reads: bool, writes: bool) -> Checked {
+    pub(super) fn check_image_access(&mut self, image: ExprId, reads: bool, writes: bool) -> Checked {
         let Expr { keywords, span, .. } = self.module[image];
         self.refuse(reads && keywords.has(Keyword::WriteOnly), span, "the image is `writeonly` and cannot be read")?;
         self.refuse(writes && keywords.has(Keyword::ReadOnly), span, "the image is `readonly` and cannot be written")
-    }
-
-    fn check_atomic(&mut self, op: Op, signature: &Signature, arguments: &[ExprId], span: Span) -> Checked {
-        let (target, reads, writes) = (arguments[0], op != Op::AtomicStore, op != Op::AtomicLoad);
-        let on_image = matches!(self.module[target].ty, Type::Image(_));
-        if on_image {
-            self.check_image_access(target, reads, writes)?;
-            let format = self.module.root(target).and_then(|root| self.module[root].qualifiers.format);
-            self.refuse(
-                !format.is_some_and(Format::is_atomic),
-                span,
-                "an image needs a format such as `r32ui` for atomic operations",
-            )?;
-        } else if writes {
-            self.check_writable(target)?;
-        }
-        let (gate, _) = builtins::atomic_needs(op, signature.generic.scalar().unwrap_or(Scalar::I32), on_image);
-        self.require(&gate, span, |checker| format!("this atomic operation on {}", checker.shown(signature.generic)))?;
-        match signature.parameters.iter().position(|parameter| parameter.1 == Mode::Literal) {
-            Some(first) => self.check_ordering(op, &arguments[first..], span),
-            None => Ok(()),
-        }
-    }
-
-    /// `arguments` are the scopes, and then pairs of storage classes and semantics.
-    fn check_ordering(&mut self, op: Op, arguments: &[ExprId], span: Span) -> Checked {
-        const ORDERS: Semantics = Semantics::ACQUIRE.union(Semantics::RELEASE).union(Semantics::ACQUIRE_RELEASE);
-        const MODEL_ONLY: Semantics =
-            Semantics::MAKE_AVAILABLE.union(Semantics::MAKE_VISIBLE).union(Semantics::VOLATILE);
-        const CLASSES: Semantics = Semantics::UNIFORM_MEMORY
-            .union(Semantics::WORKGROUP_MEMORY)
-            .union(Semantics::IMAGE_MEMORY)
-            .union(Semantics::OUTPUT_MEMORY);
-        self.require(&Gate::extension(&[KHR_memory_scope_semantics]), span, |_| "giving a scope and semantics".into())?;
-        let numbers: Vec<u32> =
-            arguments.iter().map(|&argument| self.module.literal(argument).unwrap_or(0) as u32).collect();
-        let (scopes, pairs) = numbers.split_at(1 + usize::from(op == Op::ControlBarrier));
-        self.refuse(
-            scopes.iter().any(|scope| !(1..=6).contains(scope)),
-            span,
-            "a scope must be one of the `gl_Scope` constants",
-        )?;
-        self.refuse(
-            scopes.len() == 2 && !matches!(scopes[0], 2 | 3),
-            span,
-            "the execution scope must be the workgroup or the subgroup",
-        )?;
-        let has_workgroups = WORKGROUP.has(self.dialect.stage) || self.dialect.stage == Stage::TessellationControl;
-        self.refuse(scopes.contains(&2) && !has_workgroups, span, "this stage has no workgroups")?;
-        let mut needs_model = scopes.contains(&5);
-        for (index, pair) in pairs.chunks(2).enumerate() {
-            let (classes, semantics) = (Semantics::from_bits_retain(pair[0]), Semantics::from_bits_retain(pair[1]));
-            let order = semantics & ORDERS;
-            let (acquires, releases) =
-                (!(order - Semantics::RELEASE).is_empty(), !(order - Semantics::ACQUIRE).is_empty());
-            let is_barrier = matches!(op, Op::ControlBarrier | Op::MemoryBarrier);
-            let faults = [
-                (!CLASSES.contains(classes), "the storage classes must be `gl_StorageSemantics` constants"),
-                (!(ORDERS | MODEL_ONLY).contains(semantics), "the semantics must be `gl_Semantics` constants"),
-                (
-                    order.bits().count_ones() > 1,
-                    "the semantics can have only one of acquire, release and acquire-release",
-                ),
-                (acquires && op == Op::AtomicStore, "a store cannot acquire"),
-                (releases && (op == Op::AtomicLoad || index == 1), "a load or a failed comparison cannot release"),
-                (order.is_empty() && op == Op::MemoryBarrier, "a memory barrier must acquire or release"),
-                (!order.is_empty() && classes.is_empty(), "semantics that acquire or release need a storage class"),
-                (order.is_empty() && !classes.is_empty(), "a storage class needs semantics that acquire or release"),
-                (
-                    !order.is_empty() && scopes.last() == Some(&4),
-                    "the scope of one invocation takes only relaxed semantics",
-                ),
-                (semantics.contains(Semantics::MAKE_AVAILABLE) && !releases, "making writes available needs a release"),
-                (semantics.contains(Semantics::MAKE_VISIBLE) && !acquires, "making writes visible needs an acquire"),
-                (semantics.contains(Semantics::VOLATILE) && is_barrier, "a barrier cannot be volatile"),
-                ((pair[1] ^ pairs[1]) & Semantics::VOLATILE.bits() != 0, "both semantics must be volatile, or neither"),
-            ];
-            faults.into_iter().try_for_each(|(is_wrong, message)| self.refuse(is_wrong, span, message))?;
-            needs_model |= semantics.intersects(MODEL_ONLY) || classes.contains(Semantics::OUTPUT_MEMORY);
-        }
-        if needs_model { self.use_vulkan_memory_model(span) } else { Ok(()) }
     }
 
     fn check_printed(&mut self, values: &[ExprId]) -> Checked {
@@ -288,47 +247,5 @@ impl Checker<'_> {
             )?;
         }
         Ok(())
-    }
-
-    fn check_cooperative_transfer(&mut self, row: &BuiltInFunction, arguments: &[ExprId], span: Span) -> Checked {
-        let (matrix, memory) = (self.module[arguments[0]].ty, self.module[arguments[1]]);
-        let element = self.module.types.length(memory.ty).map(|_| self.module.types.part(memory.ty, 0));
-        let is_right = matches!((matrix, element), (Type::Cooperative(..), Some(Type::Vector(scalar, _))) if scalar != Scalar::Bool);
-        self.refuse(!is_right, span, "expected a cooperative matrix and an array of numbers")?;
-        match row.lowering {
-            Lowering::CooperativeLoad => self.check_readable(arguments[1])?,
-            _ => self.refuse(
-                memory.keywords.has(Keyword::ReadOnly),
-                memory.span,
-                "this is `readonly` and cannot be written",
-            )?,
-        }
-        let is_known = self.module.literal(arguments[4]).is_none_or(|layout| layout < 2);
-        self.refuse(!is_known, span, "the layout must be one of the `gl_CooperativeMatrixLayout` constants")
-    }
-
-    fn check_cooperative_product(&mut self, arguments: &[ExprId], span: Span) -> Checked {
-        let shape = |index: usize| match self.module[arguments[index]].ty {
-            Type::Cooperative(_, shape) => Some(self.module.types.cooperative(shape)),
-            _ => None,
-        };
-        let (Some(a), Some(b), Some(c)) = (shape(0), shape(1), shape(2)) else {
-            return self.fail(span, "expected three cooperative matrices");
-        };
-        let uses = [(a[3], Length::Fixed(0)), (b[3], Length::Fixed(1)), (c[3], Length::Fixed(2))];
-        let differs = |pair: &(Length, Length)| matches!(pair, (Length::Fixed(x), Length::Fixed(y)) if x != y);
-        self.refuse(uses.iter().any(differs), span, "the matrices' uses must be A, B and accumulator")?;
-        self.refuse(
-            [(a[2], b[1]), (a[1], c[1]), (b[2], c[2])].iter().any(differs),
-            span,
-            "the matrices' sizes do not make a product",
-        )?;
-        let is_integer = matches!(self.module[arguments[2]].ty.scalar(), Some(scalar) if scalar.is_integer());
-        let flags = arguments.get(3).and_then(|&flags| self.module.literal(flags)).unwrap_or(0);
-        self.refuse(
-            flags != 0 && (flags != 0x10 || !is_integer),
-            span,
-            "the only flag is saturating accumulation, for integers",
-        )
     }
 }

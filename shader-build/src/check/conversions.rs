@@ -1,9 +1,10 @@
 //! Implicit conversions and how they rank.
 
 use super::{Checked, Checker};
+use crate::builtins::SIZED_TYPES;
 use crate::diagnostic::Report;
 use crate::ir::Scalar::{self, *};
-use crate::ir::{Contents, Expr, ExprId, ExprKind, Precision, Type};
+use crate::ir::{Expr, ExprId, ExprKind, Precision, Type};
 use crate::language::Extension::*;
 
 impl Checker<'_> {
@@ -17,18 +18,13 @@ impl Checker<'_> {
                 from.width() < to.width() || from.width() == to.width() && from.is_signed() && !to.is_signed()
             }
         };
-        let has_sized_types =
-            self.arithmetic.any(Contents::NARROW) || self.dialect.has(EXT_shader_explicit_arithmetic_types_int64);
-        let is_enabled = match self.dialect.version.es {
-            _ if has_sized_types => true,
-            true => self.dialect.has(EXT_shader_implicit_conversions),
-            false => {
-                !matches!((from, to), (I32, U32))
-                    || self.dialect.version.number >= 400
-                    || self.dialect.has(ARB_gpu_shader5)
-            }
+        let is_enabled = match (from, to) {
+            _ if from.width() < 32 => false,
+            _ if self.dialect.version.es => self.dialect.has(EXT_shader_implicit_conversions),
+            (I32, U32) => self.dialect.version.number >= 400 || self.dialect.has(ARB_gpu_shader5),
+            _ => true,
         };
-        is_widening && is_enabled && (from.width() >= 32 || self.arithmetic.has(from))
+        is_widening && (is_enabled || SIZED_TYPES.is_provided(&self.dialect))
     }
 
     /// Whether a value of one type can stand where the other is expected.

@@ -3,7 +3,7 @@
 use super::qualifiers::{Declared, Site, precision_named};
 use super::scope::Meaning;
 use super::{Checked, Checker};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Report, Span};
 use crate::ir::*;
 use crate::language::Extension::*;
 use crate::language::Gate;
@@ -46,6 +46,10 @@ impl Checker<'_> {
         declarators: &[Declarator],
         block: &mut Vec<Statement>,
     ) -> Checked {
+        if let ([], Some(Qualifier::Layout(name, _))) = (declarators, ty.qualifiers.first()) {
+            self.report(Report::warning(name.span, "a layout qualifier has no effect on a type"));
+            return self.specifier(&ty.specifier).map(drop);
+        }
         let head = self.declaration_head(ty);
         let mut outcome = head.map(drop);
         for declarator in declarators {
@@ -120,13 +124,12 @@ impl Checker<'_> {
             Storage::Local => {}
             Storage::Constant if constant.is_some() => variable.initializer = Some(value),
             Storage::Constant => {
-                self.refuse(
-                    self.body.is_none() && !is_zero,
-                    span,
-                    "a global constant's initialiser must be a constant expression",
-                )?;
-                let gate = Gate::desktop(420).or(&[ARB_shading_language_420pack, EXT_null_initializer]);
-                self.require(&gate, span, |_| "a constant whose initialiser is no constant expression".into())?;
+                if !is_zero && !self.is_table_lookup(value) {
+                    let is_global = self.body.is_none();
+                    self.refuse(is_global, span, "a global constant's initialiser must be a constant expression")?;
+                    let gate = Gate::desktop(420).or(&[ARB_shading_language_420pack, EXT_null_initializer]);
+                    self.require(&gate, span, |_| "a constant whose initialiser is no constant expression".into())?;
+                }
                 variable.storage = self.site().1;
                 variable.qualifiers.keywords = variable.qualifiers.keywords.with(Keyword::Const);
             }
@@ -189,7 +192,9 @@ impl Checker<'_> {
 
     /// `invariant gl_Position;`, `precise x;`, or the forward declaration of a buffer reference.
     fn requalify(&mut self, qualifiers: &[Qualifier], name: Name) -> Checked {
-        let declared = self.qualifiers(qualifiers, Site::Global, Storage::Private)?;
+        let is_buffer = qualifiers.iter().any(|qualifier| matches!(qualifier, Qualifier::Keyword(Keyword::Buffer, _)));
+        let declared =
+            self.qualifiers(qualifiers, if is_buffer { Site::Block } else { Site::Global }, Storage::Private)?;
         if declared.is_reference {
             return self.reference_block(name, &declared).map(drop);
         }

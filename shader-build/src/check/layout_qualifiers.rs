@@ -113,8 +113,8 @@ static ROWS: &[Row] = &[
         Effect::Number(3, |d, n| d.qualifiers.component = Some(n))).when(ENHANCED),
     row("index", VARIABLES, &[Output], Effect::Number(1, |d, n| d.qualifiers.index = Some(n)))
         .when(Gate::desktop(330).or(&[ARB_separate_shader_objects, ARB_explicit_attrib_location, EXT_blend_func_extended]).only(FRAGMENT)),
-    row("buffer_reference", &[Site::Block, Site::Global], &[Buffer], Effect::Flag(|d| d.is_reference = true)).when(REFERENCES),
-    row("buffer_reference_align", &[Site::Block, Site::Global], &[Buffer], Effect::PowerOfTwo(|d, n| d.reference_align = Some(n)))
+    row("buffer_reference", &[Site::Block], &[Buffer], Effect::Flag(|d| d.is_reference = true)).when(REFERENCES),
+    row("buffer_reference_align", &[Site::Block], &[Buffer], Effect::PowerOfTwo(|d, n| d.reference_align = Some(n)))
         .when(REFERENCES),
     row("shaderRecordEXT", &[Site::Block], &[Buffer, ShaderRecord], Effect::Flag(|d| d.storage = ShaderRecord))
         .when(Gate::extension(&[EXT_ray_tracing]).only(RAY_TRACING)),

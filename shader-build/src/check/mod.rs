@@ -4,12 +4,14 @@
 //! poisoned, so that its uses say nothing more.
 
 mod access;
+mod atomics;
 mod blocks;
 mod built_in_calls;
 mod built_in_names;
 mod calls;
 mod constructors;
 mod conversions;
+mod cooperative;
 mod declarations;
 mod expressions;
 mod feedback;
@@ -24,11 +26,14 @@ mod nodes;
 mod operators;
 mod overloads;
 mod places;
+mod precision;
 mod qualifiers;
 mod redeclarations;
+mod resources;
 mod scope;
 mod statements;
 mod types;
+mod varyings;
 
 use rustc_hash::FxHashMap;
 

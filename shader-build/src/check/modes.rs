@@ -5,7 +5,7 @@ use spirv::ExecutionMode as Mode;
 use super::{Checked, Checker};
 use crate::builtins::RAY_TRACING;
 use crate::diagnostic::{Report, Span};
-use crate::ir::{Qualifiers, Storage, Type, Variable};
+use crate::ir::{ExprKind, Qualifiers, Storage, Type, Variable};
 use crate::language::Extension::*;
 use crate::language::{Gate, Stage};
 use crate::syntax::ast::Attribute;
@@ -127,7 +127,8 @@ impl Checker<'_> {
             Stage::Compute => Gate::since(420, 310).or(&[ARB_compute_shader]),
             Stage::Task | Stage::Mesh => Gate::extension(&[EXT_mesh_shader]).spirv(4),
             stage if RAY_TRACING.has(stage) && self.dialect.has(EXT_ray_tracing) => Gate::ALWAYS.spirv(4),
-            stage if RAY_TRACING.has(stage) => Gate::extension(&[EXT_ray_tracing, EXT_ray_query]),
+            // A shader that uses nothing of the extension, such as an empty miss shader, need not name it.
+            stage if RAY_TRACING.has(stage) => Gate::desktop(460).or(&[EXT_ray_tracing, EXT_ray_query]),
             _ => Gate::ALWAYS,
         }
     }
@@ -173,10 +174,21 @@ impl Checker<'_> {
                 }
             }
             Stage::Fragment => return self.finish_fragment_modes(span),
+            Stage::AnyHit => return self.check_outgoing_payloads(),
             Stage::Compute | Stage::Task | Stage::Mesh => return self.check_derivative_group(span),
             _ => {}
         }
         Ok(())
+    }
+
+    /// An any-hit shader traces no rays. It may still declare a payload, in a file that other stages include too.
+    fn check_outgoing_payloads(&mut self) -> Checked {
+        let is_payload =
+            |kind| matches!(kind, ExprKind::Variable(id) if self.module[id].storage == Storage::RayPayload);
+        match self.module.exprs.iter().find(|expr| is_payload(expr.kind)) {
+            Some(used) => self.fail(used.span, "an any-hit shader can use only its `rayPayloadInEXT`"),
+            None => Ok(()),
+        }
     }
 
     fn finish_fragment_modes(&mut self, span: Span) -> Checked {

@@ -141,6 +141,23 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether it would be a specialization constant if SPIR-V let one be an index, as in `TABLE[QUALITY] + 1`.
+    pub(super) fn is_table_lookup(&self, expr: ExprId) -> bool {
+        let mut pending = vec![expr];
+        while let Some(expr) = pending.pop() {
+            let Expr { kind, ty, value: None, keywords, .. } = self.module[expr] else { continue };
+            match kind {
+                ExprKind::Variable(id)
+                    if self.module[id].storage == Storage::Private && keywords.has(Keyword::Const) => {}
+                _ if matches!(kind, ExprKind::Index(..)) || self.is_specializable(kind, ty) => {
+                    self.module.for_each_operand(kind, |operand| pending.push(operand))
+                }
+                _ => return false,
+            }
+        }
+        true
+    }
+
     fn operand(&self, expr: ExprId) -> Operand<'_> {
         Operand { ty: self.module[expr].ty, bits: self.module.value(expr).unwrap_or_default() }
     }

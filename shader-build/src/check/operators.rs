@@ -1,5 +1,6 @@
 //! Unary, binary, assignment and conditional operators.
 
+use super::conversions::widened;
 use super::{Checked, Checker};
 use crate::diagnostic::Span;
 use crate::fold;
@@ -177,7 +178,7 @@ impl Checker<'_> {
         let (target, value) = (self.expr(target), self.value(value));
         let (target, value) = (target?, value?);
         if let Some(op) = op {
-            self.check_readable(target)?;
+            self.check_modifiable(target)?;
             return self.modify(op, target, value, false, span);
         }
         let ty = self.module[target].ty;
@@ -230,6 +231,16 @@ impl Checker<'_> {
             );
         }
         self.check_first_class(ty, span, "the result of `?:`")?;
+        if let Type::Vector(scalar, size) = ty
+            && !self.arithmetic.has(scalar)
+            && scalar.width() < 32
+        {
+            // A storage-only type is chosen in 32 bits.
+            let wide = Type::Vector(widened(scalar), size);
+            let [yes, no] = [yes, no].map(|branch| self.converted(branch, wide));
+            let chosen = self.node(ExprKind::Conditional(condition, yes, no), wide, span);
+            return Ok(self.converted(chosen, ty));
+        }
         self.require_arithmetic(ty, span)?;
         Ok(self.node(ExprKind::Conditional(condition, yes, no), ty, span))
     }

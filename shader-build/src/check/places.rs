@@ -20,6 +20,16 @@ impl Checker<'_> {
         self.refuse(is_mesh_output, span, "a mesh shader cannot read its outputs")
     }
 
+    /// Whether `op=` can read it. glslc lets that read `writeonly` memory, so shaders do.
+    pub(super) fn check_modifiable(&mut self, expr: ExprId) -> Checked {
+        let Expr { span, keywords, .. } = self.module[expr];
+        if !keywords.has(Keyword::WriteOnly) || self.is_own_reference(expr) {
+            return self.check_readable(expr);
+        }
+        self.report(Report::warning(span, "this is `writeonly`, but the operator reads it too"));
+        Ok(())
+    }
+
     /// Whether it is a variable of a reference type, whose memory qualifiers are about what it points to.
     fn is_own_reference(&self, expr: ExprId) -> bool {
         matches!(self.module[expr], Expr { ty: Type::Reference(_), kind: ExprKind::Variable(_), .. })

@@ -57,7 +57,7 @@ const STORAGE: Keywords = DIRECTIONS.or(Keywords::of(&[
 /// At most one of each group may be written.
 const EXCLUSIVE: [(Keywords, &str); 4] = [
     (PRECISION, "precision"),
-    (Keywords::INTERPOLATION, "interpolation"),
+    (Keywords::of(&[Keyword::Smooth, Keyword::Flat, Keyword::NoPerspective]), "interpolation"),
     (Keywords::AUXILIARY, "auxiliary storage"),
     (Keywords::COHERENCE, "coherence"),
 ];
@@ -202,7 +202,7 @@ impl Checker<'_> {
             Keyword::Attribute | Keyword::Varying => return self.legacy_storage(keyword, span),
             Keyword::Shared => (Storage::Shared, WORKGROUP),
             Keyword::TaskPayloadShared => (Storage::TaskPayload, Stages::of(&[Task, Mesh])),
-            Keyword::RayPayload => (Storage::RayPayload, Stages::of(&[RayGeneration, ClosestHit, Miss])),
+            Keyword::RayPayload => (Storage::RayPayload, Stages::of(&[RayGeneration, AnyHit, ClosestHit, Miss])),
             Keyword::RayPayloadIn => (Storage::RayPayloadIn, Stages::of(&[AnyHit, ClosestHit, Miss])),
             Keyword::HitAttribute => (Storage::HitAttribute, Stages::of(&[Intersection, AnyHit, ClosestHit])),
             Keyword::CallableData => (Storage::CallableData, Stages::of(&[RayGeneration, ClosestHit, Miss, Callable])),

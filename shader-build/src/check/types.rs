@@ -1,4 +1,4 @@
-//! Type specifiers: names, structs, arrays and cooperative matrices; and default precisions.
+//! Type specifiers: names, structs and arrays.
 
 use rustc_hash::FxHashMap;
 
@@ -8,7 +8,7 @@ use super::{Checked, Checker, Reported};
 use crate::builtins::{self, arithmetic_gate};
 use crate::diagnostic::Span;
 use crate::ir::*;
-use crate::language::{Gate, Stage};
+use crate::language::Gate;
 use crate::syntax::ast::{self, BaseType, Dimension, Members, Name, TypeSpecifier};
 
 /// SPIR-V's limits on one struct.
@@ -31,7 +31,7 @@ impl Checker<'_> {
         Ok(Some(ty))
     }
 
-    fn expect_type(&mut self, name: Name) -> Checked<Type> {
+    pub(super) fn expect_type(&mut self, name: Name) -> Checked<Type> {
         match self.type_named(name)? {
             Some(ty) => Ok(ty),
             None if self.scopes.get(name.symbol).is_some() => {
@@ -87,7 +87,7 @@ impl Checker<'_> {
     }
 
     /// An integer constant or specialization constant that is part of a type.
-    fn length(&mut self, expr: ast::ExprId, lowest: u32, what: &str) -> Checked<Length> {
+    pub(super) fn length(&mut self, expr: ast::ExprId, lowest: u32, what: &str) -> Checked<Length> {
         let mut expr = self.value(expr)?;
         let Expr { ty, span, .. } = self.module[expr];
         let value = match (ty, self.module.value(expr)) {
@@ -101,42 +101,15 @@ impl Checker<'_> {
         if is_constant {
             return Ok(Length::Fixed(value as u32));
         }
-        // Every mention of one named constant gives the same type.
-        if let ExprKind::Variable(variable) = self.module[expr].kind {
+        // Every mention of one named constant, or of another name for it, gives the same type.
+        if let ExprKind::Variable(mut variable) = self.module[expr].kind {
+            while let Some(ExprKind::Variable(same)) = self.module[variable].initializer.map(|it| self.module[it].kind)
+            {
+                variable = same;
+            }
             expr = *self.interface.length_constants.entry(variable).or_insert(expr);
         }
         Ok(Length::Specialized { expr, default: value.max(lowest.into()) as u32 })
-    }
-
-    fn cooperative_matrix(&mut self, component: Name, arguments: &[ast::ExprId]) -> Checked<Type> {
-        let span = component.span;
-        let scalar = match self.expect_type(component)? {
-            Type::Vector(scalar, 1) if scalar != Scalar::Bool => scalar,
-            _ => return self.fail(span, "a cooperative matrix's components must be integers or floats"),
-        };
-        // SPIR-V has cooperative matrices only under this memory model.
-        self.use_vulkan_memory_model(span)?;
-        let &[scope, rows, columns, usage] = arguments else {
-            return self.fail(span, "`coopmat` takes a component type, a scope, rows, columns and a use");
-        };
-        let shape = [
-            self.length(scope, 0, "the scope")?,
-            self.length(rows, 1, "the number of rows")?,
-            self.length(columns, 1, "the number of columns")?,
-            self.length(usage, 0, "the use")?,
-        ];
-        self.refuse(
-            matches!(shape[0], Length::Fixed(scope) if scope != 3),
-            span,
-            "the scope must be `gl_ScopeSubgroup`",
-        )?;
-        self.refuse(
-            matches!(shape[3], Length::Fixed(3..)),
-            span,
-            "the use must be one of the `gl_MatrixUse` constants",
-        )?;
-
-        Ok(self.module.types.cooperative_of(scalar, shape))
     }
 
     fn structure(&mut self, name: Option<Name>, lines: &[Members], span: Span) -> Checked<Type> {
@@ -209,64 +182,6 @@ impl Checker<'_> {
         if let Some(stride) = declared.xfb_stride {
             self.interface.member_xfb_stride = Some(stride);
         }
-        Ok(())
-    }
-
-    /// The type whose `precision` statement covers `ty`, if precision applies to it.
-    fn precision_key(&self, ty: Type) -> Option<Type> {
-        match self.module.types.innermost(ty) {
-            Type::Vector(Scalar::F32, _) | Type::Matrix(Scalar::F32, ..) => Some(Type::FLOAT),
-            Type::Vector(Scalar::I32 | Scalar::U32, _) => Some(Type::INT),
-            opaque @ (Type::Image(_) | Type::Sampler { .. }) => Some(opaque),
-            _ => None,
-        }
-    }
-
-    /// The precision of a declaration: the one written, or else the default in force.
-    pub(super) fn precision_of(&mut self, ty: Type, written: Precision, span: Span) -> Checked<Precision> {
-        let is_written = !matches!(written, Precision::None);
-        if !is_written && !self.dialect.version.es && self.scopes.precisions.is_empty() {
-            return Ok(Precision::High);
-        }
-        let Some(key) = self.precision_key(ty) else {
-            let is_sized = self.module.types.innermost(ty).scalar().is_some_and(|scalar| scalar != Scalar::Bool);
-            return match is_written && !is_sized {
-                true => self.fail(span, format!("{} cannot have a precision qualifier", self.shown(ty))),
-                false => Ok(Precision::High),
-            };
-        };
-        let default = self.scopes.precisions.iter().rev().find(|entry| entry.0 == key).map(|entry| entry.1);
-        let is_fragment = self.dialect.stage == Stage::Fragment;
-        match (default, key) {
-            _ if is_written => Ok(written),
-            (Some(default), _) => Ok(default),
-            _ if !self.dialect.version.es => Ok(Precision::High),
-            (_, Type::FLOAT | Type::INT) if !is_fragment => Ok(Precision::High),
-            (_, Type::INT) => Ok(Precision::Medium),
-            (
-                _,
-                Type::Image(Image {
-                    class: ImageClass::Combined | ImageClass::Texture,
-                    scalar: Scalar::F32,
-                    dim: Dim::D2 | Dim::Cube,
-                    arrayed: false,
-                    multisampled: false,
-                    shadow: false,
-                }),
-            ) => Ok(Precision::Low),
-            _ => {
-                let name = self.module.describe(key);
-                self.scopes.precisions.push((key, Precision::High));
-                self.fail(span, format!("`{name}` has no default precision: add `precision highp {name};`"))
-            }
-        }
-    }
-
-    pub(super) fn default_precision(&mut self, precision: Precision, specifier: &TypeSpecifier) -> Checked {
-        let ty = self.specifier(specifier)?;
-        let message = "a default precision can be set only for `float`, `int` and opaque types";
-        self.refuse(self.precision_key(ty) != Some(ty), specifier.span, message)?;
-        self.scopes.precisions.push((ty, precision));
         Ok(())
     }
 

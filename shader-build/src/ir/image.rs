@@ -77,6 +77,10 @@ impl Image {
         if self.dim == Dim::Cube { 3 } else { self.extents() }
     }
 
+    pub fn can_be_sparse(self) -> bool {
+        !matches!(self.dim, Dim::D1 | Dim::Buffer)
+    }
+
     pub fn has_levels(self) -> bool {
         !self.multisampled && !matches!(self.dim, Dim::Rect | Dim::Buffer)
     }
