@@ -105,7 +105,7 @@ fn recompile(package: &Path, verb: &str, name: &str, source: &str) -> f64 {
     let cpu = || run(cargo(package, &[verb, "--bin", name]).env("CARGO_INCREMENTAL", "0")).cpu;
     save();
     cpu();
-    let idle = cpu();
+    let idle = cpu().min(cpu());
     save();
     cpu() - idle
 }
