@@ -7,7 +7,8 @@ use crate::ir::BinaryOp;
 /// The float types that the transcendental functions take.
 const SINGLES: Family = generic(&[F16, F32]);
 const BIT_FIELDS: Family = generic(&[I8, U8, I16, U16, I32, U32]);
-const BIT_INDEX: Parameter = of(Pattern::Signed);
+const BIT_POSITION: Parameter = of(Pattern::SignedComponent);
+const SIGNED_T: Parameter = of(Pattern::Signed);
 const MATRICES: Family = Family(Contents::FLOATS, Shapes::Matrices);
 const SQUARES: Family = Family(Contents::FLOATS, Shapes::Squares);
 
@@ -185,18 +186,18 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
         Lowering::Pair(Instruction::Core(Op::UMulExtended))).when(SHADER5),
     row("imulExtended", generic(&[I32]), &[T, T, T.out(), T.out()], VOID,
         Lowering::Pair(Instruction::Core(Op::SMulExtended))).when(SHADER5),
-    row("bitfieldExtract", generic(&[I32]), &[T, INT, INT], T, op(Op::BitFieldSExtract))
-        .integer(extract_signed).when(SHADER5),
-    row("bitfieldExtract", generic(&[U32]), &[T, INT, INT], T, op(Op::BitFieldUExtract))
-        .integer(extract_unsigned).when(SHADER5),
-    row("bitfieldInsert", generic(&[I32, U32]), &[T, T, INT, INT], T, op(Op::BitFieldInsert))
-        .integer(insert).when(SHADER5),
+    row("bitfieldExtract", generic(&[I8, I16, I32]), &[T, BIT_POSITION, BIT_POSITION], T, op(Op::BitFieldSExtract))
+        .integer(extract_signed).resized(Resizing::Value).when(SHADER5),
+    row("bitfieldExtract", generic(&[U8, U16, U32]), &[T, BIT_POSITION, BIT_POSITION], T, op(Op::BitFieldUExtract))
+        .integer(extract_unsigned).resized(Resizing::Value).when(SHADER5),
+    row("bitfieldInsert", BIT_FIELDS, &[T, T, BIT_POSITION, BIT_POSITION], T, op(Op::BitFieldInsert))
+        .integer(insert).resized(Resizing::Value).when(SHADER5),
     row("bitfieldReverse", BIT_FIELDS, &[T], T, op(Op::BitReverse))
         .integer(|x| (x[0] as u32).reverse_bits().into()).resized(Resizing::HighBits).highp().when(SHADER5),
-    row("bitCount", BIT_FIELDS, &[T], BIT_INDEX, op(Op::BitCount))
+    row("bitCount", BIT_FIELDS, &[T], SIGNED_T, op(Op::BitCount))
         .integer(|x| (x[0] as u32).count_ones().into()).resized(Resizing::LowBits).when(SHADER5),
-    row("findLSB", BIT_FIELDS, &[T], BIT_INDEX, glsl(Glsl::FindILsb))
+    row("findLSB", BIT_FIELDS, &[T], SIGNED_T, glsl(Glsl::FindILsb))
         .integer(|x| if x[0] == 0 { -1 } else { x[0].trailing_zeros().into() }).resized(Resizing::Value).when(SHADER5),
-    row("findMSB", BIT_FIELDS, &[T], BIT_INDEX, glsl_by_sign(Glsl::FindSMsb, Glsl::FindUMsb))
+    row("findMSB", BIT_FIELDS, &[T], SIGNED_T, glsl_by_sign(Glsl::FindSMsb, Glsl::FindUMsb))
         .integer(most_significant_bit).resized(Resizing::Value).when(SHADER5),
 ];

@@ -64,6 +64,8 @@ pub(crate) enum Pattern {
     Unsigned,
     /// `T` with signed components.
     Signed,
+    /// The component type of that.
+    SignedComponent,
     /// An integer at least as wide as `int` and as `T`'s components.
     Accumulator {
         signed: bool,
@@ -71,6 +73,8 @@ pub(crate) enum Pattern {
     Column,
     Row,
     Transposed,
+    /// Two of `T`'s components.
+    Pair,
     /// Four of `T`'s components.
     Texel,
     /// Two or three parameters: a storage image of `T`s, a coordinate, and a sample if it has several.

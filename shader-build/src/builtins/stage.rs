@@ -51,7 +51,7 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     controlled_derivative("fwidthCoarse", Op::FwidthCoarse),
     interpolation("interpolateAtCentroid", &[INTERPOLANT], Glsl::InterpolateAtCentroid),
     interpolation("interpolateAtSample", &[INTERPOLANT, INT], Glsl::InterpolateAtSample),
-    interpolation("interpolateAtOffset", &[INTERPOLANT, VEC2], Glsl::InterpolateAtOffset),
+    interpolation("interpolateAtOffset", &[INTERPOLANT, of(Pattern::Pair)], Glsl::InterpolateAtOffset),
     single("helperInvocationEXT", &[], BOOL, op(Op::IsHelperInvocationEXT))
         .when(Gate::extension(&[EXT_demote_to_helper_invocation]).only(FRAGMENT))
         .needs(&[Capability::DemoteToHelperInvocation]),

@@ -214,11 +214,8 @@ impl Checker<'_> {
             Length::Unsized => {
                 let is_run_time = self.owner(base).is_some_and(|owner| self.is_run_time_member(owner));
                 self.refuse(!is_run_time, span, "the array has no size yet")?;
-                self.refuse(
-                    self.module.root(base).is_none(),
-                    span,
-                    "an array behind a buffer reference has no known length",
-                )?;
+                let is_behind_reference = self.module.root(base).is_none();
+                self.refuse(is_behind_reference, span, "an array behind a buffer reference has no known length")?;
                 Ok(self.node(ExprKind::Length(base), Type::INT, span))
             }
         }

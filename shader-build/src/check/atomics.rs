@@ -46,11 +46,8 @@ impl Checker<'_> {
         if on_image {
             self.check_image_access(target, reads, writes)?;
             let format = self.module.root(target).and_then(|root| self.module[root].qualifiers.format);
-            self.refuse(
-                !format.is_some_and(Format::is_atomic),
-                span,
-                "an image needs a format such as `r32ui` for atomic operations",
-            )?;
+            let lacks_format = !format.is_some_and(Format::is_atomic);
+            self.refuse(lacks_format, span, "an image needs a format such as `r32ui` for atomic operations")?;
         } else if writes {
             self.check_writable(target)?;
         }

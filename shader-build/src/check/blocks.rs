@@ -113,11 +113,8 @@ impl Checker<'_> {
         self.require_packing(declared.storage, declared.packing, span)?;
         let is_bound = own.set.or(own.binding).is_some();
         self.refuse(is_bound && !declared.storage.has_binding(), span, "this kind of block has no `set` or `binding`")?;
-        self.refuse(
-            own.location.is_some() && declared.storage.is_laid_out(),
-            span,
-            "this kind of block has no `location`",
-        )?;
+        let has_location = own.location.is_some() && declared.storage.is_laid_out();
+        self.refuse(has_location, span, "this kind of block has no `location`")?;
         self.refuse(own.precision != Precision::None, span, "a block cannot have a precision qualifier")?;
         let is_interpolated = own.keywords.any(Keywords::of(&[
             Keyword::Smooth,
@@ -188,26 +185,17 @@ impl Checker<'_> {
         }
         if let Type::Array(id) = member.ty {
             let Array { element, length, .. } = self.module.types[id];
-            self.refuse(
-                self.contents(element).any(Contents::UNSIZED),
-                span,
-                "only an array's outermost size can be left out",
-            )?;
+            let is_inner_unsized = self.contents(element).any(Contents::UNSIZED);
+            self.refuse(is_inner_unsized, span, "only an array's outermost size can be left out")?;
             let needs_size = self.dialect.version.es && !(is_last && storage == Storage::Buffer);
-            self.refuse(
-                needs_size && length == Length::Unsized,
-                span,
-                "only the last member of a buffer block can lack a size",
-            )?;
+            let lacks_size = needs_size && length == Length::Unsized;
+            self.refuse(lacks_size, span, "only the last member of a buffer block can lack a size")?;
         }
         if storage.is_varying() {
             self.refuse(own.keywords.any(Keywords::MEMORY), span, "only images and buffers have memory qualifiers")?;
         } else {
-            self.refuse(
-                own.keywords.any(Keywords::VARYING),
-                span,
-                "only inputs and outputs have interpolation and auxiliary qualifiers",
-            )?;
+            let is_interpolated = own.keywords.any(Keywords::VARYING);
+            self.refuse(is_interpolated, span, "only inputs and outputs have interpolation and auxiliary qualifiers")?;
             self.refuse(own.location.is_some(), span, "only members of input and output blocks have a `location`")?;
             own.row_major = own.row_major.or(block.qualifiers.row_major).or(self.interface.block_defaults(storage).1);
             own.align = own.align.or(block.qualifiers.align);

@@ -145,11 +145,8 @@ impl Checker<'_> {
             ExprKind::Member(base, _) => self.module.types.block(self.module[base].ty).is_some(),
             kind => matches!(kind, ExprKind::Variable(_)),
         };
-        self.refuse(
-            self.dialect.version.es && !is_whole,
-            span,
-            "GLSL ES cannot interpolate a swizzle or a member of a struct",
-        )
+        let is_forbidden = self.dialect.version.es && !is_whole;
+        self.refuse(is_forbidden, span, "GLSL ES cannot interpolate a swizzle or a member of a struct")
     }
 
     fn payload(&mut self, is_ray: bool, location: Bits, span: Span) -> Checked<ExprId> {
@@ -240,11 +237,8 @@ impl Checker<'_> {
     fn check_printed(&mut self, values: &[ExprId]) -> Checked {
         for &value in values {
             let Expr { ty, span, .. } = self.module[value];
-            self.refuse(
-                !matches!(ty, Type::Vector(..) | Type::Reference(_)),
-                span,
-                "only scalars and vectors can be printed",
-            )?;
+            let is_unprintable = !matches!(ty, Type::Vector(..) | Type::Reference(_));
+            self.refuse(is_unprintable, span, "only scalars and vectors can be printed")?;
         }
         Ok(())
     }

@@ -56,7 +56,7 @@ impl Checker<'_> {
             Mode::InOut => {
                 self.check_readable(argument).and_then(|()| self.check_writable(argument)).map(|()| argument)
             }
-            _ => self.check_readable(argument).map(|()| self.converted(argument, ty)),
+            _ => self.check_readable_leniently(argument).map(|()| self.converted(argument, ty)),
         }
     }
 

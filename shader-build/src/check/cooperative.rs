@@ -65,17 +65,11 @@ impl Checker<'_> {
         let uses = [(a[3], Length::Fixed(0)), (b[3], Length::Fixed(1)), (c[3], Length::Fixed(2))];
         let differs = |pair: &(Length, Length)| matches!(pair, (Length::Fixed(x), Length::Fixed(y)) if x != y);
         self.refuse(uses.iter().any(differs), span, "the matrices' uses must be A, B and accumulator")?;
-        self.refuse(
-            [(a[2], b[1]), (a[1], c[1]), (b[2], c[2])].iter().any(differs),
-            span,
-            "the matrices' sizes do not make a product",
-        )?;
+        let sizes_differ = [(a[2], b[1]), (a[1], c[1]), (b[2], c[2])].iter().any(differs);
+        self.refuse(sizes_differ, span, "the matrices' sizes do not make a product")?;
         let is_integer = matches!(self.module[arguments[2]].ty.scalar(), Some(scalar) if scalar.is_integer());
         let flags = arguments.get(3).and_then(|&flags| self.module.literal(flags)).unwrap_or(0);
-        self.refuse(
-            flags != 0 && (flags != 0x10 || !is_integer),
-            span,
-            "the only flag is saturating accumulation, for integers",
-        )
+        let is_unknown = flags != 0 && (flags != 0x10 || !is_integer);
+        self.refuse(is_unknown, span, "the only flag is saturating accumulation, for integers")
     }
 }

@@ -51,11 +51,8 @@ impl Checker<'_> {
         let (name, parameters) = (prototype.name, function.parameters.clone());
         self.function_attributes(&prototype.attributes)?;
         if self.text(name.symbol) == "main" {
-            self.refuse(
-                function.result != Type::Void || !parameters.is_empty(),
-                name.span,
-                "`main` must be declared `void main()`",
-            )?;
+            let is_other_form = function.result != Type::Void || !parameters.is_empty();
+            self.refuse(is_other_form, name.span, "`main` must be declared `void main()`")?;
         }
         let is_built_in = self.dialect.version.es
             && builtins::functions_named(self.text(name.symbol)).any(|row| row.gate.is_open(&self.dialect));
@@ -89,11 +86,8 @@ impl Checker<'_> {
     fn signature(&mut self, prototype: &Prototype) -> Checked<Function> {
         let (name, specifier) = (prototype.name, &prototype.result.specifier);
         let declared = self.qualifiers(&prototype.result.qualifiers, Site::Result, Storage::Local)?;
-        self.refuse(
-            declared.storage == Storage::Constant && self.dialect.version.es,
-            name.span,
-            "a function's result cannot be `const`",
-        )?;
+        let is_const = declared.storage == Storage::Constant && self.dialect.version.es;
+        self.refuse(is_const, name.span, "a function's result cannot be `const`")?;
         let result = self.specifier(specifier)?;
         self.check_first_class(result, specifier.span, "a function's result")?;
         self.require_arithmetic(result, specifier.span)?;
@@ -123,11 +117,8 @@ impl Checker<'_> {
     fn parameter(&mut self, parameter: &Parameter, is_alone: bool) -> Checked<Option<VariableId>> {
         let specifier = &parameter.ty.specifier;
         let span = parameter.name.map_or(specifier.span, |name| name.span);
-        self.refuse(
-            matches!(specifier.base, BaseType::Struct { .. }),
-            span,
-            "a struct cannot be defined in a parameter list",
-        )?;
+        let is_definition = matches!(specifier.base, BaseType::Struct { .. });
+        self.refuse(is_definition, span, "a struct cannot be defined in a parameter list")?;
         let mut declared =
             self.qualifiers(&parameter.ty.qualifiers, Site::Parameter, Storage::Parameter(Direction::In))?;
         let base = self.specifier(specifier)?;
@@ -140,11 +131,8 @@ impl Checker<'_> {
         let contents = self.contents(ty);
         self.refuse(contents.any(Contents::UNSIZED), span, "an array parameter needs a size")?;
         let is_written = declared.storage != Storage::Parameter(Direction::In) && !contents.any(Contents::RAY_QUERY);
-        self.refuse(
-            is_written && contents.any(Contents::OPAQUE),
-            span,
-            "a parameter of an opaque type cannot be `out` or `inout`",
-        )?;
+        let writes_opaque = is_written && contents.any(Contents::OPAQUE);
+        self.refuse(writes_opaque, span, "a parameter of an opaque type cannot be `out` or `inout`")?;
         self.require_arithmetic(ty, span)?;
         self.note_coherent_reference(ty, declared.qualifiers.keywords, span)?;
         if let Some(name) = parameter.name {

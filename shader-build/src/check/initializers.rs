@@ -39,11 +39,8 @@ impl Checker<'_> {
         let mut parts = Vec::with_capacity(items.len());
         for (&item, index) in items.iter().zip(0..) {
             let part = self.initializer(self.module.types.part(ty, index), item)?;
-            self.refuse(
-                matches!(self.module[part].kind, ExprKind::Zero),
-                span,
-                "`{}` can only be a whole initialiser",
-            )?;
+            let is_zero = matches!(self.module[part].kind, ExprKind::Zero);
+            self.refuse(is_zero, span, "`{}` can only be a whole initialiser")?;
             parts.push(part);
         }
         if ty.is_aggregate() { self.aggregate(ty, parts, span) } else { Ok(self.construct(ty, &parts, span)) }

@@ -61,11 +61,8 @@ impl Checker<'_> {
             self.refuse(is_inner_unsized, span, "only an array's outermost size can be left out")?;
         }
         if !storage.is_varying() {
-            self.refuse(
-                keywords.any(Keywords::VARYING),
-                span,
-                "only inputs and outputs have interpolation and auxiliary qualifiers",
-            )?;
+            let is_interpolated = keywords.any(Keywords::VARYING);
+            self.refuse(is_interpolated, span, "only inputs and outputs have interpolation and auxiliary qualifiers")?;
         }
         if keywords.has(Keyword::Invariant) {
             self.check_invariant(storage, span)?;
@@ -83,11 +80,8 @@ impl Checker<'_> {
         } else if contents.any(Contents::OPAQUE) && storage != Storage::Uniform {
             return self.fail(span, format!("a variable of the opaque type {} must be `uniform`", self.shown(ty)));
         }
-        self.refuse(
-            contents.any(Contents::COOPERATIVE) && !is_ordinary,
-            span,
-            "a cooperative matrix cannot have a storage qualifier",
-        )?;
+        let is_stored_matrix = contents.any(Contents::COOPERATIVE) && !is_ordinary;
+        self.refuse(is_stored_matrix, span, "a cooperative matrix cannot have a storage qualifier")?;
         match storage {
             Storage::Input | Storage::Output => self.check_varying(variable, xfb_stride)?,
             Storage::Uniform if !is_block => self.check_opaque_uniform(variable)?,
@@ -97,22 +91,16 @@ impl Checker<'_> {
             Storage::Local | Storage::Private | Storage::RayPayload | Storage::CallableData => {}
             _ => self.check_uniqueness(storage, is_block, span)?,
         }
-        self.refuse(
-            storage != Storage::Constant && variable.qualifiers.constant_id.is_some(),
-            span,
-            "`constant_id` needs `const`",
-        )?;
+        let has_stray_id = storage != Storage::Constant && variable.qualifiers.constant_id.is_some();
+        self.refuse(has_stray_id, span, "`constant_id` needs `const`")?;
         if !is_block && !storage.is_varying() {
             self.require_arithmetic(ty, span)?;
         }
         let needs_size = self.dialect.version.es
             && !variable.per_vertex
             && !(storage.has_binding() && self.dialect.has(EXT_nonuniform_qualifier));
-        self.refuse(
-            needs_size && self.module.types.length(ty) == Some(Length::Unsized),
-            span,
-            "GLSL ES arrays need a size",
-        )
+        let lacks_size = needs_size && self.module.types.length(ty) == Some(Length::Unsized);
+        self.refuse(lacks_size, span, "GLSL ES arrays need a size")
     }
 
     pub(super) fn check_memory_qualifiers(&mut self, ty: Type, keywords: Keywords, span: Span) -> Checked {

@@ -97,11 +97,8 @@ impl Checker<'_> {
         }
         if let Equal | NotEqual = op {
             self.check_aggregate_use(a, span, "compared")?;
-            self.refuse(
-                self.contents(a).any(Contents::REFERENCE.or(Contents::COOPERATIVE)),
-                span,
-                "references and cooperative matrices cannot be compared",
-            )?;
+            let is_incomparable = self.contents(a).any(Contents::REFERENCE.or(Contents::COOPERATIVE));
+            self.refuse(is_incomparable, span, "references and cooperative matrices cannot be compared")?;
         }
         let (left, right) = if matches!(op, ShiftLeft | ShiftRight) { (left, right) } else { self.unify(left, right) };
         match result_type(op, self.module[left].ty, self.module[right].ty) {
@@ -178,7 +175,7 @@ impl Checker<'_> {
         let (target, value) = (self.expr(target), self.value(value));
         let (target, value) = (target?, value?);
         if let Some(op) = op {
-            self.check_modifiable(target)?;
+            self.check_readable_leniently(target)?;
             return self.modify(op, target, value, false, span);
         }
         let ty = self.module[target].ty;

@@ -104,20 +104,11 @@ impl Checker<'_> {
         }
         let given: Vec<String> = arguments.iter().map(|&ty| self.module.describe(ty)).collect();
         let call = format!("`{}({})`", self.text(name.symbol), given.join(", "));
-        let report = match viable.is_empty() {
-            true => self.with_candidates(
-                Report::error(span, format!("no overload matches {call}")),
-                name,
-                candidates.iter().collect(),
-                arguments,
-            ),
-            false => self.with_candidates(
-                Report::error(span, format!("the call {call} is ambiguous")),
-                name,
-                viable,
-                arguments,
-            ),
+        let (message, listed) = match viable.is_empty() {
+            true => (format!("no overload matches {call}"), candidates.iter().collect()),
+            false => (format!("the call {call} is ambiguous"), viable),
         };
+        let report = self.with_candidates(Report::error(span, message), name, listed, arguments);
         Err(self.report(report))
     }
 

@@ -9,25 +9,30 @@ use crate::language::Stage;
 
 impl Checker<'_> {
     pub(super) fn check_readable(&mut self, expr: ExprId) -> Checked {
-        let Expr { ty, span, keywords, is_place: true, .. } = self.module[expr] else { return Ok(()) };
-        if keywords.has(Keyword::WriteOnly)
-            && !matches!(self.module.types.innermost(ty), Type::Image(_))
-            && !self.is_own_reference(expr)
-        {
+        let Expr { span, is_place: true, .. } = self.module[expr] else { return Ok(()) };
+        if self.is_write_only(expr) {
             return self.fail(span, "this is `writeonly` and cannot be read");
         }
         let is_mesh_output = self.dialect.stage == Stage::Mesh && self.storage_of(expr) == Some(Storage::Output);
         self.refuse(is_mesh_output, span, "a mesh shader cannot read its outputs")
     }
 
-    /// Whether `op=` can read it. glslc lets that read `writeonly` memory, so shaders do.
-    pub(super) fn check_modifiable(&mut self, expr: ExprId) -> Checked {
-        let Expr { span, keywords, .. } = self.module[expr];
-        if !keywords.has(Keyword::WriteOnly) || self.is_own_reference(expr) {
+    /// For `op=` and arguments. glslc lets those read `writeonly` memory, so shaders do.
+    pub(super) fn check_readable_leniently(&mut self, expr: ExprId) -> Checked {
+        if !self.is_write_only(expr) {
             return self.check_readable(expr);
         }
-        self.report(Report::warning(span, "this is `writeonly`, but the operator reads it too"));
+        self.report(Report::warning(self.module[expr].span, "this is `writeonly`, but is read here"));
         Ok(())
+    }
+
+    /// The qualifier of an image or a reference is about the memory behind it, and the handle can be read.
+    fn is_write_only(&self, expr: ExprId) -> bool {
+        let Expr { ty, keywords, is_place, .. } = self.module[expr];
+        keywords.has(Keyword::WriteOnly)
+            && is_place
+            && !matches!(self.module.types.innermost(ty), Type::Image(_))
+            && !self.is_own_reference(expr)
     }
 
     /// Whether it is a variable of a reference type, whose memory qualifiers are about what it points to.
@@ -47,11 +52,8 @@ impl Checker<'_> {
         self.refuse(value.is_some(), span, "a constant cannot be assigned to")?;
         self.refuse(!is_place, span, "this is a value, not a variable, and cannot be assigned to")?;
         self.check_first_class(ty, span, "assigned to")?;
-        self.refuse(
-            keywords.has(Keyword::ReadOnly) && !self.is_own_reference(expr),
-            span,
-            "this is `readonly` and cannot be written",
-        )?;
+        let is_read_only = keywords.has(Keyword::ReadOnly) && !self.is_own_reference(expr);
+        self.refuse(is_read_only, span, "this is `readonly` and cannot be written")?;
         let (mut part, mut first_index) = (expr, None);
         let root = loop {
             match self.module[part].kind {
@@ -60,11 +62,8 @@ impl Checker<'_> {
                 ExprKind::Index(base, index) => (part, first_index) = (base, Some(index)),
                 ExprKind::Swizzle(base, swizzle) => {
                     let named = swizzle.as_slice().iter().fold(0_u8, |named, component| named | 1 << component);
-                    self.refuse(
-                        named.count_ones() != swizzle.len as u32,
-                        span,
-                        "a swizzle that repeats a component cannot be assigned to",
-                    )?;
+                    let repeats = named.count_ones() != swizzle.len as u32;
+                    self.refuse(repeats, span, "a swizzle that repeats a component cannot be assigned to")?;
                     part = base;
                 }
                 ExprKind::NonUniform(_) if part.0 == expr.0 => {

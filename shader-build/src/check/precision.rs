@@ -6,6 +6,13 @@ use crate::ir::*;
 use crate::language::Stage;
 use crate::syntax::ast::TypeSpecifier;
 
+/// Whether it is one of the few textures that have a default precision in GLSL ES.
+fn is_basic(image: Image) -> bool {
+    let is_sampled = matches!(image.class, ImageClass::Combined | ImageClass::Texture);
+    let is_plain = !image.arrayed && !image.multisampled && !image.shadow;
+    is_sampled && is_plain && image.scalar == Scalar::F32 && matches!(image.dim, Dim::D2 | Dim::Cube)
+}
+
 impl Checker<'_> {
     /// The type whose `precision` statement covers `ty`, if precision applies to it.
     fn precision_key(&self, ty: Type) -> Option<Type> {
@@ -38,17 +45,7 @@ impl Checker<'_> {
             _ if !self.dialect.version.es => Ok(Precision::High),
             (_, Type::FLOAT | Type::INT) if !is_fragment => Ok(Precision::High),
             (_, Type::INT) => Ok(Precision::Medium),
-            (
-                _,
-                Type::Image(Image {
-                    class: ImageClass::Combined | ImageClass::Texture,
-                    scalar: Scalar::F32,
-                    dim: Dim::D2 | Dim::Cube,
-                    arrayed: false,
-                    multisampled: false,
-                    shadow: false,
-                }),
-            ) => Ok(Precision::Low),
+            (_, Type::Image(image)) if is_basic(image) => Ok(Precision::Low),
             _ => {
                 let name = self.module.describe(key);
                 self.scopes.precisions.push((key, Precision::High));

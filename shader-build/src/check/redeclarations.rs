@@ -78,11 +78,8 @@ impl Checker<'_> {
             return self
                 .fail(span, format!("a {stage} shader has no built-in block `{text}` with this storage qualifier"));
         };
-        self.refuse(
-            self.declared_block(block).is_some(),
-            span,
-            "a built-in block must be redeclared once, before its first use",
-        )?;
+        let is_declared = self.declared_block(block).is_some();
+        self.refuse(is_declared, span, "a built-in block must be redeclared once, before its first use")?;
         self.refuse(declared.qualifiers.location.is_some(), span, "a built-in has no `location`")?;
         let length = match (block.instance, instance) {
             (None, None) => Length::Unsized,

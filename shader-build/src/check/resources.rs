@@ -37,11 +37,8 @@ impl Checker<'_> {
         }
         let is_flattened = self.module.types.depth(ty) > 1;
         let has_fixed_size = !self.contents(ty).any(Contents::SPECIALIZED);
-        self.refuse(
-            is_flattened && !has_fixed_size,
-            span,
-            "nested opaque arrays cannot be sized by specialization constants",
-        )?;
+        let is_uncountable = is_flattened && !has_fixed_size;
+        self.refuse(is_uncountable, span, "nested opaque arrays cannot be sized by specialization constants")?;
         /// Each opaque member becomes a variable, and SPIR-V has a limit on those.
         const MAX_LEAVES: u32 = 65_535;
         if self.module.types.opaque_leaves(ty) > MAX_LEAVES {
@@ -60,11 +57,8 @@ impl Checker<'_> {
                 .fail(span, format!("the format `{}` does not suit {}", format.name, self.shown(Type::Image(image)))),
             Some(format) => {
                 let is_limited = self.dialect.version.es && !format.is_atomic();
-                self.refuse(
-                    is_limited && is_read && is_written,
-                    span,
-                    "in GLSL ES an image of this format must be `readonly` or `writeonly`",
-                )
+                let is_both = is_limited && is_read && is_written;
+                self.refuse(is_both, span, "in GLSL ES an image of this format must be `readonly` or `writeonly`")
             }
             None if is_read => {
                 let what = |_: &Self| "an image with no format qualifier that is not `writeonly`".into();

@@ -243,11 +243,8 @@ impl Checker<'_> {
                 .map(|&value| self.integer_constant(value, "an attribute's value"))
                 .transpose()?;
             let lowest = i128::from(control.intersects(C::DEPENDENCY_LENGTH | C::ITERATION_MULTIPLE));
-            self.refuse(
-                operand.is_some_and(|value| value < lowest || value > u32::MAX.into()),
-                span,
-                "the attribute's value is out of range",
-            )?;
+            let is_out_of_range = operand.is_some_and(|value| value < lowest || value > u32::MAX.into());
+            self.refuse(is_out_of_range, span, "the attribute's value is out of range")?;
             controls.retain(|known| !known.0.intersects(rivals | control));
             if spirv <= self.module.spirv {
                 controls.push((control, operand.map(|value| value as u32)));

@@ -82,11 +82,8 @@ impl Checker<'_> {
         match self.dialect.stage {
             Stage::Vertex if is_input => {
                 self.refuse(contents.any(Contents::STRUCT), span, "a vertex input cannot be a struct")?;
-                self.refuse(
-                    is_es && contents.any(Contents::ARRAY),
-                    span,
-                    "in GLSL ES a vertex input cannot be an array",
-                )?;
+                let is_es_array = is_es && contents.any(Contents::ARRAY);
+                self.refuse(is_es_array, span, "in GLSL ES a vertex input cannot be an array")?;
                 self.refuse(keywords.any(Keywords::VARYING), span, "a vertex input is not interpolated")?;
             }
             Stage::Fragment if !is_input => {

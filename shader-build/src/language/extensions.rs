@@ -50,7 +50,7 @@ extensions! {
     ARB_post_depth_coverage: Desktop,
     ARB_sample_shading: Desktop,
     ARB_separate_shader_objects: Desktop,
-    ARB_shader_ballot: Desktop,
+    ARB_shader_ballot: Desktop => ARB_gpu_shader_int64,
     ARB_shader_bit_encoding: Desktop,
     ARB_shader_clock: Desktop,
     ARB_shader_draw_parameters: Desktop,
