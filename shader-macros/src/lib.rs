@@ -8,6 +8,10 @@
 //!
 //! This crate needs neither `std` nor an allocator. Its features `glam` and `mint` let those crates' vectors and
 //! matrices go in and out of buffers, through [`MathType`].
+//!
+//! The features `ash`, `vulkano` and `wgpu` turn shaders into what those libraries take: modules, layouts, vertex input
+//! and a typed struct for each descriptor set. They add `PipelineLayout`, `VertexBuffer`, and methods whose names start
+//! with the library's. They need an allocator.
 
 #![no_std]
 
@@ -24,17 +28,30 @@ macro_rules! setters {
     };
 }
 
+#[cfg(any(feature = "ash", feature = "vulkano", feature = "wgpu"))]
+extern crate alloc;
+
+#[cfg(any(feature = "ash", feature = "vulkano", feature = "wgpu"))]
+mod adapters;
+#[cfg(feature = "ash")]
+pub mod ash;
 mod binding;
 mod buffer;
 mod shader;
 mod specialization;
 mod stage;
 mod varying;
+#[cfg(feature = "vulkano")]
+mod vulkano;
+#[cfg(feature = "wgpu")]
+pub mod wgpu;
 
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
 
+#[cfg(any(feature = "ash", feature = "vulkano", feature = "wgpu"))]
+pub use adapters::{PipelineLayout, VertexBuffer, VertexFormat};
 pub use binding::{Access, Binding, BindingKind, Dimension, Image, Sizing};
 pub use buffer::{DeviceAddress, F16, Field, MathType, Padded, RuntimeArray, layout};
 /// Turns generated types into bytes and back: `bytemuck::bytes_of(&camera)`.

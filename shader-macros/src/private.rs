@@ -6,6 +6,31 @@ pub use core::mem::{offset_of, size_of};
 pub use core::{default::Default, iter::Iterator, option::Option};
 pub use shader_macros_proc::include_generated;
 
+// Generated code is the same whatever the features are. It describes its items to `adapt!`, which passes them on to the
+// macro of each library that is switched on.
+#[cfg(any(feature = "ash", feature = "vulkano", feature = "wgpu"))]
+pub use crate::__adapt as adapt;
+#[cfg(not(any(feature = "ash", feature = "vulkano", feature = "wgpu")))]
+pub use crate::__nothing as adapt;
+#[cfg(not(feature = "ash"))]
+pub use crate::__nothing as adapt_ash;
+#[cfg(not(feature = "vulkano"))]
+pub use crate::__nothing as adapt_vulkano;
+#[cfg(not(feature = "wgpu"))]
+pub use crate::__nothing as adapt_wgpu;
+#[cfg(feature = "ash")]
+pub use crate::{__adapt_ash as adapt_ash, ash::generated::parts as for_ash};
+#[cfg(feature = "vulkano")]
+pub use crate::{__adapt_vulkano as adapt_vulkano, vulkano::generated as for_vulkano};
+#[cfg(feature = "wgpu")]
+pub use crate::{__adapt_wgpu as adapt_wgpu, wgpu::generated::parts as for_wgpu};
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __nothing {
+    ($($ignored:tt)*) => {};
+}
+
 /// Checks a generated struct's size and offsets, and makes it `Pod`.
 ///
 /// The `unsafe` is here because a crate with `forbid(unsafe_code)` accepts it only from another crate's macro.

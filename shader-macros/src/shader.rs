@@ -42,6 +42,10 @@ pub struct Shader {
     pub capabilities: &'static [&'static str],
     /// The SPIR-V extensions that the module declares.
     pub extensions: &'static [&'static str],
+    /// Whether it has a block with the `scalar` layout, for which Vulkan has a device feature but no capability.
+    pub scalar_blocks: bool,
+    /// Likewise, whether it has a uniform block with the `std430` layout.
+    pub std430_uniforms: bool,
 }
 
 impl Shader {
@@ -66,6 +70,8 @@ impl Shader {
             spirv_version,
             capabilities: &["Shader"],
             extensions: &[],
+            scalar_blocks: false,
+            std430_uniforms: false,
         }
     }
 }
@@ -79,6 +85,8 @@ setters!(Shader {
     with_workgroup_size(workgroup_size: [u32; 3]) = Some(workgroup_size);
     with_capabilities(capabilities: &'static [&'static str]) = capabilities;
     with_extensions(extensions: &'static [&'static str]) = extensions;
+    with_scalar_blocks(scalar_blocks: bool) = scalar_blocks;
+    with_std430_uniforms(std430_uniforms: bool) = std430_uniforms;
 });
 
 /// Counts the words instead of listing thousands of them.
@@ -98,6 +106,8 @@ impl fmt::Debug for Shader {
             .field("spirv_version", &self.spirv_version)
             .field("capabilities", &self.capabilities)
             .field("extensions", &self.extensions)
+            .field("scalar_blocks", &self.scalar_blocks)
+            .field("std430_uniforms", &self.std430_uniforms)
             .finish()
     }
 }

@@ -73,7 +73,9 @@ pub(super) fn specialization(reflection: &Reflection) -> Option<String> {
     methods.extend(reflection.workgroup_size.map(|size| workgroup_method(size, &settings)));
     let head = "/// The specialization constants.\n#[derive(Clone, Copy, PartialEq, Debug)]\npub struct SpecConstants";
     let default = block("impl sm::Default for SpecConstants", &block("fn default() -> Self", "Self::DEFAULT"));
-    Some([block(head, &fields), block("impl SpecConstants", &methods), default].join("\n"))
+    let ids: String = settings.iter().map(|Setting { field, id, .. }| format!(" {field} = {id},")).collect();
+    let adapt = format!("sm::adapt! {{ constants SpecConstants{ids} }}\n");
+    Some([block(head, &fields), block("impl SpecConstants", &methods), default, adapt].join("\n"))
 }
 
 fn settings(reflection: &Reflection) -> Vec<Setting<'_>> {

@@ -38,7 +38,7 @@ pub(super) struct Demands {
     readable: bool,
     writable: bool,
     comparison: bool,
-    count: Option<Length>,
+    pub count: Option<Length>,
     min_size: Option<u64>,
 }
 

@@ -18,6 +18,7 @@ mod names;
 mod pipeline;
 mod program;
 mod record;
+mod sets;
 mod shared;
 mod summary;
 mod text;

@@ -3,7 +3,7 @@
 use super::record::{Entry, Record};
 use super::shared::{self, Definitions, Export};
 use super::text::{block, file_stem, quoted};
-use super::{File, buffers, constants, descriptors, value, variants, vertex};
+use super::{File, buffers, constants, descriptors, sets, value, variants, vertex};
 use crate::Compiled;
 use crate::link::{Shader, glsl};
 use crate::reflect::{Reflection, Resource, Varying};
@@ -109,6 +109,8 @@ impl Contents {
             Record::new("Inputs", "Varying", varyings(reflection, &reflection.inputs, "in")),
             Record::new("Outputs", "Varying", varyings(reflection, &reflection.outputs, "out")),
         ];
+        let resources = reflection.resources.iter().map(|resource| (resource, resource.count)).collect();
+        items.extend(sets::items(resources, &records[0], definitions));
         Self { records, types: buffers::exports(reflection, &reserved, definitions), items }
     }
 

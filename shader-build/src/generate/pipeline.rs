@@ -43,7 +43,12 @@ pub(super) fn layout(shaders: &[&Shader], definitions: &mut Definitions) -> Opti
         }
     };
     let bindings = Record::new("Bindings", "Binding", named.iter().map(entry).collect());
-    Some([bindings.source(definitions), sets(&named, &bindings), push_constant_ranges(&reflections)].join("\n"))
+    let counted = named.iter().map(|&(resource, _)| (resource, demands[&slot(resource)].count)).collect();
+    let structs = super::sets::items(counted, &bindings, definitions).concat();
+    Some(
+        [bindings.source(definitions) + &structs, sets(&named, &bindings), push_constant_ranges(&reflections)]
+            .join("\n"),
+    )
 }
 
 /// Whether, for each of its bindings, the shader accepts the descriptor that the layout has there.

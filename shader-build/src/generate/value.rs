@@ -3,7 +3,7 @@
 use super::descriptors::{self, Demands, StageSet};
 use super::fields::default_length;
 use crate::Compiled;
-use crate::reflect::{Constant, Reflection, Resource, Scalar, SpecConstant, Type, Varying};
+use crate::reflect::{Constant, Packing, Reflection, Resource, ResourceKind, Scalar, SpecConstant, Type, Varying};
 use std::fmt::Write;
 
 /// A `static` named `name` with the words of the file `file`. rustc reads bytes far faster than it parses numbers.
@@ -29,6 +29,12 @@ pub(super) fn shader(path: &str, reflection: &Reflection, code: &str, lists: [Ve
     with("workgroup_size", reflection.workgroup_size.map(|size| format!("{:?}", size.map(default_length))));
     with("capabilities", (*capabilities != ["Shader"]).then(|| format!("&{capabilities:?}")));
     with("extensions", (!extensions.is_empty()).then(|| format!("&{extensions:?}")));
+    let mut uniforms = reflection.resources.iter().filter(|resource| resource.kind == ResourceKind::UniformBuffer);
+    let has_scalar = reflection.structs.iter().any(|block| block.packing == Some(Packing::Scalar));
+    let has_std430 =
+        uniforms.any(|it| it.block.is_some_and(|at| reflection.structs[at].packing == Some(Packing::Std430)));
+    with("scalar_blocks", has_scalar.then(|| "true".to_owned()));
+    with("std430_uniforms", has_std430.then(|| "true".to_owned()));
     out
 }
 

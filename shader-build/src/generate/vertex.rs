@@ -52,7 +52,10 @@ pub(super) fn definition(reflection: &Reflection) -> Option<String> {
          pub const ATTRIBUTES: &'static [sm::VertexAttribute] = &[\n{list}];\n"
     );
     let definition = fields::definition("Vertex", stride, fields);
-    Some(format!("/// The inputs of one vertex.\n{definition}\n{}", block("impl Vertex", &constants)))
+    Some(format!(
+        "/// The inputs of one vertex.\n{definition}\n{}sm::adapt! {{ vertex Vertex }}\n",
+        block("impl Vertex", &constants)
+    ))
 }
 
 /// Adds an input's attributes after the byte `end`, and gives its offset.

@@ -148,3 +148,19 @@ fn what_only_some_variants_have_needs_the_variants_module() {
     scratch.replace("shaders/lit.vert", "weight = 1.0", "weight = vec2(1)");
     assert_one_error(&scratch, &["writes `vec2 weight`", "lit.vert has SKINNED = true"]);
 }
+
+#[test]
+fn a_forgotten_or_misplaced_resource_does_not_compile() {
+    let scratch = Scratch::new("error-resources");
+    scratch.replace("Cargo.toml", "shader-macros = {", "shader-macros = { features = [\"ash\"],");
+    let resources = "uniform Camera { mat4 view; } camera;\nuniform sampler2D albedo;";
+    scratch.write("shaders/a.frag", format!("#version 450\n{resources}\nvoid main() {{}}\n"));
+    let with_fields = |fields: &str| {
+        let body = format!("let _ = |camera: shader_macros::ash::Buffer| a::AshSet0 {{ {fields} }};");
+        write_main(&scratch, "include_shader!(mod a = \"a.frag\");", &body);
+    };
+    with_fields("camera");
+    assert_one_error(&scratch, &["missing field `albedo` in initializer of `AshSet0`", "src/main.rs:4:"]);
+    with_fields("camera, albedo: camera");
+    assert_one_error(&scratch, &["expected `Texture`, found `Buffer`", "src/main.rs:4:"]);
+}

@@ -57,6 +57,16 @@ fn every_kind_of_item_passes_strict_lints() {
 }
 
 #[test]
+fn an_adapter_adds_items_that_pass_strict_lints() {
+    let items = "/// A set.\npub type Bindless = public::bindless::AshSet0<'static>;\n";
+    for (folder, items) in [("hostile", ""), ("programs", items), ("variants", "")] {
+        let scratch = host(&format!("guest-ash-{folder}"), folder, "2018", items);
+        scratch.replace("Cargo.toml", "shader-macros = {", "shader-macros = { features = [\"ash\"],");
+        scratch.cargo(&["clippy", "--lib"]).success();
+    }
+}
+
+#[test]
 fn the_dependency_can_be_renamed() {
     let scratch = Scratch::new("guest-renamed");
     scratch.replace("Cargo.toml", "shader-macros = {", "gpu = { package = \"shader-macros\",");
