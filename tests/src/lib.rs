@@ -1,5 +1,6 @@
 //! Helpers that the test binaries share. They report a failure by panicking.
 
+pub mod by_hand;
 pub mod compilers;
 pub mod long;
 pub mod mutation;

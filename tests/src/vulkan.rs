@@ -1,7 +1,9 @@
 //! Runs modules on a Vulkan driver, under the validation layer. Any message of the layer is a failure.
 
 use ash::{ext, khr, vk};
-use offscreen::{Descriptor, Gpu, Resource, Scope};
+use offscreen::{Gpu, Scope};
+
+use crate::by_hand::{ByHand, Descriptor, Resource};
 
 /// The reason to give in `#[ignore]` is "needs a Vulkan driver and the validation layer".
 pub struct Vulkan {

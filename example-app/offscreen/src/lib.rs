@@ -11,7 +11,7 @@ mod pipeline;
 mod scope;
 mod validation;
 
-pub use descriptors::{Descriptor, Layout, Resource};
+pub use descriptors::Layout;
 pub use gpu::Gpu;
 pub use memory::{Buffer, Image};
 pub use pipeline::{Graphics, Pipeline};

@@ -14,7 +14,7 @@ pub struct Pipeline {
 
 /// One pass that clears an image and draws into it, with a depth test and without culling.
 pub struct Graphics<'a> {
-    /// The shaders, from [`Scope::stage`].
+    /// The shaders.
     pub stages: &'a [vk::PipelineShaderStageCreateInfo<'a>],
     /// Their resources.
     pub layout: &'a Layout,
@@ -29,16 +29,9 @@ pub struct Graphics<'a> {
 const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
 
 impl Scope<'_> {
-    /// A module's `main`, ready to go into a pipeline.
-    pub fn stage(
-        &self,
-        stage: vk::ShaderStageFlags,
-        words: &[u32],
-    ) -> Result<vk::PipelineShaderStageCreateInfo<'static>> {
-        let info = vk::ShaderModuleCreateInfo::default().code(words);
-        let created = unsafe { self.gpu.device.create_shader_module(&info, None) };
-        let module = self.own(created, Device::destroy_shader_module)?;
-        Ok(vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(c"main"))
+    /// A shader module.
+    pub fn module(&self, info: &vk::ShaderModuleCreateInfo<'_>) -> Result<vk::ShaderModule> {
+        self.own(unsafe { self.gpu.device.create_shader_module(info, None) }, Device::destroy_shader_module)
     }
 
     /// Takes over what a `create_..._pipelines` function returned for one pipeline.
@@ -67,7 +60,9 @@ impl Scope<'_> {
     ) -> Result<()> {
         self.submit(|device, commands| unsafe {
             device.cmd_bind_pipeline(commands, pipeline.point, pipeline.handle);
-            device.cmd_bind_descriptor_sets(commands, pipeline.point, layout.handle, 0, &layout.sets, &[]);
+            for (number, &set) in (0..).zip(&layout.sets) {
+                device.cmd_bind_descriptor_sets(commands, pipeline.point, layout.handle, number, &[set], &[]);
+            }
             record(device, commands);
         })
     }

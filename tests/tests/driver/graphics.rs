@@ -2,6 +2,7 @@
 
 use ash::vk::{self, ShaderStageFlags as Stage};
 use offscreen::{Graphics, Scope};
+use shader_tests::by_hand::ByHand;
 use shader_tests::compilers::Compiler;
 use shader_tests::fixture;
 use shader_tests::vulkan::{Buffer, Vulkan, upload};

@@ -2,7 +2,8 @@
 
 use ash::khr::{acceleration_structure, ray_tracing_pipeline};
 use ash::vk::{self, BufferUsageFlags as Usage, ShaderStageFlags as Stage};
-use offscreen::{Descriptor, Layout, Pipeline, Resource, Result, Scope};
+use offscreen::{Layout, Pipeline, Result, Scope};
+use shader_tests::by_hand::{ByHand, Descriptor, Resource};
 use shader_tests::compilers::Compiler;
 use shader_tests::fixture;
 use shader_tests::vulkan::{Buffer, Vulkan, upload};
