@@ -20,15 +20,15 @@ impl Checker<'_> {
         mut arguments: Vec<ExprId>,
         span: Span,
     ) -> Checked<ExprId> {
-        for index in 0..arguments.len() {
-            let argument = arguments[index];
+        for (index, slot) in arguments.iter_mut().enumerate() {
+            let argument = *slot;
             if index < row.parameters.len()
                 && matches!(row.parameters[index].pattern, Pattern::Spread)
                 && self.module[argument].ty != signature.generic
             {
-                arguments[index] = self.construct(signature.generic, &[argument], span);
+                *slot = self.construct(signature.generic, &[argument], span);
             } else if !matches!(signature.parameters[index].1, Mode::In) {
-                arguments[index] = self.special_argument(row, argument, signature.parameters[index].1)?;
+                *slot = self.special_argument(row, argument, signature.parameters[index].1)?;
             }
         }
         match row.lowering {

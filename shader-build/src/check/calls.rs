@@ -39,8 +39,8 @@ impl Checker<'_> {
             self.require(&row.gate, name.span, |_| format!("`{}`", row.name))?;
             self.require(&signature.gate, name.span, |_| format!("this form of `{}`", row.name))?;
         }
-        for index in 0..arguments.len() {
-            arguments[index] = self.pass(arguments[index], signature.parameters[index])?;
+        for (argument, &parameter) in arguments.iter_mut().zip(&signature.parameters) {
+            *argument = self.pass(*argument, parameter)?;
         }
         match callee {
             Callee::Own(id) => self.own_call(id, &arguments, span),
