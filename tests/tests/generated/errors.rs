@@ -160,7 +160,7 @@ fn a_forgotten_or_misplaced_resource_does_not_compile() {
         write_main(&scratch, "include_shader!(mod a = \"a.frag\");", &body);
     };
     with_fields("camera");
-    assert_one_error(&scratch, &["missing field `albedo` in initializer of `AshSet0`", "src/main.rs:4:"]);
+    assert_one_error(&scratch, &["missing field `albedo`", "AshSet0", "src/main.rs:4:"]);
     with_fields("camera, albedo: camera");
     assert_one_error(&scratch, &["expected `Texture`, found `Buffer`", "src/main.rs:4:"]);
 }
