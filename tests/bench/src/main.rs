@@ -2,6 +2,7 @@
 
 mod building;
 mod compiling;
+mod growth;
 mod measure;
 mod naga;
 mod report;
@@ -15,7 +16,7 @@ use crate::shaderc::Shaderc;
 
 type Row = (&'static str, fn(&Set));
 
-const ROWS: [Row; 11] = [
+const ROWS: [Row; 12] = [
     ("optimised", compiling::optimised),
     ("naga", compiling::naga),
     ("unoptimised", compiling::unoptimised),
@@ -27,6 +28,7 @@ const ROWS: [Row; 11] = [
     ("edit", building::edit),
     ("first-build", building::first_build),
     ("rustc", building::rustc),
+    ("growth", growth::growth),
 ];
 
 fn main() -> ExitCode {

@@ -63,9 +63,9 @@ fn mutant(corpus: &[Shader], seed: u64) -> (Shader, Target) {
     (shader, TARGETS[rng.usize(..TARGETS.len())])
 }
 
-/// Returns how many different modules were validated, and the failures.
-fn check(corpus: &[Shader], seeds: Range<u64>) -> (usize, Vec<String>) {
-    let (mut modules, mut failures) = (HashSet::new(), Vec::new());
+/// Prints each failure. Returns how many different modules were validated, and how many seeds failed.
+fn check(corpus: &[Shader], seeds: Range<u64>) -> (usize, usize) {
+    let (mut modules, mut failures) = (HashSet::new(), 0);
     for seed in seeds {
         let (shader, target) = mutant(corpus, seed);
         let fault = match catch_unwind(|| compile(&shader, target)) {
@@ -75,7 +75,10 @@ fn check(corpus: &[Shader], seeds: Range<u64>) -> (usize, Vec<String>) {
             Ok(Err(error)) => Some(format!("an error with no place: {error}")),
             Err(_) => Some("the compiler panicked".into()),
         };
-        failures.extend(fault.map(|fault| format!("seed {seed}, {} for {target:?}: {}", shader.name, fault.trim())));
+        if let Some(fault) = fault {
+            println!("seed {seed}, {} for {target:?}: {}", shader.name, fault.trim());
+            failures += 1;
+        }
     }
     (modules.len(), failures)
 }
@@ -87,9 +90,9 @@ fn main() -> ExitCode {
         [_, Some(seed)] => print!("{}", mutant(&corpus(arguments[0].as_ref()), seed).0.source),
         [_, Some(first), Some(count)] => {
             let (modules, failures) = check(&corpus(arguments[0].as_ref()), first..first + count);
-            failures.iter().for_each(|failure| println!("{failure}"));
-            println!("{modules} modules validated, {} failed", failures.len());
-            return ExitCode::from(u8::from(!failures.is_empty()));
+
+            println!("{modules} modules validated, {failures} failed");
+            return ExitCode::from(u8::from(failures > 0));
         }
         _ => {
             eprintln!("{USAGE}");
@@ -103,5 +106,5 @@ fn main() -> ExitCode {
 #[ignore = "needs spirv-val"]
 fn mutants_of_the_fixtures_are_refused_or_valid() {
     let (modules, failures) = check(&corpus(&shader_tests::fixture("")), 0..1000);
-    assert!(modules > 300 && failures.is_empty(), "{modules} modules\n{}", failures.join("\n"));
+    assert!(modules > 300 && failures == 0, "{modules} modules validated, {failures} failed");
 }

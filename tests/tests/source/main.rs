@@ -4,6 +4,7 @@ mod command_line;
 mod grammar;
 mod limits;
 mod messages;
+mod modules;
 mod preprocessor;
 mod saved_files;
 mod scale;
