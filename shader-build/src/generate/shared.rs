@@ -3,7 +3,7 @@
 //! Each is defined in a module of its own under `__types`, named by a fingerprint of what it is, and re-exported where
 //! users see it. So within one `include_shader!`, two types of one name, members and layout are the same type.
 
-use super::text::{fingerprint, put};
+use super::text::fingerprint;
 use std::collections::BTreeMap;
 
 /// The modules that define types, by their fingerprints.
@@ -46,7 +46,10 @@ pub(super) fn add(definitions: &mut Definitions, source: &str) -> u64 {
 /// The module `__types`, which stands at the top of what one `include_shader!` expands to.
 pub(super) fn types_module<'a>(definitions: impl Iterator<Item = &'a str>) -> String {
     let mut out = "mod __types {\nuse super::__macros as sm;\n".to_owned();
-    definitions.for_each(|definition| put!(out, "\n{}", definition.trim_ascii_end()));
+    for definition in definitions {
+        out.push('\n');
+        out.push_str(definition);
+    }
     out + "}\n"
 }
 

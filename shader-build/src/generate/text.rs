@@ -22,7 +22,11 @@ pub(super) fn block(head: &str, body: &str) -> String {
 
 /// A user's text as code in a doc comment. It can end neither the comment nor the code span.
 pub(super) fn quoted(text: &str) -> String {
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'[' | b'_' | b'a'..=b'z')) {
+    let mut rest = text.as_bytes();
+    while let [b' '..=b'[' | b'_' | b'a'..=b'z', others @ ..] = rest {
+        rest = others;
+    }
+    if rest.is_empty() {
         return format!("`{text}`");
     }
     format!("`{}`", text.escape_debug().to_string().replace('`', "\\x60"))
