@@ -31,6 +31,12 @@ usage: random-programs FIRST COUNT   checks COUNT seeds from FIRST on
 /// How many programs share one start of glslc.
 const BATCH: usize = 50;
 
+/// Seeds that would end or stall a long run through no fault of ours. They change when the generator does.
+const UNRUNNABLE: [(u64, &str); 2] = [
+    (7077, "lavapipe crashes, on glslc's module of the same text too"),
+    (8250, "lavapipe's compiler does not finish, on glslc's module either"),
+];
+
 #[derive(Default, Debug)]
 struct Tally {
     same: usize,
@@ -42,7 +48,11 @@ impl Tally {
     fn check(&mut self, vulkan: &Vulkan, seeds: &[u64], programs: &[Program]) {
         for ((&seed, program), reference) in seeds.iter().zip(programs).zip(references(programs)) {
             let (target, target_name) = target_of(seed);
-            match judge(vulkan, program, target, reference) {
+            let verdict = match UNRUNNABLE.iter().find(|known| known.0 == seed) {
+                Some((_, reason)) => Verdict::NotJudged((*reason).into()),
+                None => judge(vulkan, program, target, reference),
+            };
+            match verdict {
                 Verdict::Same => self.same += 1,
                 Verdict::NotJudged(message) => {
                     self.not_judged += 1;
