@@ -3,7 +3,8 @@
 /// A name, the size that must compile, and the shader of a given size.
 pub type Shape = (&'static str, usize, fn(usize) -> String);
 
-fn each(count: usize, line: impl Fn(usize) -> String) -> String {
+/// The lines for 0 to `count - 1`, joined.
+pub fn each(count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).map(line).collect()
 }
 

@@ -66,7 +66,7 @@ impl Emitter<'_> {
             ExprKind::Dereference(address) => {
                 let mut place = Place::new(self.value(address), StorageClass::PhysicalStorageBuffer, expr.ty);
                 place.layout = Layout::of_block(&ir.types, expr.ty);
-                place.distances = ir.types.block(expr.ty).and_then(|block| block.block?.reference_align).unwrap_or(1);
+                place.distances = ir.types.reference_align(expr.ty).unwrap_or(1);
                 place
             }
             ExprKind::Member(base, index) => {

@@ -43,7 +43,9 @@ impl Emitter<'_> {
             Storage::Input => StorageClass::Input,
             Storage::Output => StorageClass::Output,
             Storage::Uniform if self.ir.types.is_opaque(variable.ty) => StorageClass::UniformConstant,
-            Storage::Buffer if self.has_storage_buffer_class() || self.is_reference_block(variable.ty) => {
+            Storage::Buffer
+                if self.has_storage_buffer_class() || self.ir.types.reference_align(variable.ty).is_some() =>
+            {
                 StorageClass::StorageBuffer
             }
             Storage::Uniform | Storage::Buffer => StorageClass::Uniform,
@@ -57,10 +59,6 @@ impl Emitter<'_> {
             Storage::CallableData => StorageClass::CallableDataKHR,
             Storage::CallableDataIn => StorageClass::IncomingCallableDataKHR,
         }
-    }
-
-    fn is_reference_block(&self, ty: Type) -> bool {
-        self.ir.types.block(ty).and_then(|block| block.block?.reference_align).is_some()
     }
 
     /// The pointer to a variable that the code uses.

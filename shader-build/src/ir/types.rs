@@ -281,6 +281,11 @@ impl Types {
         }
     }
 
+    /// The alignment of a reference to the type, if it is a `buffer_reference` block or an array of them.
+    pub fn reference_align(&self, ty: Type) -> Option<u32> {
+        self.block(ty)?.block?.reference_align
+    }
+
     /// How many components, columns, elements or members the type has.
     pub fn part_count(&self, ty: Type) -> u32 {
         match ty {

@@ -41,9 +41,7 @@ pub(crate) fn reflect(module: &Module, emitted: &Emitted, source: &Preprocessed)
         collector.global(id, &mut reflection);
     }
     // A shader that only receives addresses as integers still needs their blocks described.
-    for id in
-        module.types.struct_ids().filter(|&id| module.types[id].block.is_some_and(|it| it.reference_align.is_some()))
-    {
+    for id in module.types.struct_ids().filter(|&id| module.types.reference_align(ir::Type::Struct(id)).is_some()) {
         collector.block_index(id);
     }
     while let Some(&(id, layout)) = collector.structs.get(reflection.structs.len()) {
@@ -110,7 +108,7 @@ impl Collector<'_> {
     fn resource(&mut self, variable: &Variable, emission: Emission) -> Resource {
         let (module, qualifiers) = (self.module, &variable.qualifiers);
         let element = module.types.innermost(variable.ty);
-        let kind = resource_kind(variable.storage, element);
+        let (kind, (set, binding)) = (resource_kind(variable.storage, element), variable.slot());
         let lacks = |keyword| match module.types.block(element) {
             Some(block) => block.members.iter().any(|member| !member.qualifiers.has(keyword)),
             None => !qualifiers.has(keyword),
@@ -120,8 +118,8 @@ impl Collector<'_> {
         Resource {
             name: module.public_name(variable).to_owned(),
             type_name: module.describe(element),
-            set: qualifiers.set.unwrap_or(0),
-            binding: qualifiers.binding.unwrap_or(0),
+            set,
+            binding,
             automatic: variable.automatic,
             kind,
             count: module.types.length(variable.ty).map(|length| self.length(length)),

@@ -1,7 +1,7 @@
 //! The limits of types, constants and SPIR-V itself, and long programs that stay within them.
 
 use shader_build::{Compiled, Options, Target};
-use shader_tests::long::{SHAPES, shader};
+use shader_tests::long::{SHAPES, each, shader};
 use shader_tests::tools::assert_valid;
 
 /// Compiles on as little stack as a main thread has on Windows. The error is the first message.
@@ -11,10 +11,6 @@ fn compile(source: &str) -> Result<Compiled, String> {
     let thread = std::thread::Builder::new().stack_size(1 << 20);
     let outcome = std::thread::scope(|scope| thread.spawn_scoped(scope, compile).unwrap().join().unwrap());
     outcome.map_err(|error| error.diagnostics()[0].message().to_owned())
-}
-
-fn each(count: usize, line: impl Fn(usize) -> String) -> String {
-    (0..count).map(line).collect()
 }
 
 /// `S0` to `S{depth}`, each holding the one before it `copies` times.
