@@ -20,7 +20,11 @@ For the picture, install your GPU's Vulkan driver, or a software one:
 
 fn main() -> Result<()> {
     let path = std::env::args_os().nth(1).map_or("example.png".into(), PathBuf::from);
-    shaders::scene::PROGRAM.shaders.iter().chain([&shaders::finish_comp::SHADER]).for_each(reflection::print);
+    shaders::scene::PROGRAM
+        .shaders
+        .iter()
+        .chain([&shaders::finish_comp::SHADER])
+        .for_each(reflection::print);
 
     let gpu = match Gpu::open(&[], &mut []) {
         Ok(gpu) => gpu,
@@ -34,13 +38,15 @@ fn main() -> Result<()> {
         println!("Messages from the validation layer: {}", messages.len());
         messages.iter().for_each(|message| eprintln!("{message}"));
     }
-    write_png(&path, &pixels?).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+    write_png(&path, &pixels?)
+        .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
     println!("Wrote {}, drawn by {}", path.display(), gpu.name());
     Ok(())
 }
 
 fn write_png(path: &Path, pixels: &[u8]) -> Result<()> {
-    let mut encoder = png::Encoder::new(File::create(path)?, render::SIZE.width, render::SIZE.height);
+    let mut encoder =
+        png::Encoder::new(File::create(path)?, render::SIZE.width, render::SIZE.height);
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_compression(png::Compression::High);
     let mut writer = encoder.write_header()?;

@@ -13,8 +13,12 @@ pub const TEXTURE_SIDE: u32 = 64;
 
 pub fn frame(aspect: f32) -> Frame {
     let eye = vec3(0.0, -2.5, 12.5);
-    let view_projection = perspective(0.55, aspect, 1.0, 50.0) * look_at_mat4(eye, Vec3::ZERO, Vec3::Y);
-    let light = |direction: [f32; 3], color: [f32; 3]| Light { direction: direction.into(), color: color.into() };
+    let view_projection =
+        perspective(0.55, aspect, 1.0, 50.0) * look_at_mat4(eye, Vec3::ZERO, Vec3::Y);
+    let light = |direction: [f32; 3], color: [f32; 3]| Light {
+        direction: direction.into(),
+        color: color.into(),
+    };
     Frame {
         view_projection: view_projection.to_field(),
         eye: eye.into(),
@@ -30,7 +34,9 @@ pub fn frame(aspect: f32) -> Frame {
 pub fn knot() -> Vec<Vertex> {
     let (along, around) = (400, 40);
     let quads = (0..along).flat_map(|u| (0..around).map(move |v| (u, v)));
-    let corners = quads.flat_map(|(u, v)| [(u, v), (u + 1, v), (u, v + 1), (u, v + 1), (u + 1, v), (u + 1, v + 1)]);
+    let corners = quads.flat_map(|(u, v)| {
+        [(u, v), (u + 1, v), (u, v + 1), (u, v + 1), (u + 1, v), (u + 1, v + 1)]
+    });
     corners.map(|(u, v)| knot_vertex(u as f32 / along as f32, v as f32 / around as f32)).collect()
 }
 
@@ -42,7 +48,11 @@ fn knot_vertex(u: f32, v: f32) -> Vertex {
     let tangent = (curve(u + 0.001) - curve(u - 0.001)).normalize();
     let side = tangent.cross(Vec3::Z).normalize();
     let normal = side * (TAU * v).cos() + tangent.cross(side) * (TAU * v).sin();
-    Vertex { position: (curve(u) + 0.42 * normal).into(), normal: normal.into(), uv: [30.0 * u, 2.0 * v] }
+    Vertex {
+        position: (curve(u) + 0.42 * normal).into(),
+        normal: normal.into(),
+        uv: [30.0 * u, 2.0 * v],
+    }
 }
 
 /// Diagonal bands of blue and ivory, with a glowing seam between them.

@@ -30,7 +30,9 @@ fn draw_scene(scope: &Scope<'_>) -> Result<Image> {
 
     let wanted = scene::PROGRAM.layout();
     let layout = create_layout(scope, &wanted)?;
-    scope.update(&scene::AshSet0 { frame: frame.handle.into() }.writes(&wanted, layout.sets[0]).list());
+    scope.update(
+        &scene::AshSet0 { frame: frame.handle.into() }.writes(&wanted, layout.sets[0]).list(),
+    );
     scope.update(&scene::AshSet1 { albedo_map }.writes(&wanted, layout.sets[1]).list());
 
     let knot = model::knot();
@@ -67,7 +69,13 @@ fn finish_picture(scope: &Scope<'_>, drawn: Image) -> Result<Image> {
     let look = finish::Look { backdrop: [0.012, 0.018, 0.045], glow: 0.6 };
     let (range, [width, height, _]) = (finish::PUSH_CONSTANT_RANGE, finish::WORKGROUP_SIZE);
     scope.run(pipeline, &layout, |device, commands| unsafe {
-        device.cmd_push_constants(commands, layout.handle, range.stages.into(), range.offset, bytes_of(&look));
+        device.cmd_push_constants(
+            commands,
+            layout.handle,
+            range.stages.into(),
+            range.offset,
+            bytes_of(&look),
+        );
         device.cmd_dispatch(commands, SIZE.width.div_ceil(width), SIZE.height.div_ceil(height), 1);
     })?;
     Ok(picture)
@@ -78,5 +86,9 @@ fn stage(scope: &Scope<'_>, shader: Shader) -> Result<vk::PipelineShaderStageCre
 }
 
 fn create_layout(scope: &Scope<'_>, wanted: &PipelineLayout) -> Result<Layout> {
-    scope.pipeline_layout(&wanted.ash_sets(), &wanted.ash_pool_sizes(1), &wanted.ash_push_constant_ranges())
+    scope.pipeline_layout(
+        &wanted.ash_sets(),
+        &wanted.ash_pool_sizes(1),
+        &wanted.ash_push_constant_ranges(),
+    )
 }

@@ -11,14 +11,19 @@ fn run(folder: &Path, environment: &[(&str, &Path)]) -> String {
     let output = command.current_dir(folder).envs(environment.iter().copied()).output().unwrap();
     let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     assert!(output.status.success(), "{printed}");
-    for line in ["set 1, binding 0  albedo_map: CombinedImageSampler", "in  location 2    uv: 2 x F32", "8 x 8 x 1"] {
+    for line in [
+        "set 1, binding 0  albedo_map: CombinedImageSampler",
+        "in  location 2    uv: 2 x F32",
+        "8 x 8 x 1",
+    ] {
         assert!(printed.contains(line), "no {line:?} in:\n{printed}");
     }
     printed
 }
 
 fn pixels(path: &Path) -> Vec<u8> {
-    let mut reader = png::Decoder::new(BufReader::new(File::open(path).unwrap())).read_info().unwrap();
+    let mut reader =
+        png::Decoder::new(BufReader::new(File::open(path).unwrap())).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     reader.next_frame(&mut pixels).unwrap();
     pixels
@@ -36,7 +41,11 @@ fn draws_the_picture_in_the_docs() {
     let expected = pixels(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/example.png"));
     assert_eq!(drawn.len(), expected.len());
     // Drivers may differ a little everywhere, and more at a few edges.
-    let different = drawn.iter().zip(&expected).filter(|(drawn, expected)| drawn.abs_diff(**expected) > 6).count();
+    let different = drawn
+        .iter()
+        .zip(&expected)
+        .filter(|(drawn, expected)| drawn.abs_diff(**expected) > 6)
+        .count();
     assert!(different < drawn.len() / 500, "{different} of {} values differ", drawn.len());
 }
 
@@ -45,6 +54,9 @@ fn without_a_driver_says_what_to_install() {
     let folder = tempfile::tempdir().unwrap();
     let none = folder.path().join("no-driver.json");
     let printed = run(folder.path(), &[("VK_DRIVER_FILES", &none), ("VK_ICD_FILENAMES", &none)]);
-    assert!(printed.contains("No Vulkan driver") && printed.contains("mesa-vulkan-drivers"), "{printed}");
+    assert!(
+        printed.contains("No Vulkan driver") && printed.contains("mesa-vulkan-drivers"),
+        "{printed}"
+    );
     assert!(!folder.path().join("example.png").exists());
 }

@@ -1,12 +1,14 @@
 //! One shader through every phase. No I/O happens here or below.
 
-use crate::diagnostic::{Report, Span};
-use crate::names::Names;
+use crate::interface::reflect;
+use crate::interface::reflect::Reflection;
 use crate::preprocess::{self, Preprocessed, Resolver};
-use crate::reflect::Reflection;
+use crate::source::diagnostic::{Report, Span};
+use crate::source::limits;
+use crate::source::names::Names;
 use crate::syntax::Unparsed;
 use crate::syntax::ast::Ast;
-use crate::{Diagnostic, Error, Include, IncludeRequest, Options, check, emit, legalize, limits, reflect};
+use crate::{Diagnostic, Error, Include, IncludeRequest, Options, check, emit, legalize};
 
 /// The stack that any phase may use for one level of the syntax tree, unoptimised.
 const STACK_PER_LEVEL: usize = 16 << 10;
@@ -38,9 +40,15 @@ pub fn compile(
     compile_file((name, source), options, &mut include)
 }
 
-fn compile_file(file: (&str, &str), options: &Options, resolver: Resolver<'_>) -> Result<Compiled, Error> {
+fn compile_file(
+    file: (&str, &str),
+    options: &Options,
+    resolver: Resolver<'_>,
+) -> Result<Compiled, Error> {
     let (mut names, mut diagnostics, mut reports) = (Names::default(), Vec::new(), Vec::new());
-    let Some(source) = preprocess::preprocess(file, options, resolver, &mut names, &mut diagnostics) else {
+    let Some(source) =
+        preprocess::preprocess(file, options, resolver, &mut names, &mut diagnostics)
+    else {
         return Err(Error::new(diagnostics));
     };
     let output = Unparsed::new(&source, &names, &mut reports).and_then(|unparsed| {
@@ -52,7 +60,9 @@ fn compile_file(file: (&str, &str), options: &Options, resolver: Resolver<'_>) -
     let failed = reports.iter().any(|report| report.is_error);
     diagnose(&source, reports, &mut diagnostics);
     match output {
-        Some((words, reflection)) if !failed => Ok(Compiled { words, reflection, warnings: diagnostics }),
+        Some((words, reflection)) if !failed => {
+            Ok(Compiled { words, reflection, warnings: diagnostics })
+        }
         _ => Err(Error::new(diagnostics)),
     }
 }
@@ -67,7 +77,8 @@ fn translate(
 ) -> Option<(Vec<u32>, Reflection)> {
     let mut module = check::check(source, ast, names, options, reports)?;
     legalize::legalize(&mut module, options);
-    let emitted = emit::emit(&module, source, options).map_err(|report| reports.push(report)).ok()?;
+    let emitted =
+        emit::emit(&module, source, options).map_err(|report| reports.push(report)).ok()?;
     let reflection = reflect::reflect(&module, &emitted, source);
     Some((emitted.words, reflection))
 }
@@ -81,13 +92,17 @@ fn with_stack<T: Send>(
     if levels <= INLINE_LEVELS {
         return phase(reports);
     }
-    let thread = std::thread::Builder::new().stack_size(2 * (levels + INLINE_LEVELS) * STACK_PER_LEVEL);
-    let joined = std::thread::scope(|scope| thread.spawn_scoped(scope, || phase(reports)).map(|thread| thread.join()));
+    let thread =
+        std::thread::Builder::new().stack_size(2 * (levels + INLINE_LEVELS) * STACK_PER_LEVEL);
+    let joined = std::thread::scope(|scope| {
+        thread.spawn_scoped(scope, || phase(reports)).map(|thread| thread.join())
+    });
     match joined {
         Ok(Ok(output)) => output,
         Ok(Err(panic)) => std::panic::resume_unwind(panic),
         Err(error) => {
-            let message = format!("cannot start the thread that this deeply nested shader needs: {error}");
+            let message =
+                format!("cannot start the thread that this deeply nested shader needs: {error}");
             reports.push(Report::error(Span::default(), message));
             None
         }
@@ -106,6 +121,9 @@ fn diagnose(source: &Preprocessed, reports: Vec<Report>, diagnostics: &mut Vec<D
     }
     if errors > limits::DIAGNOSTICS {
         let name = source.files().next().unwrap_or_default().0;
-        diagnostics.push(Diagnostic::error(format!("{name} has more errors than the {} shown", limits::DIAGNOSTICS)));
+        diagnostics.push(Diagnostic::error(format!(
+            "{name} has more errors than the {} shown",
+            limits::DIAGNOSTICS
+        )));
     }
 }

@@ -44,25 +44,39 @@ impl Layout {
 
     /// A number below 6 that is equal for two layouts if they treat the type alike.
     pub fn key(self, types: &Types, ty: Type) -> usize {
-        self.packing as usize * 2 + usize::from(self.row_major && types.contents(ty).any(Contents::MATRIX))
+        self.packing as usize * 2
+            + usize::from(self.row_major && types.contents(ty).any(Contents::MATRIX))
     }
 
     pub fn extent(self, types: &Types, ty: Type) -> Extent {
         match ty {
             Type::Vector(scalar, size) => {
                 let (bytes, size) = (scalar.width() / 8, size as u32);
-                let lanes = if self.packing == Packing::Scalar { 1 } else { size.next_power_of_two() };
+                let lanes =
+                    if self.packing == Packing::Scalar { 1 } else { size.next_power_of_two() };
                 Extent { size: bytes * size, align: bytes * lanes }
             }
-            Type::Matrix(_, columns, rows) => self
-                .repeat(self.extent(types, self.matrix_vector(ty)), if self.row_major { rows } else { columns } as u32),
+            Type::Matrix(_, columns, rows) => self.repeat(
+                self.extent(types, self.matrix_vector(ty)),
+                if self.row_major { rows } else { columns } as u32,
+            ),
             Type::Array(id) => {
-                let extent = self.repeat(self.extent(types, types[id].element), types[id].length.default().max(1));
-                if types[id].length == Length::Unsized { Extent { size: 0, ..extent } } else { extent }
+                let extent = self.repeat(
+                    self.extent(types, types[id].element),
+                    types[id].length.default().max(1),
+                );
+                if types[id].length == Length::Unsized {
+                    Extent { size: 0, ..extent }
+                } else {
+                    extent
+                }
             }
             Type::Struct(id) => {
                 let &StructLayout { end, align, .. } = self.members(types, id);
-                Extent { size: if self.packing == Packing::Scalar { end } else { round_up(end, align) }, align }
+                Extent {
+                    size: if self.packing == Packing::Scalar { end } else { round_up(end, align) },
+                    align,
+                }
             }
             // A reference; no other type gets into a block.
             _ => Extent { size: 8, align: 8 },
@@ -71,32 +85,38 @@ impl Layout {
 
     /// The distance between an array's elements, or between a matrix's columns or rows.
     pub fn stride(self, types: &Types, ty: Type) -> u32 {
-        let part = if let Type::Array(id) = ty { types[id].element } else { self.matrix_vector(ty) };
+        let part =
+            if let Type::Array(id) = ty { types[id].element } else { self.matrix_vector(ty) };
         let Extent { size, align } = self.extent(types, part);
         round_up(size, self.aggregate_align(align))
     }
 
     pub fn members(self, types: &Types, id: StructId) -> &StructLayout {
-        types[id].layouts.get_or_init(Box::default)[self.key(types, Type::Struct(id))].get_or_init(|| {
-            let mut layout = StructLayout { offsets: Vec::new(), end: 0, align: self.aggregate_align(1) };
-            let mut next = 0;
-            for member in &types[id].members {
-                let extent = self.of_member(member).extent(types, member.ty);
-                let align = extent.align.max(member.qualifiers.align.unwrap_or(1));
-                let offset = round_up(member.qualifiers.offset.unwrap_or(next), align);
-                next = offset.saturating_add(extent.size);
-                layout.offsets.push(offset);
-                layout.end = layout.end.max(next);
-                layout.align = layout.align.max(extent.align);
-            }
-            layout
-        })
+        types[id].layouts.get_or_init(Box::default)[self.key(types, Type::Struct(id))].get_or_init(
+            || {
+                let mut layout =
+                    StructLayout { offsets: Vec::new(), end: 0, align: self.aggregate_align(1) };
+                let mut next = 0;
+                for member in &types[id].members {
+                    let extent = self.of_member(member).extent(types, member.ty);
+                    let align = extent.align.max(member.qualifiers.align.unwrap_or(1));
+                    let offset = round_up(member.qualifiers.offset.unwrap_or(next), align);
+                    next = offset.saturating_add(extent.size);
+                    layout.offsets.push(offset);
+                    layout.end = layout.end.max(next);
+                    layout.align = layout.align.max(extent.align);
+                }
+                layout
+            },
+        )
     }
 
     /// The vector that a matrix is stored as an array of.
     fn matrix_vector(self, ty: Type) -> Type {
         match ty {
-            Type::Matrix(scalar, columns, rows) => Type::Vector(scalar, if self.row_major { columns } else { rows }),
+            Type::Matrix(scalar, columns, rows) => {
+                Type::Vector(scalar, if self.row_major { columns } else { rows })
+            }
             other => other,
         }
     }

@@ -38,7 +38,13 @@ pub struct Binding {
 
 #[doc(hidden)]
 impl Binding {
-    pub const fn new(name: &'static str, set: u32, binding: u32, kind: BindingKind, stages: Stages) -> Self {
+    pub const fn new(
+        name: &'static str,
+        set: u32,
+        binding: u32,
+        kind: BindingKind,
+        stages: Stages,
+    ) -> Self {
         Self {
             name,
             set,

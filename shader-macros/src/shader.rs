@@ -55,7 +55,12 @@ impl Shader {
     }
 
     #[doc(hidden)]
-    pub const fn new(path: &'static str, stage: Stage, words: &'static [u32], spirv_version: (u8, u8)) -> Self {
+    pub const fn new(
+        path: &'static str,
+        stage: Stage,
+        words: &'static [u32],
+        spirv_version: (u8, u8),
+    ) -> Self {
         Self {
             path,
             stage,

@@ -54,7 +54,13 @@ pub struct VertexAttribute {
 
 #[doc(hidden)]
 impl VertexAttribute {
-    pub const fn new(name: &'static str, location: u32, offset: u32, scalar: Scalar, components: u32) -> Self {
+    pub const fn new(
+        name: &'static str,
+        location: u32,
+        offset: u32,
+        scalar: Scalar,
+        components: u32,
+    ) -> Self {
         Self { name, location, offset, format: Format { scalar, components } }
     }
 }

@@ -3,12 +3,17 @@
 use crate::adapters::{Sealed, Slot};
 use crate::{PipelineLayout, PushConstantRange, Shader, Stages, VertexBuffer, VertexFormat};
 use ash::vk;
-use vulkano::descriptor_set::layout::{DescriptorSetLayoutBinding, DescriptorSetLayoutCreateInfo, DescriptorType};
+use vulkano::descriptor_set::layout::{
+    DescriptorSetLayoutBinding, DescriptorSetLayoutCreateInfo, DescriptorType,
+};
 use vulkano::format::Format;
 use vulkano::pipeline::graphics::vertex_input::{
-    VertexInputAttributeDescription, VertexInputBindingDescription, VertexInputRate, VertexInputState,
+    VertexInputAttributeDescription, VertexInputBindingDescription, VertexInputRate,
+    VertexInputState,
 };
-use vulkano::pipeline::layout::{self, PipelineDescriptorSetLayoutCreateInfo, PipelineLayoutCreateFlags};
+use vulkano::pipeline::layout::{
+    self, PipelineDescriptorSetLayoutCreateInfo, PipelineLayoutCreateFlags,
+};
 use vulkano::shader::{ShaderModuleCreateInfo, ShaderStages};
 
 impl Shader {
@@ -26,7 +31,10 @@ impl PipelineLayout {
     /// If a run-time array has no [`count`](Self::count).
     pub fn vulkano_layout(&self) -> PipelineDescriptorSetLayoutCreateInfo {
         let set = |set: u32| DescriptorSetLayoutCreateInfo {
-            bindings: self.set(set).map(|slot| (slot.binding.binding, layout_binding(slot))).collect(),
+            bindings: self
+                .set(set)
+                .map(|slot| (slot.binding.binding, layout_binding(slot)))
+                .collect(),
             ..Default::default()
         };
         let range = |&PushConstantRange { stages, offset, size }| layout::PushConstantRange {
@@ -43,9 +51,14 @@ impl PipelineLayout {
 }
 
 fn layout_binding(slot: &Slot) -> DescriptorSetLayoutBinding {
-    let ty = DescriptorType::try_from(slot.descriptor_type()).expect("vulkano has every kind of binding");
+    let ty = DescriptorType::try_from(slot.descriptor_type())
+        .expect("vulkano has every kind of binding");
     let one = DescriptorSetLayoutBinding::descriptor_type(ty);
-    DescriptorSetLayoutBinding { descriptor_count: slot.count(), stages: slot.binding.stages.into(), ..one }
+    DescriptorSetLayoutBinding {
+        descriptor_count: slot.count(),
+        stages: slot.binding.stages.into(),
+        ..one
+    }
 }
 
 impl From<Stages> for ShaderStages {
@@ -59,11 +72,22 @@ impl VertexBuffer<Format> {
     pub fn vulkano_state(buffers: &[Self]) -> VertexInputState {
         let mut state = VertexInputState::new();
         for (binding, &Self { stride, is_per_instance, ref attributes }) in (0..).zip(buffers) {
-            let input_rate =
-                if is_per_instance { VertexInputRate::Instance { divisor: 1 } } else { VertexInputRate::Vertex };
-            state.bindings.insert(binding, VertexInputBindingDescription { stride, input_rate, ..Default::default() });
+            let input_rate = if is_per_instance {
+                VertexInputRate::Instance { divisor: 1 }
+            } else {
+                VertexInputRate::Vertex
+            };
+            state.bindings.insert(
+                binding,
+                VertexInputBindingDescription { stride, input_rate, ..Default::default() },
+            );
             for &(location, format, offset) in attributes {
-                let attribute = VertexInputAttributeDescription { binding, format, offset, ..Default::default() };
+                let attribute = VertexInputAttributeDescription {
+                    binding,
+                    format,
+                    offset,
+                    ..Default::default()
+                };
                 state.attributes.insert(location, attribute);
             }
         }
@@ -108,7 +132,11 @@ pub mod generated {
             [name.into(), format!("vertex_input_{location}")]
                 .map(|name| (name, VertexMemberInfo { offset, format, num_elements, stride }))
         });
-        VertexBufferDescription { members: members.collect(), stride, input_rate: VertexInputRate::Vertex }
+        VertexBufferDescription {
+            members: members.collect(),
+            stride,
+            input_rate: VertexInputRate::Vertex,
+        }
     }
 
     impl From<F16> for SpecializationConstant {

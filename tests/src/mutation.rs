@@ -28,10 +28,15 @@ fn is_word(character: char) -> bool {
 
 /// Words, runs of operator characters, and single other characters. Together they are the text.
 fn tokens(text: &str) -> Vec<&str> {
-    let class = |character: char| if is_word(character) { 1 } else { 2 * u8::from("+-*/%<>=!&|^".contains(character)) };
+    let class = |character: char| {
+        if is_word(character) { 1 } else { 2 * u8::from("+-*/%<>=!&|^".contains(character)) }
+    };
     let (mut tokens, mut rest) = (Vec::new(), text);
     while let Some(first) = rest.chars().next() {
-        let end = rest.char_indices().skip(1).find(|&(_, next)| class(first) == 0 || class(next) != class(first));
+        let end = rest
+            .char_indices()
+            .skip(1)
+            .find(|&(_, next)| class(first) == 0 || class(next) != class(first));
         let token;
         (token, rest) = rest.split_at(end.map_or(rest.len(), |(at, _)| at));
         tokens.push(token);
@@ -47,9 +52,11 @@ fn change_token(line: &str, whole: &str, rng: &mut Rng) -> String {
     let mut parts = tokens(line);
     let visible: Vec<usize> = (0..parts.len()).filter(|&at| !parts[at].trim().is_empty()).collect();
     let Some(at) = rng.choice(visible) else { return line.into() };
-    let related = GROUPS.iter().find(|group| group.split_whitespace().any(|word| word == parts[at]));
+    let related =
+        GROUPS.iter().find(|group| group.split_whitespace().any(|word| word == parts[at]));
     let any_group = GROUPS[rng.usize(..GROUPS.len())];
-    let names: Vec<&str> = tokens(whole).into_iter().filter(|token| token.starts_with(is_word)).collect();
+    let names: Vec<&str> =
+        tokens(whole).into_iter().filter(|token| token.starts_with(is_word)).collect();
     let inserted = format!("{} {}", word_from(any_group, rng), parts[at]);
     parts[at] = match (rng.u8(..10), related) {
         (0, _) => "",
@@ -63,14 +70,18 @@ fn change_token(line: &str, whole: &str, rng: &mut Rng) -> String {
 /// `source` with one change. `donor` is another shader, which may lend a line.
 pub fn mutate(source: &str, donor: &str, rng: &mut Rng) -> String {
     let mut lines: Vec<String> = source.lines().map(String::from).collect();
-    let code: Vec<usize> =
-        (0..lines.len()).filter(|&at| !lines[at].trim().is_empty() && !lines[at].trim().starts_with("//")).collect();
-    let (Some(&at), Some(&other)) = (rng.choice(&code), rng.choice(&code)) else { return donor.into() };
+    let code: Vec<usize> = (0..lines.len())
+        .filter(|&at| !lines[at].trim().is_empty() && !lines[at].trim().starts_with("//"))
+        .collect();
+    let (Some(&at), Some(&other)) = (rng.choice(&code), rng.choice(&code)) else {
+        return donor.into();
+    };
     match rng.u8(..12) {
         0 => lines[at].clear(),
         1 => lines.insert(at, lines[other].clone()),
         2 => lines.swap(at, other),
-        3 => lines.insert(at, rng.choice(donor.lines().collect::<Vec<_>>()).unwrap_or_default().into()),
+        3 => lines
+            .insert(at, rng.choice(donor.lines().collect::<Vec<_>>()).unwrap_or_default().into()),
         4 => {
             // Both of a declaration and its uses, as a change of type needs.
             let group = GROUPS[rng.usize(..3)];
@@ -79,7 +90,10 @@ pub fn mutate(source: &str, donor: &str, rng: &mut Rng) -> String {
                 .filter(|token| group.split_whitespace().any(|word| word == *token))
                 .collect();
             let (old, new) = (rng.choice(present), word_from(group, rng));
-            return tokens(source).into_iter().map(|token| if Some(token) == old { new } else { token }).collect();
+            return tokens(source)
+                .into_iter()
+                .map(|token| if Some(token) == old { new } else { token })
+                .collect();
         }
         _ => lines[at] = change_token(&lines[at], source, rng),
     }

@@ -17,7 +17,8 @@ pub fn repository() -> &'static Path {
 
 /// The target folder of every scratch crate: `SCRATCH_TARGET_DIR`, or else `target/scratch` in the repository.
 pub fn target_dir() -> PathBuf {
-    env::var_os("SCRATCH_TARGET_DIR").map_or_else(|| repository().join("target").join("scratch"), PathBuf::from)
+    env::var_os("SCRATCH_TARGET_DIR")
+        .map_or_else(|| repository().join("target").join("scratch"), PathBuf::from)
 }
 
 /// The manifest of a package that takes both crates from this repository. It ends inside `[dependencies]`.
@@ -40,7 +41,8 @@ impl Scratch {
     pub fn empty() -> Self {
         // Cargo takes a package's place in its workspace, not on disk, for its identity in the target folder. Every
         // file here is newer than the last run's outputs, so those are never mistaken for fresh.
-        let scratch = Self { folder: tempfile::Builder::new().prefix("scratch é ").tempdir().unwrap() };
+        let scratch =
+            Self { folder: tempfile::Builder::new().prefix("scratch é ").tempdir().unwrap() };
         scratch.write("Cargo.lock", fs::read(repository().join("Cargo.lock")).unwrap());
         scratch
     }
@@ -70,7 +72,12 @@ impl Scratch {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, contents).unwrap();
         // The file system's own clock can lag behind the one that Cargo stamped the last build with.
-        fs::File::options().write(true).open(path).unwrap().set_modified(SystemTime::now()).unwrap();
+        fs::File::options()
+            .write(true)
+            .open(path)
+            .unwrap()
+            .set_modified(SystemTime::now())
+            .unwrap();
         self
     }
 
@@ -97,7 +104,10 @@ impl Scratch {
         let mut command = Command::new(env!("CARGO"));
         command.current_dir(&self.folder).args(arguments);
         command.env("CARGO_TARGET_DIR", target_dir()).env("CARGO_NET_OFFLINE", "true");
-        command.env("CARGO_TERM_COLOR", "never").env("CARGO_INCREMENTAL", "0").env("CARGO_PROFILE_DEV_DEBUG", "0");
+        command
+            .env("CARGO_TERM_COLOR", "never")
+            .env("CARGO_INCREMENTAL", "0")
+            .env("CARGO_PROFILE_DEV_DEBUG", "0");
         command
     }
 
@@ -140,9 +150,14 @@ pub struct Run {
 impl Run {
     /// Runs a command to its end.
     pub fn of(command: &mut Command) -> Self {
-        let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+        let output =
+            command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { succeeded: output.status.success(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            succeeded: output.status.success(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 
     /// Panics with the output unless the command succeeded.
@@ -154,8 +169,11 @@ impl Run {
 
     /// The shaders that a `-vv` build compiled, sorted, each variant with its macros in brackets.
     pub fn compiled(&self) -> Vec<&str> {
-        let mut shaders: Vec<&str> =
-            self.stdout.lines().filter_map(|line| Some(line.split_once("] compiled ")?.1)).collect();
+        let mut shaders: Vec<&str> = self
+            .stdout
+            .lines()
+            .filter_map(|line| Some(line.split_once("] compiled ")?.1))
+            .collect();
         shaders.sort_unstable();
         shaders
     }

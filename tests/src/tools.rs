@@ -21,7 +21,8 @@ pub fn validate(words: &[u32]) -> Result<(), String> {
         5 => "vulkan1.2",
         _ => "vulkan1.3",
     };
-    run_on(Command::new("spirv-val").args(OPTIONAL_FEATURES).args(["--target-env", vulkan]), words).map(drop)
+    run_on(Command::new("spirv-val").args(OPTIONAL_FEATURES).args(["--target-env", vulkan]), words)
+        .map(drop)
 }
 
 /// Panics, naming the shader, unless the module passes [`validate`].
@@ -34,7 +35,8 @@ pub fn assert_valid(name: &str, words: &[u32]) {
 
 /// The module as spirv-dis prints it, with friendly names.
 pub fn disassemble(words: &[u32]) -> String {
-    let text = run_on(Command::new("spirv-dis").arg("--no-color"), words).expect("spirv-dis reads the module");
+    let text = run_on(Command::new("spirv-dis").arg("--no-color"), words)
+        .expect("spirv-dis reads the module");
     String::from_utf8_lossy(&text).into_owned()
 }
 
@@ -54,7 +56,8 @@ pub fn glslc_many(shaders: &[(&str, &str)], flags: &[&str]) -> Result<Vec<Vec<u3
         command.arg(file);
     }
     run(&mut command)?;
-    let module = |name: &str| folder.path().join(Path::new(&format!("{name}.spv")).file_name().unwrap());
+    let module =
+        |name: &str| folder.path().join(Path::new(&format!("{name}.spv")).file_name().unwrap());
     Ok(shaders.iter().map(|(name, _)| words_of(&fs::read(module(name)).unwrap())).collect())
 }
 
@@ -76,6 +79,12 @@ fn run_on(command: &mut Command, words: &[u32]) -> Result<Vec<u8>, String> {
 
 fn run(command: &mut Command) -> Result<Vec<u8>, String> {
     let tool = command.get_program().display().to_string();
-    let output = command.output().unwrap_or_else(|error| panic!("cannot run {tool} ({error}); tests/run provides it"));
-    if output.status.success() { Ok(output.stdout) } else { Err(String::from_utf8_lossy(&output.stderr).into_owned()) }
+    let output = command
+        .output()
+        .unwrap_or_else(|error| panic!("cannot run {tool} ({error}); tests/run provides it"));
+    if output.status.success() {
+        Ok(output.stdout)
+    } else {
+        Err(String::from_utf8_lossy(&output.stderr).into_owned())
+    }
 }

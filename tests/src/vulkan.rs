@@ -63,20 +63,31 @@ impl Vulkan {
             khr::deferred_host_operations::NAME,
             khr::ray_tracing_pipeline::NAME,
         ];
-        let mut mesh = vk::PhysicalDeviceMeshShaderFeaturesEXT::default().task_shader(true).mesh_shader(true);
-        let mut structures = vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default().acceleration_structure(true);
-        let mut rays = vk::PhysicalDeviceRayTracingPipelineFeaturesKHR::default().ray_tracing_pipeline(true);
+        let mut mesh =
+            vk::PhysicalDeviceMeshShaderFeaturesEXT::default().task_shader(true).mesh_shader(true);
+        let mut structures = vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default()
+            .acceleration_structure(true);
+        let mut rays =
+            vk::PhysicalDeviceRayTracingPipelineFeaturesKHR::default().ray_tracing_pipeline(true);
         Self::checked(Gpu::open(&extensions, &mut [&mut mesh, &mut structures, &mut rays]))
     }
 
     fn checked(gpu: offscreen::Result<Gpu>) -> Self {
-        let gpu = gpu.unwrap_or_else(|error| panic!("cannot open a Vulkan device ({error}); tests/run provides one"));
-        assert!(gpu.take_messages().is_some(), "the validation layer is not installed; tests/run provides it");
+        let gpu = gpu.unwrap_or_else(|error| {
+            panic!("cannot open a Vulkan device ({error}); tests/run provides one")
+        });
+        assert!(
+            gpu.take_messages().is_some(),
+            "the validation layer is not installed; tests/run provides it"
+        );
         Self { gpu }
     }
 
     /// Does any work in a scope of its own. The error is what the validation layer said, or else the work's own.
-    pub fn scoped<T>(&self, work: impl FnOnce(&Scope<'_>) -> offscreen::Result<T>) -> Result<T, String> {
+    pub fn scoped<T>(
+        &self,
+        work: impl FnOnce(&Scope<'_>) -> offscreen::Result<T>,
+    ) -> Result<T, String> {
         let result = work(&Scope::new(&self.gpu));
         match self.gpu.take_messages() {
             Some(messages) if !messages.is_empty() => Err(messages.join("\n")),
@@ -94,21 +105,33 @@ impl Vulkan {
     }
 
     /// Runs one pipeline on several sets of buffers, which must have the same bindings.
-    pub fn compute_each(&self, dispatch: Dispatch<'_>, inputs: &[Vec<Buffer>]) -> Result<Vec<Vec<Buffer>>, String> {
+    pub fn compute_each(
+        &self,
+        dispatch: Dispatch<'_>,
+        inputs: &[Vec<Buffer>],
+    ) -> Result<Vec<Vec<Buffer>>, String> {
         self.scoped(|scope| {
             let (entries, data) = pack(dispatch.spec_constants);
-            let specialization = vk::SpecializationInfo::default().map_entries(&entries).data(&data);
+            let specialization =
+                vk::SpecializationInfo::default().map_entries(&entries).data(&data);
             let compute = vk::ShaderStageFlags::COMPUTE;
             let stage = scope.stage(compute, dispatch.words)?.specialization_info(&specialization);
             let pushed = dispatch.push_constants;
-            let range = vk::PushConstantRange { stage_flags: compute, offset: 0, size: pushed.len() as u32 };
+            let range = vk::PushConstantRange {
+                stage_flags: compute,
+                offset: 0,
+                size: pushed.len() as u32,
+            };
             let range = (!pushed.is_empty()).then_some(range);
             let (mut compiled, mut results) = (None, Vec::new());
             for buffers in inputs {
-                let (memory, descriptors): (Vec<_>, Vec<_>) =
-                    buffers.iter().map(|buffer| upload(scope, buffer)).collect::<offscreen::Result<_>>()?;
+                let (memory, descriptors): (Vec<_>, Vec<_>) = buffers
+                    .iter()
+                    .map(|buffer| upload(scope, buffer))
+                    .collect::<offscreen::Result<_>>()?;
                 let layout = scope.layout(&descriptors, range.as_slice())?;
-                let pipeline = compiled.map_or_else(|| scope.compute_pipeline(stage, &layout), Ok)?;
+                let pipeline =
+                    compiled.map_or_else(|| scope.compute_pipeline(stage, &layout), Ok)?;
                 compiled = Some(pipeline);
                 scope.run(pipeline, &layout, |device, commands| unsafe {
                     if range.is_some() {
@@ -116,8 +139,13 @@ impl Vulkan {
                     }
                     device.cmd_dispatch(commands, 1, 1, 1);
                 })?;
-                results
-                    .push(buffers.iter().zip(memory).map(|(old, new)| Buffer { bytes: new.read(), ..*old }).collect());
+                results.push(
+                    buffers
+                        .iter()
+                        .zip(memory)
+                        .map(|(old, new)| Buffer { bytes: new.read(), ..*old })
+                        .collect(),
+                );
             }
             Ok(results)
         })
@@ -125,7 +153,10 @@ impl Vulkan {
 }
 
 /// Copies a buffer to the device.
-pub fn upload<'a>(scope: &'a Scope<'_>, buffer: &Buffer) -> offscreen::Result<(offscreen::Buffer<'a>, Descriptor)> {
+pub fn upload<'a>(
+    scope: &'a Scope<'_>,
+    buffer: &Buffer,
+) -> offscreen::Result<(offscreen::Buffer<'a>, Descriptor)> {
     let (usage, kind) = match buffer.is_uniform {
         true => (vk::BufferUsageFlags::UNIFORM_BUFFER, vk::DescriptorType::UNIFORM_BUFFER),
         false => (vk::BufferUsageFlags::STORAGE_BUFFER, vk::DescriptorType::STORAGE_BUFFER),
@@ -138,7 +169,11 @@ pub fn upload<'a>(scope: &'a Scope<'_>, buffer: &Buffer) -> offscreen::Result<(o
 fn pack(spec_constants: &[(u32, &[u8])]) -> (Vec<vk::SpecializationMapEntry>, Vec<u8>) {
     let (mut entries, mut data) = (Vec::new(), Vec::new());
     for &(constant_id, bytes) in spec_constants {
-        entries.push(vk::SpecializationMapEntry { constant_id, offset: data.len() as u32, size: bytes.len() });
+        entries.push(vk::SpecializationMapEntry {
+            constant_id,
+            offset: data.len() as u32,
+            size: bytes.len(),
+        });
         data.extend(bytes);
     }
     (entries, data)
@@ -152,7 +187,8 @@ mod tests {
     #[test]
     #[ignore = "needs a Vulkan driver and the validation layer"]
     fn the_driver_has_every_stage_and_the_layer_is_heard() {
-        let refusal = Vulkan::open_with_every_stage().scoped(|scope| scope.buffer(Default::default(), &[0]).map(drop));
+        let refusal = Vulkan::open_with_every_stage()
+            .scoped(|scope| scope.buffer(Default::default(), &[0]).map(drop));
         assert!(refusal.unwrap_err().contains("usage"));
     }
 }

@@ -14,8 +14,10 @@ fn each_shader(folder: &str, check: fn(&str, Result<Compiled, Error>) -> Vec<Str
     let (mut count, mut faults) = (0, Vec::new());
     for entry in fs::read_dir(fixture("language").join(folder)).unwrap() {
         let path = entry.unwrap().path();
-        let (name, source) = (path.file_name().unwrap().to_str().unwrap(), fs::read_to_string(&path).unwrap());
-        let outcome = shader_build::compile(name, &source, &Options::new(), |_| Err("no includes".into()));
+        let (name, source) =
+            (path.file_name().unwrap().to_str().unwrap(), fs::read_to_string(&path).unwrap());
+        let outcome =
+            shader_build::compile(name, &source, &Options::new(), |_| Err("no includes".into()));
         faults.extend(check(&source, outcome).iter().map(|fault| format!("{name}: {fault}")));
         count += 1;
     }
@@ -28,7 +30,8 @@ fn message_faults(source: &str, diagnostics: &[Diagnostic]) -> Vec<String> {
         for (marker, is_error) in [("// error: ", true), ("// warning: ", false)] {
             let Some((_, text)) = line.split_once(marker) else { continue };
             let fits = |it: &&Diagnostic| {
-                (it.line(), it.is_error()) == (Some(number), is_error) && it.message().contains(text)
+                (it.line(), it.is_error()) == (Some(number), is_error)
+                    && it.message().contains(text)
             };
             match left.iter().position(fits) {
                 Some(index) => drop(left.remove(index)),
@@ -36,21 +39,25 @@ fn message_faults(source: &str, diagnostics: &[Diagnostic]) -> Vec<String> {
             }
         }
     }
-    faults.extend(
-        left.iter().map(|it| format!("line {} is not expected to get: {}", it.line().unwrap_or(0), it.message())),
-    );
+    faults.extend(left.iter().map(|it| {
+        format!("line {} is not expected to get: {}", it.line().unwrap_or(0), it.message())
+    }));
     faults
 }
 
 /// The rest of every line that starts with `// key: `.
 fn expectations<'a>(source: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
-    source.lines().filter_map(move |line| line.strip_prefix("// ")?.strip_prefix(key)?.strip_prefix(": "))
+    source
+        .lines()
+        .filter_map(move |line| line.strip_prefix("// ")?.strip_prefix(key)?.strip_prefix(": "))
 }
 
 fn output_faults(source: &str, compiled: &Compiled) -> Vec<String> {
     let reflection = &compiled.reflection;
-    let resources =
-        reflection.resources.iter().map(|it| format!("{}={:?}@{}.{}", it.name, it.kind, it.set, it.binding));
+    let resources = reflection
+        .resources
+        .iter()
+        .map(|it| format!("{}={:?}@{}.{}", it.name, it.kind, it.set, it.binding));
     let reflected = [
         ("spirv", format!("{}.{}", reflection.spirv_version.0, reflection.spirv_version.1)),
         ("capabilities", reflection.capabilities.join(" ")),
@@ -65,8 +72,9 @@ fn output_faults(source: &str, compiled: &Compiled) -> Vec<String> {
     }
     let text = shader_build::disassemble(&compiled.words).unwrap();
     for (key, is_wanted) in [("has", true), ("lacks", false)] {
-        let wrong =
-            expectations(source, key).flat_map(|line| line.split(", ")).filter(|it| text.contains(it) != is_wanted);
+        let wrong = expectations(source, key)
+            .flat_map(|line| line.split(", "))
+            .filter(|it| text.contains(it) != is_wanted);
         faults.extend(wrong.map(|piece| format!("it is not true that the module {key} `{piece}`")));
     }
     faults
@@ -84,7 +92,12 @@ fn valid_shaders_compile_to_what_they_say() {
 #[ignore = "needs spirv-val"]
 fn valid_shaders_give_valid_spirv() {
     each_shader("valid", |_, outcome| {
-        Vec::from_iter(outcome.map_err(|error| error.to_string()).and_then(|it| tools::validate(&it.words)).err())
+        Vec::from_iter(
+            outcome
+                .map_err(|error| error.to_string())
+                .and_then(|it| tools::validate(&it.words))
+                .err(),
+        )
     });
 }
 

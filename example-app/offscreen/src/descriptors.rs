@@ -21,12 +21,21 @@ impl Scope<'_> {
         push_constants: &[vk::PushConstantRange],
     ) -> Result<Layout> {
         let device = &self.gpu.device;
-        let layouts = sets.iter().map(|bindings| self.set_layout(bindings)).collect::<Result<Vec<_>>>()?;
-        let info = vk::DescriptorPoolCreateInfo::default().max_sets(sets.len() as u32).pool_sizes(pool_sizes);
-        let pool = self.own(unsafe { device.create_descriptor_pool(&info, None) }, Device::destroy_descriptor_pool)?;
-        let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
+        let layouts =
+            sets.iter().map(|bindings| self.set_layout(bindings)).collect::<Result<Vec<_>>>()?;
+        let info = vk::DescriptorPoolCreateInfo::default()
+            .max_sets(sets.len() as u32)
+            .pool_sizes(pool_sizes);
+        let pool = self.own(
+            unsafe { device.create_descriptor_pool(&info, None) },
+            Device::destroy_descriptor_pool,
+        )?;
+        let info =
+            vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
         let sets = unsafe { device.allocate_descriptor_sets(&info)? };
-        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&layouts).push_constant_ranges(push_constants);
+        let info = vk::PipelineLayoutCreateInfo::default()
+            .set_layouts(&layouts)
+            .push_constant_ranges(push_constants);
         let created = unsafe { device.create_pipeline_layout(&info, None) };
         Ok(Layout { handle: self.own(created, Device::destroy_pipeline_layout)?, sets })
     }
@@ -36,7 +45,10 @@ impl Scope<'_> {
         unsafe { self.gpu.device.update_descriptor_sets(writes, &[]) };
     }
 
-    fn set_layout(&self, bindings: &[vk::DescriptorSetLayoutBinding<'_>]) -> Result<vk::DescriptorSetLayout> {
+    fn set_layout(
+        &self,
+        bindings: &[vk::DescriptorSetLayoutBinding<'_>],
+    ) -> Result<vk::DescriptorSetLayout> {
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(bindings);
         let created = unsafe { self.gpu.device.create_descriptor_set_layout(&info, None) };
         self.own(created, Device::destroy_descriptor_set_layout)

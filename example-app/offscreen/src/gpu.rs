@@ -23,17 +23,23 @@ pub struct Gpu {
 
 impl Gpu {
     /// Opens the first device that has these extensions, under the validation layer if that is installed.
-    pub fn open(extensions: &[&CStr], features: &mut [&mut dyn vk::ExtendsDeviceCreateInfo]) -> Result<Self> {
+    pub fn open(
+        extensions: &[&CStr],
+        features: &mut [&mut dyn vk::ExtendsDeviceCreateInfo],
+    ) -> Result<Self> {
         let entry = unsafe { Entry::load()? };
         let layers = unsafe { entry.enumerate_instance_layer_properties()? };
-        let validate = layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(validation::LAYER));
+        let validate =
+            layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(validation::LAYER));
         let instance = create_instance(&entry, validate)?;
         let validation = validate.then(|| Validation::listen(&entry, &instance)).transpose()?;
         let (physical, queue_family) = unsafe { instance.enumerate_physical_devices()? }
             .into_iter()
             .find_map(|physical| Some((physical, queue_family(&instance, physical, extensions)?)))
             .ok_or_else(|| {
-                extensions.iter().fold("no device has Vulkan 1.3".to_owned(), |s, e| format!("{s}, {e:?}"))
+                extensions
+                    .iter()
+                    .fold("no device has Vulkan 1.3".to_owned(), |s, e| format!("{s}, {e:?}"))
             })?;
         let device = create_device(&instance, physical, queue_family, extensions, features)?;
         Ok(Self { device, instance, physical, queue_family, validation, _entry: entry })
@@ -47,7 +53,9 @@ impl Gpu {
 
     /// Takes what the validation layer has said since the last call. `None` means that it is not installed.
     pub fn take_messages(&self) -> Option<Vec<String>> {
-        self.validation.as_ref().map(|validation| std::mem::take(&mut *validation.messages.lock().unwrap()))
+        self.validation
+            .as_ref()
+            .map(|validation| std::mem::take(&mut *validation.messages.lock().unwrap()))
     }
 }
 
@@ -81,17 +89,26 @@ fn create_instance(entry: &Entry, validate: bool) -> Result<Instance> {
 }
 
 fn has_extension(instance: &Instance, physical: vk::PhysicalDevice, name: &CStr) -> bool {
-    let offered = unsafe { instance.enumerate_device_extension_properties(physical) }.unwrap_or_default();
+    let offered =
+        unsafe { instance.enumerate_device_extension_properties(physical) }.unwrap_or_default();
     offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
 }
 
 /// The family that can draw and compute, if the device is recent enough and has the extensions.
-fn queue_family(instance: &Instance, physical: vk::PhysicalDevice, extensions: &[&CStr]) -> Option<u32> {
+fn queue_family(
+    instance: &Instance,
+    physical: vk::PhysicalDevice,
+    extensions: &[&CStr],
+) -> Option<u32> {
     let version = unsafe { instance.get_physical_device_properties(physical) }.api_version;
-    let suits = version >= vk::API_VERSION_1_3 && extensions.iter().all(|name| has_extension(instance, physical, name));
+    let suits = version >= vk::API_VERSION_1_3
+        && extensions.iter().all(|name| has_extension(instance, physical, name));
     let families = unsafe { instance.get_physical_device_queue_family_properties(physical) };
     let wanted = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
-    families.iter().position(|family| suits && family.queue_flags.contains(wanted)).map(|index| index as u32)
+    families
+        .iter()
+        .position(|family| suits && family.queue_flags.contains(wanted))
+        .map(|index| index as u32)
 }
 
 fn create_device(
@@ -104,7 +121,10 @@ fn create_device(
     let mut v11 = vk::PhysicalDeviceVulkan11Features::default();
     let mut v12 = vk::PhysicalDeviceVulkan12Features::default();
     let mut v13 = vk::PhysicalDeviceVulkan13Features::default();
-    let mut core = vk::PhysicalDeviceFeatures2::default().push_next(&mut v11).push_next(&mut v12).push_next(&mut v13);
+    let mut core = vk::PhysicalDeviceFeatures2::default()
+        .push_next(&mut v11)
+        .push_next(&mut v12)
+        .push_next(&mut v13);
     unsafe { instance.get_physical_device_features2(physical, &mut core) };
     // The one feature that slows every shader down.
     core.features.robust_buffer_access = vk::FALSE;
@@ -113,8 +133,13 @@ fn create_device(
     if has_extension(instance, physical, khr::portability_subset::NAME) {
         names.push(khr::portability_subset::NAME.as_ptr());
     }
-    let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
-    let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&names);
-    let info = features.iter_mut().fold(info.push_next(&mut core), |info, feature| info.push_next(&mut **feature));
+    let queues = [vk::DeviceQueueCreateInfo::default()
+        .queue_family_index(queue_family)
+        .queue_priorities(&[1.0])];
+    let info =
+        vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&names);
+    let info = features
+        .iter_mut()
+        .fold(info.push_next(&mut core), |info, feature| info.push_next(&mut **feature));
     Ok(unsafe { instance.create_device(physical, &info, None)? })
 }

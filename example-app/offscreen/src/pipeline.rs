@@ -31,7 +31,10 @@ const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
 impl Scope<'_> {
     /// A shader module.
     pub fn module(&self, info: &vk::ShaderModuleCreateInfo<'_>) -> Result<vk::ShaderModule> {
-        self.own(unsafe { self.gpu.device.create_shader_module(info, None) }, Device::destroy_shader_module)
+        self.own(
+            unsafe { self.gpu.device.create_shader_module(info, None) },
+            Device::destroy_shader_module,
+        )
     }
 
     /// Takes over what a `create_..._pipelines` function returned for one pipeline.
@@ -45,9 +48,15 @@ impl Scope<'_> {
     }
 
     /// A compute pipeline.
-    pub fn compute_pipeline(&self, stage: vk::PipelineShaderStageCreateInfo<'_>, layout: &Layout) -> Result<Pipeline> {
+    pub fn compute_pipeline(
+        &self,
+        stage: vk::PipelineShaderStageCreateInfo<'_>,
+        layout: &Layout,
+    ) -> Result<Pipeline> {
         let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout.handle);
-        let created = unsafe { self.gpu.device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) };
+        let created = unsafe {
+            self.gpu.device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None)
+        };
         self.own_pipeline(vk::PipelineBindPoint::COMPUTE, created)
     }
 
@@ -61,19 +70,35 @@ impl Scope<'_> {
         self.submit(|device, commands| unsafe {
             device.cmd_bind_pipeline(commands, pipeline.point, pipeline.handle);
             for (number, &set) in (0..).zip(&layout.sets) {
-                device.cmd_bind_descriptor_sets(commands, pipeline.point, layout.handle, number, &[set], &[]);
+                device.cmd_bind_descriptor_sets(
+                    commands,
+                    pipeline.point,
+                    layout.handle,
+                    number,
+                    &[set],
+                    &[],
+                );
             }
             record(device, commands);
         })
     }
 
     /// Submits the draw commands that `record` records, inside the pass.
-    pub fn draw(&self, pass: &Graphics<'_>, record: impl FnOnce(&Device, vk::CommandBuffer)) -> Result<()> {
-        let depth = self.image(DEPTH_FORMAT, pass.target.extent, vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT)?;
+    pub fn draw(
+        &self,
+        pass: &Graphics<'_>,
+        record: impl FnOnce(&Device, vk::CommandBuffer),
+    ) -> Result<()> {
+        let depth = self.image(
+            DEPTH_FORMAT,
+            pass.target.extent,
+            vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT,
+        )?;
         let cleared = vk::RenderingAttachmentInfo::default()
             .image_layout(vk::ImageLayout::GENERAL)
             .load_op(vk::AttachmentLoadOp::CLEAR);
-        let far = vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 } };
+        let far =
+            vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 } };
         let colors = [cleared.image_view(pass.target.view)];
         let depth = cleared.image_view(depth.view).clear_value(far);
         let info = vk::RenderingInfo::default()
@@ -90,23 +115,29 @@ impl Scope<'_> {
 
     fn graphics_pipeline(&self, pass: &Graphics<'_>) -> Result<Pipeline> {
         let Image { extent, format, .. } = pass.target;
-        let topology =
-            pass.patch_size.map_or(vk::PrimitiveTopology::TRIANGLE_LIST, |_| vk::PrimitiveTopology::PATCH_LIST);
+        let topology = pass
+            .patch_size
+            .map_or(vk::PrimitiveTopology::TRIANGLE_LIST, |_| vk::PrimitiveTopology::PATCH_LIST);
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology);
-        let patches =
-            vk::PipelineTessellationStateCreateInfo::default().patch_control_points(pass.patch_size.unwrap_or(1));
-        let viewports =
-            [vk::Viewport::default().width(extent.width as f32).height(extent.height as f32).max_depth(1.0)];
+        let patches = vk::PipelineTessellationStateCreateInfo::default()
+            .patch_control_points(pass.patch_size.unwrap_or(1));
+        let viewports = [vk::Viewport::default()
+            .width(extent.width as f32)
+            .height(extent.height as f32)
+            .max_depth(1.0)];
         let scissors = [extent.into()];
-        let viewport = vk::PipelineViewportStateCreateInfo::default().viewports(&viewports).scissors(&scissors);
+        let viewport = vk::PipelineViewportStateCreateInfo::default()
+            .viewports(&viewports)
+            .scissors(&scissors);
         let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
-        let samples =
-            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
+        let samples = vk::PipelineMultisampleStateCreateInfo::default()
+            .rasterization_samples(vk::SampleCountFlags::TYPE_1);
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(true)
             .depth_write_enable(true)
             .depth_compare_op(vk::CompareOp::LESS);
-        let blends = [vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::RGBA)];
+        let blends = [vk::PipelineColorBlendAttachmentState::default()
+            .color_write_mask(vk::ColorComponentFlags::RGBA)];
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
         let formats = [format];
         let mut attachments = vk::PipelineRenderingCreateInfo::default()
@@ -124,7 +155,9 @@ impl Scope<'_> {
             .depth_stencil_state(&depth)
             .color_blend_state(&blend)
             .push_next(&mut attachments);
-        let created = unsafe { self.gpu.device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
+        let created = unsafe {
+            self.gpu.device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None)
+        };
         self.own_pipeline(vk::PipelineBindPoint::GRAPHICS, created)
     }
 }

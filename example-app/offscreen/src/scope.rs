@@ -45,15 +45,24 @@ impl<'gpu> Scope<'gpu> {
             .dst_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS | vk::PipelineStageFlags2::HOST)
             .dst_access_mask(vk::AccessFlags2::MEMORY_READ | vk::AccessFlags2::MEMORY_WRITE)];
         unsafe {
-            let pool = self.own(device.create_command_pool(&info, None), Device::destroy_command_pool)?;
-            let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
+            let pool =
+                self.own(device.create_command_pool(&info, None), Device::destroy_command_pool)?;
+            let info =
+                vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
             let commands = device.allocate_command_buffers(&info)?;
             device.begin_command_buffer(commands[0], &vk::CommandBufferBeginInfo::default())?;
             record(device, commands[0]);
-            device.cmd_pipeline_barrier2(commands[0], &vk::DependencyInfo::default().memory_barriers(&barrier));
+            device.cmd_pipeline_barrier2(
+                commands[0],
+                &vk::DependencyInfo::default().memory_barriers(&barrier),
+            );
             device.end_command_buffer(commands[0])?;
             let queue = device.get_device_queue(self.gpu.queue_family, 0);
-            device.queue_submit(queue, &[vk::SubmitInfo::default().command_buffers(&commands)], vk::Fence::null())?;
+            device.queue_submit(
+                queue,
+                &[vk::SubmitInfo::default().command_buffers(&commands)],
+                vk::Fence::null(),
+            )?;
             Ok(device.queue_wait_idle(queue)?)
         }
     }

@@ -20,7 +20,9 @@ pub struct Validation {
 
 impl Validation {
     pub fn listen(entry: &Entry, instance: &Instance) -> Result<Self> {
-        use vk::{DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Kind};
+        use vk::{
+            DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Kind,
+        };
         let messages = Box::<Messages>::default();
         let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
             .message_severity(Severity::WARNING | Severity::ERROR)
@@ -46,7 +48,8 @@ unsafe extern "system" fn record(
     data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
     messages: *mut c_void,
 ) -> vk::Bool32 {
-    let (message, messages) = unsafe { (CStr::from_ptr((*data).p_message), &*messages.cast::<Messages>()) };
+    let (message, messages) =
+        unsafe { (CStr::from_ptr((*data).p_message), &*messages.cast::<Messages>()) };
     messages.lock().unwrap().push(message.to_string_lossy().into_owned());
     (severity == vk::DebugUtilsMessageSeverityFlagsEXT::ERROR).into()
 }

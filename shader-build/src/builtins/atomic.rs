@@ -4,8 +4,10 @@ use super::row::*;
 use super::texture::{IMAGE_AT, IMAGES, TEXELS};
 
 const MEMORY: Parameter = T.by(Mode::Memory);
-const ATOMICS: Gate = Gate::since(430, 310).or(&[ARB_shader_storage_buffer_object, ARB_compute_shader]);
-const IMAGE_ATOMICS: Gate = Gate::since(420, 320).or(&[ARB_shader_image_load_store, OES_shader_image_atomic]);
+const ATOMICS: Gate =
+    Gate::since(430, 310).or(&[ARB_shader_storage_buffer_object, ARB_compute_shader]);
+const IMAGE_ATOMICS: Gate =
+    Gate::since(420, 320).or(&[ARB_shader_image_load_store, OES_shader_image_atomic]);
 const SCOPES: Gate = Gate::extension(&[KHR_memory_scope_semantics]);
 const NUMERIC: Family = scalars(&[I32, U32, I64, U64, F16, F32, F64]);
 const INTEGRAL: Family = scalars(&[I32, U32, I64, U64]);
@@ -19,11 +21,17 @@ const fn same(op: Op) -> Lowering {
 }
 
 const fn on_memory(name: &'static str, family: Family, lowering: Lowering) -> BuiltInFunction {
-    row(name, family, &[MEMORY, T, ORDER, ORDER, ORDER], T, lowering).optional(3).highp().when(ATOMICS)
+    row(name, family, &[MEMORY, T, ORDER, ORDER, ORDER], T, lowering)
+        .optional(3)
+        .highp()
+        .when(ATOMICS)
 }
 
 const fn on_image(name: &'static str, family: Family, lowering: Lowering) -> BuiltInFunction {
-    row(name, family, &[IMAGE_AT, T, ORDER, ORDER, ORDER], T, lowering).optional(3).highp().when(IMAGE_ATOMICS)
+    row(name, family, &[IMAGE_AT, T, ORDER, ORDER, ORDER], T, lowering)
+        .optional(3)
+        .highp()
+        .when(IMAGE_ATOMICS)
 }
 
 #[rustfmt::skip]
@@ -59,15 +67,22 @@ pub(crate) fn atomic_needs(op: Op, scalar: Scalar, on_image: bool) -> (Gate, Opt
     const FLOAT2: Gate = Gate::extension(&[EXT_shader_atomic_float2]);
     match (op, scalar) {
         (_, I64 | U64) if on_image => (Gate::ALWAYS, Some(Capability::Int64Atomics)),
-        (_, I64 | U64) => {
-            (Gate::extension(&[EXT_shader_atomic_int64, KHR_memory_scope_semantics]), Some(Capability::Int64Atomics))
-        }
+        (_, I64 | U64) => (
+            Gate::extension(&[EXT_shader_atomic_int64, KHR_memory_scope_semantics]),
+            Some(Capability::Int64Atomics),
+        ),
         (Op::AtomicFAddEXT, F16) => (FLOAT2, Some(Capability::AtomicFloat16AddEXT)),
         (Op::AtomicFAddEXT, F32) => (FLOAT, Some(Capability::AtomicFloat32AddEXT)),
         (Op::AtomicFAddEXT, F64) => (FLOAT, Some(Capability::AtomicFloat64AddEXT)),
-        (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, F16) => (FLOAT2, Some(Capability::AtomicFloat16MinMaxEXT)),
-        (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, F32) => (FLOAT2, Some(Capability::AtomicFloat32MinMaxEXT)),
-        (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, F64) => (FLOAT2, Some(Capability::AtomicFloat64MinMaxEXT)),
+        (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, F16) => {
+            (FLOAT2, Some(Capability::AtomicFloat16MinMaxEXT))
+        }
+        (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, F32) => {
+            (FLOAT2, Some(Capability::AtomicFloat32MinMaxEXT))
+        }
+        (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, F64) => {
+            (FLOAT2, Some(Capability::AtomicFloat64MinMaxEXT))
+        }
         (Op::AtomicExchange, F32) if on_image => (Gate::ALWAYS, None),
         (_, F16) => (FLOAT2, None),
         (_, F32 | F64) => (FLOAT, None),

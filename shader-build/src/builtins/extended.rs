@@ -4,7 +4,8 @@ use super::SIZED_TYPES;
 use super::math::bitcast;
 use super::row::*;
 
-const INT64: Gate = Gate::extension(&[EXT_shader_explicit_arithmetic_types_int64, ARB_gpu_shader_int64]);
+const INT64: Gate =
+    Gate::extension(&[EXT_shader_explicit_arithmetic_types_int64, ARB_gpu_shader_int64]);
 const INT16: Gate = Gate::extension(&[EXT_shader_explicit_arithmetic_types_int16]);
 const INT8: Gate = Gate::extension(&[EXT_shader_explicit_arithmetic_types_int8]);
 const FLOAT16: Gate = Gate::extension(&[EXT_shader_explicit_arithmetic_types_float16]);
@@ -18,17 +19,31 @@ const SUM: Parameter = of(Pattern::Accumulator { signed: true });
 const UNSIGNED_SUM: Parameter = of(Pattern::Accumulator { signed: false });
 
 /// The same bits in another number of components.
-const fn regroup(name: &'static str, from: (Scalar, u8), to: (Scalar, u8), gate: Gate) -> BuiltInFunction {
+const fn regroup(
+    name: &'static str,
+    from: (Scalar, u8),
+    to: (Scalar, u8),
+    gate: Gate,
+) -> BuiltInFunction {
     row(name, generic(&[from.0]).sizes(from.1, from.1), &[T], vector(to.0, to.1), op(Op::Bitcast))
         .folds(Fold::Bitcast)
         .when(gate)
 }
 
-const fn dot(name: &'static str, parameters: &'static [Parameter], result: Parameter) -> BuiltInFunction {
-    row(name, SIGNED.vectors(), parameters, result, Lowering::IntegerDot { packed: false }).when(DOT)
+const fn dot(
+    name: &'static str,
+    parameters: &'static [Parameter],
+    result: Parameter,
+) -> BuiltInFunction {
+    row(name, SIGNED.vectors(), parameters, result, Lowering::IntegerDot { packed: false })
+        .when(DOT)
 }
 
-const fn packed_dot(name: &'static str, parameters: &'static [Parameter], result: Parameter) -> BuiltInFunction {
+const fn packed_dot(
+    name: &'static str,
+    parameters: &'static [Parameter],
+    result: Parameter,
+) -> BuiltInFunction {
     single(name, parameters, result, Lowering::IntegerDot { packed: true }).when(DOT)
 }
 

@@ -13,19 +13,35 @@ const MATRICES: Family = Family(Contents::FLOATS, Shapes::Matrices);
 const SQUARES: Family = Family(Contents::FLOATS, Shapes::Squares);
 
 const SHADER5: Gate = Gate::since(400, 310).or(&[ARB_gpu_shader5]);
-const FMA: Gate = Gate::since(400, 320).or(&[ARB_gpu_shader5, ARB_gpu_shader_fp64, EXT_gpu_shader5, OES_gpu_shader5]);
+const FMA: Gate = Gate::since(400, 320).or(&[
+    ARB_gpu_shader5,
+    ARB_gpu_shader_fp64,
+    EXT_gpu_shader5,
+    OES_gpu_shader5,
+]);
 const EXPONENT: Gate = Gate::since(400, 310).or(&[ARB_gpu_shader5, ARB_gpu_shader_fp64]);
 const ENCODING: Gate = Gate::since(330, 300).or(&[ARB_shader_bit_encoding, ARB_gpu_shader5]);
 const PACKING: Gate = Gate::since(400, 310).or(&[ARB_shading_language_packing, ARB_gpu_shader5]);
 const PACKING_420: Gate = Gate::since(420, 300).or(&[ARB_shading_language_packing]);
 const DOUBLES: Gate = Gate::desktop(400).or(&[ARB_gpu_shader_fp64]);
 
-const fn unary(name: &'static str, family: Family, op: Glsl, fold: fn(&[f64]) -> f64) -> BuiltInFunction {
+const fn unary(
+    name: &'static str,
+    family: Family,
+    op: Glsl,
+    fold: fn(&[f64]) -> f64,
+) -> BuiltInFunction {
     row(name, family, &[T], T, glsl(op)).real(fold)
 }
 
-const fn relation(name: &'static str, family: Family, lowering: Lowering, op: BinaryOp) -> BuiltInFunction {
-    row(name, family.vectors(), const { &[T, T] }, const { like(Bool) }, lowering).folds(Fold::Operator(op))
+const fn relation(
+    name: &'static str,
+    family: Family,
+    lowering: Lowering,
+    op: BinaryOp,
+) -> BuiltInFunction {
+    row(name, family.vectors(), const { &[T, T] }, const { like(Bool) }, lowering)
+        .folds(Fold::Operator(op))
 }
 
 pub(super) const fn bitcast(name: &'static str, from: Scalar, to: Scalar) -> BuiltInFunction {

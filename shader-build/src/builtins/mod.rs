@@ -28,10 +28,18 @@ use crate::language::Stages;
 
 pub(crate) const FRAGMENT: Stages = Stages::of(&[Fragment]);
 pub(crate) const WORKGROUP: Stages = Stages::of(&[Compute, Task, Mesh]);
-pub(crate) const RAY_TRACING: Stages = Stages::of(&[RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable]);
+pub(crate) const RAY_TRACING: Stages =
+    Stages::of(&[RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable]);
 
-const TABLES: [&[BuiltInFunction]; 7] =
-    [math::ROWS, texture::ROWS, atomic::ROWS, stage::ROWS, subgroup::ROWS, ray::ROWS, extended::ROWS];
+const TABLES: [&[BuiltInFunction]; 7] = [
+    math::ROWS,
+    texture::ROWS,
+    atomic::ROWS,
+    stage::ROWS,
+    subgroup::ROWS,
+    ray::ROWS,
+    extended::ROWS,
+];
 
 const SLOTS: usize = 2048;
 

@@ -10,7 +10,12 @@ const COMMITTED: Parameter = BOOL.by(Mode::Committed);
 const PAYLOAD: Parameter = INT.by(Mode::Payload);
 const MAT4X3: Parameter = exact(Type::Matrix(F32, 4, 3));
 
-const fn query(name: &'static str, parameters: &'static [Parameter], result: Parameter, with: Op) -> BuiltInFunction {
+const fn query(
+    name: &'static str,
+    parameters: &'static [Parameter],
+    result: Parameter,
+    with: Op,
+) -> BuiltInFunction {
     single(name, parameters, result, op(with)).when(Gate::extension(&[EXT_ray_query])).highp()
 }
 

@@ -284,8 +284,10 @@ pub(super) const FLOATS: Family = generic(&[F16, F32, F64]);
 pub(super) const SIGNED: Family = generic(&[I8, I16, I32, I64]);
 pub(super) const BOOLS: Family = generic(&[Bool]);
 pub(super) const INTEGERS: Family = Family(Contents::INTEGERS, Shapes::Sizes(1, 4));
-pub(super) const NUMBERS: Family = Family(Contents::INTEGERS.or(Contents::FLOATS), Shapes::Sizes(1, 4));
-pub(super) const DISCRETE: Family = Family(Contents::INTEGERS.or(Contents::BOOL), Shapes::Sizes(1, 4));
+pub(super) const NUMBERS: Family =
+    Family(Contents::INTEGERS.or(Contents::FLOATS), Shapes::Sizes(1, 4));
+pub(super) const DISCRETE: Family =
+    Family(Contents::INTEGERS.or(Contents::BOOL), Shapes::Sizes(1, 4));
 pub(super) const ANY: Family = Family(Contents::SCALARS, Shapes::Sizes(1, 4));
 
 pub(super) const fn of(pattern: Pattern) -> Parameter {

@@ -18,16 +18,27 @@ pub(crate) struct Signature {
 impl BuiltInFunction {
     /// Appends every overload whose `T` is made of `scalars`. Texture and image functions take their overloads from the
     /// first of `arguments`.
-    pub fn expand(&self, types: &mut Types, arguments: &[Type], scalars: Contents, found: &mut Vec<Signature>) {
+    pub fn expand(
+        &self,
+        types: &mut Types,
+        arguments: &[Type],
+        scalars: Contents,
+        found: &mut Vec<Signature>,
+    ) {
         if self.is_derived() {
             return texture::expand(self, types, arguments, found);
         }
         let shapes: Vec<Type> = match self.family.1 {
             Shapes::Sizes(from, to) => (from..=to).map(|size| Type::Vector(F32, size)).collect(),
-            Shapes::Matrices => (0..9).map(|at| Type::Matrix(F32, 2 + at / 3, 2 + at % 3)).collect(),
+            Shapes::Matrices => {
+                (0..9).map(|at| Type::Matrix(F32, 2 + at / 3, 2 + at % 3)).collect()
+            }
             Shapes::Squares => (2..=4).map(|size| Type::Matrix(F32, size, size)).collect(),
         };
-        for scalar in Scalar::ALL.into_iter().filter(|&scalar| self.family.0.has(scalar) && scalars.has(scalar)) {
+        for scalar in Scalar::ALL
+            .into_iter()
+            .filter(|&scalar| self.family.0.has(scalar) && scalars.has(scalar))
+        {
             for shape in &shapes {
                 self.instantiate(types, arguments, shape.with_scalar(scalar), found);
             }
@@ -35,7 +46,13 @@ impl BuiltInFunction {
     }
 
     /// Appends the few overloads that are likely to match the arguments exactly.
-    pub fn guess(&self, types: &mut Types, arguments: &[Type], scalars: Contents, found: &mut Vec<Signature>) {
+    pub fn guess(
+        &self,
+        types: &mut Types,
+        arguments: &[Type],
+        scalars: Contents,
+        found: &mut Vec<Signature>,
+    ) {
         if self.is_derived() {
             return texture::expand(self, types, arguments, found);
         }
@@ -48,7 +65,9 @@ impl BuiltInFunction {
             position += 1;
         }
         let scalar = match (generic, self.family.1) {
-            (Type::Vector(scalar, size), Shapes::Sizes(from, to)) if from <= size && size <= to => scalar,
+            (Type::Vector(scalar, size), Shapes::Sizes(from, to)) if from <= size && size <= to => {
+                scalar
+            }
             (Type::Matrix(scalar, ..), Shapes::Matrices) => scalar,
             (Type::Matrix(scalar, columns, rows), Shapes::Squares) if columns == rows => scalar,
             _ => return,
@@ -67,20 +86,28 @@ impl BuiltInFunction {
         image.class == ImageClass::Storage && (!is_sparse || image.can_be_sparse())
     }
 
-    fn instantiate(&self, types: &mut Types, arguments: &[Type], generic: Type, found: &mut Vec<Signature>) {
+    fn instantiate(
+        &self,
+        types: &mut Types,
+        arguments: &[Type],
+        generic: Type,
+        found: &mut Vec<Signature>,
+    ) {
         let (mut parameters, mut spreads) = (Vec::with_capacity(self.parameters.len()), false);
         for parameter in self.parameters {
             match (parameter.pattern, arguments) {
                 (Pattern::ImageAt, &[ty @ Type::Image(image), ..])
                     if generic.scalar() == Some(image.scalar) && self.takes(image) =>
                 {
-                    parameters.extend([(ty, Mode::In), (Type::Vector(I32, image.texel_axes()), Mode::In)]);
+                    parameters.extend([
+                        (ty, Mode::In),
+                        (Type::Vector(I32, image.texel_axes()), Mode::In),
+                    ]);
                     parameters.extend(image.multisampled.then_some((Type::INT, Mode::In)));
                 }
                 (Pattern::ImageAt, _) => return,
-                (Pattern::Rest, _) => {
-                    parameters.extend(arguments.iter().skip(parameters.len()).map(|&ty| (ty, Mode::In)))
-                }
+                (Pattern::Rest, _) => parameters
+                    .extend(arguments.iter().skip(parameters.len()).map(|&ty| (ty, Mode::In))),
                 (pattern, _) => {
                     spreads |= matches!(pattern, Pattern::Spread);
                     parameters.push((pattern.resolve(types, arguments, generic), parameter.mode));
@@ -121,13 +148,17 @@ impl Pattern {
             Self::Signed => generic.with_scalar(Scalar::integer(scalar.width(), true)),
             Self::SignedComponent => Type::Vector(Scalar::integer(scalar.width(), true), 1),
             Self::Unsigned => generic.with_scalar(Scalar::integer(scalar.width(), false)),
-            Self::Accumulator { signed } => Type::Vector(Scalar::integer(scalar.width().max(32), signed), 1),
+            Self::Accumulator { signed } => {
+                Type::Vector(Scalar::integer(scalar.width().max(32), signed), 1)
+            }
             Self::Column => Type::Vector(scalar, rows),
             Self::Row => Type::Vector(scalar, columns),
             Self::Transposed => Type::Matrix(scalar, rows, columns),
             Self::Pair => Type::Vector(scalar, 2),
             Self::Texel => Type::Vector(scalar, 4),
-            Self::Argument(position) => arguments.get(position as usize).copied().unwrap_or(Type::Void),
+            Self::Argument(position) => {
+                arguments.get(position as usize).copied().unwrap_or(Type::Void)
+            }
             Self::Array(element, length) => types.array_of(*element, Length::Fixed(length)),
             Self::Exact(ty) => ty,
         }

@@ -16,8 +16,10 @@ const INTERPOLANT: Parameter = T.by(Mode::Interpolant);
 pub(super) const BUFFER_MEMORY: u32 = spirv::MemorySemantics::UNIFORM_MEMORY.bits();
 pub(super) const SHARED_MEMORY: u32 = spirv::MemorySemantics::WORKGROUP_MEMORY.bits();
 pub(super) const IMAGE_MEMORY: u32 = spirv::MemorySemantics::IMAGE_MEMORY.bits();
-pub(super) const ALL_MEMORY: u32 =
-    BUFFER_MEMORY | SHARED_MEMORY | IMAGE_MEMORY | spirv::MemorySemantics::ATOMIC_COUNTER_MEMORY.bits();
+pub(super) const ALL_MEMORY: u32 = BUFFER_MEMORY
+    | SHARED_MEMORY
+    | IMAGE_MEMORY
+    | spirv::MemorySemantics::ATOMIC_COUNTER_MEMORY.bits();
 
 const fn derivative(name: &'static str, instruction: Op) -> BuiltInFunction {
     let gate = Gate::ALWAYS.only(DERIVATIVE_STAGES);
@@ -29,12 +31,24 @@ const fn controlled_derivative(name: &'static str, instruction: Op) -> BuiltInFu
     derivative(name, instruction).when(gate).needs(&[Capability::DerivativeControl])
 }
 
-const fn interpolation(name: &'static str, parameters: &'static [Parameter], op: Glsl) -> BuiltInFunction {
-    let gate = Gate::since(400, 320).or(&[ARB_gpu_shader5, OES_shader_multisample_interpolation]).only(FRAGMENT);
-    row(name, generic(&[F32, F64]), parameters, T, glsl(op)).when(gate).needs(&[Capability::InterpolationFunction])
+const fn interpolation(
+    name: &'static str,
+    parameters: &'static [Parameter],
+    op: Glsl,
+) -> BuiltInFunction {
+    let gate = Gate::since(400, 320)
+        .or(&[ARB_gpu_shader5, OES_shader_multisample_interpolation])
+        .only(FRAGMENT);
+    row(name, generic(&[F32, F64]), parameters, T, glsl(op))
+        .when(gate)
+        .needs(&[Capability::InterpolationFunction])
 }
 
-pub(super) const fn memory_barrier(name: &'static str, scope: Scope, memory: u32) -> BuiltInFunction {
+pub(super) const fn memory_barrier(
+    name: &'static str,
+    scope: Scope,
+    memory: u32,
+) -> BuiltInFunction {
     single(name, &[], VOID, Lowering::FixedBarrier(None, scope, memory))
 }
 

@@ -9,7 +9,10 @@ use GroupOperation::{ClusteredReduce, ExclusiveScan, InclusiveScan, Reduce};
 #[derive(Clone, Copy)]
 struct Group(Gate, &'static [Capability]);
 
-const fn group(extensions: &'static [crate::language::Extension], capabilities: &'static [Capability]) -> Group {
+const fn group(
+    extensions: &'static [crate::language::Extension],
+    capabilities: &'static [Capability],
+) -> Group {
     Group(Gate::extension(extensions).spirv(3), capabilities)
 }
 
@@ -17,14 +20,20 @@ const BASIC: Group = group(&[KHR_shader_subgroup_basic], &[Capability::GroupNonU
 const VOTE: Group = group(&[KHR_shader_subgroup_vote], &[Capability::GroupNonUniformVote]);
 const BALLOT: Group = group(&[KHR_shader_subgroup_ballot], &[Capability::GroupNonUniformBallot]);
 const SHUFFLE: Group = group(&[KHR_shader_subgroup_shuffle], &[Capability::GroupNonUniformShuffle]);
-const RELATIVE: Group = group(&[KHR_shader_subgroup_shuffle_relative], &[Capability::GroupNonUniformShuffleRelative]);
-const ARITHMETIC: Group = group(&[KHR_shader_subgroup_arithmetic], &[Capability::GroupNonUniformArithmetic]);
-const CLUSTERED: Group = group(&[KHR_shader_subgroup_clustered], &[Capability::GroupNonUniformClustered]);
+const RELATIVE: Group =
+    group(&[KHR_shader_subgroup_shuffle_relative], &[Capability::GroupNonUniformShuffleRelative]);
+const ARITHMETIC: Group =
+    group(&[KHR_shader_subgroup_arithmetic], &[Capability::GroupNonUniformArithmetic]);
+const CLUSTERED: Group =
+    group(&[KHR_shader_subgroup_clustered], &[Capability::GroupNonUniformClustered]);
 const QUAD: Group = group(&[KHR_shader_subgroup_quad], &[Capability::GroupNonUniformQuad]);
 const ROTATE: Group = group(&[KHR_shader_subgroup_rotate], &[Capability::GroupNonUniformRotateKHR]);
-const QUAD_CONTROL: Group = group(&[EXT_shader_quad_control, KHR_shader_subgroup_vote], &[Capability::QuadControlKHR]);
-const ARB_BALLOT: Group = Group(Gate::extension(&[ARB_shader_ballot]), &[Capability::SubgroupBallotKHR]);
-const ARB_VOTE: Group = Group(Gate::extension(&[ARB_shader_group_vote]), &[Capability::SubgroupVoteKHR]);
+const QUAD_CONTROL: Group =
+    group(&[EXT_shader_quad_control, KHR_shader_subgroup_vote], &[Capability::QuadControlKHR]);
+const ARB_BALLOT: Group =
+    Group(Gate::extension(&[ARB_shader_ballot]), &[Capability::SubgroupBallotKHR]);
+const ARB_VOTE: Group =
+    Group(Gate::extension(&[ARB_shader_group_vote]), &[Capability::SubgroupVoteKHR]);
 const CORE_VOTE: Group = Group(Gate::desktop(460), &[Capability::SubgroupVoteKHR]);
 
 /// The values that an operation takes, and its instruction for float, signed, unsigned and bool ones.
@@ -39,10 +48,14 @@ const fn bitwise(integer: Op, bool: Op) -> Operation {
     Operation(DISCRETE, [Op::Nop, integer, integer, bool])
 }
 
-const ADD: Operation = arithmetic(Op::GroupNonUniformFAdd, Op::GroupNonUniformIAdd, Op::GroupNonUniformIAdd);
-const MUL: Operation = arithmetic(Op::GroupNonUniformFMul, Op::GroupNonUniformIMul, Op::GroupNonUniformIMul);
-const MIN: Operation = arithmetic(Op::GroupNonUniformFMin, Op::GroupNonUniformSMin, Op::GroupNonUniformUMin);
-const MAX: Operation = arithmetic(Op::GroupNonUniformFMax, Op::GroupNonUniformSMax, Op::GroupNonUniformUMax);
+const ADD: Operation =
+    arithmetic(Op::GroupNonUniformFAdd, Op::GroupNonUniformIAdd, Op::GroupNonUniformIAdd);
+const MUL: Operation =
+    arithmetic(Op::GroupNonUniformFMul, Op::GroupNonUniformIMul, Op::GroupNonUniformIMul);
+const MIN: Operation =
+    arithmetic(Op::GroupNonUniformFMin, Op::GroupNonUniformSMin, Op::GroupNonUniformUMin);
+const MAX: Operation =
+    arithmetic(Op::GroupNonUniformFMax, Op::GroupNonUniformSMax, Op::GroupNonUniformUMax);
 const AND: Operation = bitwise(Op::GroupNonUniformBitwiseAnd, Op::GroupNonUniformLogicalAnd);
 const OR: Operation = bitwise(Op::GroupNonUniformBitwiseOr, Op::GroupNonUniformLogicalOr);
 const XOR: Operation = bitwise(Op::GroupNonUniformBitwiseXor, Op::GroupNonUniformLogicalXor);
@@ -69,7 +82,8 @@ const fn scan(name: &'static str, operation: Operation, kind: GroupOperation) ->
 }
 
 const fn bit_count(name: &'static str, kind: GroupOperation) -> BuiltInFunction {
-    let lowering = Lowering::Scoped([Op::GroupNonUniformBallotBitCount; 4], Scope::Subgroup, Some(kind));
+    let lowering =
+        Lowering::Scoped([Op::GroupNonUniformBallotBitCount; 4], Scope::Subgroup, Some(kind));
     single(name, &[UVEC4], UINT, lowering).from(BALLOT)
 }
 

@@ -8,7 +8,7 @@ use super::row::*;
 use super::{Signature, functions, type_named};
 use crate::ir::{Dim, FORMATS, Image, ImageClass, Length, Module};
 use crate::language::{Extension, Version};
-use crate::names::Names;
+use crate::source::names::Names;
 use crate::{Options, Target};
 
 const VERSION: Version = Version { number: 460, es: false };
@@ -47,8 +47,11 @@ impl Shader {
             Mode::Literal => literals.next().unwrap_or(&0).to_string(),
             _ => self.argument(module, ty, mode),
         };
-        let call =
-            format!("{}({})", row.name, signature.parameters.iter().map(argument).collect::<Vec<_>>().join(", "));
+        let call = format!(
+            "{}({})",
+            row.name,
+            signature.parameters.iter().map(argument).collect::<Vec<_>>().join(", ")
+        );
         self.calls.push(match signature.result {
             Type::Void => format!("{call};"),
             result => format!("{{ {} result = {call}; }}", module.describe(result)),
@@ -59,9 +62,13 @@ impl Shader {
         let text = module.describe(ty);
         let (prefix, template) = match (mode, ty) {
             (_, Type::String) => return "\"%d\"".into(),
-            (Mode::Constant, Type::Array(_)) => return format!("{text}(ivec2(0), ivec2(1), ivec2(2), ivec2(3))"),
+            (Mode::Constant, Type::Array(_)) => {
+                return format!("{text}(ivec2(0), ivec2(1), ivec2(2), ivec2(3))");
+            }
             (Mode::Payload, _) => return "0".into(),
-            (Mode::Constant | Mode::Lane | Mode::ClusterSize | Mode::Committed, _) => return format!("{text}(1)"),
+            (Mode::Constant | Mode::Lane | Mode::ClusterSize | Mode::Committed, _) => {
+                return format!("{text}(1)");
+            }
             (Mode::Memory, _) => ("memory", "buffer NAME_block { TYPE NAME; };".into()),
             (Mode::Interpolant, _) => ("input", "flat in TYPE NAME;".into()),
             (_, Type::Image(image)) => ("bound", format!("{} uniform TYPE NAME;", layout(image))),
@@ -69,7 +76,8 @@ impl Shader {
             _ => ("global", "TYPE NAME;".into()),
         };
         let name = format!("{prefix}_{}", text.replace(|c: char| !c.is_alphanumeric(), ""));
-        self.declarations.insert(name.clone(), template.replace("TYPE", &text).replace("NAME", &name));
+        self.declarations
+            .insert(name.clone(), template.replace("TYPE", &text).replace("NAME", &name));
         name
     }
 
@@ -80,7 +88,9 @@ impl Shader {
             _ => extension.exists_in(VERSION),
         };
         let mut lines = vec!["#version 460".to_string()];
-        lines.extend(Extension::all().filter(suits).map(|it| format!("#extension {} : enable", it.name())));
+        lines.extend(
+            Extension::all().filter(suits).map(|it| format!("#extension {} : enable", it.name())),
+        );
         lines.extend(self.declarations.values().cloned());
         format!("{}\n{head}\nvoid main() {{\n{}\n}}\n", lines.join("\n"), self.calls.join("\n"))
     }
@@ -99,9 +109,18 @@ fn images(module: &Module) -> Vec<Type> {
     let mut images = Vec::new();
     for (class, _) in ImageClass::SPELLINGS {
         for (dim, _) in Dim::SPELLINGS {
-            for (scalar, flags) in Scalar::ALL.into_iter().flat_map(|scalar| (0..8).map(move |flags| (scalar, flags))) {
+            for (scalar, flags) in
+                Scalar::ALL.into_iter().flat_map(|scalar| (0..8).map(move |flags| (scalar, flags)))
+            {
                 let [arrayed, multisampled, shadow] = [1, 2, 4].map(|flag| flags & flag != 0);
-                images.push(Type::Image(Image { class, scalar, dim, arrayed, multisampled, shadow }));
+                images.push(Type::Image(Image {
+                    class,
+                    scalar,
+                    dim,
+                    arrayed,
+                    multisampled,
+                    shadow,
+                }));
             }
         }
     }
@@ -111,14 +130,17 @@ fn images(module: &Module) -> Vec<Type> {
 
 /// The argument lists that a row derives its overloads from.
 fn seeds(module: &mut Module, row: &BuiltInFunction, images: &[Type]) -> Vec<Vec<Type>> {
-    let [a, b, c] = [0, 1, 2].map(|usage| module.types.cooperative_of(F16, [3, 16, 16, usage].map(Length::Fixed)));
+    let [a, b, c] = [0, 1, 2]
+        .map(|usage| module.types.cooperative_of(F16, [3, 16, 16, usage].map(Length::Fixed)));
     match row.lowering {
         Lowering::CooperativeMulAdd => vec![vec![a, b, c]],
         Lowering::CooperativeLoad | Lowering::CooperativeStore => {
             vec![vec![a, module.types.array_of(Type::UINT, Length::Fixed(256))]]
         }
         Lowering::Printf => vec![vec![Type::String, Type::INT]],
-        _ if row.is_derived() || matches!(row.parameters, [Parameter { pattern: Pattern::ImageAt, .. }, ..]) => {
+        _ if row.is_derived()
+            || matches!(row.parameters, [Parameter { pattern: Pattern::ImageAt, .. }, ..]) =>
+        {
             images.iter().map(|&image| vec![image]).collect()
         }
         _ => vec![Vec::new()],
@@ -136,11 +158,17 @@ fn shaders(wanted: fn(&BuiltInFunction, &Signature) -> bool) -> Vec<(Stage, Stri
         }
         assert!(!signatures.is_empty(), "{} has no overload", row.name);
         for signature in signatures.iter().filter(|signature| wanted(row, signature)) {
-            let has = |(stage, _): &(Stage, &str)| row.gate.stages.has(*stage) && signature.gate.stages.has(*stage);
+            let has = |(stage, _): &(Stage, &str)| {
+                row.gate.stages.has(*stage) && signature.gate.stages.has(*stage)
+            };
             shaders[STAGES.iter().position(has).unwrap()].call(&module, row, signature);
         }
     }
-    STAGES.iter().zip(shaders).map(|(&(stage, head), shader)| (stage, shader.source(stage, head))).collect()
+    STAGES
+        .iter()
+        .zip(shaders)
+        .map(|(&(stage, head), shader)| (stage, shader.source(stage, head)))
+        .collect()
 }
 
 fn compile(stage: Stage, source: &str) -> Vec<u32> {
@@ -153,12 +181,21 @@ fn compile(stage: Stage, source: &str) -> Vec<u32> {
 fn run(line: &str, input: &[u8]) -> Result<(), String> {
     let (tool, arguments) = line.split_once(' ').unwrap();
     let mut command = Command::new(tool);
-    command.args(arguments.split(' ')).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
-    let mut child =
-        command.spawn().unwrap_or_else(|error| panic!("cannot run {tool} ({error}); tests/run provides it"));
+    command
+        .args(arguments.split(' '))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped());
+    let mut child = command
+        .spawn()
+        .unwrap_or_else(|error| panic!("cannot run {tool} ({error}); tests/run provides it"));
     child.stdin.take().unwrap().write_all(input).unwrap();
     let output = child.wait_with_output().unwrap();
-    if output.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&output.stderr).into_owned()) }
+    if output.status.success() {
+        Ok(())
+    } else {
+        Err(String::from_utf8_lossy(&output.stderr).into_owned())
+    }
 }
 
 /// False for the overloads that a specification has and glslc lacks.
@@ -178,8 +215,11 @@ fn every_overload_compiles() {
 fn every_overload_gives_valid_spirv() {
     for (stage, source) in shaders(|_, _| true) {
         let words = compile(stage, &source);
-        run("spirv-val --target-env vulkan1.3 --allow-offset-texture-operand -", bytemuck::cast_slice(&words))
-            .unwrap_or_else(|message| panic!("in the {stage} shader: {message}"));
+        run(
+            "spirv-val --target-env vulkan1.3 --allow-offset-texture-operand -",
+            bytemuck::cast_slice(&words),
+        )
+        .unwrap_or_else(|message| panic!("in the {stage} shader: {message}"));
     }
 }
 

@@ -57,14 +57,16 @@ impl Form {
             ImageClass::Texture => self.has(FETCH),
             ImageClass::Storage | ImageClass::Subpass => false,
         };
-        let forbidden = (image.multisampled || is(Dim::Buffer)) && (!self.has(FETCH) || self.has(OFFSET))
+        let forbidden = (image.multisampled || is(Dim::Buffer))
+            && (!self.has(FETCH) || self.has(OFFSET))
             || self.has(FETCH) && (image.shadow || is(Dim::Cube))
             || self.has(PROJ) && (image.arrayed || is(Dim::Cube))
             || self.has(OFFSET | OFFSETS) && is(Dim::Cube)
             || self.has(LOD | CLAMP) && is(Dim::Rect)
             || self.has(GRAD) && image.shadow && image.arrayed && is(Dim::Cube)
             || self.has(GATHER) && (is(Dim::D1) || is(Dim::D3))
-            || self.has(SPARSE) && (!image.can_be_sparse() || self.has(LOD) && fills_coordinate(image));
+            || self.has(SPARSE)
+                && (!image.can_be_sparse() || self.has(LOD) && fills_coordinate(image));
         sampled && !forbidden
     }
 
@@ -120,10 +122,14 @@ impl Form {
             Role::Lod | Role::Sample if self.has(FETCH) => (Type::INT, Mode::In),
             Role::Gradient => (Type::Vector(F32, image.axes()), Mode::In),
             Role::Offset => (Type::Vector(I32, image.axes()), Mode::In),
-            Role::Offsets => (types.array_of(Type::Vector(I32, 2), Length::Fixed(4)), Mode::Constant),
+            Role::Offsets => {
+                (types.array_of(Type::Vector(I32, 2), Length::Fixed(4)), Mode::Constant)
+            }
             Role::Texel => (self.texel(image), Mode::Out),
             Role::Component => (Type::INT, Mode::Constant),
-            Role::Reference | Role::Lod | Role::Sample | Role::MinLod | Role::Bias => (Type::FLOAT, Mode::In),
+            Role::Reference | Role::Lod | Role::Sample | Role::MinLod | Role::Bias => {
+                (Type::FLOAT, Mode::In)
+            }
         }
     }
 
@@ -164,7 +170,12 @@ impl Form {
     }
 }
 
-pub(super) fn expand(row: &BuiltInFunction, types: &mut Types, arguments: &[Type], found: &mut Vec<Signature>) {
+pub(super) fn expand(
+    row: &BuiltInFunction,
+    types: &mut Types,
+    arguments: &[Type],
+    found: &mut Vec<Signature>,
+) {
     let &[generic @ Type::Image(image), ..] = arguments else { return };
     let (class, size) = (image.class, Type::Vector(I32, image.extents()));
     let is_texture = matches!(class, ImageClass::Combined | ImageClass::Texture);
@@ -173,22 +184,31 @@ pub(super) fn expand(row: &BuiltInFunction, types: &mut Types, arguments: &[Type
         Lowering::SubpassLoad if class == ImageClass::Subpass => {
             (image.multisampled.then_some(Type::INT), Type::Vector(image.scalar, 4))
         }
-        Lowering::Query(Op::ImageQuerySizeLod) if is_texture => (image.has_levels().then_some(Type::INT), size),
+        Lowering::Query(Op::ImageQuerySizeLod) if is_texture => {
+            (image.has_levels().then_some(Type::INT), size)
+        }
         Lowering::Query(Op::ImageQuerySize) if class == ImageClass::Storage => (None, size),
-        Lowering::Query(Op::ImageQueryLod) if class == ImageClass::Combined && image.has_levels() => {
+        Lowering::Query(Op::ImageQueryLod)
+            if class == ImageClass::Combined && image.has_levels() =>
+        {
             (Some(Type::Vector(F32, image.axes())), Type::Vector(F32, 2))
         }
-        Lowering::Query(Op::ImageQueryLevels) if is_texture && image.has_levels() => (None, Type::INT),
+        Lowering::Query(Op::ImageQueryLevels) if is_texture && image.has_levels() => {
+            (None, Type::INT)
+        }
         Lowering::Query(Op::ImageQuerySamples) if image.multisampled => match (row.name, class) {
-            ("imageSamples", ImageClass::Storage) | ("textureSamples", ImageClass::Combined | ImageClass::Texture) => {
-                (None, Type::INT)
-            }
+            ("imageSamples", ImageClass::Storage)
+            | ("textureSamples", ImageClass::Combined | ImageClass::Texture) => (None, Type::INT),
             _ => return,
         },
         _ => return,
     };
     let parameters = [generic].into_iter().chain(second).map(|ty| (ty, Mode::In)).collect();
-    let gate = if class == ImageClass::Texture && image.dim != Dim::Buffer { SAMPLERLESS } else { Gate::ALWAYS };
+    let gate = if class == ImageClass::Texture && image.dim != Dim::Buffer {
+        SAMPLERLESS
+    } else {
+        Gate::ALWAYS
+    };
     found.push(Signature { parameters, result, gate, generic });
 }
 
@@ -202,7 +222,9 @@ const fn texture(name: &'static str, words: u16) -> BuiltInFunction {
         (false, false) => row,
         (true, false) => row.when(SPARSE_TEXTURE).needs(&[Capability::SparseResidency]),
         (false, true) => row.when(TEXTURE_CLAMP).needs(&[Capability::MinLod]),
-        (true, true) => row.when(TEXTURE_CLAMP).needs(&[Capability::SparseResidency, Capability::MinLod]),
+        (true, true) => {
+            row.when(TEXTURE_CLAMP).needs(&[Capability::SparseResidency, Capability::MinLod])
+        }
     }
 }
 
@@ -213,7 +235,8 @@ const fn query(name: &'static str, op: Op, gate: Gate) -> BuiltInFunction {
 const SPARSE_TEXTURE: Gate = Gate::extension(&[ARB_sparse_texture2, ARB_sparse_texture_clamp]);
 const TEXTURE_CLAMP: Gate = Gate::extension(&[ARB_sparse_texture_clamp]);
 const GATHERING: Gate = Gate::since(400, 310).or(&[ARB_texture_gather, ARB_gpu_shader5]);
-pub(crate) const DYNAMIC_GATHER: Gate = Gate::since(400, 320).or(&[ARB_gpu_shader5, EXT_gpu_shader5, OES_gpu_shader5]);
+pub(crate) const DYNAMIC_GATHER: Gate =
+    Gate::since(400, 320).or(&[ARB_gpu_shader5, EXT_gpu_shader5, OES_gpu_shader5]);
 const SAMPLES: Gate = Gate::desktop(450).or(&[ARB_shader_texture_image_samples]);
 pub(super) const IMAGES: Gate = Gate::since(420, 310).or(&[ARB_shader_image_load_store]);
 pub(super) const TEXELS: Family = scalars(&[F32, I32, U32, I64, U64]);

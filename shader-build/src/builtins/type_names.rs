@@ -11,7 +11,9 @@ pub(crate) fn arithmetic_gate(scalar: Scalar) -> Gate {
         Bool | I32 | U32 | F32 => Gate::ALWAYS,
         I8 | U8 => Gate::extension(&[EXT_shader_explicit_arithmetic_types_int8]),
         I16 | U16 => Gate::extension(&[EXT_shader_explicit_arithmetic_types_int16]),
-        I64 | U64 => Gate::extension(&[EXT_shader_explicit_arithmetic_types_int64, ARB_gpu_shader_int64]),
+        I64 | U64 => {
+            Gate::extension(&[EXT_shader_explicit_arithmetic_types_int64, ARB_gpu_shader_int64])
+        }
         F16 => Gate::extension(&[EXT_shader_explicit_arithmetic_types_float16]),
         F64 => Gate::desktop(400).or(&[
             ARB_gpu_shader_fp64,
@@ -23,9 +25,16 @@ pub(crate) fn arithmetic_gate(scalar: Scalar) -> Gate {
 
 fn storage_gate(scalar: Scalar) -> Gate {
     match scalar {
-        I8 | U8 => Gate::extension(&[EXT_shader_explicit_arithmetic_types_int8, EXT_shader_8bit_storage]),
-        I16 | U16 => Gate::extension(&[EXT_shader_explicit_arithmetic_types_int16, EXT_shader_16bit_storage]),
-        F16 => Gate::extension(&[EXT_shader_explicit_arithmetic_types_float16, EXT_shader_16bit_storage]),
+        I8 | U8 => {
+            Gate::extension(&[EXT_shader_explicit_arithmetic_types_int8, EXT_shader_8bit_storage])
+        }
+        I16 | U16 => {
+            Gate::extension(&[EXT_shader_explicit_arithmetic_types_int16, EXT_shader_16bit_storage])
+        }
+        F16 => Gate::extension(&[
+            EXT_shader_explicit_arithmetic_types_float16,
+            EXT_shader_16bit_storage,
+        ]),
         _ => arithmetic_gate(scalar),
     }
 }
@@ -57,7 +66,11 @@ const OTHERS: [(&str, Type, Gate); 5] = [
     ("void", Type::Void, Gate::ALWAYS),
     ("sampler", Type::Sampler { shadow: false }, Gate::ALWAYS),
     ("samplerShadow", Type::Sampler { shadow: true }, Gate::ALWAYS),
-    ("accelerationStructureEXT", Type::AccelerationStructure, Gate::extension(&[EXT_ray_tracing, EXT_ray_query])),
+    (
+        "accelerationStructureEXT",
+        Type::AccelerationStructure,
+        Gate::extension(&[EXT_ray_tracing, EXT_ray_query]),
+    ),
     ("rayQueryEXT", Type::RayQuery, Gate::extension(&[EXT_ray_query])),
 ];
 
@@ -70,7 +83,8 @@ pub(crate) fn type_named(name: &str) -> Option<(Type, Gate)> {
         b"bool" => return Some((Type::BOOL, Gate::ALWAYS)),
         b"double" => return Some((Type::Vector(F64, 1), storage_gate(F64))),
         [.., b'_', b't'] => {
-            return sized(name, |spelling| spelling.0).map(|(scalar, gate)| (Type::Vector(scalar, 1), gate));
+            return sized(name, |spelling| spelling.0)
+                .map(|(scalar, gate)| (Type::Vector(scalar, 1), gate));
         }
         b"void" | b"sampler" | b"samplerShadow" | [.., b'E', b'X', b'T'] => {
             return OTHERS.iter().find(|row| row.0 == name).map(|row| (row.1, row.2));
@@ -89,12 +103,19 @@ pub(crate) fn type_named(name: &str) -> Option<(Type, Gate)> {
     };
     let ty = match *rest.as_bytes() {
         [b'v', b'e', b'c', size @ b'2'..=b'4'] => Type::Vector(scalar, size - b'0'),
-        [b'm', b'a', b't', size @ b'2'..=b'4'] if scalar.is_float() => Type::Matrix(scalar, size - b'0', size - b'0'),
-        [b'm', b'a', b't', columns @ b'2'..=b'4', b'x', rows @ b'2'..=b'4'] if scalar.is_float() => {
+        [b'm', b'a', b't', size @ b'2'..=b'4'] if scalar.is_float() => {
+            Type::Matrix(scalar, size - b'0', size - b'0')
+        }
+        [b'm', b'a', b't', columns @ b'2'..=b'4', b'x', rows @ b'2'..=b'4']
+            if scalar.is_float() =>
+        {
             Type::Matrix(scalar, columns - b'0', rows - b'0')
         }
-        [b's', b'a' | b'u', b'm' | b'b', b'p', ..] | [b't', b'e', b'x', b't', ..] | [b'i', b'm', b'a', b'g', ..] => {
-            let image = image_named(scalar, rest).filter(|_| name.strip_suffix(rest) == Some(scalar.spelling().1))?;
+        [b's', b'a' | b'u', b'm' | b'b', b'p', ..]
+        | [b't', b'e', b'x', b't', ..]
+        | [b'i', b'm', b'a', b'g', ..] => {
+            let image = image_named(scalar, rest)
+                .filter(|_| name.strip_suffix(rest) == Some(scalar.spelling().1))?;
             return Some((Type::Image(image), image_gate(image)));
         }
         _ => return None,
@@ -102,14 +123,18 @@ pub(crate) fn type_named(name: &str) -> Option<(Type, Gate)> {
     Some((ty, gate))
 }
 
-fn sized(text: &str, part: fn((&'static str, &'static str)) -> &'static str) -> Option<(Scalar, Gate)> {
+fn sized(
+    text: &str,
+    part: fn((&'static str, &'static str)) -> &'static str,
+) -> Option<(Scalar, Gate)> {
     let own = Scalar::ALL.into_iter().find(|scalar| part(scalar.spelling()) == text);
     let alias = || ALIASES.iter().find(|row| part(row.1) == text).map(|row| (row.0, row.2));
     own.map(|scalar| (scalar, storage_gate(scalar))).or_else(alias)
 }
 
 fn image_named(scalar: Scalar, name: &str) -> Option<Image> {
-    let (class, rest) = ImageClass::SPELLINGS.iter().find_map(|row| Some((row.0, name.strip_prefix(row.1)?)))?;
+    let (class, rest) =
+        ImageClass::SPELLINGS.iter().find_map(|row| Some((row.0, name.strip_prefix(row.1)?)))?;
     let (dim, rest) = match class {
         ImageClass::Subpass => (Dim::D2, rest),
         _ => Dim::SPELLINGS.iter().find_map(|row| Some((row.0, rest.strip_prefix(row.1)?)))?,
@@ -123,10 +148,15 @@ fn image_named(scalar: Scalar, name: &str) -> Option<Image> {
         "ArrayShadow" => (false, true, true),
         _ => return None,
     };
-    let exists = (matches!(scalar, F32 | I32 | U32) || matches!(scalar, I64 | U64) && class == ImageClass::Storage)
+    let exists = (matches!(scalar, F32 | I32 | U32)
+        || matches!(scalar, I64 | U64) && class == ImageClass::Storage)
         && (!multisampled || dim == Dim::D2)
-        && (!arrayed || matches!(dim, Dim::D1 | Dim::D2 | Dim::Cube) && class != ImageClass::Subpass)
-        && (!shadow || scalar == F32 && class == ImageClass::Combined && !matches!(dim, Dim::D3 | Dim::Buffer));
+        && (!arrayed
+            || matches!(dim, Dim::D1 | Dim::D2 | Dim::Cube) && class != ImageClass::Subpass)
+        && (!shadow
+            || scalar == F32
+                && class == ImageClass::Combined
+                && !matches!(dim, Dim::D3 | Dim::Buffer));
     exists.then_some(Image { class, scalar, dim, arrayed, multisampled, shadow })
 }
 
@@ -139,16 +169,17 @@ fn image_gate(image: Image) -> Gate {
             Gate::desktop(420).or(&[ARB_shader_image_load_store])
         }
         Image { dim: Dim::D1 | Dim::Rect, .. } => Gate::desktop(140),
-        Image { dim: Dim::Buffer, .. } => Gate::since(140, 320).or(&[EXT_texture_buffer, OES_texture_buffer]),
+        Image { dim: Dim::Buffer, .. } => {
+            Gate::since(140, 320).or(&[EXT_texture_buffer, OES_texture_buffer])
+        }
         Image { dim: Dim::Cube, arrayed: true, .. } => Gate::since(400, 320).or(&[
             ARB_texture_cube_map_array,
             EXT_texture_cube_map_array,
             OES_texture_cube_map_array,
             ARB_shader_image_load_store,
         ]),
-        Image { multisampled: true, arrayed: true, .. } => {
-            Gate::since(150, 320).or(&[ARB_texture_multisample, OES_texture_storage_multisample_2d_array])
-        }
+        Image { multisampled: true, arrayed: true, .. } => Gate::since(150, 320)
+            .or(&[ARB_texture_multisample, OES_texture_storage_multisample_2d_array]),
         Image { multisampled: true, .. } => Gate::since(150, 310).or(&[ARB_texture_multisample]),
         _ if is_storage => IMAGES,
         _ => Gate::ALWAYS,

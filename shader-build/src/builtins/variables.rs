@@ -82,12 +82,18 @@ const fn input(name: &'static str, ty: Type, built_in: BuiltIn, stages: Stages) 
     }
 }
 
-const fn output(name: &'static str, ty: Type, built_in: BuiltIn, stages: Stages) -> BuiltInVariable {
+const fn output(
+    name: &'static str,
+    ty: Type,
+    built_in: BuiltIn,
+    stages: Stages,
+) -> BuiltInVariable {
     BuiltInVariable { storage: Storage::Output, ..input(name, ty, built_in, stages) }
 }
 
 const fn legacy_color(name: &'static str) -> BuiltInVariable {
-    BuiltInVariable { built_in: None, ..output(name, VEC4, BuiltIn::Position, FRAGMENT) }.when(Gate::desktop(140))
+    BuiltInVariable { built_in: None, ..output(name, VEC4, BuiltIn::Position, FRAGMENT) }
+        .when(Gate::desktop(140))
 }
 
 impl BuiltInVariable {
@@ -120,7 +126,12 @@ impl BuiltInVariable {
     }
 }
 
-const fn draw_parameter(name: &'static str, built_in: BuiltIn, stages: Stages, gate: Gate) -> BuiltInVariable {
+const fn draw_parameter(
+    name: &'static str,
+    built_in: BuiltIn,
+    stages: Stages,
+    gate: Gate,
+) -> BuiltInVariable {
     input(name, INT, built_in, stages).when(gate).needs(&[(ALL, Capability::DrawParameters)])
 }
 
@@ -135,7 +146,9 @@ const fn subgroup_mask(name: &'static str, built_in: BuiltIn) -> BuiltInVariable
 }
 
 const fn arb_subgroup(name: &'static str, ty: Type, built_in: BuiltIn) -> BuiltInVariable {
-    input(name, ty, built_in, ALL).with(&[ARB_shader_ballot]).needs(&[(ALL, Capability::SubgroupBallotKHR)])
+    input(name, ty, built_in, ALL)
+        .with(&[ARB_shader_ballot])
+        .needs(&[(ALL, Capability::SubgroupBallotKHR)])
 }
 
 const fn barycentric(name: &'static str, built_in: BuiltIn) -> BuiltInVariable {
@@ -166,8 +179,10 @@ const fn cull_distance(variable: BuiltInVariable) -> BuiltInVariable {
 
 const DRAW_460: Gate = Gate::desktop(460);
 const DRAW_ARB: Gate = Gate::extension(&[ARB_shader_draw_parameters]);
-const SAMPLE_VARIABLES: Gate = Gate::since(400, 320).or(&[ARB_sample_shading, OES_sample_variables, ARB_gpu_shader5]);
-const FROM_GEOMETRY: Gate = Gate::since(150, 320).or(&[EXT_geometry_shader, OES_geometry_shader, EXT_mesh_shader]);
+const SAMPLE_VARIABLES: Gate =
+    Gate::since(400, 320).or(&[ARB_sample_shading, OES_sample_variables, ARB_gpu_shader5]);
+const FROM_GEOMETRY: Gate =
+    Gate::since(150, 320).or(&[EXT_geometry_shader, OES_geometry_shader, EXT_mesh_shader]);
 const VIEWPORTS: Gate = Gate::desktop(410).or(&[ARB_viewport_array]);
 const PER_SAMPLE: &[(Stages, Capability)] = &[(ALL, Capability::SampleRateShading)];
 
@@ -318,5 +333,11 @@ pub(crate) static BLOCKS: &[BuiltInBlock] = &[
     block("gl_PerVertex", Some("gl_in"), Storage::Input, TESSELLATION.or(GEOMETRY), PER_VERTEX),
     block("gl_PerVertex", Some("gl_out"), Storage::Output, CONTROL, PER_VERTEX),
     block("gl_MeshPerVertexEXT", Some("gl_MeshVerticesEXT"), Storage::Output, MESH, PER_VERTEX),
-    block("gl_MeshPerPrimitiveEXT", Some("gl_MeshPrimitivesEXT"), Storage::Output, MESH, PER_PRIMITIVE),
+    block(
+        "gl_MeshPerPrimitiveEXT",
+        Some("gl_MeshPrimitivesEXT"),
+        Storage::Output,
+        MESH,
+        PER_PRIMITIVE,
+    ),
 ];

@@ -4,11 +4,11 @@ use super::qualifiers::{Declared, Site};
 use super::scope::Meaning;
 use super::varyings::lacks_flat;
 use super::{Checked, Checker};
-use crate::diagnostic::{Report, Span};
 use crate::ir::*;
 use crate::language::Extension::*;
 use crate::language::{Gate, Stage};
 use crate::layout::Layout;
+use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::{Declarator, Members, Name, Qualifier};
 
 /// Sizes and offsets must fit the 32 bits that SPIR-V and Vulkan give them, signed or not.
@@ -24,17 +24,21 @@ impl Checker<'_> {
         lines: &[Members],
         instance: Option<&Declarator>,
     ) -> Checked {
-        let outcome = self.qualifiers(qualifiers, Site::Block, Storage::Private).and_then(|declared| {
-            match self.text(name.symbol).starts_with("gl_") {
-                true => self.redeclare_block(&declared, name, lines, instance),
-                false => self.own_block(&declared, name, lines, instance),
-            }
-        });
+        let outcome =
+            self.qualifiers(qualifiers, Site::Block, Storage::Private).and_then(|declared| {
+                match self.text(name.symbol).starts_with("gl_") {
+                    true => self.redeclare_block(&declared, name, lines, instance),
+                    false => self.own_block(&declared, name, lines, instance),
+                }
+            });
         if outcome.is_err() {
             self.poison(name);
             match instance {
                 Some(instance) => self.poison(instance.name),
-                None => lines.iter().flat_map(|line| &line.declarators).for_each(|member| self.poison(member.name)),
+                None => lines
+                    .iter()
+                    .flat_map(|line| &line.declarators)
+                    .for_each(|member| self.poison(member.name)),
             }
         }
         outcome
@@ -67,12 +71,22 @@ impl Checker<'_> {
         if declared.is_reference && instance.is_none() {
             return Ok(());
         }
-        let ty = self.arrayed(Type::Struct(id), instance.map_or(&[], |instance| &instance.dimensions))?;
-        let (symbol, span) = instance.map_or((None, span), |instance| (Some(instance.name.symbol), instance.name.span));
+        let ty =
+            self.arrayed(Type::Struct(id), instance.map_or(&[], |instance| &instance.dimensions))?;
+        let (symbol, span) = instance
+            .map_or((None, span), |instance| (Some(instance.name.symbol), instance.name.span));
         let dimensions = self.module.types.depth(ty) - self.module.types.depth(Type::Struct(id));
-        self.refuse(storage.has_binding() && dimensions > 1, span, "Vulkan has no arrays of arrays of descriptors")?;
+        self.refuse(
+            storage.has_binding() && dimensions > 1,
+            span,
+            "Vulkan has no arrays of arrays of descriptors",
+        )?;
         let is_single = matches!(storage, Storage::PushConstant | Storage::ShaderRecord);
-        self.refuse(is_single && dimensions > 0, span, "there are no arrays of push-constant or shader-record blocks")?;
+        self.refuse(
+            is_single && dimensions > 0,
+            span,
+            "there are no arrays of push-constant or shader-record blocks",
+        )?;
         let mut variable = Variable::new(symbol, span, ty, storage, declared.qualifiers);
         if storage == Storage::PushConstant {
             variable.qualifiers.keywords = variable.qualifiers.keywords.without(Keywords::MEMORY);
@@ -97,25 +111,41 @@ impl Checker<'_> {
             (Storage::Private | Storage::Constant, _) => {
                 return self.fail(span, "a block needs a storage qualifier such as `uniform`");
             }
-            (Storage::Input, Stage::Vertex) => return self.fail(span, "a vertex shader's inputs cannot be in a block"),
+            (Storage::Input, Stage::Vertex) => {
+                return self.fail(span, "a vertex shader's inputs cannot be in a block");
+            }
             (Storage::Output, Stage::Fragment) => {
                 return self.fail(span, "a fragment shader's outputs cannot be in a block");
             }
             (Storage::Input | Storage::Output, _) => {
-                let extensions =
-                    &[EXT_shader_io_blocks, OES_shader_io_blocks, ARB_separate_shader_objects, EXT_mesh_shader];
+                let extensions = &[
+                    EXT_shader_io_blocks,
+                    OES_shader_io_blocks,
+                    ARB_separate_shader_objects,
+                    EXT_mesh_shader,
+                ];
                 (Gate::since(150, 320).or(extensions), "an input or output block")
             }
-            (Storage::Shared, _) => (Gate::extension(&[EXT_shared_memory_block]).spirv(4), "a shared block"),
+            (Storage::Shared, _) => {
+                (Gate::extension(&[EXT_shared_memory_block]).spirv(4), "a shared block")
+            }
             _ => (Gate::ALWAYS, ""),
         };
         self.require(&gate, span, |_| what.into())?;
         self.require_packing(declared.storage, declared.packing, span)?;
         let is_bound = own.set.or(own.binding).is_some();
-        self.refuse(is_bound && !declared.storage.has_binding(), span, "this kind of block has no `set` or `binding`")?;
+        self.refuse(
+            is_bound && !declared.storage.has_binding(),
+            span,
+            "this kind of block has no `set` or `binding`",
+        )?;
         let has_location = own.location.is_some() && declared.storage.is_laid_out();
         self.refuse(has_location, span, "this kind of block has no `location`")?;
-        self.refuse(own.precision != Precision::None, span, "a block cannot have a precision qualifier")?;
+        self.refuse(
+            own.precision != Precision::None,
+            span,
+            "a block cannot have a precision qualifier",
+        )?;
         let is_interpolated = own.keywords.any(Keywords::of(&[
             Keyword::Smooth,
             Keyword::Flat,
@@ -124,13 +154,24 @@ impl Checker<'_> {
             Keyword::Sample,
             Keyword::Invariant,
         ]));
-        self.refuse(is_interpolated, span, "interpolation qualifiers and `invariant` go on a block's members")
+        self.refuse(
+            is_interpolated,
+            span,
+            "interpolation qualifiers and `invariant` go on a block's members",
+        )
     }
 
-    pub(super) fn require_packing(&mut self, storage: Storage, packing: Option<Packing>, span: Span) -> Checked {
+    pub(super) fn require_packing(
+        &mut self,
+        storage: Storage,
+        packing: Option<Packing>,
+        span: Span,
+    ) -> Checked {
         match (storage, packing) {
             (Storage::Uniform, Some(Packing::Std430)) => {
-                self.require(&Gate::extension(&[EXT_scalar_block_layout]), span, |_| "a `std430` uniform block".into())
+                self.require(&Gate::extension(&[EXT_scalar_block_layout]), span, |_| {
+                    "a `std430` uniform block".into()
+                })
             }
             _ => Ok(()),
         }
@@ -147,7 +188,9 @@ impl Checker<'_> {
         Block {
             packing: declared.packing.or(packing),
             is_storage: declared.storage == Storage::Buffer,
-            reference_align: declared.is_reference.then(|| declared.reference_align.unwrap_or(REFERENCE_ALIGN)),
+            reference_align: declared
+                .is_reference
+                .then(|| declared.reference_align.unwrap_or(REFERENCE_ALIGN)),
         }
     }
 
@@ -160,7 +203,9 @@ impl Checker<'_> {
             Storage::Buffer | Storage::ShaderRecord => 3,
             _ => 4,
         };
-        if let Some(earlier) = self.interface.block_names.insert((name.symbol.0, interface), name.span) {
+        if let Some(earlier) =
+            self.interface.block_names.insert((name.symbol.0, interface), name.span)
+        {
             return Err(self.declared_twice(name, earlier));
         }
         self.declare(name, Meaning::BlockName)?;
@@ -189,21 +234,44 @@ impl Checker<'_> {
             self.refuse(is_inner_unsized, span, "only an array's outermost size can be left out")?;
             let needs_size = self.dialect.version.es && !(is_last && storage == Storage::Buffer);
             let lacks_size = needs_size && length == Length::Unsized;
-            self.refuse(lacks_size, span, "only the last member of a buffer block can lack a size")?;
+            self.refuse(
+                lacks_size,
+                span,
+                "only the last member of a buffer block can lack a size",
+            )?;
         }
         if storage.is_varying() {
-            self.refuse(own.keywords.any(Keywords::MEMORY), span, "only images and buffers have memory qualifiers")?;
+            self.refuse(
+                own.keywords.any(Keywords::MEMORY),
+                span,
+                "only images and buffers have memory qualifiers",
+            )?;
         } else {
             let is_interpolated = own.keywords.any(Keywords::VARYING);
-            self.refuse(is_interpolated, span, "only inputs and outputs have interpolation and auxiliary qualifiers")?;
-            self.refuse(own.location.is_some(), span, "only members of input and output blocks have a `location`")?;
-            own.row_major = own.row_major.or(block.qualifiers.row_major).or(self.interface.block_defaults(storage).1);
+            self.refuse(
+                is_interpolated,
+                span,
+                "only inputs and outputs have interpolation and auxiliary qualifiers",
+            )?;
+            self.refuse(
+                own.location.is_some(),
+                span,
+                "only members of input and output blocks have a `location`",
+            )?;
+            own.row_major = own
+                .row_major
+                .or(block.qualifiers.row_major)
+                .or(self.interface.block_defaults(storage).1);
             own.align = own.align.or(block.qualifiers.align);
         }
         if own.has(Keyword::Invariant) {
             self.check_invariant(storage, span)?;
         }
-        self.refuse(own.has(Keyword::NonUniform), span, "a block member cannot be `nonuniformEXT`")?;
+        self.refuse(
+            own.has(Keyword::NonUniform),
+            span,
+            "a block member cannot be `nonuniformEXT`",
+        )?;
         own.keywords = own.keywords.or(block.qualifiers.keywords);
         if storage == Storage::Input
             && self.dialect.stage == Stage::Fragment
@@ -211,7 +279,10 @@ impl Checker<'_> {
             && !own.keywords.any(Keywords::INTERPOLATION)
         {
             // glslc asks for the qualifier only outside blocks, but Vulkan needs it everywhere.
-            self.report(Report::warning(span, "this member cannot be interpolated, and is taken to be `flat`"));
+            self.report(Report::warning(
+                span,
+                "this member cannot be interpolated, and is taken to be `flat`",
+            ));
             own.keywords = own.keywords.with(Keyword::Flat);
         }
         Ok(())
@@ -245,9 +316,13 @@ impl Checker<'_> {
         let mut ranges = Vec::new();
         for (member, &offset) in block.members.iter().zip(&laid_out.offsets) {
             let extent = layout.of_member(member).extent(types, member.ty);
-            if let Some(written) = member.qualifiers.offset.filter(|written| written % extent.align != 0) {
-                let message =
-                    format!("the offset {written} is not a multiple of the member's alignment, {}", extent.align);
+            if let Some(written) =
+                member.qualifiers.offset.filter(|written| written % extent.align != 0)
+            {
+                let message = format!(
+                    "the offset {written} is not a multiple of the member's alignment, {}",
+                    extent.align
+                );
                 return Some(Report::error(member.span, message));
             }
             let is_endless = types.length(member.ty) == Some(Length::Unsized);
@@ -256,8 +331,15 @@ impl Checker<'_> {
         ranges.sort_by_key(|range| range.0);
         let pair = ranges.windows(2).find(|pair| pair[1].0 < pair[0].1)?;
         let (earlier, later) = (pair[0].2, pair[1].2);
-        let message =
-            format!("{} at offset {} overlaps {}", self.quoted(later.name), pair[1].0, self.quoted(earlier.name));
-        Some(Report::error(later.span, message).related(earlier.span, format!("starts at offset {}", pair[0].0)))
+        let message = format!(
+            "{} at offset {} overlaps {}",
+            self.quoted(later.name),
+            pair[1].0,
+            self.quoted(earlier.name)
+        );
+        Some(
+            Report::error(later.span, message)
+                .related(earlier.span, format!("starts at offset {}", pair[0].0)),
+        )
     }
 }

@@ -4,11 +4,12 @@ use spirv::{BuiltIn, ExecutionMode};
 
 use super::{Checked, Checker};
 use crate::builtins::{
-    self, BLOCKS, BuiltInBlock, BuiltInConstant, BuiltInVariable, RAY_TRACING, VARIABLES, View, WORKGROUP,
+    self, BLOCKS, BuiltInBlock, BuiltInConstant, BuiltInVariable, RAY_TRACING, VARIABLES, View,
+    WORKGROUP,
 };
-use crate::diagnostic::{Report, Span};
 use crate::ir::*;
 use crate::language::{Gate, Stage};
+use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::Name;
 
 #[derive(Default)]
@@ -27,9 +28,15 @@ impl Checker<'_> {
         if let Some(block) = BLOCKS.iter().filter(|block| block.stages.has(stage)).find(holds) {
             let variable = self.built_in_block(block, span)?;
             let whole = self.variable_expr(variable, span);
-            return if block.instance.is_some() { Ok(whole) } else { self.field(whole, name, span) };
+            return if block.instance.is_some() {
+                Ok(whole)
+            } else {
+                self.field(whole, name, span)
+            };
         }
-        if let Some(row) = VARIABLES.iter().find(|row| row.gate.stages.has(stage) && row.name == text) {
+        if let Some(row) =
+            VARIABLES.iter().find(|row| row.gate.stages.has(stage) && row.name == text)
+        {
             let variable = self.built_in_variable(row, span)?;
             return self.view(row, variable, span);
         }
@@ -39,8 +46,10 @@ impl Checker<'_> {
         if let Some(constant) = builtins::constant(text) {
             return self.built_in_constant(&constant, name);
         }
-        let elsewhere =
-            VARIABLES.iter().chain(BLOCKS.iter().flat_map(|block| block.members)).any(|row| row.name == text);
+        let elsewhere = VARIABLES
+            .iter()
+            .chain(BLOCKS.iter().flat_map(|block| block.members))
+            .any(|row| row.name == text);
         if elsewhere && (text != "gl_InstanceID" || stage != Stage::Vertex) {
             return self.fail(span, format!("`{text}` is not available in {stage} shaders"));
         }
@@ -57,11 +66,16 @@ impl Checker<'_> {
     /// `layout(constant_id = 7) gl_MaxDrawBuffers;`
     pub(super) fn specialize_built_in(&mut self, name: Name, id: u32) -> Checked {
         let text = self.text(name.symbol);
-        let Some(constant) = text.starts_with("gl_").then(|| builtins::constant(text)).flatten() else {
-            return self.fail(name.span, "only a built-in constant can be given a `constant_id` afterwards");
+        let Some(constant) = text.starts_with("gl_").then(|| builtins::constant(text)).flatten()
+        else {
+            return self.fail(
+                name.span,
+                "only a built-in constant can be given a `constant_id` afterwards",
+            );
         };
         let qualifiers = Qualifiers { constant_id: Some(id), ..Qualifiers::default() };
-        let mut variable = Variable::new(Some(name.symbol), name.span, constant.ty, Storage::Constant, qualifiers);
+        let mut variable =
+            Variable::new(Some(name.symbol), name.span, constant.ty, Storage::Constant, qualifiers);
         variable.initializer = Some(self.built_in_constant(&constant, name)?);
         self.check_variable(&mut variable, None)?;
         let variable = self.add_global(variable);
@@ -72,8 +86,13 @@ impl Checker<'_> {
     fn workgroup_size(&mut self, span: Span) -> Checked<ExprId> {
         self.require(&Gate::ALWAYS.only(WORKGROUP), span, |_| "`gl_WorkGroupSize`".into())?;
         let Modes { local_size, local_size_constants, .. } = self.module.modes;
-        let is_declared = local_size.iter().any(Option::is_some) || local_size_constants.iter().any(Option::is_some);
-        self.refuse(!is_declared, span, "`gl_WorkGroupSize` is used before `layout(local_size_x = N) in;`")?;
+        let is_declared = local_size.iter().any(Option::is_some)
+            || local_size_constants.iter().any(Option::is_some);
+        self.refuse(
+            !is_declared,
+            span,
+            "`gl_WorkGroupSize` is used before `layout(local_size_x = N) in;`",
+        )?;
         let axes = [0, 1, 2].map(|axis| match local_size_constants[axis] {
             Some(constant) => self.variable_expr(constant, span),
             None => self.scalar_constant(Type::UINT, local_size[axis].unwrap_or(1).into(), span),
@@ -85,7 +104,9 @@ impl Checker<'_> {
     fn view(&mut self, row: &BuiltInVariable, variable: VariableId, span: Span) -> Checked<ExprId> {
         match row.built_in {
             Some(BuiltIn::FragDepth) => self.module.modes.add(ExecutionMode::DepthReplacing),
-            Some(BuiltIn::FragStencilRefEXT) => self.module.modes.add(ExecutionMode::StencilRefReplacingEXT),
+            Some(BuiltIn::FragStencilRefEXT) => {
+                self.module.modes.add(ExecutionMode::StencilRefReplacingEXT)
+            }
             _ => {}
         }
         let whole = self.variable_expr(variable, span);
@@ -112,8 +133,12 @@ impl Checker<'_> {
         if self.interface.all_invariant && row.storage == Storage::Output {
             keywords = keywords.with(Keyword::Invariant);
         }
-        let qualifiers =
-            Qualifiers { keywords, built_in: Some(row), precision: Precision::High, ..Qualifiers::default() };
+        let qualifiers = Qualifiers {
+            keywords,
+            built_in: Some(row),
+            precision: Precision::High,
+            ..Qualifiers::default()
+        };
         Member { name: self.module.names.intern(row.name), span, ty, qualifiers }
     }
 
@@ -137,12 +162,19 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn built_in_variable(&mut self, row: &'static BuiltInVariable, span: Span) -> Checked<VariableId> {
+    pub(super) fn built_in_variable(
+        &mut self,
+        row: &'static BuiltInVariable,
+        span: Span,
+    ) -> Checked<VariableId> {
         self.require(&row.gate, span, |_| format!("`{}`", row.name))?;
-        let same = |other: &BuiltInVariable| (other.built_in, other.storage) == (row.built_in, row.storage);
+        let same = |other: &BuiltInVariable| {
+            (other.built_in, other.storage) == (row.built_in, row.storage)
+        };
         match self.built_ins.variables.iter().find(|entry| same(entry.0)) {
             Some(&(other, _)) if row.built_in.is_none() && other.name != row.name => {
-                return self.fail(span, "a shader cannot use both `gl_FragColor` and `gl_FragData`");
+                return self
+                    .fail(span, "a shader cannot use both `gl_FragColor` and `gl_FragData`");
             }
             Some(&(_, id)) => return Ok(id),
             None => {}
@@ -150,8 +182,13 @@ impl Checker<'_> {
         let Member { name, ty, mut qualifiers, .. } = self.built_in_member(row, span);
         if row.built_in.is_none() {
             if self.dialect.since(420, 300) {
-                let report = Report::error(span, format!("`{}` was removed from this version of GLSL", row.name));
-                return Err(self.report(report.help("declare `layout(location = 0) out vec4 color;`")));
+                let report = Report::error(
+                    span,
+                    format!("`{}` was removed from this version of GLSL", row.name),
+                );
+                return Err(
+                    self.report(report.help("declare `layout(location = 0) out vec4 color;`"))
+                );
             }
             (qualifiers.built_in, qualifiers.location) = (None, Some(0));
         }
@@ -159,8 +196,10 @@ impl Checker<'_> {
         if per_vertex {
             self.check_index_array(row, span)?;
         }
-        let id =
-            self.add_global(Variable { per_vertex, ..Variable::new(Some(name), span, ty, row.storage, qualifiers) });
+        let id = self.add_global(Variable {
+            per_vertex,
+            ..Variable::new(Some(name), span, ty, row.storage, qualifiers)
+        });
         self.built_ins.variables.push((row, id));
         self.size_per_vertex_arrays_after_declaration().map(|()| id)
     }
@@ -171,7 +210,10 @@ impl Checker<'_> {
             (row.built_in, self.mode_in(super::modes::Group::Output)),
             (Some(BuiltIn::PrimitivePointIndicesEXT), Some(ExecutionMode::OutputPoints))
                 | (Some(BuiltIn::PrimitiveLineIndicesEXT), Some(ExecutionMode::OutputLinesEXT))
-                | (Some(BuiltIn::PrimitiveTriangleIndicesEXT), Some(ExecutionMode::OutputTrianglesEXT))
+                | (
+                    Some(BuiltIn::PrimitiveTriangleIndicesEXT),
+                    Some(ExecutionMode::OutputTrianglesEXT)
+                )
         );
         if suits {
             Ok(())
@@ -207,7 +249,8 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<VariableId> {
         for member in members.iter_mut().filter(|_| block.storage == Storage::Input) {
-            member.qualifiers.keywords = member.qualifiers.keywords.without(Keywords::NONE.with(Keyword::Invariant));
+            member.qualifiers.keywords =
+                member.qualifiers.keywords.without(Keywords::NONE.with(Keyword::Invariant));
         }
         let name = self.module.names.intern(block.name);
         let kind = Block { packing: None, is_storage: false, reference_align: None };
@@ -216,7 +259,8 @@ impl Checker<'_> {
         let mut variable = Variable::new(None, span, Type::Struct(id), block.storage, qualifiers);
         if let Some(instance) = block.instance {
             variable.name = Some(self.module.names.intern(instance));
-            (variable.ty, variable.per_vertex) = (self.module.types.array_of(variable.ty, length), true);
+            (variable.ty, variable.per_vertex) =
+                (self.module.types.array_of(variable.ty, length), true);
         }
         if block.storage == Storage::Output {
             self.inherit_output_defaults(&mut variable, xfb_stride)?;

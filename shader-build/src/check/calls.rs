@@ -4,12 +4,17 @@ use super::overloads::Callee;
 use super::scope::Meaning;
 use super::{Checked, Checker};
 use crate::builtins::{self, Mode};
-use crate::diagnostic::Span;
 use crate::ir::*;
+use crate::source::diagnostic::Span;
 use crate::syntax::ast::{self, Name};
 
 impl Checker<'_> {
-    pub(super) fn call(&mut self, name: Name, arguments: &[ast::ExprId], span: Span) -> Checked<ExprId> {
+    pub(super) fn call(
+        &mut self,
+        name: Name,
+        arguments: &[ast::ExprId],
+        span: Span,
+    ) -> Checked<ExprId> {
         let meaning = self.scopes.get(name.symbol);
         let is_function = match meaning {
             Some(meaning) => matches!(meaning, Meaning::Function),
@@ -22,8 +27,10 @@ impl Checker<'_> {
                     self.fail(name.span, format!("{} is not a function", self.quoted(name.symbol)))
                 }
                 None => {
-                    let known: Vec<&str> =
-                        builtins::functions().map(|row| row.name).chain(builtins::type_names()).collect();
+                    let known: Vec<&str> = builtins::functions()
+                        .map(|row| row.name)
+                        .chain(builtins::type_names())
+                        .collect();
                     let reported = self.undeclared(name, "the function", &known);
                     self.each(arguments, Self::expr).and(Err(reported))
                 }
@@ -53,9 +60,10 @@ impl Checker<'_> {
             Mode::Memory | Mode::Interpolant => Ok(argument),
             Mode::Out => self.check_writable(argument).map(|()| argument),
             Mode::InOut if self.contents(ty).any(Contents::RAY_QUERY) => Ok(argument),
-            Mode::InOut => {
-                self.check_readable(argument).and_then(|()| self.check_writable(argument)).map(|()| argument)
-            }
+            Mode::InOut => self
+                .check_readable(argument)
+                .and_then(|()| self.check_writable(argument))
+                .map(|()| argument),
             _ => self.check_readable_leniently(argument).map(|()| self.converted(argument, ty)),
         }
     }
@@ -71,10 +79,15 @@ impl Checker<'_> {
                 span,
                 "a constructed sampler or acceleration structure can be passed only to a built-in function",
             )?;
-            let promised = keywords.and(Keywords::MEMORY).without(Keywords::NONE.with(Keyword::Restrict));
+            let promised =
+                keywords.and(Keywords::MEMORY).without(Keywords::NONE.with(Keyword::Restrict));
             let parameter = &self.module[self.module[id].parameters[index]];
             let is_dropped = promised.without(parameter.qualifiers.keywords) != Keywords::NONE;
-            self.refuse(is_dropped, span, "the parameter lacks one of this image's memory qualifiers")?;
+            self.refuse(
+                is_dropped,
+                span,
+                "the parameter lacks one of this image's memory qualifiers",
+            )?;
         }
         let caller = self.body.as_ref().map(|body| body.function);
         match caller {

@@ -2,10 +2,10 @@
 
 use super::conversions::widened;
 use super::{Checked, Checker};
-use crate::diagnostic::{Report, Span};
 use crate::ir::*;
 use crate::language::Extension::EXT_buffer_reference_uvec2;
 use crate::language::Gate;
+use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast;
 
 /// What fits in one instruction beside its opcode, type and id.
@@ -13,10 +13,16 @@ const MAX_CONSTITUENTS: usize = 65_532;
 const UVEC2: Type = Type::Vector(Scalar::U32, 2);
 
 impl Checker<'_> {
-    pub(super) fn constructor(&mut self, ty: Type, arguments: &[ast::ExprId], span: Span) -> Checked<ExprId> {
+    pub(super) fn constructor(
+        &mut self,
+        ty: Type,
+        arguments: &[ast::ExprId],
+        span: Span,
+    ) -> Checked<ExprId> {
         let arguments = self.each(arguments, Self::value)?;
         let Some(&first) = arguments.first() else {
-            return self.fail(span, format!("the constructor of {} needs arguments", self.shown(ty)));
+            return self
+                .fail(span, format!("the constructor of {} needs arguments", self.shown(ty)));
         };
         let from = self.module[first].ty;
         match (ty, from, arguments.len()) {
@@ -45,10 +51,16 @@ impl Checker<'_> {
                 self.combine(image, &arguments, span)
             }
             (Type::Image(Image { class: ImageClass::Texture, .. }), Type::Image(_), _) => {
-                let report = Report::error(span, format!("in Vulkan {} is a type, not a function", self.shown(ty)));
+                let report = Report::error(
+                    span,
+                    format!("in Vulkan {} is a type, not a function", self.shown(ty)),
+                );
                 Err(self.report(report.help("use `texture`")))
             }
-            _ => self.fail(span, format!("{} cannot be constructed from these arguments", self.shown(ty))),
+            _ => self.fail(
+                span,
+                format!("{} cannot be constructed from these arguments", self.shown(ty)),
+            ),
         }
     }
 
@@ -61,7 +73,8 @@ impl Checker<'_> {
         let texture = Type::Image(Image { class: ImageClass::Texture, shadow: false, ..image });
         match *arguments {
             [first, second]
-                if self.module[first].ty == texture && matches!(self.module[second].ty, Type::Sampler { .. }) =>
+                if self.module[first].ty == texture
+                    && matches!(self.module[second].ty, Type::Sampler { .. }) =>
             {
                 Ok(self.node(ExprKind::Combine(first, second), Type::Image(image), span))
             }
@@ -86,19 +99,38 @@ impl Checker<'_> {
                     return self.fail(at, "a matrix made from a matrix takes no other argument");
                 }
                 (_, Type::Vector(..) | Type::Matrix(..)) if given >= needed => {
-                    return self.fail(at, format!("{} is already full before this argument", self.shown(ty)));
+                    return self.fail(
+                        at,
+                        format!("{} is already full before this argument", self.shown(ty)),
+                    );
                 }
-                (_, Type::Vector(..) | Type::Matrix(..)) => given += self.module.types.components(from),
+                (_, Type::Vector(..) | Type::Matrix(..)) => {
+                    given += self.module.types.components(from)
+                }
                 _ => {
-                    return self
-                        .fail(at, format!("{} cannot be constructed from {}", self.shown(ty), self.shown(from)));
+                    return self.fail(
+                        at,
+                        format!(
+                            "{} cannot be constructed from {}",
+                            self.shown(ty),
+                            self.shown(from)
+                        ),
+                    );
                 }
             }
         }
         let first = self.module[arguments[0]].ty;
-        if given < needed && given > 1 && !matches!((ty, first), (Type::Matrix(..), Type::Matrix(..))) {
-            return self
-                .fail(span, format!("{} needs {needed} components, but the arguments have {given}", self.shown(ty)));
+        if given < needed
+            && given > 1
+            && !matches!((ty, first), (Type::Matrix(..), Type::Matrix(..)))
+        {
+            return self.fail(
+                span,
+                format!(
+                    "{} needs {needed} components, but the arguments have {given}",
+                    self.shown(ty)
+                ),
+            );
         }
         let Some(own) = ty.scalar() else { return Ok(arguments[0]) };
         if is_alone && first.with_scalar(own) == ty {
@@ -127,10 +159,19 @@ impl Checker<'_> {
     }
 
     /// An array or struct from its elements or members. An array's missing sizes come from them.
-    pub(super) fn aggregate(&mut self, mut ty: Type, mut parts: Vec<ExprId>, span: Span) -> Checked<ExprId> {
+    pub(super) fn aggregate(
+        &mut self,
+        mut ty: Type,
+        mut parts: Vec<ExprId>,
+        span: Span,
+    ) -> Checked<ExprId> {
         if parts.len() > MAX_CONSTITUENTS {
-            return self
-                .fail(span, format!("more elements than SPIR-V's limit of {MAX_CONSTITUENTS} in one constructor"));
+            return self.fail(
+                span,
+                format!(
+                    "more elements than SPIR-V's limit of {MAX_CONSTITUENTS} in one constructor"
+                ),
+            );
         }
         if let Type::Array(id) = ty {
             let Array { element, length, .. } = self.module.types[id];
@@ -152,7 +193,10 @@ impl Checker<'_> {
     pub(super) fn check_part_count(&mut self, ty: Type, given: usize, span: Span) -> Checked {
         match self.module.types.part_count(ty) {
             count if count as usize == given => Ok(()),
-            count => self.fail(span, format!("{} is made of {count} values, but {given} are given", self.shown(ty))),
+            count => self.fail(
+                span,
+                format!("{} is made of {count} values, but {given} are given", self.shown(ty)),
+            ),
         }
     }
 

@@ -2,10 +2,10 @@
 
 use super::{Checked, Checker};
 use crate::builtins::SIZED_TYPES;
-use crate::diagnostic::Report;
 use crate::ir::Scalar::{self, *};
 use crate::ir::{Expr, ExprId, ExprKind, Precision, Type};
 use crate::language::Extension::*;
+use crate::source::diagnostic::Report;
 
 impl Checker<'_> {
     pub(super) fn scalar_converts(&self, from: Scalar, to: Scalar) -> bool {
@@ -15,7 +15,8 @@ impl Checker<'_> {
             (true, true) => from.width() < to.width(),
             (false, true) => from.width() <= to.width(),
             (false, false) => {
-                from.width() < to.width() || from.width() == to.width() && from.is_signed() && !to.is_signed()
+                from.width() < to.width()
+                    || from.width() == to.width() && from.is_signed() && !to.is_signed()
             }
         };
         let is_enabled = match (from, to) {
@@ -30,7 +31,9 @@ impl Checker<'_> {
     /// Whether a value of one type can stand where the other is expected.
     pub(super) fn converts(&self, from: Type, to: Type) -> bool {
         match (from, to) {
-            (Type::Vector(a, m), Type::Vector(b, n)) => m == n && (a as u8 == b as u8 || self.scalar_converts(a, b)),
+            (Type::Vector(a, m), Type::Vector(b, n)) => {
+                m == n && (a as u8 == b as u8 || self.scalar_converts(a, b))
+            }
             (Type::Matrix(a, ..), Type::Matrix(b, ..)) => {
                 from.with_scalar(b) == to && (a == b || self.scalar_converts(a, b))
             }
@@ -42,7 +45,8 @@ impl Checker<'_> {
 
     /// Whether converting `from` to `a` is a better match than converting it to `b`.
     pub(super) fn is_better_conversion(from: Type, a: Type, b: Type) -> bool {
-        let (Some(source), Some(first), Some(second)) = (from.scalar(), a.scalar(), b.scalar()) else {
+        let (Some(source), Some(first), Some(second)) = (from.scalar(), a.scalar(), b.scalar())
+        else {
             return from == a && from != b;
         };
         let rank = |to: Scalar| match (source, to) {
@@ -51,7 +55,10 @@ impl Checker<'_> {
             _ => 2,
         };
         rank(first) < rank(second)
-            || rank(first) == rank(second) && first.is_float() && second.is_float() && first.width() < second.width()
+            || rank(first) == rank(second)
+                && first.is_float()
+                && second.is_float()
+                && first.width() < second.width()
     }
 
     /// Converts without asking whether that is allowed.
@@ -61,10 +68,16 @@ impl Checker<'_> {
             return expr;
         }
         // A storage-only type converts only to and from the 32-bit type of its own kind.
-        if let (Some(a), Some(b), false) = (from.scalar(), to.scalar(), matches!(to, Type::Cooperative(..))) {
+        if let (Some(a), Some(b), false) =
+            (from.scalar(), to.scalar(), matches!(to, Type::Cooperative(..)))
+        {
             for narrow in [a, b] {
                 let wide = to.with_scalar(widened(narrow));
-                if narrow.width() < 32 && !self.arithmetic.has(narrow) && self.module[expr].ty != wide && wide != to {
+                if narrow.width() < 32
+                    && !self.arithmetic.has(narrow)
+                    && self.module[expr].ty != wide
+                    && wide != to
+                {
                     expr = self.node(ExprKind::Convert(expr), wide, span);
                 }
             }
@@ -79,14 +92,18 @@ impl Checker<'_> {
             self.warn_of_widened_literal(expr, to);
             return Ok(self.converted(expr, to));
         }
-        let mut report = Report::error(span, format!("expected {}, found {}", self.shown(to), self.shown(from)));
+        let mut report =
+            Report::error(span, format!("expected {}, found {}", self.shown(to), self.shown(from)));
         match (from, to) {
             (Type::Vector(_, have), Type::Vector(_, want)) if have > want => {
-                report =
-                    report.help(format!("pick components with a swizzle, such as `.{}`", &"xyzw"[..want as usize]));
+                report = report.help(format!(
+                    "pick components with a swizzle, such as `.{}`",
+                    &"xyzw"[..want as usize]
+                ));
             }
             (Type::Vector(..), Type::Vector(..)) | (Type::Matrix(..), Type::Matrix(..)) => {
-                report = report.help(format!("convert it with `{}(...)`", self.module.describe(to)));
+                report =
+                    report.help(format!("convert it with `{}(...)`", self.module.describe(to)));
             }
             _ => {}
         }
@@ -100,9 +117,14 @@ impl Checker<'_> {
         else {
             return;
         };
-        let Some(value) = self.module.literal(expr).map(|bits| f32::from_bits(bits as u32)) else { return };
+        let Some(value) = self.module.literal(expr).map(|bits| f32::from_bits(bits as u32)) else {
+            return;
+        };
         if span.start == span.end && value.to_string().parse() != Ok(f64::from(value)) {
-            let report = Report::warning(span, "this literal is rounded to a `float` before it becomes a `double`");
+            let report = Report::warning(
+                span,
+                "this literal is rounded to a `float` before it becomes a `double`",
+            );
             self.report(report.help("add the suffix `lf` to keep its digits"));
         }
     }
@@ -111,9 +133,10 @@ impl Checker<'_> {
     pub(super) fn unify(&mut self, left: ExprId, right: ExprId) -> (ExprId, ExprId) {
         let (a, b) = (self.module[left].ty, self.module[right].ty);
         match (a, b) {
-            (Type::Vector(x, _) | Type::Matrix(x, ..), Type::Vector(y, _) | Type::Matrix(y, ..))
-                if x as u8 != y as u8 =>
-            {
+            (
+                Type::Vector(x, _) | Type::Matrix(x, ..),
+                Type::Vector(y, _) | Type::Matrix(y, ..),
+            ) if x as u8 != y as u8 => {
                 self.warn_of_widened_literal(left, b);
                 self.warn_of_widened_literal(right, a);
                 match (self.scalar_converts(x, y), self.scalar_converts(y, x)) {

@@ -3,29 +3,47 @@
 use super::qualifiers::{Declared, Site, precision_named};
 use super::scope::Meaning;
 use super::{Checked, Checker};
-use crate::diagnostic::{Report, Span};
 use crate::ir::*;
 use crate::language::Extension::*;
 use crate::language::Gate;
-use crate::syntax::ast::{Declaration, DeclarationKind, Declarator, Name, QualifiedType, Qualifier};
+use crate::source::diagnostic::{Report, Span};
+use crate::syntax::ast::{
+    Declaration, DeclarationKind, Declarator, Name, QualifiedType, Qualifier,
+};
 
 impl Checker<'_> {
     /// The assignments that initialise local variables go to `block`.
-    pub(super) fn declaration(&mut self, declaration: &Declaration, block: &mut Vec<Statement>) -> Checked {
+    pub(super) fn declaration(
+        &mut self,
+        declaration: &Declaration,
+        block: &mut Vec<Statement>,
+    ) -> Checked {
         let span = declaration.span;
         self.advance(span);
         match &declaration.kind {
-            DeclarationKind::Variables { ty, declarators } => self.variables(ty, declarators, block),
+            DeclarationKind::Variables { ty, declarators } => {
+                self.variables(ty, declarators, block)
+            }
             DeclarationKind::Block { qualifiers, name, members, instance } => {
-                self.refuse(self.body.is_some(), name.span, "a block cannot be declared inside a function")?;
+                self.refuse(
+                    self.body.is_some(),
+                    name.span,
+                    "a block cannot be declared inside a function",
+                )?;
                 self.block(qualifiers, *name, members, instance.as_ref())
             }
             DeclarationKind::Prototype(prototype) => {
                 let is_local = self.body.is_some() && self.dialect.version.es;
-                self.refuse(is_local, span, "GLSL ES has no function declarations inside functions")?;
+                self.refuse(
+                    is_local,
+                    span,
+                    "GLSL ES has no function declarations inside functions",
+                )?;
                 self.prototype(prototype).map(drop)
             }
-            DeclarationKind::Precision { precision, ty } => self.default_precision(precision_named(*precision), ty),
+            DeclarationKind::Precision { precision, ty } => {
+                self.default_precision(precision_named(*precision), ty)
+            }
             DeclarationKind::Qualifiers { qualifiers, names, attributes } => {
                 self.function_attributes(attributes)?;
                 match names.as_slice() {
@@ -37,7 +55,11 @@ impl Checker<'_> {
     }
 
     fn site(&self) -> (Site, Storage) {
-        if self.body.is_some() { (Site::Local, Storage::Local) } else { (Site::Global, Storage::Private) }
+        if self.body.is_some() {
+            (Site::Local, Storage::Local)
+        } else {
+            (Site::Global, Storage::Private)
+        }
     }
 
     pub(super) fn variables(
@@ -53,13 +75,19 @@ impl Checker<'_> {
         let head = self.declaration_head(ty);
         let mut outcome = head.map(drop);
         for declarator in declarators {
-            if let Err(reported) = head.and_then(|(base, declared)| self.variable(base, &declared, declarator, block)) {
+            if let Err(reported) =
+                head.and_then(|(base, declared)| self.variable(base, &declared, declarator, block))
+            {
                 self.poison(declarator.name);
                 outcome = Err(reported);
             }
         }
         if let Some(span) = self.interface.redeclaration_layout.take() {
-            self.refuse(outcome.is_ok(), span, "this layout belongs on `gl_FragCoord` or `gl_FragDepth`")?;
+            self.refuse(
+                outcome.is_ok(),
+                span,
+                "this layout belongs on `gl_FragCoord` or `gl_FragDepth`",
+            )?;
         }
         outcome
     }
@@ -68,7 +96,8 @@ impl Checker<'_> {
         let (site, storage) = self.site();
         let declared = self.qualifiers(&ty.qualifiers, site, storage);
         let (base, mut declared) = (self.specifier(&ty.specifier)?, declared?);
-        declared.qualifiers.precision = self.precision_of(base, declared.qualifiers.precision, ty.specifier.span)?;
+        declared.qualifiers.precision =
+            self.precision_of(base, declared.qualifiers.precision, ty.specifier.span)?;
         Ok((base, declared))
     }
 
@@ -82,7 +111,8 @@ impl Checker<'_> {
         let name = declarator.name;
         self.refuse(matches!(base, Type::Void), name.span, "a variable cannot be `void`")?;
         let ty = self.arrayed(base, &declarator.dimensions)?;
-        let mut variable = Variable::new(Some(name.symbol), name.span, ty, declared.storage, declared.qualifiers);
+        let mut variable =
+            Variable::new(Some(name.symbol), name.span, ty, declared.storage, declared.qualifiers);
         if let Some(initializer) = declarator.initializer {
             let value = self.initializer(ty, initializer);
             if let Ok(value) = value {
@@ -103,7 +133,11 @@ impl Checker<'_> {
         {
             return Ok(());
         }
-        self.refuse(matches!(declared.storage, Storage::Constant), name.span, "a constant needs an initialiser")?;
+        self.refuse(
+            matches!(declared.storage, Storage::Constant),
+            name.span,
+            "a constant needs an initialiser",
+        )?;
         self.check_variable(&mut variable, declared.xfb_stride)?;
         self.introduce(name, variable)?;
         self.size_per_vertex_arrays_after_declaration()
@@ -126,29 +160,48 @@ impl Checker<'_> {
             Storage::Constant => {
                 if !is_zero && !self.is_table_lookup(value) {
                     let is_global = self.body.is_none();
-                    self.refuse(is_global, span, "a global constant's initialiser must be a constant expression")?;
-                    let gate = Gate::desktop(420).or(&[ARB_shading_language_420pack, EXT_null_initializer]);
-                    self.require(&gate, span, |_| "a constant whose initialiser is no constant expression".into())?;
+                    self.refuse(
+                        is_global,
+                        span,
+                        "a global constant's initialiser must be a constant expression",
+                    )?;
+                    let gate = Gate::desktop(420)
+                        .or(&[ARB_shading_language_420pack, EXT_null_initializer]);
+                    self.require(&gate, span, |_| {
+                        "a constant whose initialiser is no constant expression".into()
+                    })?;
                 }
                 variable.storage = self.site().1;
                 variable.qualifiers.keywords = variable.qualifiers.keywords.with(Keyword::Const);
             }
             Storage::Private if constant.is_some() => variable.initializer = Some(value),
             Storage::Private => {
-                let gate = Gate::desktop(140).or(&[EXT_shader_non_constant_global_initializers, EXT_null_initializer]);
-                self.require(&gate, span, |_| "a global's initialiser that is no constant expression".into())?;
+                let gate = Gate::desktop(140)
+                    .or(&[EXT_shader_non_constant_global_initializers, EXT_null_initializer]);
+                self.require(&gate, span, |_| {
+                    "a global's initialiser that is no constant expression".into()
+                })?;
             }
             Storage::Shared if is_zero => variable.initializer = Some(value),
-            _ => return self.fail(span, "a variable with this storage qualifier cannot have an initialiser"),
+            _ => {
+                return self.fail(
+                    span,
+                    "a variable with this storage qualifier cannot have an initialiser",
+                );
+            }
         }
         self.check_variable(&mut variable, None)?;
         let is_assigned = variable.initializer.is_none();
         let id = self.introduce(name, variable)?;
         if is_assigned {
             let target = self.variable_expr(id, name.span);
-            let assignment =
-                Statement::Expr(self.node(ExprKind::Assign(target, value), self.module[id].ty, name.span.to(span)));
-            if self.body.is_some() { block } else { &mut self.module.initializers }.push(assignment);
+            let assignment = Statement::Expr(self.node(
+                ExprKind::Assign(target, value),
+                self.module[id].ty,
+                name.span.to(span),
+            ));
+            if self.body.is_some() { block } else { &mut self.module.initializers }
+                .push(assignment);
         }
         Ok(())
     }
@@ -165,7 +218,11 @@ impl Checker<'_> {
     }
 
     fn introduce(&mut self, name: Name, variable: Variable) -> Checked<VariableId> {
-        let id = if self.body.is_some() { self.add_variable(variable) } else { self.add_global(variable) };
+        let id = if self.body.is_some() {
+            self.add_variable(variable)
+        } else {
+            self.add_global(variable)
+        };
         self.declare(name, Meaning::Variable(id)).map(|()| id)
     }
 
@@ -175,7 +232,11 @@ impl Checker<'_> {
         let declared = self.qualifiers(qualifiers, Site::Defaults, Storage::Private)?;
         let own = declared.qualifiers;
         let has_more = own.keywords != Keywords::NONE || own.precision != Precision::None;
-        self.refuse(has_more, span, "a declaration of defaults takes only layout and storage qualifiers")?;
+        self.refuse(
+            has_more,
+            span,
+            "a declaration of defaults takes only layout and storage qualifiers",
+        )?;
         match declared.storage {
             Storage::Uniform | Storage::Buffer | Storage::Shared => {
                 self.require_packing(declared.storage, declared.packing, span)?;
@@ -184,17 +245,29 @@ impl Checker<'_> {
             }
             Storage::Output => self.feedback_defaults(&declared, span)?,
             Storage::Input => {}
-            _ if matches!(qualifiers, [Qualifier::Layout(..)]) => self.module.modes.primitive_culling = true,
-            _ => return self.fail(span, "defaults can be declared only for `uniform`, `buffer`, `in` and `out`"),
+            _ if matches!(qualifiers, [Qualifier::Layout(..)]) => {
+                self.module.modes.primitive_culling = true
+            }
+            _ => {
+                return self.fail(
+                    span,
+                    "defaults can be declared only for `uniform`, `buffer`, `in` and `out`",
+                );
+            }
         }
         Ok(())
     }
 
     /// `invariant gl_Position;`, `precise x;`, or the forward declaration of a buffer reference.
     fn requalify(&mut self, qualifiers: &[Qualifier], name: Name) -> Checked {
-        let is_buffer = qualifiers.iter().any(|qualifier| matches!(qualifier, Qualifier::Keyword(Keyword::Buffer, _)));
-        let declared =
-            self.qualifiers(qualifiers, if is_buffer { Site::Block } else { Site::Global }, Storage::Private)?;
+        let is_buffer = qualifiers
+            .iter()
+            .any(|qualifier| matches!(qualifier, Qualifier::Keyword(Keyword::Buffer, _)));
+        let declared = self.qualifiers(
+            qualifiers,
+            if is_buffer { Site::Block } else { Site::Global },
+            Storage::Private,
+        )?;
         if declared.is_reference {
             return self.reference_block(name, &declared).map(drop);
         }
@@ -207,15 +280,24 @@ impl Checker<'_> {
         let added = declared.qualifiers.keywords;
         let is_valid = declared.storage == Storage::Private
             && added != Keywords::NONE
-            && added.without(Keywords::of(&[Keyword::Invariant, Keyword::Precise])) == Keywords::NONE
+            && added.without(Keywords::of(&[Keyword::Invariant, Keyword::Precise]))
+                == Keywords::NONE
             && !qualifiers.iter().any(|qualifier| matches!(qualifier, Qualifier::Layout(..)));
-        self.refuse(!is_valid, name.span, "only `invariant` and `precise` can be added to a declared variable")?;
+        self.refuse(
+            !is_valid,
+            name.span,
+            "only `invariant` and `precise` can be added to a declared variable",
+        )?;
         let named = self.name(name)?;
         let Some(root) = self.module.root(named) else {
             return self.fail(name.span, "a constant cannot be requalified");
         };
         if added.has(Keyword::Invariant) {
-            self.refuse(self.body.is_some(), name.span, "`invariant` can be declared only at global scope")?;
+            self.refuse(
+                self.body.is_some(),
+                name.span,
+                "`invariant` can be declared only at global scope",
+            )?;
             self.check_invariant(self.module[root].storage, name.span)?;
         }
         let qualifiers = match (self.module[named].kind, self.module[root].ty) {

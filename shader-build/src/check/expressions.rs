@@ -3,11 +3,11 @@
 use super::scope::Meaning;
 use super::{Checked, Checker, Reported};
 use crate::builtins::arithmetic_gate;
-use crate::diagnostic::Span;
 use crate::fold;
 use crate::ir::*;
 use crate::language::Extension::EXT_debug_printf;
 use crate::language::Gate;
+use crate::source::diagnostic::Span;
 use crate::syntax::ast::{self, ExprKind as Syntax, Name};
 
 impl Checker<'_> {
@@ -28,7 +28,9 @@ impl Checker<'_> {
             Syntax::Conditional(condition, yes, no) => self.conditional(condition, yes, no, span),
             Syntax::Comma(ref items) => self.comma(items, span),
             Syntax::Index(base, index) => self.index(base, index, span),
-            Syntax::Field(base, name) => self.expr(base).and_then(|base| self.field(base, name, span)),
+            Syntax::Field(base, name) => {
+                self.expr(base).and_then(|base| self.field(base, name, span))
+            }
             Syntax::Method(base, name, ref arguments) => self.method(base, name, arguments, span),
             Syntax::Call(name, ref arguments) => self.call(name, arguments, span),
             Syntax::Construct(ref specifier, ref arguments) => {
@@ -74,7 +76,9 @@ impl Checker<'_> {
         loop {
             match self.module[place].kind {
                 ExprKind::Index(base, index) => (place, _) = (base, effects.insert(0, index)),
-                ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) | ExprKind::NonUniform(base) => place = base,
+                ExprKind::Member(base, _)
+                | ExprKind::Swizzle(base, _)
+                | ExprKind::NonUniform(base) => place = base,
                 ExprKind::Dereference(address) => break effects.insert(0, address),
                 _ => break,
             }
@@ -92,14 +96,20 @@ impl Checker<'_> {
                 Ok(self.node(ExprKind::Member(block, index), ty, name.span))
             }
             Some(Meaning::Poisoned) => Err(Reported),
-            Some(Meaning::Function) => {
-                self.fail(name.span, format!("{} is a function, not a value", self.quoted(name.symbol)))
-            }
-            Some(Meaning::BlockName) => self
-                .fail(name.span, format!("{} is the name of a block, not of its instance", self.quoted(name.symbol))),
+            Some(Meaning::Function) => self.fail(
+                name.span,
+                format!("{} is a function, not a value", self.quoted(name.symbol)),
+            ),
+            Some(Meaning::BlockName) => self.fail(
+                name.span,
+                format!("{} is the name of a block, not of its instance", self.quoted(name.symbol)),
+            ),
             None if self.text(name.symbol).starts_with("gl_") => self.built_in_name(name),
             Some(Meaning::Type(_)) | None => match self.type_named(name)? {
-                Some(_) => self.fail(name.span, format!("{} is a type, not a value", self.quoted(name.symbol))),
+                Some(_) => self.fail(
+                    name.span,
+                    format!("{} is a type, not a value", self.quoted(name.symbol)),
+                ),
                 None => Err(self.undeclared(name, "the variable", &[])),
             },
         }
@@ -108,7 +118,9 @@ impl Checker<'_> {
     fn integer(&mut self, value: u64, scalar: Scalar, span: Span) -> Checked<ExprId> {
         let ty = Type::Vector(scalar, 1);
         if scalar.width() != 32 {
-            self.require(&arithmetic_gate(scalar), span, |checker| format!("a literal of type {}", checker.shown(ty)))?;
+            self.require(&arithmetic_gate(scalar), span, |checker| {
+                format!("a literal of type {}", checker.shown(ty))
+            })?;
         }
         if scalar.width() < 64 && value >> scalar.width() != 0 {
             return self.fail(span, format!("the literal is too large for {}", self.shown(ty)));
@@ -118,12 +130,20 @@ impl Checker<'_> {
 
     fn float(&mut self, value: f64, bits: u8, span: Span) -> Checked<ExprId> {
         let scalar = match bits {
-            32 => return Ok(self.scalar_constant(Type::FLOAT, fold::from_real(Scalar::F32, value), span)),
+            32 => {
+                return Ok(self.scalar_constant(
+                    Type::FLOAT,
+                    fold::from_real(Scalar::F32, value),
+                    span,
+                ));
+            }
             16 => Scalar::F16,
             _ => Scalar::F64,
         };
         let ty = Type::Vector(scalar, 1);
-        self.require(&arithmetic_gate(scalar), span, |checker| format!("a literal of type {}", checker.shown(ty)))?;
+        self.require(&arithmetic_gate(scalar), span, |checker| {
+            format!("a literal of type {}", checker.shown(ty))
+        })?;
         Ok(self.scalar_constant(ty, fold::from_real(scalar, value), span))
     }
 
@@ -149,8 +169,12 @@ impl Checker<'_> {
 
     /// Refuses a type whose values cannot be held or copied.
     pub(super) fn check_first_class(&mut self, ty: Type, span: Span, what: &str) -> Checked {
-        let is_block = matches!(ty, Type::Struct(_) | Type::Array(_)) && self.module.types.block(ty).is_some();
-        match is_block || matches!(ty, Type::String) || self.contents(ty).any(Contents::OPAQUE.or(Contents::UNSIZED)) {
+        let is_block =
+            matches!(ty, Type::Struct(_) | Type::Array(_)) && self.module.types.block(ty).is_some();
+        match is_block
+            || matches!(ty, Type::String)
+            || self.contents(ty).any(Contents::OPAQUE.or(Contents::UNSIZED))
+        {
             true => self.fail(span, format!("{} cannot be {what}", self.shown(ty))),
             false => Ok(()),
         }
@@ -165,7 +189,11 @@ impl Checker<'_> {
 
     fn nonuniform(&mut self, value: ast::ExprId, span: Span) -> Checked<ExprId> {
         let value = self.value(value)?;
-        self.refuse(matches!(self.module[value].ty, Type::Void | Type::String), span, "`nonuniformEXT` needs a value")?;
+        self.refuse(
+            matches!(self.module[value].ty, Type::Void | Type::String),
+            span,
+            "`nonuniformEXT` needs a value",
+        )?;
         let expr = self.node(ExprKind::NonUniform(value), self.module[value].ty, span);
         if !self.module[expr].is_constant() {
             self.module[expr].keywords = self.module[expr].keywords.with(Keyword::NonUniform);
@@ -177,15 +205,22 @@ impl Checker<'_> {
         let expr = self.value(id)?;
         match self.module[expr] {
             Expr { ty: Type::BOOL, .. } => Ok(expr),
-            Expr { ty, span, .. } => self.fail(span, format!("a condition must be a `bool`, not {}", self.shown(ty))),
+            Expr { ty, span, .. } => {
+                self.fail(span, format!("a condition must be a `bool`, not {}", self.shown(ty)))
+            }
         }
     }
 
     pub(super) fn integer_constant(&mut self, id: ast::ExprId, what: &str) -> Checked<i128> {
         let expr = self.value(id)?;
         match (self.module[expr].ty, self.module.literal(expr)) {
-            (Type::Vector(scalar, 1), Some(bits)) if scalar.is_integer() => Ok(fold::integer(scalar, bits)),
-            _ => self.fail(self.module[expr].span, format!("{what} must be a constant integer expression")),
+            (Type::Vector(scalar, 1), Some(bits)) if scalar.is_integer() => {
+                Ok(fold::integer(scalar, bits))
+            }
+            _ => self.fail(
+                self.module[expr].span,
+                format!("{what} must be a constant integer expression"),
+            ),
         }
     }
 }

@@ -4,10 +4,10 @@ use spirv::ExecutionMode;
 
 use super::qualifiers::Declared;
 use super::{Checked, Checker};
-use crate::diagnostic::{Report, Span};
 use crate::ir::*;
 use crate::language::Stage;
 use crate::layout::{Extent, round_up};
+use crate::source::diagnostic::{Report, Span};
 
 /// `gl_MaxTransformFeedbackInterleavedComponents`, in bytes.
 const MAX_STRIDE: u32 = 64 * 4;
@@ -36,7 +36,8 @@ impl Checker<'_> {
         self.module.modes.add(ExecutionMode::Xfb);
         match self.module.modes.xfb_stride(buffer) {
             Some(earlier) if earlier != stride => {
-                return self.fail(span, format!("buffer {buffer} already has the stride {earlier}"));
+                return self
+                    .fail(span, format!("buffer {buffer} already has the stride {earlier}"));
             }
             Some(_) => {}
             None => self.module.modes.xfb_strides.push((buffer, stride)),
@@ -44,7 +45,11 @@ impl Checker<'_> {
         Ok(())
     }
 
-    pub(super) fn inherit_output_defaults(&mut self, variable: &mut Variable, stride: Option<u32>) -> Checked {
+    pub(super) fn inherit_output_defaults(
+        &mut self,
+        variable: &mut Variable,
+        stride: Option<u32>,
+    ) -> Checked {
         let own = &mut variable.qualifiers;
         if self.interface.all_invariant {
             own.keywords = own.keywords.with(Keyword::Invariant);
@@ -54,13 +59,23 @@ impl Checker<'_> {
         }
         let mut is_captured = own.xfb_buffer.or(own.xfb_offset).is_some();
         let is_unsized = self.contents(variable.ty).any(Contents::UNSIZED) && !variable.per_vertex;
-        self.refuse(is_unsized && own.xfb_offset.is_some(), variable.span, "a captured array needs a size")?;
+        self.refuse(
+            is_unsized && own.xfb_offset.is_some(),
+            variable.span,
+            "a captured array needs a size",
+        )?;
         let buffer = *own.xfb_buffer.get_or_insert(self.interface.xfb_buffer);
         let stream = *own.stream.get_or_insert(self.interface.stream);
         for member in self.module.types.block(variable.ty).map_or(&[][..], |block| &block.members) {
-            let Qualifiers { xfb_buffer, xfb_offset, stream: member_stream, .. } = member.qualifiers;
-            if xfb_buffer.is_some_and(|other| other != buffer) || member_stream.is_some_and(|other| other != stream) {
-                return self.fail(member.span, "a member's `xfb_buffer` and `stream` must be those of its block");
+            let Qualifiers { xfb_buffer, xfb_offset, stream: member_stream, .. } =
+                member.qualifiers;
+            if xfb_buffer.is_some_and(|other| other != buffer)
+                || member_stream.is_some_and(|other| other != stream)
+            {
+                return self.fail(
+                    member.span,
+                    "a member's `xfb_buffer` and `stream` must be those of its block",
+                );
             }
             is_captured |= xfb_buffer.or(xfb_offset).is_some();
         }
@@ -81,27 +96,37 @@ impl Checker<'_> {
         }
         captures.sort_by_key(|capture| (capture.0, capture.1));
         for &(_, offset, extent, span) in &captures {
-            self.refuse(offset % extent.align != 0, span, "`xfb_offset` must be a multiple of the component size")?;
+            self.refuse(
+                offset % extent.align != 0,
+                span,
+                "`xfb_offset` must be a multiple of the component size",
+            )?;
         }
-        if let Some(pair) =
-            captures.windows(2).find(|p| p[0].0 == p[1].0 && p[1].1 < p[0].1.saturating_add(p[0].2.size))
+        if let Some(pair) = captures
+            .windows(2)
+            .find(|p| p[0].0 == p[1].0 && p[1].1 < p[0].1.saturating_add(p[0].2.size))
         {
-            let report =
-                Report::error(pair[1].3, "this overlaps another captured output").related(pair[0].3, "captured here");
+            let report = Report::error(pair[1].3, "this overlaps another captured output")
+                .related(pair[0].3, "captured here");
             return Err(self.report(report));
         }
         (0..4).try_for_each(|buffer| self.finish_stride(buffer, &captures))
     }
 
     fn collect_captures(&mut self, id: VariableId, captures: &mut Vec<Capture>) {
-        let Variable { ty, span, qualifiers: Qualifiers { xfb_buffer: Some(buffer), xfb_offset, .. }, .. } =
-            self.module[id]
+        let Variable {
+            ty,
+            span,
+            qualifiers: Qualifiers { xfb_buffer: Some(buffer), xfb_offset, .. },
+            ..
+        } = self.module[id]
         else {
             return;
         };
         let types = &mut self.module.types;
         let (Type::Struct(block), Some(_)) = (types.innermost(ty), types.block(ty)) else {
-            return captures.extend(xfb_offset.map(|offset| (buffer, offset, extent(types, ty), span)));
+            return captures
+                .extend(xfb_offset.map(|offset| (buffer, offset, extent(types, ty), span)));
         };
         let mut next = xfb_offset;
         for index in 0..types[block].members.len() {
@@ -120,8 +145,12 @@ impl Checker<'_> {
     fn finish_stride(&mut self, buffer: u32, captures: &[Capture]) -> Checked {
         let own = || captures.iter().filter(|capture| capture.0 == buffer);
         let align = own().map(|capture| capture.2.align).max().unwrap_or(4);
-        let needed = round_up(own().map(|capture| capture.1.saturating_add(capture.2.size)).max().unwrap_or(0), align);
-        let span = own().next_back().map_or(self.module[self.module.entry].span, |capture| capture.3);
+        let needed = round_up(
+            own().map(|capture| capture.1.saturating_add(capture.2.size)).max().unwrap_or(0),
+            align,
+        );
+        let span =
+            own().next_back().map_or(self.module[self.module.entry].span, |capture| capture.3);
         let stride = self.module.modes.xfb_stride(buffer).unwrap_or(needed);
         if stride < needed || !stride.is_multiple_of(align) || stride > MAX_STRIDE {
             let range = format!("a multiple of {align} from {needed} to {MAX_STRIDE}");

@@ -5,15 +5,20 @@ use super::scope::Meaning;
 use super::statements::Body;
 use super::{Checked, Checker};
 use crate::builtins;
-use crate::diagnostic::{Report, Span};
 use crate::ir::*;
+use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::{self, BaseType, Parameter, Prototype};
 
 /// SPIR-V's limit.
 const MAX_PARAMETERS: usize = 255;
 
 impl Checker<'_> {
-    pub(super) fn function(&mut self, prototype: &Prototype, body: &[ast::Statement], end: Span) -> Checked {
+    pub(super) fn function(
+        &mut self,
+        prototype: &Prototype,
+        body: &[ast::Statement],
+        end: Span,
+    ) -> Checked {
         self.advance(prototype.name.span);
         let (id, parameters) = self.prototype(prototype)?;
         if self.module[id].body.is_some() {
@@ -39,14 +44,22 @@ impl Checker<'_> {
         match self.module[id].result {
             Type::Void => Ok(()),
             _ if has_returned => Ok(()),
-            result => {
-                self.fail(end, format!("{} must return {}", self.quoted(prototype.name.symbol), self.shown(result)))
-            }
+            result => self.fail(
+                end,
+                format!(
+                    "{} must return {}",
+                    self.quoted(prototype.name.symbol),
+                    self.shown(result)
+                ),
+            ),
         }
     }
 
     /// The function, which may have been declared before, and the parameters as they are written here.
-    pub(super) fn prototype(&mut self, prototype: &Prototype) -> Checked<(FunctionId, Vec<VariableId>)> {
+    pub(super) fn prototype(
+        &mut self,
+        prototype: &Prototype,
+    ) -> Checked<(FunctionId, Vec<VariableId>)> {
         let function = self.signature(prototype).inspect_err(|_| self.poison(prototype.name))?;
         let (name, parameters) = (prototype.name, function.parameters.clone());
         self.function_attributes(&prototype.attributes)?;
@@ -55,13 +68,19 @@ impl Checker<'_> {
             self.refuse(is_other_form, name.span, "`main` must be declared `void main()`")?;
         }
         let is_built_in = self.dialect.version.es
-            && builtins::functions_named(self.text(name.symbol)).any(|row| row.gate.is_open(&self.dialect));
-        self.refuse(is_built_in, name.span, "GLSL ES does not let a shader overload a built-in function")?;
+            && builtins::functions_named(self.text(name.symbol))
+                .any(|row| row.gate.is_open(&self.dialect));
+        self.refuse(
+            is_built_in,
+            name.span,
+            "GLSL ES does not let a shader overload a built-in function",
+        )?;
         self.declare(name, Meaning::Function)?;
         let module = &self.module;
         let agree = |id: FunctionId, on: fn(&Variable, &Variable) -> bool| {
             let known = &module[id].parameters;
-            known.len() == parameters.len() && known.iter().zip(&parameters).all(|(&a, &b)| on(&module[a], &module[b]))
+            known.len() == parameters.len()
+                && known.iter().zip(&parameters).all(|(&a, &b)| on(&module[a], &module[b]))
         };
         let overloads = self.overloads.entry(name.symbol.0).or_default();
         let Some(&id) = overloads.iter().find(|&&id| agree(id, |a, b| a.ty == b.ty)) else {
@@ -71,35 +90,44 @@ impl Checker<'_> {
             return Ok((id, parameters));
         };
         let same_qualifiers = |a: &Variable, b: &Variable| {
-            a.storage == b.storage && a.qualifiers.has(Keyword::Const) == b.qualifiers.has(Keyword::Const)
+            a.storage == b.storage
+                && a.qualifiers.has(Keyword::Const) == b.qualifiers.has(Keyword::Const)
         };
         if module[id].result != function.result || !agree(id, same_qualifiers) {
             let report = Report::error(
                 name.span,
                 "overloads cannot differ only in their result or their parameters' qualifiers",
             );
-            return Err(self.report(report.related(self.module[id].span, "declared differently here")));
+            return Err(
+                self.report(report.related(self.module[id].span, "declared differently here"))
+            );
         }
         Ok((id, parameters))
     }
 
     fn signature(&mut self, prototype: &Prototype) -> Checked<Function> {
         let (name, specifier) = (prototype.name, &prototype.result.specifier);
-        let declared = self.qualifiers(&prototype.result.qualifiers, Site::Result, Storage::Local)?;
+        let declared =
+            self.qualifiers(&prototype.result.qualifiers, Site::Result, Storage::Local)?;
         let is_const = declared.storage == Storage::Constant && self.dialect.version.es;
         self.refuse(is_const, name.span, "a function's result cannot be `const`")?;
         let result = self.specifier(specifier)?;
         self.check_first_class(result, specifier.span, "a function's result")?;
         self.require_arithmetic(result, specifier.span)?;
-        let result_precision = self.precision_of(result, declared.qualifiers.precision, specifier.span)?;
+        let result_precision =
+            self.precision_of(result, declared.qualifiers.precision, specifier.span)?;
         if prototype.parameters.len() > MAX_PARAMETERS {
-            return self.fail(name.span, format!("more parameters than SPIR-V's limit of {MAX_PARAMETERS}"));
+            return self.fail(
+                name.span,
+                format!("more parameters than SPIR-V's limit of {MAX_PARAMETERS}"),
+            );
         }
         let mut parameters = Vec::with_capacity(prototype.parameters.len());
         for parameter in &prototype.parameters {
             parameters.extend(self.parameter(parameter, prototype.parameters.len() == 1)?);
         }
-        let (result_keywords, calls, results) = (declared.qualifiers.keywords, Vec::new(), Vec::new());
+        let (result_keywords, calls, results) =
+            (declared.qualifiers.keywords, Vec::new(), Vec::new());
         Ok(Function {
             name: name.symbol,
             span: name.span,
@@ -119,8 +147,11 @@ impl Checker<'_> {
         let span = parameter.name.map_or(specifier.span, |name| name.span);
         let is_definition = matches!(specifier.base, BaseType::Struct { .. });
         self.refuse(is_definition, span, "a struct cannot be defined in a parameter list")?;
-        let mut declared =
-            self.qualifiers(&parameter.ty.qualifiers, Site::Parameter, Storage::Parameter(Direction::In))?;
+        let mut declared = self.qualifiers(
+            &parameter.ty.qualifiers,
+            Site::Parameter,
+            Storage::Parameter(Direction::In),
+        )?;
         let base = self.specifier(specifier)?;
         if base == Type::Void {
             return self
@@ -130,25 +161,37 @@ impl Checker<'_> {
         let ty = self.arrayed(base, &parameter.dimensions)?;
         let contents = self.contents(ty);
         self.refuse(contents.any(Contents::UNSIZED), span, "an array parameter needs a size")?;
-        let is_written = declared.storage != Storage::Parameter(Direction::In) && !contents.any(Contents::RAY_QUERY);
+        let is_written = declared.storage != Storage::Parameter(Direction::In)
+            && !contents.any(Contents::RAY_QUERY);
         let writes_opaque = is_written && contents.any(Contents::OPAQUE);
-        self.refuse(writes_opaque, span, "a parameter of an opaque type cannot be `out` or `inout`")?;
+        self.refuse(
+            writes_opaque,
+            span,
+            "a parameter of an opaque type cannot be `out` or `inout`",
+        )?;
         self.require_arithmetic(ty, span)?;
         self.note_coherent_reference(ty, declared.qualifiers.keywords, span)?;
         if let Some(name) = parameter.name {
             self.check_name(name)?;
         }
-        declared.qualifiers.precision = self.precision_of(ty, declared.qualifiers.precision, span)?;
+        declared.qualifiers.precision =
+            self.precision_of(ty, declared.qualifiers.precision, span)?;
         if contents.any(Contents::RAY_QUERY) {
             declared.storage = Storage::Parameter(Direction::In);
         }
-        let variable =
-            Variable::new(parameter.name.map(|name| name.symbol), span, ty, declared.storage, declared.qualifiers);
+        let variable = Variable::new(
+            parameter.name.map(|name| name.symbol),
+            span,
+            ty,
+            declared.storage,
+            declared.qualifiers,
+        );
         Ok(Some(self.add_variable(variable)))
     }
 
     pub(super) fn entry_point(&mut self) -> Checked<FunctionId> {
-        let is_main = |function: &Function| function.body.is_some() && self.text(function.name) == "main";
+        let is_main =
+            |function: &Function| function.body.is_some() && self.text(function.name) == "main";
         match self.module.functions.iter().rposition(is_main) {
             Some(index) => Ok(FunctionId(index as u32)),
             None => self.fail(Span::token(0), "the shader has no `void main()`"),
@@ -181,11 +224,17 @@ impl Checker<'_> {
                     State::Open => {
                         return self.fail(
                             span,
-                            format!("this call makes {} recursive, which GLSL forbids", self.quoted(name)),
+                            format!(
+                                "this call makes {} recursive, which GLSL forbids",
+                                self.quoted(name)
+                            ),
                         );
                     }
                     _ if root == entry.0 && body.is_none() => {
-                        return self.fail(span, format!("{} is declared but never defined", self.quoted(name)));
+                        return self.fail(
+                            span,
+                            format!("{} is declared but never defined", self.quoted(name)),
+                        );
                     }
                     State::New => stack.push((callee, 0)),
                     State::Done => {}

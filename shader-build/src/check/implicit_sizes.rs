@@ -6,10 +6,10 @@ use spirv::{BuiltIn, ExecutionMode as Mode};
 use super::modes::Group;
 use super::scope::Meaning;
 use super::{Checked, Checker};
-use crate::diagnostic::Span;
 use crate::ir::*;
 use crate::language::Extension::EXT_nonuniform_qualifier;
 use crate::language::{Gate, Stage};
+use crate::source::diagnostic::Span;
 use crate::syntax::ast::Name;
 
 /// `gl_MaxPatchVertices`, and `gl_MaxClipDistances` and its kin.
@@ -49,12 +49,15 @@ impl Checker<'_> {
     pub(super) fn is_run_time_member(&self, owner: Owner) -> bool {
         let Owner::Member(id, index) = owner else { return false };
         let block = &self.module.types[id];
-        block.block.is_some_and(|block| block.is_storage) && index as usize + 1 == block.members.len()
+        block.block.is_some_and(|block| block.is_storage)
+            && index as usize + 1 == block.members.len()
     }
 
     fn declaration_of(&self, owner: Owner) -> (Type, &Qualifiers, Span) {
         match owner {
-            Owner::Variable(id) => (self.module[id].ty, &self.module[id].qualifiers, self.module[id].span),
+            Owner::Variable(id) => {
+                (self.module[id].ty, &self.module[id].qualifiers, self.module[id].span)
+            }
             Owner::Member(id, index) => {
                 let member = &self.module.types[id].members[index as usize];
                 (member.ty, &member.qualifiers, member.span)
@@ -63,8 +66,15 @@ impl Checker<'_> {
     }
 
     /// Records an index into an array that has no size yet.
-    pub(super) fn index_unsized(&mut self, array: ExprId, index: Option<u32>, span: Span) -> Checked {
-        let Some(owner) = self.owner(array).filter(|&owner| !self.is_run_time_member(owner)) else { return Ok(()) };
+    pub(super) fn index_unsized(
+        &mut self,
+        array: ExprId,
+        index: Option<u32>,
+        span: Span,
+    ) -> Checked {
+        let Some(owner) = self.owner(array).filter(|&owner| !self.is_run_time_member(owner)) else {
+            return Ok(());
+        };
         if let Some(index) = index {
             let entry = self.implicit_sizes.0.entry(owner).or_insert(Use::AtLeast(0, span));
             if matches!(*entry, Use::AtLeast(length, _) if length <= index) {
@@ -76,20 +86,33 @@ impl Checker<'_> {
         match owner {
             Owner::Variable(id) if self.module[id].storage.has_binding() => {
                 let gate = Gate::extension(&[EXT_nonuniform_qualifier]);
-                self.require(&gate, span, |_| "a variable index into a resource array that has no size".into())?;
+                self.require(&gate, span, |_| {
+                    "a variable index into a resource array that has no size".into()
+                })?;
                 self.implicit_sizes.0.insert(owner, Use::RunTime);
                 Ok(())
             }
-            Owner::Variable(id) if self.module[id].per_vertex || built_in == Some(BuiltIn::SampleMask) => Ok(()),
-            _ => self.fail(span, "an array needs a size before it is indexed by anything but a constant"),
+            Owner::Variable(id)
+                if self.module[id].per_vertex || built_in == Some(BuiltIn::SampleMask) =>
+            {
+                Ok(())
+            }
+            _ => self.fail(
+                span,
+                "an array needs a size before it is indexed by anything but a constant",
+            ),
         }
     }
 
     pub(super) fn set_length(&mut self, owner: Owner, length: Length, span: Span) -> Checked {
-        if let (Some(&Use::AtLeast(needed, at)), Length::Fixed(size)) = (self.implicit_sizes.0.get(&owner), length)
+        if let (Some(&Use::AtLeast(needed, at)), Length::Fixed(size)) =
+            (self.implicit_sizes.0.get(&owner), length)
             && size < needed
         {
-            return self.fail(at, format!("the index {} is out of range for an array of {size}", needed - 1));
+            return self.fail(
+                at,
+                format!("the index {} is out of range for an array of {size}", needed - 1),
+            );
         }
         let (ty, qualifiers, _) = self.declaration_of(owner);
         let is_distance = matches!(
@@ -97,7 +120,8 @@ impl Checker<'_> {
             Some(BuiltIn::ClipDistance | BuiltIn::CullDistance)
         );
         if is_distance && length.default() > MAX_DISTANCES {
-            return self.fail(span, format!("there are at most {MAX_DISTANCES} clip or cull distances"));
+            return self
+                .fail(span, format!("there are at most {MAX_DISTANCES} clip or cull distances"));
         }
         let ty = self.array_of(self.module.types.part(ty, 0), length, span)?;
         match owner {
@@ -113,12 +137,19 @@ impl Checker<'_> {
 
     /// Handles `float a[4];` after `float a[];`, and says whether this was such a declaration.
     pub(super) fn resize(&mut self, name: Name, again: &Variable) -> Checked<bool> {
-        let Some((Meaning::Variable(id), _)) = self.scopes.get_here(name.symbol) else { return Ok(false) };
+        let Some((Meaning::Variable(id), _)) = self.scopes.get_here(name.symbol) else {
+            return Ok(false);
+        };
         let (types, first) = (&self.module.types, &self.module[id]);
-        let (Some(old), Some(new)) = (types.length(first.ty), types.length(again.ty)) else { return Ok(false) };
-        let is_same = first.storage == again.storage && types.part(first.ty, 0) == types.part(again.ty, 0);
+        let (Some(old), Some(new)) = (types.length(first.ty), types.length(again.ty)) else {
+            return Ok(false);
+        };
+        let is_same =
+            first.storage == again.storage && types.part(first.ty, 0) == types.part(again.ty, 0);
         match old {
-            Length::Unsized if is_same => self.set_length(Owner::Variable(id), new, name.span).map(|()| true),
+            Length::Unsized if is_same => {
+                self.set_length(Owner::Variable(id), new, name.span).map(|()| true)
+            }
             _ => Ok(is_same && first.per_vertex && (new == old || new == Length::Unsized)),
         }
     }
@@ -150,12 +181,21 @@ impl Checker<'_> {
         let variable = &self.module[id];
         let Some(length) = self.per_vertex_length(variable) else { return Ok(()) };
         match self.module.types.length(variable.ty) {
-            Some(Length::Unsized) => self.set_length(Owner::Variable(id), Length::Fixed(length), span),
-            Some(Length::Fixed(size)) if size == length || size < length && self.dialect.stage == Stage::Fragment => {
+            Some(Length::Unsized) => {
+                self.set_length(Owner::Variable(id), Length::Fixed(length), span)
+            }
+            Some(Length::Fixed(size))
+                if size == length || size < length && self.dialect.stage == Stage::Fragment =>
+            {
                 Ok(())
             }
-            _ => self
-                .fail(span, format!("`{}` must have {length} elements, or no size", self.module.public_name(variable))),
+            _ => self.fail(
+                span,
+                format!(
+                    "`{}` must have {length} elements, or no size",
+                    self.module.public_name(variable)
+                ),
+            ),
         }
     }
 
@@ -182,13 +222,21 @@ impl Checker<'_> {
     pub(super) fn finish_implicit_sizes(&mut self) -> Checked {
         let (types, mut open) = (&self.module.types, Vec::new());
         let is_open = |ty| matches!(types.length(ty), Some(Length::Unsized));
-        for id in types.struct_ids().filter(|&id| types.contents(Type::Struct(id)).any(Contents::UNSIZED)) {
+        for id in
+            types.struct_ids().filter(|&id| types.contents(Type::Struct(id)).any(Contents::UNSIZED))
+        {
             let members = types[id].members.iter().zip(0..);
-            open.extend(members.filter(|(member, _)| is_open(member.ty)).map(|(_, index)| Owner::Member(id, index)));
+            open.extend(
+                members
+                    .filter(|(member, _)| is_open(member.ty))
+                    .map(|(_, index)| Owner::Member(id, index)),
+            );
         }
         let variables = self.module.variables.iter().zip(0..);
         open.extend(
-            variables.filter(|(variable, _)| is_open(variable.ty)).map(|(_, id)| Owner::Variable(VariableId(id))),
+            variables
+                .filter(|(variable, _)| is_open(variable.ty))
+                .map(|(_, id)| Owner::Variable(VariableId(id))),
         );
         for owner in open {
             let (length, span) = match self.implicit_sizes.0.get(&owner) {

@@ -5,9 +5,9 @@ use spirv::ExecutionMode;
 
 use super::modes::Group;
 use super::{Checked, Checker};
-use crate::diagnostic::{Report, Span};
 use crate::ir::*;
 use crate::language::Extension::*;
+use crate::source::diagnostic::{Report, Span};
 
 /// What the declarations so far have said about the shader's interface.
 #[derive(Default)]
@@ -47,7 +47,11 @@ impl Interface {
 
 impl Checker<'_> {
     /// Checks a variable or a block's instance, and completes it with what its declaration inherits.
-    pub(super) fn check_variable(&mut self, variable: &mut Variable, xfb_stride: Option<u32>) -> Checked {
+    pub(super) fn check_variable(
+        &mut self,
+        variable: &mut Variable,
+        xfb_stride: Option<u32>,
+    ) -> Checked {
         let &mut Variable { span, ty, storage, .. } = variable;
         let (contents, keywords) = (self.contents(ty), variable.qualifiers.keywords);
         if let (Storage::Local, Type::Vector(..) | Type::Matrix(..)) = (storage, ty) {
@@ -57,12 +61,17 @@ impl Checker<'_> {
         }
         let is_block = self.module.types.block(ty).is_some();
         if let Type::Array(id) = ty {
-            let is_inner_unsized = self.module.types.length(self.module.types[id].element) == Some(Length::Unsized);
+            let is_inner_unsized =
+                self.module.types.length(self.module.types[id].element) == Some(Length::Unsized);
             self.refuse(is_inner_unsized, span, "only an array's outermost size can be left out")?;
         }
         if !storage.is_varying() {
             let is_interpolated = keywords.any(Keywords::VARYING);
-            self.refuse(is_interpolated, span, "only inputs and outputs have interpolation and auxiliary qualifiers")?;
+            self.refuse(
+                is_interpolated,
+                span,
+                "only inputs and outputs have interpolation and auxiliary qualifiers",
+            )?;
         }
         if keywords.has(Keyword::Invariant) {
             self.check_invariant(storage, span)?;
@@ -72,26 +81,40 @@ impl Checker<'_> {
         }
         if keywords.has(Keyword::NonUniform) {
             let is_allowed = matches!(storage, Storage::Local | Storage::Private | Storage::Input);
-            self.refuse(!is_allowed, span, "only inputs and ordinary variables can be `nonuniformEXT`")?;
+            self.refuse(
+                !is_allowed,
+                span,
+                "only inputs and ordinary variables can be `nonuniformEXT`",
+            )?;
         }
         let is_ordinary = matches!(storage, Storage::Local | Storage::Private | Storage::Constant);
         if contents.any(Contents::RAY_QUERY) {
             self.refuse(!is_ordinary, span, "a ray query cannot have a storage qualifier")?;
         } else if contents.any(Contents::OPAQUE) && storage != Storage::Uniform {
-            return self.fail(span, format!("a variable of the opaque type {} must be `uniform`", self.shown(ty)));
+            return self.fail(
+                span,
+                format!("a variable of the opaque type {} must be `uniform`", self.shown(ty)),
+            );
         }
         let is_stored_matrix = contents.any(Contents::COOPERATIVE) && !is_ordinary;
-        self.refuse(is_stored_matrix, span, "a cooperative matrix cannot have a storage qualifier")?;
+        self.refuse(
+            is_stored_matrix,
+            span,
+            "a cooperative matrix cannot have a storage qualifier",
+        )?;
         match storage {
             Storage::Input | Storage::Output => self.check_varying(variable, xfb_stride)?,
             Storage::Uniform if !is_block => self.check_opaque_uniform(variable)?,
             Storage::Uniform | Storage::Buffer if is_block => self.require_binding(variable)?,
-            Storage::Buffer => return self.fail(span, "a `buffer` variable must be a member of a block"),
+            Storage::Buffer => {
+                return self.fail(span, "a `buffer` variable must be a member of a block");
+            }
             Storage::Constant => self.check_constant_id(variable)?,
             Storage::Local | Storage::Private | Storage::RayPayload | Storage::CallableData => {}
             _ => self.check_uniqueness(storage, is_block, span)?,
         }
-        let has_stray_id = storage != Storage::Constant && variable.qualifiers.constant_id.is_some();
+        let has_stray_id =
+            storage != Storage::Constant && variable.qualifiers.constant_id.is_some();
         self.refuse(has_stray_id, span, "`constant_id` needs `const`")?;
         if !is_block && !storage.is_varying() {
             self.require_arithmetic(ty, span)?;
@@ -103,10 +126,17 @@ impl Checker<'_> {
         self.refuse(lacks_size, span, "GLSL ES arrays need a size")
     }
 
-    pub(super) fn check_memory_qualifiers(&mut self, ty: Type, keywords: Keywords, span: Span) -> Checked {
+    pub(super) fn check_memory_qualifiers(
+        &mut self,
+        ty: Type,
+        keywords: Keywords,
+        span: Span,
+    ) -> Checked {
         let is_allowed = match self.module.types.innermost(ty) {
             Type::Image(Image { class: ImageClass::Storage, .. }) | Type::Reference(_) => true,
-            Type::Image(_) => keywords.and(Keywords::MEMORY) == Keywords::NONE.with(Keyword::NonPrivate),
+            Type::Image(_) => {
+                keywords.and(Keywords::MEMORY) == Keywords::NONE.with(Keyword::NonPrivate)
+            }
             _ => false,
         };
         self.refuse(!is_allowed, span, "only images and buffers have memory qualifiers")?;
@@ -114,7 +144,12 @@ impl Checker<'_> {
     }
 
     /// A reference has nothing to decorate, so its coherence can be said only on each access, under this model.
-    pub(super) fn note_coherent_reference(&mut self, ty: Type, keywords: Keywords, span: Span) -> Checked {
+    pub(super) fn note_coherent_reference(
+        &mut self,
+        ty: Type,
+        keywords: Keywords,
+        span: Span,
+    ) -> Checked {
         let is_coherent = keywords.any(Keywords::COHERENCE.with(Keyword::NonPrivate));
         match self.module.types.innermost(ty) {
             Type::Reference(_) if is_coherent => self.use_vulkan_memory_model(span),
@@ -123,14 +158,20 @@ impl Checker<'_> {
     }
 
     fn check_constant_id(&mut self, variable: &Variable) -> Checked {
-        let (Some(id), span) = (variable.qualifiers.constant_id, variable.span) else { return Ok(()) };
+        let (Some(id), span) = (variable.qualifiers.constant_id, variable.span) else {
+            return Ok(());
+        };
         self.refuse(!variable.ty.is_scalar(), span, "a specialization constant must be a scalar")?;
         let is_literal = variable.initializer.is_some_and(|value| self.module[value].is_constant());
-        self.refuse(!is_literal, span, "a specialization constant's default cannot depend on another one")?;
+        self.refuse(
+            !is_literal,
+            span,
+            "a specialization constant's default cannot depend on another one",
+        )?;
         match self.interface.constant_ids.insert(id, span) {
             Some(earlier) => {
-                let report =
-                    Report::error(span, format!("`constant_id` {id} is already taken")).related(earlier, "taken here");
+                let report = Report::error(span, format!("`constant_id` {id} is already taken"))
+                    .related(earlier, "taken here");
                 Err(self.report(report))
             }
             None => Ok(()),
@@ -138,7 +179,9 @@ impl Checker<'_> {
     }
 
     fn check_uniqueness(&mut self, storage: Storage, is_block: bool, span: Span) -> Checked {
-        let Some(&(_, earlier, was_block)) = self.interface.firsts.iter().find(|first| first.0 == storage) else {
+        let Some(&(_, earlier, was_block)) =
+            self.interface.firsts.iter().find(|first| first.0 == storage)
+        else {
             self.interface.firsts.push((storage, span, is_block));
             return Ok(());
         };

@@ -6,11 +6,11 @@ use super::modes::Group;
 use super::qualifiers::{Declared, Site};
 use super::{Checked, Checker};
 use crate::builtins::{FRAGMENT, RAY_TRACING, WORKGROUP};
-use crate::diagnostic::{Report, Span, nearest};
 use crate::ir::Storage::{self, *};
 use crate::ir::{FORMATS, Format, FormatTier, Packing};
 use crate::language::Extension::*;
 use crate::language::{Gate, Stage, Stages};
+use crate::source::diagnostic::{Report, Span, nearest};
 use crate::syntax::ast::{self, Name};
 
 struct Row {
@@ -48,11 +48,16 @@ const OBJECTS: &[Site] = &[Site::Global, Site::Block];
 const SLOTS: &[Site] = &[Site::Global, Site::Block, Site::BlockMember, Site::BuiltInMember];
 const BLOCKS: &[Site] = &[Site::Block, Site::Defaults];
 const MEMBERS: &[Site] = &[Site::Block, Site::BlockMember, Site::Defaults];
-const EVERYWHERE: &[Site] = &[Site::Global, Site::Block, Site::BlockMember, Site::BuiltInMember, Site::Defaults];
+const EVERYWHERE: &[Site] =
+    &[Site::Global, Site::Block, Site::BlockMember, Site::BuiltInMember, Site::Defaults];
 const MEMORY: &[Storage] = &[Uniform, Buffer, PushConstant, ShaderRecord, Shared];
 
-const VERTEX_STAGES: Stages =
-    Stages::of(&[Stage::Vertex, Stage::TessellationControl, Stage::TessellationEvaluation, Stage::Geometry]);
+const VERTEX_STAGES: Stages = Stages::of(&[
+    Stage::Vertex,
+    Stage::TessellationControl,
+    Stage::TessellationEvaluation,
+    Stage::Geometry,
+]);
 const GEOMETRY: Stages = Stages::of(&[Stage::Geometry]);
 const EVALUATION: Stages = Stages::of(&[Stage::TessellationEvaluation]);
 const MESH: Stages = Stages::of(&[Stage::Mesh]);
@@ -62,10 +67,16 @@ const REFERENCES: Gate = Gate::extension(&[EXT_buffer_reference]);
 const INTERLOCK: Gate = Gate::extension(&[ARB_fragment_shader_interlock]).only(FRAGMENT);
 const QUAD_CONTROL: Gate = Gate::extension(&[EXT_shader_quad_control]).only(FRAGMENT);
 const DERIVATIVES: Gate = Gate::extension(&[KHR_compute_shader_derivatives]).only(WORKGROUP);
-const NO_PACKING: Effect =
-    Effect::Refused("Vulkan has no implementation-chosen layouts: use `std140`, `std430` or `scalar`");
+const NO_PACKING: Effect = Effect::Refused(
+    "Vulkan has no implementation-chosen layouts: use `std140`, `std430` or `scalar`",
+);
 
-const fn row(name: &'static str, sites: &'static [Site], storages: &'static [Storage], effect: Effect) -> Row {
+const fn row(
+    name: &'static str,
+    sites: &'static [Site],
+    storages: &'static [Storage],
+    effect: Effect,
+) -> Row {
     Row { name, effect, sites, storages, gate: Gate::ALWAYS }
 }
 
@@ -78,7 +89,8 @@ const fn output(name: &'static str, stages: Stages, effect: Effect) -> Row {
 }
 
 const fn depth(name: &'static str, effect: Effect) -> Row {
-    row(name, VARIABLES, &[Output], effect).when(Gate::desktop(420).or(&[ARB_conservative_depth]).only(FRAGMENT))
+    row(name, VARIABLES, &[Output], effect)
+        .when(Gate::desktop(420).or(&[ARB_conservative_depth]).only(FRAGMENT))
 }
 
 impl Row {
@@ -188,18 +200,25 @@ impl Checker<'_> {
         declared: &mut Declared,
     ) -> Checked {
         let (text, span) = (self.text(name.symbol), name.span);
-        let mut named = ROWS
-            .iter()
-            .filter(|row| row.name.len() == text.len() && (row.name == text || row.name.eq_ignore_ascii_case(text)));
-        let Some(first) = named.next() else { return self.format_qualifier(name, value, site, declared) };
-        let fits = |row: &Row| row.storages.contains(&declared.storage) && row.gate.stages.has(self.dialect.stage);
+        let mut named = ROWS.iter().filter(|row| {
+            row.name.len() == text.len()
+                && (row.name == text || row.name.eq_ignore_ascii_case(text))
+        });
+        let Some(first) = named.next() else {
+            return self.format_qualifier(name, value, site, declared);
+        };
+        let fits = |row: &Row| {
+            row.storages.contains(&declared.storage) && row.gate.stages.has(self.dialect.stage)
+        };
         let row = if fits(first) { first } else { named.find(|row| fits(row)).unwrap_or(first) };
         self.require(&row.gate, span, |_| format!("`{}`", row.name))?;
         if !row.sites.contains(&site) {
-            return self.fail(span, format!("`{}` cannot be used on {}", row.name, site.describe()));
+            return self
+                .fail(span, format!("`{}` cannot be used on {}", row.name, site.describe()));
         }
         if !row.storages.contains(&declared.storage) {
-            return self.fail(span, format!("`{}` cannot be used with this storage qualifier", row.name));
+            return self
+                .fail(span, format!("`{}` cannot be used with this storage qualifier", row.name));
         }
         match (row.effect, value) {
             (Effect::Refused(reason), _) => return self.fail(span, reason),
@@ -209,16 +228,23 @@ impl Checker<'_> {
             (Effect::Number(highest, set), Some(value)) => {
                 set(declared, self.layout_value(value, row.name, 0, highest)?)
             }
-            (Effect::PowerOfTwo(set), Some(value)) => match self.layout_value(value, row.name, 1, ANY_NUMBER)? {
-                number if number.is_power_of_two() => set(declared, number),
-                _ => return self.fail(span, format!("`{}` must be a power of two", row.name)),
-            },
+            (Effect::PowerOfTwo(set), Some(value)) => {
+                match self.layout_value(value, row.name, 1, ANY_NUMBER)? {
+                    number if number.is_power_of_two() => set(declared, number),
+                    _ => return self.fail(span, format!("`{}` must be a power of two", row.name)),
+                }
+            }
             (Effect::NumberedMode(mode, lowest, highest), Some(value)) => {
                 let number = self.layout_value(value, row.name, lowest, highest)?;
                 return self.set_numbered_mode(mode, number, span);
             }
             (Effect::LocalSize(axis), Some(value)) => {
-                let size = self.layout_value(value, row.name, 1, [1024, 1024, 64][axis].max(self.mesh_size_limit()))?;
+                let size = self.layout_value(
+                    value,
+                    row.name,
+                    1,
+                    [1024, 1024, 64][axis].max(self.mesh_size_limit()),
+                )?;
                 return self.set_local_size(axis, size, span);
             }
             (Effect::LocalSizeId(axis), Some(value)) => {
@@ -226,7 +252,9 @@ impl Checker<'_> {
                 return self.set_local_size_id(axis, id, span);
             }
             (_, Some(_)) => return self.fail(span, format!("`{}` takes no value", row.name)),
-            (_, None) => return self.fail(span, format!("`{0}` needs a value, as in `{0} = 1`", row.name)),
+            (_, None) => {
+                return self.fail(span, format!("`{0}` needs a value, as in `{0} = 1`", row.name));
+            }
         }
         Ok(())
     }
@@ -243,11 +271,13 @@ impl Checker<'_> {
         declared: &mut Declared,
     ) -> Checked {
         let (text, span) = (self.text(name.symbol), name.span);
-        let Some(format) = FORMATS.iter().find(|format| format.name.eq_ignore_ascii_case(text)) else {
+        let Some(format) = FORMATS.iter().find(|format| format.name.eq_ignore_ascii_case(text))
+        else {
             let mut report = Report::error(span, format!("unknown layout qualifier `{text}`"));
-            if let Some(near) =
-                nearest(text, ROWS.iter().map(|row| row.name).chain(FORMATS.iter().map(|format| format.name)))
-            {
+            if let Some(near) = nearest(
+                text,
+                ROWS.iter().map(|row| row.name).chain(FORMATS.iter().map(|format| format.name)),
+            ) {
                 report = report.help(format!("did you mean `{near}`?"));
             }
             return Err(self.report(report));
@@ -268,7 +298,13 @@ impl Checker<'_> {
         self.require(&gate, span, |_| format!("the format `{}`", format.name))
     }
 
-    fn layout_value(&mut self, value: ast::ExprId, name: &str, lowest: u32, highest: u32) -> Checked<u32> {
+    fn layout_value(
+        &mut self,
+        value: ast::ExprId,
+        name: &str,
+        lowest: u32,
+        highest: u32,
+    ) -> Checked<u32> {
         let ast::Expr { ref kind, span } = self.ast.exprs[value.0 as usize];
         let number = match *kind {
             ast::ExprKind::Integer { value, .. } => value.into(),
@@ -279,7 +315,10 @@ impl Checker<'_> {
             }
         };
         if number < lowest.into() || number > highest.into() {
-            return self.fail(span, format!("`{name}` must be from {lowest} to {highest}, but is {number}"));
+            return self.fail(
+                span,
+                format!("`{name}` must be from {lowest} to {highest}, but is {number}"),
+            );
         }
         Ok(number as u32)
     }

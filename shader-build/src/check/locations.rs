@@ -2,8 +2,8 @@
 
 use super::layout_qualifiers::MAX_LOCATION;
 use super::{Checked, Checker};
-use crate::diagnostic::{Report, Span};
 use crate::ir::*;
+use crate::source::diagnostic::{Report, Span};
 
 /// For each location, what occupies each of its four components.
 #[derive(Default)]
@@ -17,7 +17,10 @@ struct Occupant {
 
 impl Occupant {
     fn new(span: Span, qualifiers: &Qualifiers) -> Self {
-        let interpolation = qualifiers.keywords.and(Keywords::VARYING).without(Keywords::NONE.with(Keyword::Smooth));
+        let interpolation = qualifiers
+            .keywords
+            .and(Keywords::VARYING)
+            .without(Keywords::NONE.with(Keyword::Smooth));
         Self { span, interpolation }
     }
 }
@@ -46,8 +49,9 @@ impl Slots {
         own: Occupant,
     ) -> Result<(), Report> {
         let Type::Vector(scalar, size) = ty else {
-            return (0..types.part_count(ty))
-                .try_for_each(|index| self.occupy(types, types.part(ty, index), location, component, own));
+            return (0..types.part_count(ty)).try_for_each(|index| {
+                self.occupy(types, types.part(ty, index), location, component, own)
+            });
         };
         let end = component + size as u32 * if scalar.width() == 64 { 2 } else { 1 };
         for lane in component..end {
@@ -67,9 +71,12 @@ impl Slots {
                 && (kind.is_float(), kind.width(), other.interpolation)
                     != (scalar.is_float(), scalar.width(), own.interpolation)
             {
-                let message =
-                    format!("variables that share location {at} must agree in component type and interpolation");
-                return Err(Report::error(own.span, message).related(other.span, "shared with this"));
+                let message = format!(
+                    "variables that share location {at} must agree in component type and interpolation"
+                );
+                return Err(
+                    Report::error(own.span, message).related(other.span, "shared with this")
+                );
             }
             slot[lane as usize % 4] = Some((own, scalar));
         }
@@ -90,7 +97,8 @@ impl Checker<'_> {
                 outcome = self.check_payload_location(id, &mut payloads).and(outcome);
             } else if !self.module.is_user_varying(variable) {
                 continue;
-            } else if variable.qualifiers.location.is_some() || self.has_member_locations(variable) {
+            } else if variable.qualifiers.location.is_some() || self.has_member_locations(variable)
+            {
                 outcome = self.place(id, &mut spaces).and(outcome);
             } else {
                 open.push(id);
@@ -100,20 +108,26 @@ impl Checker<'_> {
         for id in open {
             let count = self.module.types.locations(self.module.per_vertex_type(&self.module[id]));
             let location = spaces[space(&self.module[id])].first_free(count.min(MAX_LOCATION + 1));
-            (self.module[id].qualifiers.location, self.module[id].automatic) = (Some(location), true);
+            (self.module[id].qualifiers.location, self.module[id].automatic) =
+                (Some(location), true);
             self.place(id, &mut spaces)?;
         }
         Ok(())
     }
 
     fn has_member_locations(&self, variable: &Variable) -> bool {
-        let is_placed = |member: &Member| member.qualifiers.location.or(member.qualifiers.component).is_some();
-        self.module.types.block(variable.ty).is_some_and(|block| block.members.iter().any(is_placed))
+        let is_placed =
+            |member: &Member| member.qualifiers.location.or(member.qualifiers.component).is_some();
+        self.module
+            .types
+            .block(variable.ty)
+            .is_some_and(|block| block.members.iter().any(is_placed))
     }
 
     fn place(&mut self, id: VariableId, spaces: &mut [Slots; 3]) -> Checked {
         let variable = &self.module[id];
-        let (slots, ty, span) = (&mut spaces[space(variable)], self.module.per_vertex_type(variable), variable.span);
+        let (slots, ty, span) =
+            (&mut spaces[space(variable)], self.module.per_vertex_type(variable), variable.span);
         let (qualifiers, mut next) = (variable.qualifiers, variable.qualifiers.location);
         if !self.has_member_locations(variable) {
             return self.place_value(slots, ty, next.unwrap_or(0), &qualifiers, span).map(drop);
@@ -125,7 +139,10 @@ impl Checker<'_> {
         for index in 0..self.module.types[block].members.len() {
             let Member { ty, span, qualifiers, .. } = self.module.types[block].members[index];
             let Some(location) = qualifiers.location.or(next.filter(|_| has_own)) else {
-                return self.fail(span, "in a block without a `location`, either every member has one or none has");
+                return self.fail(
+                    span,
+                    "in a block without a `location`, either every member has one or none has",
+                );
             };
             self.module.types[block].members[index].qualifiers.location = Some(location);
             next = Some(self.place_value(slots, ty, location, &qualifiers, span)?);
@@ -143,15 +160,21 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<u32> {
         if location.saturating_add(self.module.types.locations(ty)) > MAX_LOCATION + 1 {
-            return self.fail(span, format!("this reaches past the limit of location {MAX_LOCATION}"));
+            return self
+                .fail(span, format!("this reaches past the limit of location {MAX_LOCATION}"));
         }
         if let Some(component) = qualifiers.component {
             let Type::Vector(scalar, size) = self.module.types.innermost(ty) else {
-                return self.fail(span, "only scalars, vectors and arrays of them can have a `component`");
+                return self
+                    .fail(span, "only scalars, vectors and arrays of them can have a `component`");
             };
             let lanes = if scalar.width() == 64 { 2 } else { 1 };
             let fits = component % lanes == 0 && component + size as u32 * lanes <= 4;
-            self.refuse(!fits, span, "the type does not fit its location from this `component` on")?;
+            self.refuse(
+                !fits,
+                span,
+                "the type does not fit its location from this `component` on",
+            )?;
         }
         match slots.occupy(
             &self.module.types,
@@ -165,13 +188,19 @@ impl Checker<'_> {
         }
     }
 
-    fn check_payload_location(&mut self, id: VariableId, taken: &mut Vec<(bool, u32, Span)>) -> Checked {
+    fn check_payload_location(
+        &mut self,
+        id: VariableId,
+        taken: &mut Vec<(bool, u32, Span)>,
+    ) -> Checked {
         let Variable { storage, span, qualifiers, .. } = self.module[id];
         let Some(location) = qualifiers.location else { return Ok(()) };
         let is_ray = matches!(storage, Storage::RayPayload | Storage::RayPayloadIn);
-        if let Some(&(_, _, earlier)) = taken.iter().find(|other| (other.0, other.1) == (is_ray, location)) {
-            let report =
-                Report::error(span, format!("location {location} is already in use")).related(earlier, "used here");
+        if let Some(&(_, _, earlier)) =
+            taken.iter().find(|other| (other.0, other.1) == (is_ray, location))
+        {
+            let report = Report::error(span, format!("location {location} is already in use"))
+                .related(earlier, "used here");
             return Err(self.report(report));
         }
         taken.push((is_ray, location, span));
@@ -180,5 +209,9 @@ impl Checker<'_> {
 }
 
 fn space(variable: &Variable) -> usize {
-    if variable.storage == Storage::Input { 0 } else { 1 + variable.qualifiers.index.unwrap_or(0) as usize }
+    if variable.storage == Storage::Input {
+        0
+    } else {
+        1 + variable.qualifiers.index.unwrap_or(0) as usize
+    }
 }

@@ -38,12 +38,12 @@ mod varyings;
 use rustc_hash::FxHashMap;
 
 use crate::builtins::arithmetic_gate;
-use crate::diagnostic::{Report, Span};
 use crate::ir::{Contents, FunctionId, Module, Scalar, Type};
 use crate::language::{Behavior, Dialect, Gate};
-use crate::names::{Names, Symbol};
 use crate::options::{Options, Target};
 use crate::preprocess::{ExtensionLine, Preprocessed};
+use crate::source::diagnostic::{Report, Span};
+use crate::source::names::{Names, Symbol};
 use crate::syntax::ast::{Ast, Item};
 
 /// Proof that an error has been reported.
@@ -161,7 +161,10 @@ impl Checker<'_> {
 
     /// Admits the use of a feature, or says what it needs. `what` is the subject of that sentence.
     fn require(&mut self, gate: &Gate, span: Span, what: impl FnOnce(&Self) -> String) -> Checked {
-        if gate.spirv <= self.module.spirv && gate.stages.has(self.dialect.stage) && gate.is_core(&self.dialect) {
+        if gate.spirv <= self.module.spirv
+            && gate.stages.has(self.dialect.stage)
+            && gate.is_core(&self.dialect)
+        {
             return Ok(());
         }
         let what = what(self);
@@ -172,7 +175,9 @@ impl Checker<'_> {
         if !gate.is_open(&self.dialect) {
             return self.fail(span, format!("{what} {}", gate.obstacle(&self.dialect)));
         }
-        let with = |behavior| gate.extensions.iter().find(|&&extension| self.dialect.behavior(extension) == behavior);
+        let with = |behavior| {
+            gate.extensions.iter().find(|&&extension| self.dialect.behavior(extension) == behavior)
+        };
         if let (false, None, Some(extension)) =
             (gate.is_core(&self.dialect), with(Behavior::Enable), with(Behavior::Warn))
         {
@@ -181,7 +186,9 @@ impl Checker<'_> {
         if self.highest_spirv().is_some_and(|highest| highest < gate.spirv) {
             let target = if gate.spirv <= 3 { "vulkan1.1" } else { "vulkan1.2" };
             let report = Report::error(span, format!("{what} needs SPIR-V 1.{}", gate.spirv));
-            return Err(self.report(report.help(format!("raise the target to `{target}` or later"))));
+            return Err(
+                self.report(report.help(format!("raise the target to `{target}` or later")))
+            );
         }
         self.module.spirv = self.module.spirv.max(gate.spirv);
         Ok(())

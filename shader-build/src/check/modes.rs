@@ -4,10 +4,10 @@ use spirv::ExecutionMode as Mode;
 
 use super::{Checked, Checker};
 use crate::builtins::RAY_TRACING;
-use crate::diagnostic::{Report, Span};
 use crate::ir::{ExprKind, Qualifiers, Storage, Type, Variable};
 use crate::language::Extension::*;
 use crate::language::{Gate, Stage};
+use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::Attribute;
 
 /// Modes that exclude each other.
@@ -37,7 +37,9 @@ impl Checker<'_> {
 
     pub(super) fn use_vulkan_memory_model(&mut self, span: Span) -> Checked {
         self.module.modes.vulkan_memory_model = true;
-        self.require(&Gate::ALWAYS.spirv(3), span, |_| "the Vulkan memory model, which this uses,".into())
+        self.require(&Gate::ALWAYS.spirv(3), span, |_| {
+            "the Vulkan memory model, which this uses,".into()
+        })
     }
 
     pub(super) fn mode_in(&self, group: Group) -> Option<Mode> {
@@ -45,10 +47,14 @@ impl Checker<'_> {
     }
 
     pub(super) fn set_mode(&mut self, group: Group, mode: Mode, span: Span) -> Checked {
-        let rival =
-            self.interface.modes.iter().find(|entry| group != Group::Alone && entry.0 == group && entry.1 != mode);
+        let rival = self
+            .interface
+            .modes
+            .iter()
+            .find(|entry| group != Group::Alone && entry.0 == group && entry.1 != mode);
         if let Some(&(_, _, earlier)) = rival {
-            let report = Report::error(span, "this layout contradicts an earlier one").related(earlier, "set here");
+            let report = Report::error(span, "this layout contradicts an earlier one")
+                .related(earlier, "set here");
             return Err(self.report(report));
         }
         if group == Group::Depth {
@@ -61,7 +67,9 @@ impl Checker<'_> {
 
     pub(super) fn set_numbered_mode(&mut self, mode: Mode, number: u32, span: Span) -> Checked {
         match self.module.modes.number(mode) {
-            Some(earlier) if earlier != number => return self.fail(span, format!("this was already set to {earlier}")),
+            Some(earlier) if earlier != number => {
+                return self.fail(span, format!("this was already set to {earlier}"));
+            }
             Some(_) => {}
             None => self.module.modes.numbers.push((mode, number)),
         }
@@ -69,11 +77,14 @@ impl Checker<'_> {
     }
 
     pub(super) fn set_local_size(&mut self, axis: usize, size: u32, span: Span) -> Checked {
-        if let Some(earlier) = self.module.modes.local_size[axis].replace(size).filter(|&earlier| earlier != size) {
+        if let Some(earlier) =
+            self.module.modes.local_size[axis].replace(size).filter(|&earlier| earlier != size)
+        {
             return self.fail(span, format!("this was already set to {earlier}"));
         }
         if let Some(constant) = self.module.modes.local_size_constants[axis] {
-            self.module[constant].initializer = Some(self.scalar_constant(Type::UINT, size.into(), span));
+            self.module[constant].initializer =
+                Some(self.scalar_constant(Type::UINT, size.into(), span));
         }
         Ok(())
     }
@@ -87,8 +98,10 @@ impl Checker<'_> {
         let qualifiers = Qualifiers { constant_id: Some(id), ..Qualifiers::default() };
         let default = self.module.modes.local_size[axis].unwrap_or(1);
         let initializer = Some(self.scalar_constant(Type::UINT, default.into(), span));
-        let variable =
-            Variable { initializer, ..Variable::new(Some(name), span, Type::UINT, Storage::Constant, qualifiers) };
+        let variable = Variable {
+            initializer,
+            ..Variable::new(Some(name), span, Type::UINT, Storage::Constant, qualifiers)
+        };
         self.module.modes.local_size_constants[axis] = Some(self.add_global(variable));
         Ok(())
     }
@@ -96,9 +109,10 @@ impl Checker<'_> {
     pub(super) fn function_attributes(&mut self, attributes: &[Attribute]) -> Checked {
         for attribute in attributes {
             let (mode, gate) = match self.text(attribute.name.symbol) {
-                "subgroup_uniform_control_flow" => {
-                    (Mode::SubgroupUniformControlFlowKHR, Gate::extension(&[EXT_subgroup_uniform_control_flow]))
-                }
+                "subgroup_uniform_control_flow" => (
+                    Mode::SubgroupUniformControlFlowKHR,
+                    Gate::extension(&[EXT_subgroup_uniform_control_flow]),
+                ),
                 "maximally_reconverges" => {
                     (Mode::MaximallyReconvergesKHR, Gate::extension(&[EXT_maximal_reconvergence]))
                 }
@@ -107,28 +121,36 @@ impl Checker<'_> {
                     continue;
                 }
             };
-            self.require(&gate, attribute.name.span, |checker| checker.quoted(attribute.name.symbol))?;
+            self.require(&gate, attribute.name.span, |checker| {
+                checker.quoted(attribute.name.symbol)
+            })?;
             self.module.modes.add(mode);
         }
         Ok(())
     }
 
     pub(super) fn ignore_attribute(&mut self, attribute: &Attribute) {
-        let message = format!("the attribute {} means nothing here", self.quoted(attribute.name.symbol));
+        let message =
+            format!("the attribute {} means nothing here", self.quoted(attribute.name.symbol));
         self.report(Report::warning(attribute.name.span, message));
     }
 
     fn stage_gate(&self) -> Gate {
         match self.dialect.stage {
-            Stage::TessellationControl | Stage::TessellationEvaluation => {
-                Gate::since(400, 320).or(&[ARB_tessellation_shader, EXT_tessellation_shader, OES_tessellation_shader])
+            Stage::TessellationControl | Stage::TessellationEvaluation => Gate::since(400, 320)
+                .or(&[ARB_tessellation_shader, EXT_tessellation_shader, OES_tessellation_shader]),
+            Stage::Geometry => {
+                Gate::since(150, 320).or(&[EXT_geometry_shader, OES_geometry_shader])
             }
-            Stage::Geometry => Gate::since(150, 320).or(&[EXT_geometry_shader, OES_geometry_shader]),
             Stage::Compute => Gate::since(420, 310).or(&[ARB_compute_shader]),
             Stage::Task | Stage::Mesh => Gate::extension(&[EXT_mesh_shader]).spirv(4),
-            stage if RAY_TRACING.has(stage) && self.dialect.has(EXT_ray_tracing) => Gate::ALWAYS.spirv(4),
+            stage if RAY_TRACING.has(stage) && self.dialect.has(EXT_ray_tracing) => {
+                Gate::ALWAYS.spirv(4)
+            }
             // A shader that uses nothing of the extension, such as an empty miss shader, need not name it.
-            stage if RAY_TRACING.has(stage) => Gate::desktop(460).or(&[EXT_ray_tracing, EXT_ray_query]),
+            stage if RAY_TRACING.has(stage) => {
+                Gate::desktop(460).or(&[EXT_ray_tracing, EXT_ray_query])
+            }
             _ => Gate::ALWAYS,
         }
     }
@@ -136,7 +158,12 @@ impl Checker<'_> {
     /// The Vulkan extensions behind these ask for a newer SPIR-V than glslc does. A fixed target is left alone.
     fn prefer_spirv(&mut self) {
         let is_subgroup_mode = |mode: &Mode| {
-            matches!(mode, Mode::SubgroupUniformControlFlowKHR | Mode::QuadDerivativesKHR | Mode::RequireFullQuadsKHR)
+            matches!(
+                mode,
+                Mode::SubgroupUniformControlFlowKHR
+                    | Mode::QuadDerivativesKHR
+                    | Mode::RequireFullQuadsKHR
+            )
         };
         let preferred = match self.module.modes.flags.iter().any(is_subgroup_mode) {
             _ if RAY_TRACING.has(self.dialect.stage) || self.dialect.has(EXT_ray_query) => 4,
@@ -153,23 +180,38 @@ impl Checker<'_> {
         let modes = &self.module.modes;
         let lacks_count = |mode| modes.number(mode).is_none();
         let missing = match stage {
-            Stage::Geometry | Stage::TessellationEvaluation if self.mode_in(Group::Input).is_none() => {
+            Stage::Geometry | Stage::TessellationEvaluation
+                if self.mode_in(Group::Input).is_none() =>
+            {
                 "layout(triangles) in;"
             }
-            Stage::Geometry if self.mode_in(Group::Output).is_none() => "layout(triangle_strip) out;",
+            Stage::Geometry if self.mode_in(Group::Output).is_none() => {
+                "layout(triangle_strip) out;"
+            }
             Stage::Mesh if self.mode_in(Group::Output).is_none() => "layout(triangles) out;",
-            Stage::Geometry | Stage::Mesh if lacks_count(Mode::OutputVertices) => "layout(max_vertices = 3) out;",
-            Stage::Mesh if lacks_count(Mode::OutputPrimitivesEXT) => "layout(max_primitives = 1) out;",
-            Stage::TessellationControl if lacks_count(Mode::OutputVertices) => "layout(vertices = 3) out;",
+            Stage::Geometry | Stage::Mesh if lacks_count(Mode::OutputVertices) => {
+                "layout(max_vertices = 3) out;"
+            }
+            Stage::Mesh if lacks_count(Mode::OutputPrimitivesEXT) => {
+                "layout(max_primitives = 1) out;"
+            }
+            Stage::TessellationControl if lacks_count(Mode::OutputVertices) => {
+                "layout(vertices = 3) out;"
+            }
             _ => "",
         };
         if !missing.is_empty() {
-            return self.fail(span, format!("a {stage} shader needs a declaration such as `{missing}`"));
+            return self
+                .fail(span, format!("a {stage} shader needs a declaration such as `{missing}`"));
         }
         match stage {
-            Stage::Geometry if lacks_count(Mode::Invocations) => self.module.modes.numbers.push((Mode::Invocations, 1)),
+            Stage::Geometry if lacks_count(Mode::Invocations) => {
+                self.module.modes.numbers.push((Mode::Invocations, 1))
+            }
             Stage::TessellationEvaluation => {
-                for (group, default) in [(Group::Spacing, Mode::SpacingEqual), (Group::Winding, Mode::VertexOrderCcw)] {
+                for (group, default) in
+                    [(Group::Spacing, Mode::SpacingEqual), (Group::Winding, Mode::VertexOrderCcw)]
+                {
                     self.module.modes.add(self.mode_in(group).unwrap_or(default));
                 }
             }
@@ -183,10 +225,11 @@ impl Checker<'_> {
 
     /// An any-hit shader traces no rays. It may still declare a payload, in a file that other stages include too.
     fn check_outgoing_payloads(&mut self) -> Checked {
-        let is_payload =
-            |kind| matches!(kind, ExprKind::Variable(id) if self.module[id].storage == Storage::RayPayload);
+        let is_payload = |kind| matches!(kind, ExprKind::Variable(id) if self.module[id].storage == Storage::RayPayload);
         match self.module.exprs.iter().find(|expr| is_payload(expr.kind)) {
-            Some(used) => self.fail(used.span, "an any-hit shader can use only its `rayPayloadInEXT`"),
+            Some(used) => {
+                self.fail(used.span, "an any-hit shader can use only its `rayPayloadInEXT`")
+            }
             None => Ok(()),
         }
     }
@@ -210,23 +253,32 @@ impl Checker<'_> {
         let [x, y, z] = modes.local_size.map(|size| size.unwrap_or(1));
         let is_fixed = modes.local_size_constants.iter().all(Option::is_none);
         match (self.mode_in(Group::Derivatives), self.interface.first_derivative) {
-            (Some(Mode::DerivativeGroupQuadsKHR), _) => {
-                self.refuse(is_fixed && (x | y) % 2 != 0, span, "quads need an even `local_size_x` and `local_size_y`")
-            }
-            (Some(_), _) => {
-                self.refuse(is_fixed && x * y * z % 4 != 0, span, "the workgroup size must be a multiple of 4")
-            }
+            (Some(Mode::DerivativeGroupQuadsKHR), _) => self.refuse(
+                is_fixed && (x | y) % 2 != 0,
+                span,
+                "quads need an even `local_size_x` and `local_size_y`",
+            ),
+            (Some(_), _) => self.refuse(
+                is_fixed && x * y * z % 4 != 0,
+                span,
+                "the workgroup size must be a multiple of 4",
+            ),
             (None, Some(at)) => {
-                let report =
-                    Report::error(at, format!("a {} shader has no derivatives by default", self.dialect.stage));
-                let help =
-                    "enable GL_KHR_compute_shader_derivatives and declare `layout(derivative_group_quadsKHR) in;`";
+                let report = Report::error(
+                    at,
+                    format!("a {} shader has no derivatives by default", self.dialect.stage),
+                );
+                let help = "enable GL_KHR_compute_shader_derivatives and declare `layout(derivative_group_quadsKHR) in;`";
                 Err(self.report(report.help(help)))
             }
             (None, None) => {
-                let is_enabled =
-                    self.dialect.behavior(KHR_compute_shader_derivatives) == crate::language::Behavior::Enable;
-                self.refuse(is_enabled, span, "GL_KHR_compute_shader_derivatives needs a `derivative_group` layout")
+                let is_enabled = self.dialect.behavior(KHR_compute_shader_derivatives)
+                    == crate::language::Behavior::Enable;
+                self.refuse(
+                    is_enabled,
+                    span,
+                    "GL_KHR_compute_shader_derivatives needs a `derivative_group` layout",
+                )
             }
         }
     }

@@ -1,10 +1,10 @@
 //! The one place where expressions enter the IR, and are folded if their operands allow it.
 
 use super::Checker;
-use crate::diagnostic::{Report, Span};
 use crate::fold::{self, Operand};
 use crate::ir::*;
 use crate::language::Extension::EXT_spec_constant_composites;
+use crate::source::diagnostic::{Report, Span};
 
 /// Of all constants together. Past it nothing more is folded, so memory stays bounded.
 const MAX_CONSTANT_SCALARS: usize = 1 << 24;
@@ -68,8 +68,15 @@ impl Checker<'_> {
 
     /// Adds an expression whose operands have been checked. It inherits their precision and non-uniformity.
     pub(super) fn node(&mut self, kind: ExprKind, ty: Type, span: Span) -> ExprId {
-        let mut expr =
-            Expr { kind, ty, span, value: None, precision: Precision::None, keywords: Keywords::NONE, is_place: false };
+        let mut expr = Expr {
+            kind,
+            ty,
+            span,
+            value: None,
+            precision: Precision::None,
+            keywords: Keywords::NONE,
+            is_place: false,
+        };
         let (mut all_valued, mut all_constant) = (true, true);
         self.module.for_each_operand(kind, |operand| {
             let operand = &self.module[operand];
@@ -101,14 +108,17 @@ impl Checker<'_> {
                 expr.keywords = expr.keywords.or(base.keywords);
                 if let (ExprKind::Member(_, index), Type::Struct(id)) = (expr.kind, base.ty) {
                     let qualifiers = &self.module.types[id].members[index as usize].qualifiers;
-                    (expr.precision, expr.keywords) = (qualifiers.precision, expr.keywords.or(qualifiers.keywords));
+                    (expr.precision, expr.keywords) =
+                        (qualifiers.precision, expr.keywords.or(qualifiers.keywords));
                 }
             }
             ExprKind::Dereference(_) => expr.is_place = true,
             ExprKind::Binary(BinaryOp::ShiftLeft | BinaryOp::ShiftRight, first, _)
             | ExprKind::Assign(first, _)
             | ExprKind::Combine(first, _) => expr.precision = self.module[first].precision,
-            ExprKind::Conditional(_, a, b) => expr.precision = self.module[a].precision.max(self.module[b].precision),
+            ExprKind::Conditional(_, a, b) => {
+                expr.precision = self.module[a].precision.max(self.module[b].precision)
+            }
             ExprKind::Length(_) => expr.precision = Precision::High,
             _ => {}
         }
@@ -135,7 +145,9 @@ impl Checker<'_> {
             }
             ExprKind::Conditional(..) => matches!(ty, Type::Vector(..)),
             ExprKind::Construct(_) => {
-                is_discrete(ty) || self.dialect.has(EXT_spec_constant_composites) || ty.is_aggregate()
+                is_discrete(ty)
+                    || self.dialect.has(EXT_spec_constant_composites)
+                    || ty.is_aggregate()
             }
             _ => false,
         }
@@ -148,7 +160,8 @@ impl Checker<'_> {
             let Expr { kind, ty, value: None, keywords, .. } = self.module[expr] else { continue };
             match kind {
                 ExprKind::Variable(id)
-                    if self.module[id].storage == Storage::Private && keywords.has(Keyword::Const) => {}
+                    if self.module[id].storage == Storage::Private
+                        && keywords.has(Keyword::Const) => {}
                 _ if matches!(kind, ExprKind::Index(..)) || self.is_specializable(kind, ty) => {
                     self.module.for_each_operand(kind, |operand| pending.push(operand))
                 }
@@ -165,11 +178,14 @@ impl Checker<'_> {
     /// The value of an operation on constants, if it has one.
     fn evaluate(&mut self, kind: ExprKind, ty: Type, span: Span) -> Option<Value> {
         let (module, types) = (&self.module, &self.module.types);
-        let part =
-            |base: ExprId, index: u32| Some(Value(module[base].value?.0 + types.part_start(module[base].ty, index)));
+        let part = |base: ExprId, index: u32| {
+            Some(Value(module[base].value?.0 + types.part_start(module[base].ty, index)))
+        };
         let bits = match kind {
             ExprKind::Member(base, index) => return part(base, index),
-            ExprKind::Index(base, _) if matches!(module[base].ty, Type::Cooperative(..)) => return None,
+            ExprKind::Index(base, _) if matches!(module[base].ty, Type::Cooperative(..)) => {
+                return None;
+            }
             ExprKind::Index(base, index) => return part(base, module.literal(index)? as u32),
             ExprKind::Conditional(condition, a, b) => {
                 return module[if module.value(condition)?[0] != 0 { a } else { b }].value;
@@ -179,17 +195,28 @@ impl Checker<'_> {
                 swizzle.as_slice().iter().map(|&at| self.operand(base).bits[at as usize]).collect()
             }
             ExprKind::Unary(op, operand) => fold::unary(op, self.operand(operand)),
-            ExprKind::Binary(op, left, right) => fold::binary(types, op, self.operand(left), self.operand(right)),
+            ExprKind::Binary(op, left, right) => {
+                fold::binary(types, op, self.operand(left), self.operand(right))
+            }
             ExprKind::Convert(operand) if is_address(ty) && is_address(module[operand].ty) => {
                 return module[operand].value;
             }
             ExprKind::Construct(_) if types.contents(ty).any(Contents::REFERENCE) => return None,
             ExprKind::Convert(operand) => {
                 // A constant of a storage-only type would need the capability to compute with it.
-                let (from, to) = (module[operand].ty.scalar()?, ty.scalar().filter(|&to| self.arithmetic.has(to))?);
-                self.operand(operand).bits.iter().map(|&bits| fold::convert(from, to, bits)).collect()
+                let (from, to) = (
+                    module[operand].ty.scalar()?,
+                    ty.scalar().filter(|&to| self.arithmetic.has(to))?,
+                );
+                self.operand(operand)
+                    .bits
+                    .iter()
+                    .map(|&bits| fold::convert(from, to, bits))
+                    .collect()
             }
-            ExprKind::Construct(_) if module.scalars.len() + types.components(ty) as usize > MAX_CONSTANT_SCALARS => {
+            ExprKind::Construct(_)
+                if module.scalars.len() + types.components(ty) as usize > MAX_CONSTANT_SCALARS =>
+            {
                 self.report(Report::error(
                     span,
                     format!("the constants exceed the limit of {MAX_CONSTANT_SCALARS} scalars"),

@@ -2,13 +2,13 @@
 
 use super::conversions::widened;
 use super::{Checked, Checker};
-use crate::diagnostic::Span;
 use crate::fold;
 use crate::ir::BinaryOp::*;
 use crate::ir::*;
 use crate::language::Extension::EXT_buffer_reference2;
 use crate::language::Gate;
 use crate::layout::{Layout, round_up};
+use crate::source::diagnostic::Span;
 use crate::syntax::ast;
 
 /// The result of an operator whose operands have one component type, unless it is a shift.
@@ -27,23 +27,42 @@ fn result_type(op: BinaryOp, left: Type, right: Type) -> Option<Type> {
     use Type::{Cooperative, Matrix, Vector};
     match (op, left, right) {
         _ if !is_allowed => None,
-        (Less | Greater | LessEqual | GreaterEqual | And | Or | Xor, Vector(_, 1), Vector(_, 1)) => Some(Type::BOOL),
+        (
+            Less | Greater | LessEqual | GreaterEqual | And | Or | Xor,
+            Vector(_, 1),
+            Vector(_, 1),
+        ) => Some(Type::BOOL),
         (Less | Greater | LessEqual | GreaterEqual | And | Or | Xor, ..) => None,
         (ShiftLeft | ShiftRight, Vector(_, m), Vector(_, n)) => (n == 1 || m == n).then_some(left),
-        (_, Vector(..) | Matrix(..), Vector(_, 1)) | (Multiply, Cooperative(..), Vector(_, 1)) => Some(left),
-        (_, Vector(_, 1), Vector(..) | Matrix(..)) | (Multiply, Vector(_, 1), Cooperative(..)) => Some(right),
-        (Multiply, Matrix(_, inner, rows), Vector(_, size)) => (inner == size).then_some(Vector(a, rows)),
-        (Multiply, Vector(_, size), Matrix(_, columns, inner)) => (inner == size).then_some(Vector(a, columns)),
+        (_, Vector(..) | Matrix(..), Vector(_, 1)) | (Multiply, Cooperative(..), Vector(_, 1)) => {
+            Some(left)
+        }
+        (_, Vector(_, 1), Vector(..) | Matrix(..)) | (Multiply, Vector(_, 1), Cooperative(..)) => {
+            Some(right)
+        }
+        (Multiply, Matrix(_, inner, rows), Vector(_, size)) => {
+            (inner == size).then_some(Vector(a, rows))
+        }
+        (Multiply, Vector(_, size), Matrix(_, columns, inner)) => {
+            (inner == size).then_some(Vector(a, columns))
+        }
         (Multiply, Matrix(_, inner, rows), Matrix(_, columns, size)) => {
             (inner == size).then_some(Matrix(a, columns, rows))
         }
-        (Add | Subtract | Multiply | Divide, ..) | (_, Vector(..), _) => (left == right).then_some(left),
+        (Add | Subtract | Multiply | Divide, ..) | (_, Vector(..), _) => {
+            (left == right).then_some(left)
+        }
         _ => None,
     }
 }
 
 impl Checker<'_> {
-    pub(super) fn unary(&mut self, op: UnaryOp, operand: ast::ExprId, span: Span) -> Checked<ExprId> {
+    pub(super) fn unary(
+        &mut self,
+        op: UnaryOp,
+        operand: ast::ExprId,
+        span: Span,
+    ) -> Checked<ExprId> {
         use UnaryOp::*;
         let operand = self.value(operand)?;
         let ty = self.module[operand].ty;
@@ -51,29 +70,41 @@ impl Checker<'_> {
         let (spelling, is_allowed) = match (op, ty) {
             (Not, _) => ("!", ty == Type::BOOL),
             (Complement, _) => ("~", matches!(ty, Type::Vector(scalar, _) if scalar.is_integer())),
-            (Plus | Negate, _) => {
-                (if op == Plus { "+" } else { "-" }, ty.scalar().is_some_and(|scalar| scalar != Scalar::Bool))
+            (Plus | Negate, _) => (
+                if op == Plus { "+" } else { "-" },
+                ty.scalar().is_some_and(|scalar| scalar != Scalar::Bool),
+            ),
+            (_, Type::Vector(scalar, _) | Type::Matrix(scalar, ..)) if scalar != Scalar::Bool => {
+                ("", true)
             }
-            (_, Type::Vector(scalar, _) | Type::Matrix(scalar, ..)) if scalar != Scalar::Bool => ("", true),
-            _ => {
-                (if matches!(op, PreIncrement | PostIncrement) { "++" } else { "--" }, matches!(ty, Type::Reference(_)))
-            }
+            _ => (
+                if matches!(op, PreIncrement | PostIncrement) { "++" } else { "--" },
+                matches!(ty, Type::Reference(_)),
+            ),
         };
         if !is_allowed {
-            return self.fail(span, format!("`{spelling}` cannot be applied to {}", self.shown(ty)));
+            return self
+                .fail(span, format!("`{spelling}` cannot be applied to {}", self.shown(ty)));
         }
         let step = match op {
             Plus => return Ok(self.rvalue(operand)),
-            Negate | Not | Complement => return Ok(self.node(ExprKind::Unary(op, operand), ty, span)),
+            Negate | Not | Complement => {
+                return Ok(self.node(ExprKind::Unary(op, operand), ty, span));
+            }
             PreIncrement | PostIncrement => Add,
             PreDecrement | PostDecrement => Subtract,
         };
         let scalar = ty.scalar().unwrap_or(Scalar::I32);
-        let one = self.scalar_constant(Type::Vector(scalar, 1), fold::from_integer(scalar, 1), span);
+        let one =
+            self.scalar_constant(Type::Vector(scalar, 1), fold::from_integer(scalar, 1), span);
         self.modify(step, operand, one, matches!(op, PostIncrement | PostDecrement), span)
     }
 
-    pub(super) fn binary_chain(&mut self, first: ast::ExprId, rest: &[(BinaryOp, ast::ExprId)]) -> Checked<ExprId> {
+    pub(super) fn binary_chain(
+        &mut self,
+        first: ast::ExprId,
+        rest: &[(BinaryOp, ast::ExprId)],
+    ) -> Checked<ExprId> {
         let mut left = self.value(first);
         for &(op, right) in rest {
             left = match (left, self.value(right)) {
@@ -86,9 +117,17 @@ impl Checker<'_> {
         left
     }
 
-    pub(super) fn binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> Checked<ExprId> {
+    pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        span: Span,
+    ) -> Checked<ExprId> {
         let (a, b) = (self.module[left].ty, self.module[right].ty);
-        if matches!(op, Add | Subtract) && (matches!(a, Type::Reference(_)) || matches!(b, Type::Reference(_))) {
+        if matches!(op, Add | Subtract)
+            && (matches!(a, Type::Reference(_)) || matches!(b, Type::Reference(_)))
+        {
             return self.reference_arithmetic(op, left, right, span);
         }
         if self.contents(a).or(self.contents(b)).any(Contents::NARROW) {
@@ -97,10 +136,19 @@ impl Checker<'_> {
         }
         if let Equal | NotEqual = op {
             self.check_aggregate_use(a, span, "compared")?;
-            let is_incomparable = self.contents(a).any(Contents::REFERENCE.or(Contents::COOPERATIVE));
-            self.refuse(is_incomparable, span, "references and cooperative matrices cannot be compared")?;
+            let is_incomparable =
+                self.contents(a).any(Contents::REFERENCE.or(Contents::COOPERATIVE));
+            self.refuse(
+                is_incomparable,
+                span,
+                "references and cooperative matrices cannot be compared",
+            )?;
         }
-        let (left, right) = if matches!(op, ShiftLeft | ShiftRight) { (left, right) } else { self.unify(left, right) };
+        let (left, right) = if matches!(op, ShiftLeft | ShiftRight) {
+            (left, right)
+        } else {
+            self.unify(left, right)
+        };
         match result_type(op, self.module[left].ty, self.module[right].ty) {
             Some(ty) => Ok(self.node(ExprKind::Binary(op, left, right), ty, span)),
             None => self.mismatch(op.spelling(), a, b, span),
@@ -108,7 +156,10 @@ impl Checker<'_> {
     }
 
     fn mismatch<T>(&mut self, op: &str, left: Type, right: Type, span: Span) -> Checked<T> {
-        self.fail(span, format!("`{op}` cannot be applied to {} and {}", self.shown(left), self.shown(right)))
+        self.fail(
+            span,
+            format!("`{op}` cannot be applied to {} and {}", self.shown(left), self.shown(right)),
+        )
     }
 
     /// Refuses a type that cannot be copied or compared as a whole.
@@ -118,14 +169,19 @@ impl Checker<'_> {
         }
         self.check_first_class(ty, span, what)?;
         if self.contents(ty).any(Contents::SPECIALIZED) {
-            return self.fail(span, format!("an array sized by a specialization constant cannot be {what} as a whole"));
+            return self.fail(
+                span,
+                format!("an array sized by a specialization constant cannot be {what} as a whole"),
+            );
         }
         self.require_arithmetic(ty, span)
     }
 
     /// The distance in bytes between the block of a reference and the next.
     fn reference_stride(&mut self, id: StructId, span: Span) -> Checked<ExprId> {
-        self.require(&Gate::extension(&[EXT_buffer_reference2]), span, |_| "arithmetic on a buffer reference".into())?;
+        self.require(&Gate::extension(&[EXT_buffer_reference2]), span, |_| {
+            "arithmetic on a buffer reference".into()
+        })?;
         let (types, ty) = (&self.module.types, Type::Struct(id));
         let is_sized = !types[id].members.is_empty() && !types.contents(ty).any(Contents::UNSIZED);
         let (Some(Block { reference_align: Some(align), .. }), Some(layout), true) =
@@ -140,14 +196,23 @@ impl Checker<'_> {
     /// `count` blocks in bytes, if it is an integer.
     fn reference_step(&mut self, id: StructId, count: ExprId, span: Span) -> Checked<ExprId> {
         let stride = self.reference_stride(id, span)?;
-        let is_integer = matches!(self.module[count].ty, Type::Vector(scalar, 1) if scalar.is_integer());
+        let is_integer =
+            matches!(self.module[count].ty, Type::Vector(scalar, 1) if scalar.is_integer());
         self.refuse(!is_integer, span, "only an integer can be added to a buffer reference")?;
-        let (count, stride) = (self.converted(count, Type::UINT64), self.converted(stride, Type::UINT64));
+        let (count, stride) =
+            (self.converted(count, Type::UINT64), self.converted(stride, Type::UINT64));
         Ok(self.node(ExprKind::Binary(Multiply, count, stride), Type::UINT64, span))
     }
 
-    fn reference_arithmetic(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> Checked<ExprId> {
-        let (a, b, long) = (self.module[left].ty, self.module[right].ty, Type::Vector(Scalar::I64, 1));
+    fn reference_arithmetic(
+        &mut self,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        span: Span,
+    ) -> Checked<ExprId> {
+        let (a, b, long) =
+            (self.module[left].ty, self.module[right].ty, Type::Vector(Scalar::I64, 1));
         let (ty, left, right) = match (a, b) {
             (Type::Reference(id), Type::Reference(_)) if op == Subtract && a == b => {
                 let stride = self.reference_stride(id, span)?;
@@ -155,7 +220,9 @@ impl Checker<'_> {
                 let bytes = self.node(ExprKind::Binary(Subtract, left, right), long, span);
                 return Ok(self.node(ExprKind::Binary(Divide, bytes, stride), long, span));
             }
-            (Type::Reference(id), _) => (a, self.converted(left, Type::UINT64), self.reference_step(id, right, span)?),
+            (Type::Reference(id), _) => {
+                (a, self.converted(left, Type::UINT64), self.reference_step(id, right, span)?)
+            }
             (_, Type::Reference(id)) if op == Add => {
                 (b, self.reference_step(id, left, span)?, self.converted(right, Type::UINT64))
             }
@@ -224,7 +291,11 @@ impl Checker<'_> {
         if ty != other {
             return self.fail(
                 span,
-                format!("the branches of `?:` differ in type: {} and {}", self.shown(ty), self.shown(other)),
+                format!(
+                    "the branches of `?:` differ in type: {} and {}",
+                    self.shown(ty),
+                    self.shown(other)
+                ),
             );
         }
         self.check_first_class(ty, span, "the result of `?:`")?;

@@ -2,9 +2,9 @@
 
 use super::{Checked, Checker};
 use crate::builtins::{self, BuiltInFunction, Mode, Signature};
-use crate::diagnostic::{Report, Span};
 use crate::ir::*;
 use crate::language::Gate;
+use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::Name;
 
 #[derive(Clone, Copy)]
@@ -18,7 +18,10 @@ pub(super) type Candidate = (Callee, Signature);
 fn is_exact(signature: &Signature, arguments: &[Type]) -> bool {
     let parameters = signature.parameters.as_slice();
     let mut index = 0;
-    while index < parameters.len() && index < arguments.len() && parameters[index].0 == arguments[index] {
+    while index < parameters.len()
+        && index < arguments.len()
+        && parameters[index].0 == arguments[index]
+    {
         index += 1;
     }
     index == parameters.len() && index == arguments.len()
@@ -27,13 +30,23 @@ fn is_exact(signature: &Signature, arguments: &[Type]) -> bool {
 /// Whether some argument fits `a` better than `b`.
 fn wins_somewhere(a: &Signature, b: &Signature, arguments: &[Type]) -> bool {
     let pairs = a.parameters.iter().zip(&b.parameters);
-    arguments.iter().zip(pairs).any(|(&argument, (a, b))| Checker::is_better_conversion(argument, a.0, b.0))
+    arguments
+        .iter()
+        .zip(pairs)
+        .any(|(&argument, (a, b))| Checker::is_better_conversion(argument, a.0, b.0))
 }
 
 impl Checker<'_> {
-    pub(super) fn resolve(&mut self, name: Name, arguments: &[Type], span: Span) -> Checked<Candidate> {
+    pub(super) fn resolve(
+        &mut self,
+        name: Name,
+        arguments: &[Type],
+        span: Span,
+    ) -> Checked<Candidate> {
         let mut candidates = self.own_candidates(name);
-        if let Some(index) = candidates.iter().position(|candidate| is_exact(&candidate.1, arguments)) {
+        if let Some(index) =
+            candidates.iter().position(|candidate| is_exact(&candidate.1, arguments))
+        {
             return Ok(candidates.swap_remove(index));
         }
         let Module { names, types, .. } = &mut self.module;
@@ -50,7 +63,8 @@ impl Checker<'_> {
         }
         for row in builtins::functions_named(names.text(name.symbol)) {
             row.expand(types, arguments, self.arithmetic, &mut signatures);
-            candidates.extend(signatures.drain(..).map(|signature| (Callee::BuiltIn(row), signature)));
+            candidates
+                .extend(signatures.drain(..).map(|signature| (Callee::BuiltIn(row), signature)));
         }
         self.best(name, candidates, arguments, span)
     }
@@ -63,11 +77,18 @@ impl Checker<'_> {
             Variable { ty, .. } => (ty, Mode::In),
         };
         let candidate = |&id: &FunctionId| {
-            let (parameters, result) =
-                (self.module[id].parameters.iter().map(parameter).collect(), self.module[id].result);
-            (Callee::Own(id), Signature { parameters, result, gate: Gate::ALWAYS, generic: Type::Void })
+            let (parameters, result) = (
+                self.module[id].parameters.iter().map(parameter).collect(),
+                self.module[id].result,
+            );
+            (
+                Callee::Own(id),
+                Signature { parameters, result, gate: Gate::ALWAYS, generic: Type::Void },
+            )
         };
-        self.overloads.get(&name.symbol.0).map_or(Vec::new(), |ids| ids.iter().map(candidate).collect())
+        self.overloads
+            .get(&name.symbol.0)
+            .map_or(Vec::new(), |ids| ids.iter().map(candidate).collect())
     }
 
     fn is_viable(&self, signature: &Signature, arguments: &[Type]) -> bool {
@@ -76,25 +97,40 @@ impl Checker<'_> {
             Mode::InOut | Mode::Memory | Mode::Interpolant => argument == parameter,
             _ => self.converts(argument, parameter),
         };
-        signature.parameters.len() == arguments.len() && arguments.iter().zip(&signature.parameters).all(fits)
+        signature.parameters.len() == arguments.len()
+            && arguments.iter().zip(&signature.parameters).all(fits)
     }
 
     fn is_available(&self, (callee, signature): &Candidate) -> bool {
         match callee {
             Callee::Own(_) => true,
-            Callee::BuiltIn(row) => row.gate.is_open(&self.dialect) && signature.gate.is_open(&self.dialect),
+            Callee::BuiltIn(row) => {
+                row.gate.is_open(&self.dialect) && signature.gate.is_open(&self.dialect)
+            }
         }
     }
 
     /// If only overloads that are not available fit, one of them is returned, so that its gate says what it needs.
-    fn best(&mut self, name: Name, candidates: Vec<Candidate>, arguments: &[Type], span: Span) -> Checked<Candidate> {
-        let fitting = || candidates.iter().filter(|candidate| self.is_viable(&candidate.1, arguments));
-        let mut viable: Vec<&Candidate> = fitting().filter(|candidate| self.is_available(candidate)).collect();
+    fn best(
+        &mut self,
+        name: Name,
+        candidates: Vec<Candidate>,
+        arguments: &[Type],
+        span: Span,
+    ) -> Checked<Candidate> {
+        let fitting =
+            || candidates.iter().filter(|candidate| self.is_viable(&candidate.1, arguments));
+        let mut viable: Vec<&Candidate> =
+            fitting().filter(|candidate| self.is_available(candidate)).collect();
         // A function of the shader's own hides the built-in that has the same parameters.
-        let own: Vec<&Signature> = viable.iter().filter(|c| matches!(c.0, Callee::Own(_))).map(|c| &c.1).collect();
-        viable.retain(|c| matches!(c.0, Callee::Own(_)) || own.iter().all(|own| own.parameters != c.1.parameters));
+        let own: Vec<&Signature> =
+            viable.iter().filter(|c| matches!(c.0, Callee::Own(_))).map(|c| &c.1).collect();
+        viable.retain(|c| {
+            matches!(c.0, Callee::Own(_)) || own.iter().all(|own| own.parameters != c.1.parameters)
+        });
         let beats = |a: &Candidate, b: &Candidate| {
-            std::ptr::eq(a, b) || wins_somewhere(&a.1, &b.1, arguments) && !wins_somewhere(&b.1, &a.1, arguments)
+            std::ptr::eq(a, b)
+                || wins_somewhere(&a.1, &b.1, arguments) && !wins_somewhere(&b.1, &a.1, arguments)
         };
         if let Some(&best) = viable.iter().find(|a| viable.iter().all(|b| beats(a, b))) {
             return Ok(best.clone());
@@ -123,9 +159,11 @@ impl Checker<'_> {
         const SHOWN: usize = 6;
         candidates.retain(|candidate| self.is_available(candidate));
         candidates.sort_by_key(|(_, signature)| {
-            let misses = arguments.iter().zip(&signature.parameters).map(|(&argument, parameter)| {
-                usize::from(argument != parameter.0) + usize::from(!self.converts(argument, parameter.0))
-            });
+            let misses =
+                arguments.iter().zip(&signature.parameters).map(|(&argument, parameter)| {
+                    usize::from(argument != parameter.0)
+                        + usize::from(!self.converts(argument, parameter.0))
+                });
             (signature.parameters.len().abs_diff(arguments.len()), misses.sum::<usize>())
         });
         for (_, signature) in candidates.iter().take(SHOWN) {
@@ -136,8 +174,11 @@ impl Checker<'_> {
             };
             let parameters: Vec<String> = signature.parameters.iter().map(parameter).collect();
             let result = self.module.describe(signature.result);
-            report =
-                report.help(format!("candidate: `{result} {}({})`", self.text(name.symbol), parameters.join(", ")));
+            report = report.help(format!(
+                "candidate: `{result} {}({})`",
+                self.text(name.symbol),
+                parameters.join(", ")
+            ));
         }
         if candidates.len() > SHOWN {
             report = report.help(format!("and {} more", candidates.len() - SHOWN));

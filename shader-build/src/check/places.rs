@@ -3,9 +3,9 @@
 use spirv::BuiltIn;
 
 use super::{Checked, Checker};
-use crate::diagnostic::Report;
 use crate::ir::*;
 use crate::language::Stage;
+use crate::source::diagnostic::Report;
 
 impl Checker<'_> {
     pub(super) fn check_readable(&mut self, expr: ExprId) -> Checked {
@@ -13,7 +13,8 @@ impl Checker<'_> {
         if self.is_write_only(expr) {
             return self.fail(span, "this is `writeonly` and cannot be read");
         }
-        let is_mesh_output = self.dialect.stage == Stage::Mesh && self.storage_of(expr) == Some(Storage::Output);
+        let is_mesh_output =
+            self.dialect.stage == Stage::Mesh && self.storage_of(expr) == Some(Storage::Output);
         self.refuse(is_mesh_output, span, "a mesh shader cannot read its outputs")
     }
 
@@ -22,7 +23,10 @@ impl Checker<'_> {
         if !self.is_write_only(expr) {
             return self.check_readable(expr);
         }
-        self.report(Report::warning(self.module[expr].span, "this is `writeonly`, but is read here"));
+        self.report(Report::warning(
+            self.module[expr].span,
+            "this is `writeonly`, but is read here",
+        ));
         Ok(())
     }
 
@@ -37,14 +41,17 @@ impl Checker<'_> {
 
     /// Whether it is a variable of a reference type, whose memory qualifiers are about what it points to.
     fn is_own_reference(&self, expr: ExprId) -> bool {
-        matches!(self.module[expr], Expr { ty: Type::Reference(_), kind: ExprKind::Variable(_), .. })
+        matches!(
+            self.module[expr],
+            Expr { ty: Type::Reference(_), kind: ExprKind::Variable(_), .. }
+        )
     }
 
     /// The storage of a place. What a reference points to is buffer memory.
     pub(super) fn storage_of(&self, expr: ExprId) -> Option<Storage> {
-        self.module[expr]
-            .is_place
-            .then(|| self.module.root(expr).map_or(Storage::Buffer, |root| self.module[root].storage))
+        self.module[expr].is_place.then(|| {
+            self.module.root(expr).map_or(Storage::Buffer, |root| self.module[root].storage)
+        })
     }
 
     pub(super) fn check_writable(&mut self, expr: ExprId) -> Checked {
@@ -61,9 +68,16 @@ impl Checker<'_> {
                 ExprKind::Member(base, _) => (part, first_index) = (base, None),
                 ExprKind::Index(base, index) => (part, first_index) = (base, Some(index)),
                 ExprKind::Swizzle(base, swizzle) => {
-                    let named = swizzle.as_slice().iter().fold(0_u8, |named, component| named | 1 << component);
+                    let named = swizzle
+                        .as_slice()
+                        .iter()
+                        .fold(0_u8, |named, component| named | 1 << component);
                     let repeats = named.count_ones() != swizzle.len as u32;
-                    self.refuse(repeats, span, "a swizzle that repeats a component cannot be assigned to")?;
+                    self.refuse(
+                        repeats,
+                        span,
+                        "a swizzle that repeats a component cannot be assigned to",
+                    )?;
                     part = base;
                 }
                 ExprKind::NonUniform(_) if part.0 == expr.0 => {
@@ -86,18 +100,32 @@ impl Checker<'_> {
             (Storage::Output, Stage::TessellationControl)
                 if variable.per_vertex && !self.is_invocation_id(first_index) =>
             {
-                return self.fail(span, "a control shader can write only the vertex `[gl_InvocationID]` of an output");
+                return self.fail(
+                    span,
+                    "a control shader can write only the vertex `[gl_InvocationID]` of an output",
+                );
             }
             _ => return Ok(()),
         };
-        let report =
-            Report::error(span, format!("`{}` is {what} and cannot be written", self.module.public_name(variable)));
+        let report = Report::error(
+            span,
+            format!("`{}` is {what} and cannot be written", self.module.public_name(variable)),
+        );
         let is_declared = variable.qualifiers.built_in.is_none();
-        Err(self.report(if is_declared { report.related(variable.span, "declared here") } else { report }))
+        Err(self.report(if is_declared {
+            report.related(variable.span, "declared here")
+        } else {
+            report
+        }))
     }
 
     fn is_invocation_id(&self, index: Option<ExprId>) -> bool {
-        let Some(ExprKind::Variable(variable)) = index.map(|index| self.module[index].kind) else { return false };
-        self.module[variable].qualifiers.built_in.is_some_and(|row| row.built_in == Some(BuiltIn::InvocationId))
+        let Some(ExprKind::Variable(variable)) = index.map(|index| self.module[index].kind) else {
+            return false;
+        };
+        self.module[variable]
+            .qualifiers
+            .built_in
+            .is_some_and(|row| row.built_in == Some(BuiltIn::InvocationId))
     }
 }

@@ -2,11 +2,11 @@
 
 use super::{Checked, Checker};
 use crate::builtins::WORKGROUP;
-use crate::diagnostic::{Report, Span};
 use crate::ir::{Direction, Keyword, Keywords, Packing, Precision, Qualifiers, Storage};
 use crate::language::Extension::*;
 use crate::language::Stage::*;
 use crate::language::{Gate, Stages};
+use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::Qualifier;
 
 /// What a list of qualifiers stands before.
@@ -74,11 +74,15 @@ pub(super) fn precision_named(keyword: Keyword) -> Precision {
 impl Site {
     fn admits(self, keyword: Keyword) -> bool {
         match self {
-            Self::Global | Self::Block | Self::BlockMember | Self::BuiltInMember | Self::Defaults => {
-                keyword != Keyword::InOut
-            }
+            Self::Global
+            | Self::Block
+            | Self::BlockMember
+            | Self::BuiltInMember
+            | Self::Defaults => keyword != Keyword::InOut,
             Self::Local => ANYWHERE.or(Keywords::MEMORY).with(Keyword::Const).has(keyword),
-            Self::Parameter => ANYWHERE.or(Keywords::MEMORY).or(DIRECTIONS).with(Keyword::Const).has(keyword),
+            Self::Parameter => {
+                ANYWHERE.or(Keywords::MEMORY).or(DIRECTIONS).with(Keyword::Const).has(keyword)
+            }
             Self::Result => ANYWHERE.or(Keywords::MEMORY).with(Keyword::Const).has(keyword),
             Self::StructMember => PRECISION.with(Keyword::Precise).has(keyword),
         }
@@ -100,7 +104,12 @@ impl Site {
 
 impl Checker<'_> {
     /// `storage` is what applies unless a storage qualifier is written; for a block member, the block's.
-    pub(super) fn qualifiers(&mut self, list: &[Qualifier], site: Site, storage: Storage) -> Checked<Declared> {
+    pub(super) fn qualifiers(
+        &mut self,
+        list: &[Qualifier],
+        site: Site,
+        storage: Storage,
+    ) -> Checked<Declared> {
         let mut declared = Declared {
             storage,
             qualifiers: Qualifiers::default(),
@@ -141,14 +150,18 @@ impl Checker<'_> {
         declared: &mut Declared,
     ) -> Checked {
         if !site.admits(keyword) {
-            return self.fail(span, format!("this qualifier cannot be used on {}", site.describe()));
+            return self
+                .fail(span, format!("this qualifier cannot be used on {}", site.describe()));
         }
         self.refuse(before.has(keyword), span, "this qualifier is written twice")?;
         if !STORAGE.has(keyword) {
-            if let Some((_, kind)) = EXCLUSIVE.iter().find(|(group, _)| group.has(keyword) && group.any(before)) {
+            if let Some((_, kind)) =
+                EXCLUSIVE.iter().find(|(group, _)| group.has(keyword) && group.any(before))
+            {
                 return self.fail(span, format!("only one {kind} qualifier can be used"));
             }
-            declared.qualifiers.precision = declared.qualifiers.precision.max(precision_named(keyword));
+            declared.qualifiers.precision =
+                declared.qualifiers.precision.max(precision_named(keyword));
             return self.keyword_stage(keyword, span);
         }
         if site == Site::Parameter {
@@ -165,15 +178,21 @@ impl Checker<'_> {
         let is_same = storage == declared.storage
             || matches!(
                 (storage, declared.storage),
-                (Storage::Uniform, Storage::PushConstant) | (Storage::Buffer, Storage::ShaderRecord)
+                (Storage::Uniform, Storage::PushConstant)
+                    | (Storage::Buffer, Storage::ShaderRecord)
             );
         self.refuse(!is_same, span, "a member's storage qualifier must be that of its block")
     }
 
     fn direction(&mut self, written: Keywords, span: Span) -> Checked<Direction> {
-        let (reads, writes, both) = (written.has(Keyword::In), written.has(Keyword::Out), written.has(Keyword::InOut));
+        let (reads, writes, both) =
+            (written.has(Keyword::In), written.has(Keyword::Out), written.has(Keyword::InOut));
         self.refuse(both && (reads || writes), span, "only one storage qualifier can be used")?;
-        self.refuse(written.has(Keyword::Const) && (writes || both), span, "a `const` parameter cannot be `out`")?;
+        self.refuse(
+            written.has(Keyword::Const) && (writes || both),
+            span,
+            "a `const` parameter cannot be `out`",
+        )?;
         Ok(match (reads, writes) {
             _ if both => Direction::InOut,
             (true, true) => Direction::InOut,
@@ -184,8 +203,12 @@ impl Checker<'_> {
 
     fn keyword_stage(&mut self, keyword: Keyword, span: Span) -> Checked {
         let gate = match keyword {
-            Keyword::Patch => Gate::ALWAYS.only(Stages::of(&[TessellationControl, TessellationEvaluation])),
-            Keyword::PerPrimitive => Gate::extension(&[EXT_mesh_shader]).only(Stages::of(&[Mesh, Fragment])).spirv(4),
+            Keyword::Patch => {
+                Gate::ALWAYS.only(Stages::of(&[TessellationControl, TessellationEvaluation]))
+            }
+            Keyword::PerPrimitive => {
+                Gate::extension(&[EXT_mesh_shader]).only(Stages::of(&[Mesh, Fragment])).spirv(4)
+            }
             Keyword::PerVertex => Gate::ALWAYS.only(Stages::of(&[Fragment])),
             _ => return Ok(()),
         };
@@ -193,7 +216,8 @@ impl Checker<'_> {
     }
 
     fn storage(&mut self, keyword: Keyword, span: Span) -> Checked<Storage> {
-        const PIPELINE: Stages = Stages::of(&[Vertex, TessellationControl, TessellationEvaluation, Geometry, Fragment]);
+        const PIPELINE: Stages =
+            Stages::of(&[Vertex, TessellationControl, TessellationEvaluation, Geometry, Fragment]);
         let (storage, stages) = match keyword {
             Keyword::In => (Storage::Input, PIPELINE.or(WORKGROUP)),
             Keyword::Out => (Storage::Output, PIPELINE.or(Stages::of(&[Mesh]))),
@@ -202,20 +226,31 @@ impl Checker<'_> {
             Keyword::Attribute | Keyword::Varying => return self.legacy_storage(keyword, span),
             Keyword::Shared => (Storage::Shared, WORKGROUP),
             Keyword::TaskPayloadShared => (Storage::TaskPayload, Stages::of(&[Task, Mesh])),
-            Keyword::RayPayload => (Storage::RayPayload, Stages::of(&[RayGeneration, AnyHit, ClosestHit, Miss])),
-            Keyword::RayPayloadIn => (Storage::RayPayloadIn, Stages::of(&[AnyHit, ClosestHit, Miss])),
-            Keyword::HitAttribute => (Storage::HitAttribute, Stages::of(&[Intersection, AnyHit, ClosestHit])),
-            Keyword::CallableData => (Storage::CallableData, Stages::of(&[RayGeneration, ClosestHit, Miss, Callable])),
+            Keyword::RayPayload => {
+                (Storage::RayPayload, Stages::of(&[RayGeneration, AnyHit, ClosestHit, Miss]))
+            }
+            Keyword::RayPayloadIn => {
+                (Storage::RayPayloadIn, Stages::of(&[AnyHit, ClosestHit, Miss]))
+            }
+            Keyword::HitAttribute => {
+                (Storage::HitAttribute, Stages::of(&[Intersection, AnyHit, ClosestHit]))
+            }
+            Keyword::CallableData => {
+                (Storage::CallableData, Stages::of(&[RayGeneration, ClosestHit, Miss, Callable]))
+            }
             Keyword::CallableDataIn => (Storage::CallableDataIn, Stages::of(&[Callable])),
             _ => return Ok(Storage::Constant),
         };
-        self.require(&Gate::ALWAYS.only(stages), span, |_| "this storage qualifier".into()).map(|()| storage)
+        self.require(&Gate::ALWAYS.only(stages), span, |_| "this storage qualifier".into())
+            .map(|()| storage)
     }
 
     fn legacy_storage(&mut self, keyword: Keyword, span: Span) -> Checked<Storage> {
         let (name, storage) = match (keyword, self.dialect.stage) {
             (Keyword::Attribute, Vertex) => ("attribute", Storage::Input),
-            (Keyword::Attribute, _) => return self.fail(span, "`attribute` can be used only in vertex shaders"),
+            (Keyword::Attribute, _) => {
+                return self.fail(span, "`attribute` can be used only in vertex shaders");
+            }
             (_, Vertex) => ("varying", Storage::Output),
             _ => ("varying", Storage::Input),
         };
@@ -223,7 +258,11 @@ impl Checker<'_> {
             true => Report::error(span, format!("`{name}` was removed from this version of GLSL")),
             false => Report::warning(span, format!("`{name}` is deprecated")),
         };
-        self.report(report.help(if storage == Storage::Input { "write `in`" } else { "write `out`" }));
+        self.report(report.help(if storage == Storage::Input {
+            "write `in`"
+        } else {
+            "write `out`"
+        }));
         Ok(storage)
     }
 }

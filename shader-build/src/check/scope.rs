@@ -2,9 +2,9 @@
 
 use super::{Checked, Checker, Reported};
 use crate::builtins;
-use crate::diagnostic::{Report, Span, nearest};
 use crate::ir::{Precision, Type, VariableId};
-use crate::names::Symbol;
+use crate::source::diagnostic::{Report, Span, nearest};
+use crate::source::names::Symbol;
 use crate::syntax::ast::Name;
 
 #[derive(Clone, Copy)]
@@ -74,11 +74,16 @@ impl Scopes {
     /// The name's meaning and declaration in the current scope alone.
     pub fn get_here(&self, symbol: Symbol) -> Option<(Meaning, Span)> {
         let at = self.innermost.as_slice()[symbol.0 as usize];
-        if at > self.start.0 { Some((self.entries[at - 1].meaning, self.entries[at - 1].name.span)) } else { None }
+        if at > self.start.0 {
+            Some((self.entries[at - 1].meaning, self.entries[at - 1].name.span))
+        } else {
+            None
+        }
     }
 
     pub fn insert(&mut self, name: Name, meaning: Meaning) {
-        let hidden = std::mem::replace(&mut self.innermost[name.symbol.0 as usize], self.entries.len() + 1);
+        let hidden =
+            std::mem::replace(&mut self.innermost[name.symbol.0 as usize], self.entries.len() + 1);
         self.entries.push(Entry { name, meaning, hidden });
     }
 }
@@ -88,8 +93,8 @@ impl Checker<'_> {
         self.check_name(name)?;
         match (self.scopes.get_here(name.symbol), meaning) {
             (None | Some((Meaning::Poisoned, _)), _) => self.scopes.insert(name, meaning),
-            (Some((Meaning::Function, _)), Meaning::Function) | (Some((Meaning::BlockName, _)), Meaning::BlockName) => {
-            }
+            (Some((Meaning::Function, _)), Meaning::Function)
+            | (Some((Meaning::BlockName, _)), Meaning::BlockName) => {}
             (Some((_, earlier)), _) => return Err(self.declared_twice(name, earlier)),
         }
         Ok(())
@@ -101,7 +106,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn poison(&mut self, name: Name) {
-        if self.scopes.get_here(name.symbol).is_none() && builtins::type_named(self.text(name.symbol)).is_none() {
+        if self.scopes.get_here(name.symbol).is_none()
+            && builtins::type_named(self.text(name.symbol)).is_none()
+        {
             self.scopes.insert(name, Meaning::Poisoned);
         }
     }
@@ -110,24 +117,37 @@ impl Checker<'_> {
     pub(super) fn check_name(&mut self, name: Name) -> Checked {
         let text = self.text(name.symbol);
         if let [b'g', b'l', b'_', ..] = text.as_bytes() {
-            return self.fail(name.span, format!("`{text}`: names that start with `gl_` are reserved"));
+            return self
+                .fail(name.span, format!("`{text}`: names that start with `gl_` are reserved"));
         }
         match builtins::type_named(text) {
-            Some((_, gate)) if gate.is_provided(&self.dialect) => {
-                self.fail(name.span, format!("`{text}` is a built-in type, and cannot be used as a name"))
-            }
+            Some((_, gate)) if gate.is_provided(&self.dialect) => self.fail(
+                name.span,
+                format!("`{text}` is a built-in type, and cannot be used as a name"),
+            ),
             _ => Ok(()),
         }
     }
 
     /// Reports an unknown name once in its scope, with the nearest of the names in scope and `others`.
-    pub(super) fn undeclared(&mut self, name: Name, kind: &str, others: &[&'static str]) -> Reported {
+    pub(super) fn undeclared(
+        &mut self,
+        name: Name,
+        kind: &str,
+        others: &[&'static str],
+    ) -> Reported {
         /// Each suggestion reads every name in scope, so a file full of mistakes gets only its first ones.
         const SUGGESTIONS: usize = 50;
         let text = self.text(name.symbol);
         let mut report = Report::error(name.span, format!("cannot find {kind} `{text}`"));
-        let known = self.scopes.entries.iter().rev().filter(|entry| !matches!(entry.meaning, Meaning::Poisoned));
-        let candidates = known.map(|entry| self.text(entry.name.symbol)).chain(others.iter().copied());
+        let known = self
+            .scopes
+            .entries
+            .iter()
+            .rev()
+            .filter(|entry| !matches!(entry.meaning, Meaning::Poisoned));
+        let candidates =
+            known.map(|entry| self.text(entry.name.symbol)).chain(others.iter().copied());
         if let Some(replacement) = replacement_for(text) {
             report = report.help(replacement);
         } else if self.reports.len() < SUGGESTIONS
@@ -145,7 +165,9 @@ fn replacement_for(name: &str) -> Option<&'static str> {
     Some(match name {
         "gl_VertexID" => "Vulkan calls it `gl_VertexIndex`",
         "gl_InstanceID" => "Vulkan calls it `gl_InstanceIndex`",
-        "atomic_uint" => "Vulkan has no atomic counters: use a `uint` in a buffer block with `atomicAdd`",
+        "atomic_uint" => {
+            "Vulkan has no atomic counters: use a `uint` in a buffer block with `atomicAdd`"
+        }
         "texture1D" | "texture2D" | "texture3D" | "textureCube" | "shadow2D" => "use `texture`",
         "texture2DLod" | "textureCubeLod" => "use `textureLod`",
         "texture2DProj" | "shadow2DProj" => "use `textureProj`",

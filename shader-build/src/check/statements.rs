@@ -5,16 +5,17 @@ use spirv::{LoopControl, SelectionControl};
 
 use super::{Checked, Checker, Reported};
 use crate::builtins::FRAGMENT;
-use crate::diagnostic::{Report, Span};
 use crate::fold;
 use crate::ir::*;
 use crate::language::Extension::*;
 use crate::language::{Gate, Stage, Stages};
+use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::{self, Attribute, Condition, StatementKind as Syntax};
 
 /// SPIR-V's limit.
 const MAX_CASES: usize = 16_383;
-const ATTRIBUTES: Gate = Gate::extension(&[EXT_control_flow_attributes, EXT_control_flow_attributes2]);
+const ATTRIBUTES: Gate =
+    Gate::extension(&[EXT_control_flow_attributes, EXT_control_flow_attributes2]);
 
 /// Where in a function the checker is.
 pub(super) struct Body {
@@ -53,10 +54,18 @@ impl Checker<'_> {
                 self.scopes.leave(outer);
                 return Ok(());
             }
-            Syntax::If { arms, otherwise, attributes } => self.if_statement(arms, otherwise.as_deref(), attributes)?,
-            Syntax::Switch { selector, body, attributes } => self.switch(*selector, body, attributes)?,
-            Syntax::Label(_) => return self.fail(span, "a label must stand directly in a `switch`"),
-            Syntax::Loop(syntax) => self.nested(Some((true, true)), |checker| checker.loop_statement(syntax, block))?,
+            Syntax::If { arms, otherwise, attributes } => {
+                self.if_statement(arms, otherwise.as_deref(), attributes)?
+            }
+            Syntax::Switch { selector, body, attributes } => {
+                self.switch(*selector, body, attributes)?
+            }
+            Syntax::Label(_) => {
+                return self.fail(span, "a label must stand directly in a `switch`");
+            }
+            Syntax::Loop(syntax) => {
+                self.nested(Some((true, true)), |checker| checker.loop_statement(syntax, block))?
+            }
             Syntax::Return(value) => self.return_statement(*value, span)?,
             Syntax::Jump(jump) => self.jump(*jump, span)?,
         };
@@ -66,7 +75,8 @@ impl Checker<'_> {
 
     /// `float;` declares nothing, but is allowed.
     fn is_bare_type(&mut self, expr: ast::ExprId) -> bool {
-        let ast::Expr { kind: ast::ExprKind::Name(symbol), span } = self.ast.exprs[expr.0 as usize] else {
+        let ast::Expr { kind: ast::ExprKind::Name(symbol), span } = self.ast.exprs[expr.0 as usize]
+        else {
             return false;
         };
         !matches!(self.type_named(ast::Name { symbol, span }), Ok(None))
@@ -76,7 +86,8 @@ impl Checker<'_> {
     fn nested<T>(&mut self, jumps: Option<(bool, bool)>, check: impl FnOnce(&mut Self) -> T) -> T {
         let outer_scope = self.scopes.enter();
         let outer = self.body.as_mut().map(|body| {
-            let (outer, (breaks, continues)) = ((body.can_break, body.can_continue), jumps.unwrap_or_default());
+            let (outer, (breaks, continues)) =
+                ((body.can_break, body.can_continue), jumps.unwrap_or_default());
             (body.can_break, body.can_continue, body.nesting) =
                 (outer.0 || breaks, outer.1 || continues, body.nesting + 1);
             outer
@@ -101,10 +112,15 @@ impl Checker<'_> {
         otherwise: Option<&ast::Statement>,
         attributes: &[Attribute],
     ) -> Checked<Statement> {
-        let checked: Vec<_> =
-            arms.iter().map(|(condition, body)| (self.condition(*condition), self.branch(body))).collect();
+        let checked: Vec<_> = arms
+            .iter()
+            .map(|(condition, body)| (self.condition(*condition), self.branch(body)))
+            .collect();
         let otherwise = otherwise.map_or(Vec::new(), |body| self.branch(body));
-        let arms = checked.into_iter().map(|(condition, body)| Ok((condition?, body))).collect::<Checked<_>>()?;
+        let arms = checked
+            .into_iter()
+            .map(|(condition, body)| Ok((condition?, body)))
+            .collect::<Checked<_>>()?;
         Ok(Statement::If { arms, otherwise, control: self.selection_control(attributes)? })
     }
 
@@ -120,7 +136,8 @@ impl Checker<'_> {
                 Scalar::integer(scalar.width().max(32), scalar.is_signed())
             }
             Expr { ty, span, .. } => {
-                return self.fail(span, format!("a `switch` needs an integer, not {}", self.shown(ty)));
+                return self
+                    .fail(span, format!("a `switch` needs an integer, not {}", self.shown(ty)));
             }
         };
         selector = self.converted(selector, Type::Vector(scalar, 1));
@@ -134,7 +151,8 @@ impl Checker<'_> {
     }
 
     fn cases(&mut self, scalar: Scalar, body: &[ast::Statement]) -> Checked<Vec<Case>> {
-        let (mut cases, mut labels, mut follows_label) = (Vec::<Case>::new(), FxHashMap::default(), false);
+        let (mut cases, mut labels, mut follows_label) =
+            (Vec::<Case>::new(), FxHashMap::default(), false);
         for statement in body {
             let span = statement.span;
             if matches!(statement.kind, Syntax::Label(_)) && !follows_label {
@@ -148,13 +166,16 @@ impl Checker<'_> {
                 let _ = self.statement(statement, &mut case.body);
                 continue;
             };
-            let Ok(value) = label.map(|value| self.integer_constant(value, "a `case` label")).transpose() else {
+            let Ok(value) =
+                label.map(|value| self.integer_constant(value, "a `case` label")).transpose()
+            else {
                 continue;
             };
             let value = value.map(|value| fold::from_integer(scalar, value));
             if let Some(earlier) = labels.insert(value, span) {
                 self.report(
-                    Report::error(span, "the `switch` already has this label").related(earlier, "first used here"),
+                    Report::error(span, "the `switch` already has this label")
+                        .related(earlier, "first used here"),
                 );
             }
             if labels.len() > MAX_CASES {
@@ -167,7 +188,11 @@ impl Checker<'_> {
     }
 
     /// The loop's first clause goes to `block`.
-    fn loop_statement(&mut self, syntax: &ast::Loop, block: &mut Vec<Statement>) -> Checked<Statement> {
+    fn loop_statement(
+        &mut self,
+        syntax: &ast::Loop,
+        block: &mut Vec<Statement>,
+    ) -> Checked<Statement> {
         let (mut body, tests_first) = (Vec::new(), syntax.tests_first);
         if !tests_first {
             body = self.branch(&syntax.body);
@@ -175,7 +200,8 @@ impl Checker<'_> {
         if let Some(init) = &syntax.init {
             let _ = self.statement(init, block);
         }
-        let condition = syntax.condition.as_ref().map(|condition| self.loop_condition(condition)).transpose();
+        let condition =
+            syntax.condition.as_ref().map(|condition| self.loop_condition(condition)).transpose();
         let step = syntax.step.map(|step| self.effect(step)).transpose();
         // The body of a `for` or `while` shares the scope of its header.
         match &syntax.body.kind {
@@ -184,7 +210,13 @@ impl Checker<'_> {
             _ => self.statements(std::slice::from_ref(&syntax.body), &mut body),
         }
         let controls = self.loop_controls(&syntax.attributes)?;
-        Ok(Statement::Loop(Box::new(Loop { condition: condition?, step: step?, body, tests_first, controls })))
+        Ok(Statement::Loop(Box::new(Loop {
+            condition: condition?,
+            step: step?,
+            body,
+            tests_first,
+            controls,
+        })))
     }
 
     fn loop_condition(&mut self, condition: &Condition) -> Checked<ExprId> {
@@ -198,8 +230,12 @@ impl Checker<'_> {
             Some(Statement::Expr(assignment)) => assignment,
             _ => self.name(declarator.name)?,
         };
-        self.refuse(self.module[value].ty != Type::BOOL, declarator.name.span, "a condition must be a `bool`")
-            .map(|()| value)
+        self.refuse(
+            self.module[value].ty != Type::BOOL,
+            declarator.name.span,
+            "a condition must be a `bool`",
+        )
+        .map(|()| value)
     }
 
     fn selection_control(&mut self, attributes: &[Attribute]) -> Checked<SelectionControl> {
@@ -216,34 +252,42 @@ impl Checker<'_> {
     }
 
     /// A later hint replaces an earlier one that it contradicts. Hints that the SPIR-V version lacks are dropped.
-    fn loop_controls(&mut self, attributes: &[Attribute]) -> Checked<Vec<(LoopControl, Option<u32>)>> {
+    fn loop_controls(
+        &mut self,
+        attributes: &[Attribute],
+    ) -> Checked<Vec<(LoopControl, Option<u32>)>> {
         use LoopControl as C;
         let mut controls: Vec<(C, Option<u32>)> = Vec::new();
         for attribute in attributes {
             let span = attribute.name.span;
             self.require(&ATTRIBUTES, span, |_| "an attribute".into())?;
-            let (control, spirv, rivals) = match (self.text(attribute.name.symbol), attribute.arguments.len()) {
-                ("unroll", 0) => (C::UNROLL, 0, C::DONT_UNROLL),
-                ("dont_unroll" | "loop", 0) => (C::DONT_UNROLL, 0, C::UNROLL | C::PEEL_COUNT | C::PARTIAL_COUNT),
-                ("dependency_infinite", 0) => (C::DEPENDENCY_INFINITE, 1, C::DEPENDENCY_LENGTH),
-                ("dependency_length", 1) => (C::DEPENDENCY_LENGTH, 1, C::DEPENDENCY_INFINITE),
-                ("min_iterations", 1) => (C::MIN_ITERATIONS, 4, C::NONE),
-                ("max_iterations", 1) => (C::MAX_ITERATIONS, 4, C::NONE),
-                ("iteration_multiple", 1) => (C::ITERATION_MULTIPLE, 4, C::NONE),
-                ("peel_count", 1) => (C::PEEL_COUNT, 4, C::DONT_UNROLL),
-                ("partial_count", 1) => (C::PARTIAL_COUNT, 4, C::DONT_UNROLL),
-                _ => {
-                    self.ignore_attribute(attribute);
-                    continue;
-                }
-            };
+            let (control, spirv, rivals) =
+                match (self.text(attribute.name.symbol), attribute.arguments.len()) {
+                    ("unroll", 0) => (C::UNROLL, 0, C::DONT_UNROLL),
+                    ("dont_unroll" | "loop", 0) => {
+                        (C::DONT_UNROLL, 0, C::UNROLL | C::PEEL_COUNT | C::PARTIAL_COUNT)
+                    }
+                    ("dependency_infinite", 0) => (C::DEPENDENCY_INFINITE, 1, C::DEPENDENCY_LENGTH),
+                    ("dependency_length", 1) => (C::DEPENDENCY_LENGTH, 1, C::DEPENDENCY_INFINITE),
+                    ("min_iterations", 1) => (C::MIN_ITERATIONS, 4, C::NONE),
+                    ("max_iterations", 1) => (C::MAX_ITERATIONS, 4, C::NONE),
+                    ("iteration_multiple", 1) => (C::ITERATION_MULTIPLE, 4, C::NONE),
+                    ("peel_count", 1) => (C::PEEL_COUNT, 4, C::DONT_UNROLL),
+                    ("partial_count", 1) => (C::PARTIAL_COUNT, 4, C::DONT_UNROLL),
+                    _ => {
+                        self.ignore_attribute(attribute);
+                        continue;
+                    }
+                };
             let operand = attribute
                 .arguments
                 .first()
                 .map(|&value| self.integer_constant(value, "an attribute's value"))
                 .transpose()?;
-            let lowest = i128::from(control.intersects(C::DEPENDENCY_LENGTH | C::ITERATION_MULTIPLE));
-            let is_out_of_range = operand.is_some_and(|value| value < lowest || value > u32::MAX.into());
+            let lowest =
+                i128::from(control.intersects(C::DEPENDENCY_LENGTH | C::ITERATION_MULTIPLE));
+            let is_out_of_range =
+                operand.is_some_and(|value| value < lowest || value > u32::MAX.into());
             self.refuse(is_out_of_range, span, "the attribute's value is out of range")?;
             controls.retain(|known| !known.0.intersects(rivals | control));
             if spirv <= self.module.spirv {
@@ -260,24 +304,39 @@ impl Checker<'_> {
         let function = body.function;
         let value = match (value, self.module[function].result) {
             (None, Type::Void) => return Ok(Statement::Return(None, span)),
-            (None, result) => return self.fail(span, format!("this function must return {}", self.shown(result))),
-            (Some(_), Type::Void) => return self.fail(span, "a `void` function cannot return a value"),
-            (Some(value), result) => self.value(value).and_then(|value| self.coerce(value, result))?,
+            (None, result) => {
+                return self
+                    .fail(span, format!("this function must return {}", self.shown(result)));
+            }
+            (Some(_), Type::Void) => {
+                return self.fail(span, "a `void` function cannot return a value");
+            }
+            (Some(value), result) => {
+                self.value(value).and_then(|value| self.coerce(value, result))?
+            }
         };
         self.module[function].results.push(value);
         Ok(Statement::Return(Some(value), span))
     }
 
     fn jump(&mut self, jump: Jump, span: Span) -> Checked<Statement> {
-        let Some(&Body { can_break, can_continue, .. }) = self.body.as_ref() else { return Err(Reported) };
+        let Some(&Body { can_break, can_continue, .. }) = self.body.as_ref() else {
+            return Err(Reported);
+        };
         match jump {
-            Jump::Break => self.refuse(!can_break, span, "`break` must be inside a loop or a `switch`")?,
-            Jump::Continue => self.refuse(!can_continue, span, "`continue` must be inside a loop")?,
+            Jump::Break => {
+                self.refuse(!can_break, span, "`break` must be inside a loop or a `switch`")?
+            }
+            Jump::Continue => {
+                self.refuse(!can_continue, span, "`continue` must be inside a loop")?
+            }
             Jump::Discard | Jump::Demote | Jump::TerminateInvocation => {
                 self.require(&Gate::ALWAYS.only(FRAGMENT), span, |_| "this statement".into())?
             }
             Jump::IgnoreIntersection | Jump::TerminateRay => {
-                self.require(&Gate::ALWAYS.only(Stages::of(&[Stage::AnyHit])), span, |_| "this statement".into())?;
+                self.require(&Gate::ALWAYS.only(Stages::of(&[Stage::AnyHit])), span, |_| {
+                    "this statement".into()
+                })?;
             }
         }
         Ok(Statement::Jump(jump, span))

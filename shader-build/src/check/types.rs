@@ -6,9 +6,9 @@ use super::qualifiers::Site;
 use super::scope::Meaning;
 use super::{Checked, Checker, Reported};
 use crate::builtins::{self, arithmetic_gate};
-use crate::diagnostic::Span;
 use crate::ir::*;
 use crate::language::Gate;
+use crate::source::diagnostic::Span;
 use crate::syntax::ast::{self, BaseType, Dimension, Members, Name, TypeSpecifier};
 
 /// SPIR-V's limits on one struct.
@@ -26,8 +26,12 @@ impl Checker<'_> {
             Some(_) => return Ok(None),
             None => {}
         }
-        let Some((ty, gate)) = builtins::type_named(self.text(name.symbol)) else { return Ok(None) };
-        self.require(&gate, name.span, |checker| format!("the type {}", checker.quoted(name.symbol)))?;
+        let Some((ty, gate)) = builtins::type_named(self.text(name.symbol)) else {
+            return Ok(None);
+        };
+        self.require(&gate, name.span, |checker| {
+            format!("the type {}", checker.quoted(name.symbol))
+        })?;
         Ok(Some(ty))
     }
 
@@ -37,7 +41,9 @@ impl Checker<'_> {
             None if self.scopes.get(name.symbol).is_some() => {
                 self.fail(name.span, format!("{} is not a type", self.quoted(name.symbol)))
             }
-            None => Err(self.undeclared(name, "the type", &builtins::type_names().collect::<Vec<_>>())),
+            None => {
+                Err(self.undeclared(name, "the type", &builtins::type_names().collect::<Vec<_>>()))
+            }
         }
     }
 
@@ -49,7 +55,9 @@ impl Checker<'_> {
                 name.iter().filter(|_| ty.is_err()).for_each(|&name| self.poison(name));
                 ty?
             }
-            BaseType::CooperativeMatrix { component, arguments } => self.cooperative_matrix(*component, arguments)?,
+            BaseType::CooperativeMatrix { component, arguments } => {
+                self.cooperative_matrix(*component, arguments)?
+            }
         };
         self.arrayed(base, &specifier.dimensions)
     }
@@ -58,7 +66,8 @@ impl Checker<'_> {
         while let [outer @ .., dimension] = dimensions {
             self.refuse(ty == Type::Void, dimension.span, "there are no arrays of `void`")?;
             if let Type::Array(_) = ty {
-                let gate = Gate::since(430, 310).or(&[crate::language::Extension::ARB_arrays_of_arrays]);
+                let gate =
+                    Gate::since(430, 310).or(&[crate::language::Extension::ARB_arrays_of_arrays]);
                 self.require(&gate, dimension.span, |_| "an array of arrays".into())?;
             }
             let length = match dimension.size {
@@ -78,10 +87,16 @@ impl Checker<'_> {
 
     fn check_type_limits(&mut self, ty: Type, span: Span) -> Checked {
         if self.module.types.depth(ty) > MAX_DEPTH {
-            return self.fail(span, format!("arrays and structs nest deeper than the limit of {MAX_DEPTH}"));
+            return self.fail(
+                span,
+                format!("arrays and structs nest deeper than the limit of {MAX_DEPTH}"),
+            );
         }
         if self.module.types.components(ty) > MAX_COMPONENTS {
-            return self.fail(span, format!("the type has more than the limit of {MAX_COMPONENTS} scalars"));
+            return self.fail(
+                span,
+                format!("the type has more than the limit of {MAX_COMPONENTS} scalars"),
+            );
         }
         Ok(())
     }
@@ -91,19 +106,25 @@ impl Checker<'_> {
         let mut expr = self.value(expr)?;
         let Expr { ty, span, .. } = self.module[expr];
         let value = match (ty, self.module.value(expr)) {
-            (Type::Vector(scalar, 1), Some(&[bits])) if scalar.is_integer() => crate::fold::integer(scalar, bits),
+            (Type::Vector(scalar, 1), Some(&[bits])) if scalar.is_integer() => {
+                crate::fold::integer(scalar, bits)
+            }
             _ => return self.fail(span, format!("{what} must be a constant integer expression")),
         };
         let is_constant = self.module[expr].is_constant();
         if value > i32::MAX.into() || is_constant && value < lowest.into() {
-            return self.fail(span, format!("{what} must be from {lowest} to {}, but is {value}", i32::MAX));
+            return self.fail(
+                span,
+                format!("{what} must be from {lowest} to {}, but is {value}", i32::MAX),
+            );
         }
         if is_constant {
             return Ok(Length::Fixed(value as u32));
         }
         // Every mention of one named constant, or of another name for it, gives the same type.
         if let ExprKind::Variable(mut variable) = self.module[expr].kind {
-            while let Some(ExprKind::Variable(same)) = self.module[variable].initializer.map(|it| self.module[it].kind)
+            while let Some(ExprKind::Variable(same)) =
+                self.module[variable].initializer.map(|it| self.module[it].kind)
             {
                 variable = same;
             }
@@ -115,7 +136,9 @@ impl Checker<'_> {
     fn structure(&mut self, name: Option<Name>, lines: &[Members], span: Span) -> Checked<Type> {
         let span = name.map_or(span, |name| name.span);
         let members = self.members(lines, Site::StructMember, Storage::Local)?;
-        if let Some(member) = members.iter().find(|member| self.contents(member.ty).any(Contents::UNSIZED)) {
+        if let Some(member) =
+            members.iter().find(|member| self.contents(member.ty).any(Contents::UNSIZED))
+        {
             return self.fail(member.span, "an array in a struct needs a size");
         }
         let id = self.module.types.add_struct(name.map(|name| name.symbol), span, None);
@@ -137,11 +160,16 @@ impl Checker<'_> {
         let mut seen = FxHashMap::default();
         for (index, member) in members.iter().enumerate() {
             let earlier = match members.len() {
-                ..=FEW => members[..index].iter().find(|other| other.name.0 == member.name.0).map(|other| other.span),
+                ..=FEW => members[..index]
+                    .iter()
+                    .find(|other| other.name.0 == member.name.0)
+                    .map(|other| other.span),
                 _ => seen.insert(member.name.0, member.span),
             };
             if let Some(earlier) = earlier {
-                return Err(self.declared_twice(Name { symbol: member.name, span: member.span }, earlier));
+                return Err(
+                    self.declared_twice(Name { symbol: member.name, span: member.span }, earlier)
+                );
             }
         }
         self.module.types.set_members(id, members);
@@ -149,7 +177,12 @@ impl Checker<'_> {
     }
 
     /// The members of a struct, or of a block in `storage`, each with its own qualifiers alone.
-    pub(super) fn members(&mut self, lines: &[Members], site: Site, storage: Storage) -> Checked<Vec<Member>> {
+    pub(super) fn members(
+        &mut self,
+        lines: &[Members],
+        site: Site,
+        storage: Storage,
+    ) -> Checked<Vec<Member>> {
         let (mut members, mut outcome) = (Vec::with_capacity(lines.len()), Ok(()));
         for line in lines {
             outcome = self.member_line(line, site, storage, &mut members).and(outcome);
@@ -157,10 +190,20 @@ impl Checker<'_> {
         outcome.map(|()| members)
     }
 
-    fn member_line(&mut self, line: &Members, site: Site, storage: Storage, members: &mut Vec<Member>) -> Checked {
+    fn member_line(
+        &mut self,
+        line: &Members,
+        site: Site,
+        storage: Storage,
+        members: &mut Vec<Member>,
+    ) -> Checked {
         let specifier = &line.ty.specifier;
         let is_definition = matches!(specifier.base, BaseType::Struct { .. });
-        self.refuse(is_definition, specifier.span, "a struct cannot be defined inside a struct or block")?;
+        self.refuse(
+            is_definition,
+            specifier.span,
+            "a struct cannot be defined inside a struct or block",
+        )?;
         let declared = self.qualifiers(&line.ty.qualifiers, site, storage)?;
         let base = self.specifier(specifier)?;
         self.refuse(base == Type::Void, specifier.span, "a member cannot be `void`")?;
@@ -171,7 +214,11 @@ impl Checker<'_> {
                 self.check_name(declarator.name)?;
             }
             let ty = self.arrayed(base, &declarator.dimensions)?;
-            self.refuse(self.contents(ty).any(Contents::RAY_QUERY), span, "a member cannot be a ray query")?;
+            self.refuse(
+                self.contents(ty).any(Contents::RAY_QUERY),
+                span,
+                "a member cannot be a ray query",
+            )?;
             members.push(Member {
                 name: symbol,
                 span,
@@ -191,8 +238,12 @@ impl Checker<'_> {
         if !contents.any(Contents::NARROW) {
             return Ok(());
         }
-        for scalar in Scalar::ALL.into_iter().filter(|&scalar| scalar.width() < 32 && contents.has(scalar)) {
-            self.require(&arithmetic_gate(scalar), span, |checker| format!("this use of {}", checker.shown(ty)))?;
+        for scalar in
+            Scalar::ALL.into_iter().filter(|&scalar| scalar.width() < 32 && contents.has(scalar))
+        {
+            self.require(&arithmetic_gate(scalar), span, |checker| {
+                format!("this use of {}", checker.shown(ty))
+            })?;
         }
         Ok(())
     }

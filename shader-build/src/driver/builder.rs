@@ -5,7 +5,7 @@ use std::process;
 
 use super::Run;
 use super::settings::{Glob, Setting, Settings, check_define, switch};
-use crate::link::Axis;
+use crate::interface::link::Axis;
 use crate::{Diagnostic, Error, Target};
 
 /// Compiles every shader of the package for `include_shader!`. Call it once, from build.rs.
@@ -88,7 +88,11 @@ impl Builder {
     }
 
     /// Links shaders that do not share a stem as the program `name`.
-    pub fn program(mut self, name: &str, shaders: impl IntoIterator<Item = impl Into<String>>) -> Self {
+    pub fn program(
+        mut self,
+        name: &str,
+        shaders: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
         let shaders = shaders.into_iter().map(|shader| Setting::built(shader.into()));
         self.settings.programs.insert(name.to_owned(), shaders.collect());
         self
@@ -103,10 +107,23 @@ impl Builder {
     ///     .variants("lit.frag", "QUALITY", ["LOW", "HIGH"])
     ///     .build();
     /// ```
-    pub fn variants(mut self, shader: &str, name: &str, values: impl IntoIterator<Item = impl ToString>) -> Self {
-        let axes = &mut self.settings.variants.entry(shader.to_owned()).or_insert(Setting::built(Vec::new())).value;
+    pub fn variants(
+        mut self,
+        shader: &str,
+        name: &str,
+        values: impl IntoIterator<Item = impl ToString>,
+    ) -> Self {
+        let axes = &mut self
+            .settings
+            .variants
+            .entry(shader.to_owned())
+            .or_insert(Setting::built(Vec::new()))
+            .value;
         axes.retain(|axis| axis.name != name);
-        axes.push(Axis { name: name.to_owned(), values: values.into_iter().map(|it| it.to_string()).collect() });
+        axes.push(Axis {
+            name: name.to_owned(),
+            values: values.into_iter().map(|it| it.to_string()).collect(),
+        });
         self
     }
 
@@ -133,9 +150,12 @@ impl Builder {
         let result = Run::from_cargo().and_then(|mut run| self.run(&mut run));
         // Cargo shows a failed build script's whole output, so the errors are all that is printed.
         if let Err(error) = result {
-            let count = error.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).count();
+            let count =
+                error.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).count();
             let plural = if count == 1 { "" } else { "s" };
-            eprintln!("{error}\n\nerror: could not build the shaders due to {count} previous error{plural}");
+            eprintln!(
+                "{error}\n\nerror: could not build the shaders due to {count} previous error{plural}"
+            );
             process::exit(1);
         }
     }
@@ -157,7 +177,8 @@ impl Builder {
     }
 
     fn run(self, run: &mut Run) -> Result<(), Error> {
-        let mut errors: Vec<_> = self.errors.into_iter().map(|error| Setting::built(()).blame(error)).collect();
+        let mut errors: Vec<_> =
+            self.errors.into_iter().map(|error| Setting::built(()).blame(error)).collect();
         let mut settings = run.settings(&mut errors);
         if !errors.is_empty() {
             return Err(Error::new(errors));

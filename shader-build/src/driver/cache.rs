@@ -45,7 +45,10 @@ pub(super) fn checksum(bytes: &[u8]) -> u64 {
 /// A file's size and the nanoseconds of its last change.
 pub(super) fn stamp(path: &Path) -> io::Result<[u64; 2]> {
     let metadata = fs::metadata(path)?;
-    Ok([metadata.len(), metadata.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos() as u64])
+    Ok([
+        metadata.len(),
+        metadata.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos() as u64,
+    ])
 }
 
 /// A new record, as it will stand in the file.
@@ -53,7 +56,8 @@ pub(super) struct Record(Vec<u8>);
 
 impl Record {
     pub fn new(key: u64, contents: &impl Serialize) -> Self {
-        let contents = postcard::to_allocvec(contents).expect("every sequence in a record knows its length");
+        let contents =
+            postcard::to_allocvec(contents).expect("every sequence in a record knows its length");
         let header = [key, key ^ checksum(&contents), contents.len() as u64].map(u64::to_le_bytes);
         Self([header.as_flattened(), &contents].concat())
     }
@@ -70,8 +74,14 @@ pub(super) struct Cache {
 impl Cache {
     pub fn load(out_dir: &Path) -> Self {
         let path = out_dir.join("shader-build.cache");
-        let writer = key((env!("CARGO_PKG_VERSION"), env::current_exe().and_then(|script| stamp(&script)).ok()));
-        let bytes = fs::read(&path).ok().filter(|bytes| number(bytes, 0) == Some(writer)).unwrap_or_default();
+        let writer = key((
+            env!("CARGO_PKG_VERSION"),
+            env::current_exe().and_then(|script| stamp(&script)).ok(),
+        ));
+        let bytes = fs::read(&path)
+            .ok()
+            .filter(|bytes| number(bytes, 0) == Some(writer))
+            .unwrap_or_default();
         let mut cache = Self { path, writer, bytes, records: BTreeMap::new() };
         let mut start = size_of::<u64>();
         while let Some(end) = cache.index(start) {
@@ -91,7 +101,8 @@ impl Cache {
     pub fn get<'a, T: Deserialize<'a>>(&'a self, key: u64) -> Option<T> {
         let record = &self.bytes[self.records.get(&key)?.clone()];
         let contents = &record[HEADER..];
-        (number(record, 8)? == key ^ checksum(contents)).then(|| postcard::from_bytes(contents).ok())?
+        (number(record, 8)? == key ^ checksum(contents))
+            .then(|| postcard::from_bytes(contents).ok())?
     }
 
     pub fn insert(&mut self, record: &Record) {

@@ -12,7 +12,11 @@ const OTHER_ENDINGS: [&str; 12] =
     ["glsl", "glslv", "glslf", "shader", "vs", "fs", "gs", "cs", "vsh", "fsh", "gsh", "csh"];
 
 /// The paths of the shaders in the folder named `root`, sorted.
-pub(super) fn shaders(files: &SourceFiles, root: &str, exclude: &[Glob]) -> Result<Vec<String>, Diagnostic> {
+pub(super) fn shaders(
+    files: &SourceFiles,
+    root: &str,
+    exclude: &[Glob],
+) -> Result<Vec<String>, Diagnostic> {
     let mut walk = Walk { files, root, exclude, shaders: Vec::new() };
     walk.folder(&files.path(root), "", &mut Vec::new())?;
     walk.shaders.sort_unstable();
@@ -33,15 +37,24 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     /// `prefix` is the folder's path in the root, with its slash. `links` are where the symbolic links on the way are.
-    fn folder(&mut self, folder: &Path, prefix: &str, links: &mut Vec<PathBuf>) -> Result<(), Diagnostic> {
-        let unreadable = |error| Diagnostic::error(format!("cannot read the folder `{}`: {error}", folder.display()));
+    fn folder(
+        &mut self,
+        folder: &Path,
+        prefix: &str,
+        links: &mut Vec<PathBuf>,
+    ) -> Result<(), Diagnostic> {
+        let unreadable = |error| {
+            Diagnostic::error(format!("cannot read the folder `{}`: {error}", folder.display()))
+        };
         for entry in fs::read_dir(folder).map_err(unreadable)? {
             let entry = entry.map_err(unreadable)?;
             let file_name = entry.file_name();
             let name = file_name.to_string_lossy();
             let path = [prefix, &name].concat();
             // Other backup files lose their ending: `a.frag~`, `a.frag.bak`.
-            if matches!(name.as_bytes()[0], b'.' | b'#') || self.exclude.iter().any(|glob| glob.matches(&path)) {
+            if matches!(name.as_bytes()[0], b'.' | b'#')
+                || self.exclude.iter().any(|glob| glob.matches(&path))
+            {
                 continue;
             }
             let kind = entry.file_type().map_err(unreadable)?;
@@ -56,7 +69,9 @@ impl Walk<'_> {
                 links.truncate(depth);
             } else if Stage::from_file_name(&name).is_some() || self.declares_stage(&path) {
                 if file_name.to_str().is_none() {
-                    let message = format!("the name of `{path}` is not Unicode, so Rust code cannot refer to it");
+                    let message = format!(
+                        "the name of `{path}` is not Unicode, so Rust code cannot refer to it"
+                    );
                     return Err(Diagnostic::error(message));
                 }
                 self.shaders.push(path);
@@ -71,18 +86,26 @@ impl Walk<'_> {
             return false;
         }
         let name = self.files.join(self.root, path);
-        self.files.file(&name).and_then(|file| file.text(&name).ok()).is_some_and(|text| has_stage_pragma(&text))
+        self.files
+            .file(&name)
+            .and_then(|file| file.text(&name).ok())
+            .is_some_and(|text| has_stage_pragma(&text))
     }
 }
 
 /// Whether `folder` holds one of the links by which it was reached.
 fn leads_back(folder: &Path, links: &[PathBuf]) -> bool {
-    !links.is_empty() && fs::canonicalize(folder).is_ok_and(|folder| links.iter().any(|link| link.starts_with(&folder)))
+    !links.is_empty()
+        && fs::canonicalize(folder)
+            .is_ok_and(|folder| links.iter().any(|link| link.starts_with(&folder)))
 }
 
 fn has_stage_pragma(text: &str) -> bool {
     let is_pragma = |line: &str| {
-        let directive = line.trim_start().strip_prefix('#').and_then(|rest| rest.trim_start().strip_prefix("pragma"));
+        let directive = line
+            .trim_start()
+            .strip_prefix('#')
+            .and_then(|rest| rest.trim_start().strip_prefix("pragma"));
         directive.is_some_and(|rest| rest.trim_start().starts_with("shader_stage"))
     };
     text.contains("shader_stage") && without_comments(text).split(['\n', '\r']).any(is_pragma)

@@ -39,7 +39,11 @@ impl Jobs {
     }
 
     /// The results of `work` for `0..count`, in that order.
-    pub fn map<T: Send + Sync>(&mut self, count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    pub fn map<T: Send + Sync>(
+        &mut self,
+        count: usize,
+        work: impl Fn(usize) -> T + Sync,
+    ) -> Vec<T> {
         let results: Vec<OnceLock<T>> = (0..count).map(|_| OnceLock::new()).collect();
         self.for_each(count, &|index| drop(results[index].set(work(index))));
         results.into_iter().filter_map(OnceLock::into_inner).collect()
@@ -82,7 +86,10 @@ impl Jobs {
             self.awaited += missing;
             let events = self.events.0.clone();
             // Never joined, since the wait may outlast the work. A token that comes too late goes straight back.
-            let fetch = move || (0..missing).try_for_each(|_| events.send(Event::Granted(server.acquire().ok()?)).ok());
+            let fetch = move || {
+                (0..missing)
+                    .try_for_each(|_| events.send(Event::Granted(server.acquire().ok()?)).ok())
+            };
             drop(thread::Builder::new().spawn(fetch));
         }
         wanted.min(self.held.len())

@@ -58,7 +58,11 @@ impl Finder<'_> {
             let (folder, downloaded) = (export(&package, name)?, downloaded || probed);
             // A renamed library still refers to itself by its own name.
             for name in [&name.value, package.name()] {
-                libraries.push(Library { name: name.to_owned(), folder: folder.clone(), downloaded });
+                libraries.push(Library {
+                    name: name.to_owned(),
+                    folder: folder.clone(),
+                    downloaded,
+                });
             }
             added.push((package, downloaded));
         }
@@ -72,44 +76,69 @@ impl Finder<'_> {
     /// A library's other settings are not read: they may be those of a later shader-build.
     fn listed_by(&self, library: &Package) -> Vec<Setting<String>> {
         let mut listed = Vec::new();
-        for (manifest, section) in [(Some(&library.manifest), "package"), (library.workspace.as_ref(), "workspace")] {
+        for (manifest, section) in
+            [(Some(&library.manifest), "package"), (library.workspace.as_ref(), "workspace")]
+        {
             let Some(manifest) = manifest else { continue };
             for name in manifest.strings(&[section, "metadata", "shaders", "libraries"]) {
                 let place = Some(manifest.place(self.package.base(), name.span()));
-                listed.push(Setting { value: name.into_inner().to_owned(), place, inherited: section == "workspace" });
+                listed.push(Setting {
+                    value: name.into_inner().to_owned(),
+                    place,
+                    inherited: section == "workspace",
+                });
             }
         }
         listed
     }
 
     /// The package that `user` calls `name`, and whether Cargo had to be asked. None if it need not be there.
-    fn dependency(&mut self, user: &Package, name: &Setting<String>) -> Result<Option<(Package, bool)>, Error> {
+    fn dependency(
+        &mut self,
+        user: &Package,
+        name: &Setting<String>,
+    ) -> Result<Option<(Package, bool)>, Error> {
         let declared = dependencies(&user.manifest);
         let Some(&(_, entry)) = declared.iter().find(|row| row.0 == name.value) else {
-            let error = Diagnostic::error(format!("`{}` is not a dependency of `{}`", name.value, user.name()));
+            let error = Diagnostic::error(format!(
+                "`{}` is not a dependency of `{}`",
+                name.value,
+                user.name()
+            ));
             let names: Vec<&str> = declared.iter().map(|row| row.0).collect();
-            let error = suggest(error.note("a shader library must be under `[dependencies]` too"), &name.value, &names);
+            let error = suggest(
+                error.note("a shader library must be under `[dependencies]` too"),
+                &name.value,
+                &names,
+            );
             return if name.inherited { Ok(None) } else { Err(name.blame(error).into()) };
         };
-        let workspace = user.workspace.as_ref().filter(|_| entry.get_ref().get("workspace").is_some());
-        let inherited = workspace.and_then(|it| Some((it, it.get(&["workspace", "dependencies", &name.value])?)));
+        let workspace =
+            user.workspace.as_ref().filter(|_| entry.get_ref().get("workspace").is_some());
+        let inherited = workspace
+            .and_then(|it| Some((it, it.get(&["workspace", "dependencies", &name.value])?)));
         let (manifest, source) = inherited.unwrap_or((&user.manifest, entry));
         let text = |key: &str| source.get_ref().get(key).and_then(|value| value.get_ref().as_str());
         let package = text("package").unwrap_or(&name.value);
         if let Some(path) = text("path") {
             // Vendoring keeps the paths between the crates of a git repository, but lays the crates side by side.
-            let folders = [path, &format!("../{package}")].map(|path| paths::normalize(&manifest.folder.join(path)));
+            let folders = [path, &format!("../{package}")]
+                .map(|path| paths::normalize(&manifest.folder.join(path)));
             let mut packages = folders.iter().filter_map(|folder| Package::read(folder).ok());
             if let Some(found) = packages.find(|found| found.name() == package) {
                 return Ok(Some((found, false)));
             }
         }
-        let optional = entry.get_ref().get("optional").and_then(|value| value.get_ref().as_bool()) == Some(true);
+        let optional = entry.get_ref().get("optional").and_then(|value| value.get_ref().as_bool())
+            == Some(true);
         match self.ask_cargo(&name.value, source) {
             Ok(folder) => Ok(Some((Package::read(&folder)?, true))),
             Err(_) if optional => Ok(None),
             Err(reason) => {
-                let error = Diagnostic::error(format!("cannot find the files of the library `{}`", name.value));
+                let error = Diagnostic::error(format!(
+                    "cannot find the files of the library `{}`",
+                    name.value
+                ));
                 Err(name.blame(error.note(reason.trim_end())).into())
             }
         }
@@ -120,7 +149,9 @@ impl Finder<'_> {
         probe.inputs().iter().for_each(|path| self.watch.add(path));
         let key = cache::key(("library", &probe));
         self.keys.push(key);
-        if let Some(folder) = self.cache.get::<&str>(key).map(PathBuf::from).filter(|folder| folder.is_dir()) {
+        if let Some(folder) =
+            self.cache.get::<&str>(key).map(PathBuf::from).filter(|folder| folder.is_dir())
+        {
             return Ok(folder);
         }
         let scratch = self.out_dir.join("shader-build-probe");
@@ -146,12 +177,17 @@ fn dependencies(manifest: &Manifest) -> Vec<(&str, &Value)> {
 fn export(library: &Package, name: &Setting<String>) -> Result<PathBuf, Diagnostic> {
     let Some(folder) = library.manifest.string(&EXPORT) else {
         let manifest = library.manifest.path();
-        let help = format!("add `export = \"FOLDER\"` under `[package.metadata.shaders]` in {}", manifest.display());
-        return Err(name.blame(Diagnostic::error(format!("`{}` exports no shaders", name.value)).help(help)));
+        let help = format!(
+            "add `export = \"FOLDER\"` under `[package.metadata.shaders]` in {}",
+            manifest.display()
+        );
+        return Err(name
+            .blame(Diagnostic::error(format!("`{}` exports no shaders", name.value)).help(help)));
     };
     let folder = paths::normalize(&library.manifest.folder.join(folder));
     if !folder.is_dir() {
-        let message = format!("`{}` exports `{}`, which is not a folder", name.value, folder.display());
+        let message =
+            format!("`{}` exports `{}`, which is not a folder", name.value, folder.display());
         return Err(name.blame(Diagnostic::error(message)));
     }
     Ok(folder)

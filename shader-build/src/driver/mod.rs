@@ -44,11 +44,15 @@ struct Run {
 impl Run {
     fn from_cargo() -> Result<Self, Error> {
         let folder = |name: &str| {
-            let outside = || Diagnostic::error(format!("`{name}` is not set, so this is not a build script"));
+            let outside =
+                || Diagnostic::error(format!("`{name}` is not set, so this is not a build script"));
             let help = "call `shader_build::build` from build.rs; elsewhere, use `shader_build::SourceFiles`";
-            env::var_os(name).and_then(|path| std::path::absolute(path).ok()).ok_or_else(|| outside().help(help))
+            env::var_os(name)
+                .and_then(|path| std::path::absolute(path).ok())
+                .ok_or_else(|| outside().help(help))
         };
-        let (out_dir, package) = (folder("OUT_DIR")?, Package::read(&folder("CARGO_MANIFEST_DIR")?)?);
+        let (out_dir, package) =
+            (folder("OUT_DIR")?, Package::read(&folder("CARGO_MANIFEST_DIR")?)?);
         let mut watch = Watch::new(&out_dir);
         watch.manifests(&package);
         Ok(Self { package, out_dir, watch })
@@ -58,7 +62,11 @@ impl Run {
     fn settings(&self, errors: &mut Vec<Diagnostic>) -> Settings {
         let mut settings = settings::read(&self.package, errors);
         for feature in env::var("CARGO_CFG_FEATURE").unwrap_or_default().split_terminator(',') {
-            settings.shaders.defines.entry(settings::feature_macro(feature)).or_insert(settings::switch("true"));
+            settings
+                .shaders
+                .defines
+                .entry(settings::feature_macro(feature))
+                .or_insert(settings::switch("true"));
         }
         settings
     }
@@ -66,11 +74,12 @@ impl Run {
     fn build(&mut self, settings: &Settings) -> Result<(), Error> {
         let Self { package, out_dir, watch } = self;
         let (mut cache, mut keys) = (Cache::load(out_dir), Vec::new());
-        let mut finder = libraries::Finder { package, out_dir, cache: &mut cache, keys: &mut keys, watch };
+        let mut finder =
+            libraries::Finder { package, out_dir, cache: &mut cache, keys: &mut keys, watch };
         let libraries = finder.find(&settings.libraries)?;
         let (files, root) = plan::folders(package, settings, libraries, out_dir)?;
-        let report =
-            Plan::new(settings, &files, &root).and_then(|plan| self.update(&plan, &files, &mut cache, &mut keys));
+        let report = Plan::new(settings, &files, &root)
+            .and_then(|plan| self.update(&plan, &files, &mut cache, &mut keys));
         cache.save(report.is_ok().then_some(&keys));
         let report = report?;
         self.watch.sources(&files, &root);
@@ -89,9 +98,18 @@ impl Run {
         let (compiler, mut jobs) = (Compiler { plan, files }, Jobs::from_cargo());
         let modules = compiler.modules(cache, &mut jobs)?;
         cache.withdraw();
-        let outputs = Outputs { folder: self.out_dir.join(generate::FOLDER), compiler: &compiler, modules: &modules };
+        let outputs = Outputs {
+            folder: self.out_dir.join(generate::FOLDER),
+            compiler: &compiler,
+            modules: &modules,
+        };
         keys.extend(outputs.update(cache, &mut jobs)?);
-        keys.extend(plan.tasks.iter().zip(&modules).flat_map(|(task, module)| [task.key, module.receipt.module]));
+        keys.extend(
+            plan.tasks
+                .iter()
+                .zip(&modules)
+                .flat_map(|(task, module)| [task.key, module.receipt.module]),
+        );
         Ok(progress(plan, &modules) + &warning_directives(&compiler.warnings(&modules)))
     }
 
@@ -106,15 +124,22 @@ impl Run {
 /// A line for each module that was compiled, which `cargo build -vv` shows.
 fn progress(plan: &Plan, modules: &[Module]) -> String {
     let mut lines = String::new();
-    for (task, _) in plan.tasks.iter().zip(modules).filter(|(_, module)| module.compiled.is_some()) {
-        let variant = if task.variant.is_empty() { String::new() } else { format!(" [{}]", task.variant) };
-        lines += &format!("compiled {}{variant}\n", plan.sources[task.source].path.replace(['\n', '\r'], " "));
+    for (task, _) in plan.tasks.iter().zip(modules).filter(|(_, module)| module.compiled.is_some())
+    {
+        let variant =
+            if task.variant.is_empty() { String::new() } else { format!(" [{}]", task.variant) };
+        lines += &format!(
+            "compiled {}{variant}\n",
+            plan.sources[task.source].path.replace(['\n', '\r'], " ")
+        );
     }
     lines
 }
 
 /// Cargo puts `warning:` before each line. The one-colon form works whatever `rust-version` the package states.
 fn warning_directives(warnings: &[String]) -> String {
-    let lines = warnings.iter().flat_map(|warning| warning.trim_start_matches("warning: ").split(['\n', '\r']));
+    let lines = warnings
+        .iter()
+        .flat_map(|warning| warning.trim_start_matches("warning: ").split(['\n', '\r']));
     lines.map(|line| format!("cargo:warning={line}\n")).collect()
 }

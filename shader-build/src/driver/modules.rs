@@ -39,8 +39,10 @@ impl Compiler<'_> {
     /// The module of each task, or the errors of all. What did compile goes into the cache either way.
     pub fn modules(&self, cache: &mut Cache, jobs: &mut Jobs) -> Result<Vec<Module>, Error> {
         let tasks = &self.plan.tasks;
-        let mut modules: Vec<Option<Module>> = tasks.iter().map(|task| self.current(task, cache)).collect();
-        let stale: Vec<usize> = (0..tasks.len()).filter(|&index| modules[index].is_none()).collect();
+        let mut modules: Vec<Option<Module>> =
+            tasks.iter().map(|task| self.current(task, cache)).collect();
+        let stale: Vec<usize> =
+            (0..tasks.len()).filter(|&index| modules[index].is_none()).collect();
         let results = jobs.map(stale.len(), |index| self.rebuild(&tasks[stale[index]]));
         let (mut errors, mut seen) = (Vec::new(), HashSet::new());
         for (&index, result) in stale.iter().zip(results) {
@@ -50,8 +52,13 @@ impl Compiler<'_> {
                     modules[index] = Some(module);
                 }
                 Err(error) => {
-                    let unseen = error.diagnostics().iter().filter(|diagnostic| seen.insert(cache::key(diagnostic)));
-                    errors.extend(unseen.map(|diagnostic| self.in_context(diagnostic.clone(), &tasks[index])));
+                    let unseen = error
+                        .diagnostics()
+                        .iter()
+                        .filter(|diagnostic| seen.insert(cache::key(diagnostic)));
+                    errors.extend(
+                        unseen.map(|diagnostic| self.in_context(diagnostic.clone(), &tasks[index])),
+                    );
                 }
             }
         }
@@ -60,7 +67,8 @@ impl Compiler<'_> {
 
     fn current(&self, task: &Task, cache: &Cache) -> Option<Module> {
         let receipt: Receipt = cache.get(task.key)?;
-        let unchanged = receipt.inputs.iter().all(|(name, checksum)| self.checksum(name) == *checksum);
+        let unchanged =
+            receipt.inputs.iter().all(|(name, checksum)| self.checksum(name) == *checksum);
         let denied = self.plan.deny_warnings && !receipt.warnings.is_empty();
         (unchanged && !denied).then_some(Module { receipt, compiled: None })
     }
@@ -74,10 +82,14 @@ impl Compiler<'_> {
         let mut compiled = self.compile(task, &mut names)?;
         let warnings = std::mem::take(&mut compiled.warnings);
         if self.plan.deny_warnings && !warnings.is_empty() {
-            let deny = |warning: Diagnostic| warning.denied().note("this warning is an error under `deny-warnings`");
+            let deny = |warning: Diagnostic| {
+                warning.denied().note("this warning is an error under `deny-warnings`")
+            };
             return Err(Error::new(warnings.into_iter().map(deny).collect()));
         }
-        let rendered = |warning: Diagnostic| (cache::key(&warning), self.in_context(warning, task).to_string());
+        let rendered = |warning: Diagnostic| {
+            (cache::key(&warning), self.in_context(warning, task).to_string())
+        };
         let warnings = warnings.into_iter().map(rendered).collect();
         names.sort_unstable();
         names.dedup();
@@ -86,37 +98,58 @@ impl Compiler<'_> {
         // Only variants are ever compared.
         let words = if task.variant.is_empty() { 0 } else { checksum(bytes) };
         let receipt = Receipt { module: cache::key((task.key, &inputs)), inputs, words, warnings };
-        let records =
-            [Record::new(task.key, &receipt), Record::new(receipt.module, &(Bytes(bytes), &compiled.reflection))];
+        let records = [
+            Record::new(task.key, &receipt),
+            Record::new(receipt.module, &(Bytes(bytes), &compiled.reflection)),
+        ];
         Ok((Module { receipt, compiled: Some(compiled) }, records))
     }
 
     fn compile(&self, task: &Task, looked_at: &mut Vec<String>) -> Result<Compiled, Error> {
         let name = &self.plan.sources[task.source].name;
         looked_at.push(name.clone());
-        let file = self.files.file(name).ok_or_else(|| format!("cannot read `{name}`: it does not lead to a file"));
+        let file = self
+            .files
+            .file(name)
+            .ok_or_else(|| format!("cannot read `{name}`: it does not lead to a file"));
         let source = file.and_then(|file| file.text(name)).map_err(Diagnostic::error)?;
-        guarded(name, || crate::compile(name, &source, &task.options, |request| self.files.search(request, looked_at)))
+        guarded(name, || {
+            crate::compile(name, &source, &task.options, |request| {
+                self.files.search(request, looked_at)
+            })
+        })
     }
 
     /// The module's words and reflection, wherever they are to be had.
     pub fn load(&self, task: &Task, module: &Module, cache: &Cache) -> Result<Compiled, Error> {
         let cached = || {
             let (bytes, reflection): (&[u8], _) = cache.get(module.receipt.module)?;
-            Some(Compiled { words: bytemuck::pod_collect_to_vec(bytes), reflection, warnings: Vec::new() })
+            Some(Compiled {
+                words: bytemuck::pod_collect_to_vec(bytes),
+                reflection,
+                warnings: Vec::new(),
+            })
         };
-        module.compiled.clone().or_else(cached).map_or_else(|| self.compile(task, &mut Vec::new()), Ok)
+        module
+            .compiled
+            .clone()
+            .or_else(cached)
+            .map_or_else(|| self.compile(task, &mut Vec::new()), Ok)
     }
 
     /// Adds what the compiler cannot know: which variant it was given, and where a downloaded library lies.
     fn in_context(&self, mut diagnostic: Diagnostic, task: &Task) -> Diagnostic {
         let path = diagnostic.file().and_then(|name| self.files.aliased(name));
-        if let (Some(path), Some(line), Some(column)) = (path, diagnostic.line(), diagnostic.column()) {
-            diagnostic = diagnostic.note(format!("the file is at {}:{line}:{column}", path.display()));
+        if let (Some(path), Some(line), Some(column)) =
+            (path, diagnostic.line(), diagnostic.column())
+        {
+            diagnostic =
+                diagnostic.note(format!("the file is at {}:{line}:{column}", path.display()));
         }
         if !task.variant.is_empty() {
             let shader = &self.plan.sources[task.source].path;
-            diagnostic = diagnostic.note(format!("in the variant of `{shader}` with {}", task.variant));
+            diagnostic =
+                diagnostic.note(format!("in the variant of `{shader}` with {}", task.variant));
         }
         diagnostic
     }
@@ -125,7 +158,8 @@ impl Compiler<'_> {
     pub fn warnings(&self, modules: &[Module]) -> Vec<String> {
         let mut seen = HashSet::new();
         let all = modules.iter().flat_map(|module| &module.receipt.warnings);
-        let mut warnings: Vec<String> = all.filter(|row| seen.insert(row.0)).map(|row| row.1.clone()).collect();
+        let mut warnings: Vec<String> =
+            all.filter(|row| seen.insert(row.0)).map(|row| row.1.clone()).collect();
         for source in self.plan.sources.iter().filter(|source| !source.axes.is_empty()) {
             warnings.extend(self.names_compared_as_zero(source, &modules[source.tasks.clone()]));
         }
@@ -134,19 +168,29 @@ impl Compiler<'_> {
 
     /// `#if QUALITY == HIGH` holds in every variant unless the shader gives numbers to the names.
     fn names_compared_as_zero(&self, source: &Source, variants: &[Module]) -> Vec<String> {
-        let text = self.files.file(&source.name).and_then(|file| file.text(&source.name).ok()).unwrap_or_default();
+        let text = self
+            .files
+            .file(&source.name)
+            .and_then(|file| file.text(&source.name).ok())
+            .unwrap_or_default();
         let mut warnings = Vec::new();
         let mut stride = variants.len();
         for axis in &source.axes {
             let (name, count) = (&axis.name, axis.values.len());
             stride /= count;
             let first_value = |index: usize| index - index / stride % count * stride;
-            let same = |index: usize| variants[index].receipt.words == variants[first_value(index)].receipt.words;
+            let same = |index: usize| {
+                variants[index].receipt.words == variants[first_value(index)].receipt.words
+            };
             let is_name = |value: &&String| value.starts_with(|c: char| c.is_ascii_uppercase());
-            let compared =
-                axis.values.iter().filter(is_name).find(|value| text.contains(&format!("{name} == {value}")));
+            let compared = axis
+                .values
+                .iter()
+                .filter(is_name)
+                .find(|value| text.contains(&format!("{name} == {value}")));
             if let Some(value) = compared.filter(|_| count > 1 && (0..variants.len()).all(same)) {
-                let message = format!("every value of `{name}` gives the same module of `{}`", source.name);
+                let message =
+                    format!("every value of `{name}` gives the same module of `{}`", source.name);
                 let warning = Diagnostic::warning(message)
                     .note(format!("`#if {name} == {value}` compares numbers, and a name that is no macro counts as 0"))
                     .help(format!("test `#ifdef {name}_{value}`, or `#define` each value as a different number"));

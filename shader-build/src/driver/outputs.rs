@@ -11,7 +11,7 @@ use super::jobs::Jobs;
 use super::modules::{Compiler, Module};
 use super::sources::guarded;
 use crate::generate::{self, File};
-use crate::link::{Shader, Unit};
+use crate::interface::link::{Shader, Unit};
 use crate::{Diagnostic, Error};
 
 /// What was generated for a unit, or for the tree.
@@ -50,8 +50,10 @@ impl Outputs<'_> {
         fs::create_dir_all(&self.folder).map_err(|error| unwritable(&self.folder, &error))?;
         let units = &self.compiler.plan.units;
         let mut keys: Vec<u64> = units.iter().map(|unit| self.key(unit)).collect();
-        let mut written: Vec<Option<Written>> = keys.iter().map(|&key| self.intact(key, cache)).collect();
-        let stale: Vec<usize> = (0..units.len()).filter(|&index| written[index].is_none()).collect();
+        let mut written: Vec<Option<Written>> =
+            keys.iter().map(|&key| self.intact(key, cache)).collect();
+        let stale: Vec<usize> =
+            (0..units.len()).filter(|&index| written[index].is_none()).collect();
         let results = jobs.map(stale.len(), |index| {
             let unit = self.generate(&units[stale[index]], cache)?;
             Ok::<_, Error>((Record::new(keys[stale[index]], &unit), unit))
@@ -66,7 +68,8 @@ impl Outputs<'_> {
                 Err(error) => errors.extend_from_slice(error.diagnostics()),
             }
         }
-        let written: Vec<Written> = written.into_iter().collect::<Option<_>>().ok_or_else(|| Error::new(errors))?;
+        let written: Vec<Written> =
+            written.into_iter().collect::<Option<_>>().ok_or_else(|| Error::new(errors))?;
         keys.push(self.update_tree(&written, cache)?);
         Ok(keys)
     }
@@ -75,15 +78,19 @@ impl Outputs<'_> {
         let sources = unit.shaders.iter().map(|&shader| &self.compiler.plan.sources[shader]);
         let shaders = sources.map(|source| {
             let axes: Vec<_> = source.axes.iter().map(|axis| (&axis.name, &axis.values)).collect();
-            let modules: Vec<_> = self.modules[source.tasks.clone()].iter().map(|it| it.receipt.module).collect();
+            let modules: Vec<_> =
+                self.modules[source.tasks.clone()].iter().map(|it| it.receipt.module).collect();
             (&source.path, axes, modules)
         });
-        let programs = unit.programs.iter().map(|program| (&program.name, &program.shaders, program.listed));
+        let programs =
+            unit.programs.iter().map(|program| (&program.name, &program.shaders, program.listed));
         cache::key((shaders.collect::<Vec<_>>(), programs.collect::<Vec<_>>()))
     }
 
     fn intact(&self, key: u64, cache: &Cache) -> Option<Written> {
-        cache.get(key).filter(|written: &Written| self.stamps(&written.names) == Some(written.stamps))
+        cache
+            .get(key)
+            .filter(|written: &Written| self.stamps(&written.names) == Some(written.stamps))
     }
 
     fn stamps(&self, names: &str) -> Option<u64> {
@@ -98,7 +105,8 @@ impl Outputs<'_> {
         let Compiler { plan, files } = self.compiler;
         let mut shaders = Vec::new();
         for source in unit.shaders.iter().map(|&shader| &plan.sources[shader]) {
-            let load = |task: usize| self.compiler.load(&plan.tasks[task], &self.modules[task], cache);
+            let load =
+                |task: usize| self.compiler.load(&plan.tasks[task], &self.modules[task], cache);
             let variants = source.tasks.clone().map(load).collect::<Result<_, _>>()?;
             shaders.push(Shader { path: source.path.clone(), axes: source.axes.clone(), variants });
         }
@@ -112,8 +120,17 @@ impl Outputs<'_> {
         let key = cache::key(("tree", units.iter().map(|unit| unit.outline).collect::<Vec<_>>()));
         if self.intact(key, cache).is_none() {
             let summaries: Vec<&str> = units.iter().map(|unit| unit.summary.as_str()).collect();
-            let tree = self.write(guarded("the shader tree", || Ok(generate::tree(&summaries)))?, String::new())?;
-            self.sweep(&units.iter().chain([&tree]).map(|written| written.names.as_str()).collect::<String>());
+            let tree = self.write(
+                guarded("the shader tree", || Ok(generate::tree(&summaries)))?,
+                String::new(),
+            )?;
+            self.sweep(
+                &units
+                    .iter()
+                    .chain([&tree])
+                    .map(|written| written.names.as_str())
+                    .collect::<String>(),
+            );
             cache.insert(&Record::new(key, &tree));
         }
         Ok(key)
@@ -138,8 +155,11 @@ impl Outputs<'_> {
         let ledger = self.folder.join(LEDGER);
         let old = fs::read_to_string(&ledger).unwrap_or_default();
         if old != new {
-            let current: BTreeSet<&str> = if old.is_empty() { BTreeSet::new() } else { new.lines().collect() };
-            for name in old.lines().filter(|name| !current.contains(name) && !name.contains(is_separator)) {
+            let current: BTreeSet<&str> =
+                if old.is_empty() { BTreeSet::new() } else { new.lines().collect() };
+            for name in
+                old.lines().filter(|name| !current.contains(name) && !name.contains(is_separator))
+            {
                 drop(fs::remove_file(self.folder.join(name)));
             }
             drop(fs::write(ledger, new));

@@ -18,7 +18,9 @@ pub(super) fn join(folder: &str, path: &str, may_cancel: &dyn Fn(&str) -> bool) 
     for part in path.split(is_separator) {
         match part {
             "" | "." => {}
-            ".." if Path::new(&name).file_name().is_some() && may_cancel(&name) => name.truncate(parent(&name).len()),
+            ".." if Path::new(&name).file_name().is_some() && may_cancel(&name) => {
+                name.truncate(parent(&name).len())
+            }
             _ => {
                 if !name.is_empty() && !name.ends_with(is_separator) {
                     name.push('/');
@@ -34,7 +36,8 @@ pub(super) fn join(folder: &str, path: &str, may_cancel: &dyn Fn(&str) -> bool) 
 pub(super) fn relative(base: &Path, path: &Path) -> String {
     let shared = base.components().zip(path.components()).take_while(|(a, b)| a == b).count();
     let climbed = base.components().count() - shared;
-    let is_one_tree = climbed == 0 || base.components().take(shared).any(|part| matches!(part, Component::Normal(_)));
+    let is_one_tree = climbed == 0
+        || base.components().take(shared).any(|part| matches!(part, Component::Normal(_)));
     if !is_one_tree || base.ancestors().take(climbed).any(Path::is_symlink) {
         return path.to_string_lossy().into_owned();
     }

@@ -7,7 +7,7 @@ use super::libraries::Library;
 use super::manifest::Package;
 use super::settings::{Setting, Settings, check_axes, define_variant, suggest};
 use super::{SourceFiles, cache, discovery, paths};
-use crate::link::{self, Axis, Unit};
+use crate::interface::link::{self, Axis, Unit};
 use crate::{Diagnostic, Error, Options};
 
 /// One shader file.
@@ -63,7 +63,8 @@ pub(super) fn folders(
         }
         files.name(&path)
     };
-    let include_dirs = settings.include_dirs.iter().map(|folder| name(folder, "include folder")).collect();
+    let include_dirs =
+        settings.include_dirs.iter().map(|folder| name(folder, "include folder")).collect();
     let root = settings.root.as_ref().map(|root| name(root, "shader root"));
     let default = package.manifest.folder.join("shaders");
     if root.is_none() && !default.is_dir() {
@@ -81,8 +82,10 @@ fn missing_folder(what: &str, path: &Path) -> Diagnostic {
 
 impl Plan {
     pub fn new(settings: &Settings, files: &SourceFiles, root: &str) -> Result<Self, Error> {
-        let paths = discovery::shaders(files, root, settings.exclude.as_deref().unwrap_or_default())?;
-        let mut lookup = Lookup { paths: paths.iter().map(String::as_str).collect(), root, errors: Vec::new() };
+        let paths =
+            discovery::shaders(files, root, settings.exclude.as_deref().unwrap_or_default())?;
+        let mut lookup =
+            Lookup { paths: paths.iter().map(String::as_str).collect(), root, errors: Vec::new() };
         let (programs, axes) = (lookup.programs(settings), lookup.axes(settings));
         lookup.check_overrides(settings);
         if !lookup.errors.is_empty() {
@@ -100,7 +103,12 @@ impl Plan {
                 let mut settings = settings.of_shader(&path);
                 let variant = define_variant(&mut settings.defines, &axes, index);
                 let key = cache::key((search, &name, &settings));
-                plan.tasks.push(Task { source: plan.sources.len(), variant, options: settings.into_options(), key });
+                plan.tasks.push(Task {
+                    source: plan.sources.len(),
+                    variant,
+                    options: settings.into_options(),
+                    key,
+                });
             }
             plan.sources.push(Source { path, name, axes, tasks: first..plan.tasks.len() });
         }
@@ -119,7 +127,8 @@ impl Lookup<'_> {
     fn programs(&mut self, settings: &Settings) -> Vec<(String, Vec<usize>)> {
         let mut programs = Vec::new();
         for (name, files) in &settings.programs {
-            let shaders: Vec<usize> = files.iter().filter_map(|file| self.shader(&file.value, file)).collect();
+            let shaders: Vec<usize> =
+                files.iter().filter_map(|file| self.shader(&file.value, file)).collect();
             if shaders.len() == files.len() {
                 programs.push((name.clone(), shaders));
             }
@@ -149,7 +158,8 @@ impl Lookup<'_> {
     }
 
     fn shader<T>(&mut self, path: &str, setting: &Setting<T>) -> Option<usize> {
-        let found = self.paths.binary_search(&path.replace('\\', "/").trim_start_matches("./")).ok();
+        let found =
+            self.paths.binary_search(&path.replace('\\', "/").trim_start_matches("./")).ok();
         if found.is_none() && !setting.inherited {
             self.unknown(format!("there is no shader `{path}`"), path, setting);
         }
@@ -157,7 +167,14 @@ impl Lookup<'_> {
     }
 
     fn unknown<T>(&mut self, message: String, path: &str, setting: &Setting<T>) {
-        let note = format!("paths start at the shader root, `{}/`, and leave out what `exclude` matches", self.root);
-        self.errors.push(setting.blame(suggest(Diagnostic::error(message).note(note), path, &self.paths)));
+        let note = format!(
+            "paths start at the shader root, `{}/`, and leave out what `exclude` matches",
+            self.root
+        );
+        self.errors.push(setting.blame(suggest(
+            Diagnostic::error(message).note(note),
+            path,
+            &self.paths,
+        )));
     }
 }

@@ -11,9 +11,9 @@ use cargo_metadata::MetadataCommand;
 
 use super::manifest::{Manifest, Package, Value, entries};
 
-const PACKAGE: &str =
-    "[package]\nname = \"shader-build-probe\"\nversion = \"0.0.0\"\n[lib]\npath = \"lib.rs\"\n[workspace]\n";
-const SOURCE_KEYS: [&str; 8] = ["package", "version", "registry", "registry-index", "git", "branch", "tag", "rev"];
+const PACKAGE: &str = "[package]\nname = \"shader-build-probe\"\nversion = \"0.0.0\"\n[lib]\npath = \"lib.rs\"\n[workspace]\n";
+const SOURCE_KEYS: [&str; 8] =
+    ["package", "version", "registry", "registry-index", "git", "branch", "tag", "rev"];
 
 #[derive(Hash)]
 pub(super) struct Probe {
@@ -28,15 +28,20 @@ impl Probe {
     pub fn new(package: &Package, out_dir: &Path, name: &str, source: &Value) -> Self {
         let (project, lock) = running_project(package, out_dir).unzip();
         let project = project.unwrap_or(&package.manifest.folder).to_owned();
-        let mut manifest = format!("{PACKAGE}[dependencies.{}]\ndefault-features = false\n", quote(name));
+        let mut manifest =
+            format!("{PACKAGE}[dependencies.{}]\ndefault-features = false\n", quote(name));
         manifest += &source_lines(source);
         let root = Manifest::read(&project).ok();
         for (registry, patches) in entries(root.as_ref().and_then(|root| root.get(&["patch"]))) {
             for (name, source) in entries(Some(patches)) {
-                manifest += &format!("[patch.{}.{}]\n", quote(registry.get_ref()), quote(name.get_ref()));
+                manifest +=
+                    &format!("[patch.{}.{}]\n", quote(registry.get_ref()), quote(name.get_ref()));
                 manifest += &source_lines(source);
-                if let Some(path) = source.get_ref().get("path").and_then(|path| path.get_ref().as_str()) {
-                    manifest += &format!("path = {}\n", quote(&project.join(path).to_string_lossy()));
+                if let Some(path) =
+                    source.get_ref().get("path").and_then(|path| path.get_ref().as_str())
+                {
+                    manifest +=
+                        &format!("path = {}\n", quote(&project.join(path).to_string_lossy()));
                 }
             }
         }
@@ -53,17 +58,25 @@ impl Probe {
         let manifest = scratch.join("Cargo.toml");
         fs::create_dir_all(scratch)
             .and_then(|()| fs::write(&manifest, &self.manifest))
-            .and_then(|()| self.lock.iter().try_for_each(|lock| fs::write(scratch.join("Cargo.lock"), lock)))
+            .and_then(|()| {
+                self.lock.iter().try_for_each(|lock| fs::write(scratch.join("Cargo.lock"), lock))
+            })
             .map_err(|error| format!("cannot write to `{}`: {error}", scratch.display()))?;
         let mut options = vec!["--offline".to_owned()];
         options.extend(env::var("TARGET").map(|target| format!("--filter-platform={target}")));
-        let metadata =
-            MetadataCommand::new().manifest_path(manifest).current_dir(&self.project).other_options(options).exec();
+        let metadata = MetadataCommand::new()
+            .manifest_path(manifest)
+            .current_dir(&self.project)
+            .other_options(options)
+            .exec();
         let metadata = metadata.map_err(|error| error.to_string())?;
         let resolve = metadata.resolve.as_ref();
-        let dependency = resolve.and_then(|resolve| resolve[resolve.root.as_ref()?].dependencies.first());
+        let dependency =
+            resolve.and_then(|resolve| resolve[resolve.root.as_ref()?].dependencies.first());
         let folder = dependency.and_then(|id| metadata[id].manifest_path.parent());
-        folder.map(ToString::to_string).ok_or_else(|| "it has no library target, so Cargo ignores it".to_owned())
+        folder
+            .map(ToString::to_string)
+            .ok_or_else(|| "it has no library target, so Cargo ignores it".to_owned())
     }
 }
 
@@ -71,7 +84,9 @@ impl Probe {
 /// or the package that lists the package, and that did not come with a download.
 fn running_project<'a>(package: &'a Package, out_dir: &'a Path) -> Option<(&'a Path, String)> {
     let line = format!("name = {}", quote(package.name()));
-    let is_download = |folder: &Path| [".cargo-ok", ".cargo-checksum.json"].iter().any(|it| folder.join(it).exists());
+    let is_download = |folder: &Path| {
+        [".cargo-ok", ".cargo-checksum.json"].iter().any(|it| folder.join(it).exists())
+    };
     out_dir.ancestors().chain(package.base().ancestors()).find_map(|folder| {
         let lock = fs::read_to_string(folder.join("Cargo.lock")).ok()?;
         (!is_download(folder) && lock.contains(&line)).then_some((folder, lock))
@@ -80,8 +95,11 @@ fn running_project<'a>(package: &'a Package, out_dir: &'a Path) -> Option<(&'a P
 
 fn source_lines(source: &Value) -> String {
     let source = source.get_ref();
-    let text =
-        |key: &str| source.get(key).map_or(source.as_str().filter(|_| key == "version"), |it| it.get_ref().as_str());
+    let text = |key: &str| {
+        source
+            .get(key)
+            .map_or(source.as_str().filter(|_| key == "version"), |it| it.get_ref().as_str())
+    };
     SOURCE_KEYS.iter().filter_map(|key| Some(format!("{key} = {}\n", quote(text(key)?)))).collect()
 }
 

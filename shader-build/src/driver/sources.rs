@@ -8,7 +8,7 @@ use std::{fmt, fs, io};
 
 use super::cache::checksum;
 use super::paths;
-use crate::diagnostic::nearest;
+use crate::source::diagnostic::nearest;
 use crate::{Compiled, Diagnostic, Error, Include, IncludeRequest, Options};
 
 /// Compiles files on disk, and finds their `#include`s there.
@@ -70,12 +70,17 @@ impl SourceFiles {
     /// The text of a file: UTF-8, or UTF-16 if its byte-order mark says so. Other bytes become U+FFFD.
     pub fn read(path: impl AsRef<Path>) -> Result<String, Error> {
         let path = path.as_ref();
-        let unreadable = |error| Diagnostic::error(format!("cannot read `{}`: {error}", path.display()));
+        let unreadable =
+            |error| Diagnostic::error(format!("cannot read `{}`: {error}", path.display()));
         Ok(decode(&fs::read(path).map_err(unreadable)?))
     }
 
     /// Reads a shader and compiles it.
-    pub fn compile_file(&self, path: impl AsRef<Path>, options: &Options) -> Result<Compiled, Error> {
+    pub fn compile_file(
+        &self,
+        path: impl AsRef<Path>,
+        options: &Options,
+    ) -> Result<Compiled, Error> {
         self.compile(&path.as_ref().to_string_lossy(), &Self::read(&path)?, options)
     }
 
@@ -85,7 +90,12 @@ impl SourceFiles {
     }
 
     /// Only preprocesses `source`, as if it were the file `name`.
-    pub fn expand(&self, name: &str, source: &str, options: &Options) -> Result<crate::Expanded, Error> {
+    pub fn expand(
+        &self,
+        name: &str,
+        source: &str,
+        options: &Options,
+    ) -> Result<crate::Expanded, Error> {
         guarded(name, || crate::expand(name, source, options, |request| self.include(request)))
     }
 
@@ -95,7 +105,11 @@ impl SourceFiles {
     }
 
     /// The same, and adds every name that decided the answer to `looked_at`, the missing ones too.
-    pub(super) fn search(&self, request: &IncludeRequest<'_>, looked_at: &mut Vec<String>) -> Result<Include, String> {
+    pub(super) fn search(
+        &self,
+        request: &IncludeRequest<'_>,
+        looked_at: &mut Vec<String>,
+    ) -> Result<Include, String> {
         let places = self.places(request);
         for (folder, path) in &places {
             let name = self.join(folder, path);
@@ -119,21 +133,33 @@ impl SourceFiles {
         }
         places.extend(self.include_dirs.iter().map(|folder| (folder.as_str(), request.path)));
         if let Some((first, rest)) = request.path.split_once('/') {
-            places.extend(self.libraries.iter().find(|row| row.0 == first).map(|row| (row.1.as_str(), rest)));
+            places.extend(
+                self.libraries.iter().find(|row| row.0 == first).map(|row| (row.1.as_str(), rest)),
+            );
         }
         places
     }
 
     fn not_found(&self, request: &IncludeRequest<'_>, places: &[(&str, &str)]) -> String {
-        let shown = |place: &(&str, &str)| format!("`{}`", if place.0.is_empty() { "." } else { place.0 });
+        let shown =
+            |place: &(&str, &str)| format!("`{}`", if place.0.is_empty() { "." } else { place.0 });
         let mut reason = match places {
             [] => "`<...>` searches only include folders, and there are none".to_owned(),
-            _ => format!("there is no such file in {}", places.iter().map(shown).collect::<Vec<_>>().join(", ")),
+            _ => format!(
+                "there is no such file in {}",
+                places.iter().map(shown).collect::<Vec<_>>().join(", ")
+            ),
         };
         let mut suggestions = self.suggestions.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut similar = |name| suggestions.entry(name).or_insert_with_key(|name| self.similar(name)).clone();
-        if let Some(similar) = places.iter().find_map(|(folder, path)| similar(self.join(folder, path))) {
-            reason += &format!("; did you mean `{}`?", paths::join(paths::parent(request.path), &similar, &|_| false));
+        let mut similar =
+            |name| suggestions.entry(name).or_insert_with_key(|name| self.similar(name)).clone();
+        if let Some(similar) =
+            places.iter().find_map(|(folder, path)| similar(self.join(folder, path)))
+        {
+            reason += &format!(
+                "; did you mean `{}`?",
+                paths::join(paths::parent(request.path), &similar, &|_| false)
+            );
         }
         reason
     }
@@ -142,7 +168,8 @@ impl SourceFiles {
     fn similar(&self, name: &str) -> Option<String> {
         let path = Path::new(".").join(self.path(name));
         let entries = fs::read_dir(path.parent()?).ok()?.flatten();
-        let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        let mut names: Vec<String> =
+            entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
         names.sort();
         nearest(path.file_name()?.to_str()?, names.iter().map(String::as_str)).map(str::to_owned)
     }
@@ -167,7 +194,10 @@ impl SourceFiles {
     /// Every name that was asked for, and whether it is a file.
     pub(super) fn looked_at(&self) -> Vec<(String, bool)> {
         let files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
-        files.iter().map(|(name, slot)| (name.clone(), matches!(slot.get(), Some(Some(_))))).collect()
+        files
+            .iter()
+            .map(|(name, slot)| (name.clone(), matches!(slot.get(), Some(Some(_)))))
+            .collect()
     }
 
     /// Where a file is, if its name does not say.
@@ -178,8 +208,13 @@ impl SourceFiles {
 
     /// The file of that name, if there is one. Every call for a name gives the same answer.
     pub(super) fn file(&self, name: &str) -> Option<Arc<File>> {
-        let slot =
-            self.files.lock().unwrap_or_else(PoisonError::into_inner).entry(name.to_owned()).or_default().clone();
+        let slot = self
+            .files
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(name.to_owned())
+            .or_default()
+            .clone();
         let load = || {
             let path = self.path(name);
             // Reading a device or a pipe might never end.
@@ -193,7 +228,9 @@ impl SourceFiles {
 
 impl fmt::Debug for SourceFiles {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SourceFiles").field("include_dirs", &self.include_dirs).finish_non_exhaustive()
+        f.debug_struct("SourceFiles")
+            .field("include_dirs", &self.include_dirs)
+            .finish_non_exhaustive()
     }
 }
 
@@ -219,8 +256,13 @@ mod tests {
 
     #[test]
     fn a_panic_names_the_shader_and_takes_the_blame() {
-        let error = guarded::<()>("lit.frag", || panic!("index {} is out of range", 7)).unwrap_err().to_string();
-        assert!(error.contains("internal compiler error in `lit.frag`: index 7 is out of range"), "{error}");
+        let error = guarded::<()>("lit.frag", || panic!("index {} is out of range", 7))
+            .unwrap_err()
+            .to_string();
+        assert!(
+            error.contains("internal compiler error in `lit.frag`: index 7 is out of range"),
+            "{error}"
+        );
         assert!(error.contains("a bug in shader-build"), "{error}");
     }
 }

@@ -23,7 +23,12 @@ struct Arguments {
 }
 
 impl Emitter<'_> {
-    pub(super) fn built_in(&mut self, row: &BuiltInFunction, call: &Expr, arguments: &[ExprId]) -> Word {
+    pub(super) fn built_in(
+        &mut self,
+        row: &BuiltInFunction,
+        call: &Expr,
+        arguments: &[ExprId],
+    ) -> Word {
         if self.for_wgpu {
             self.span = call.span;
             self.check_wgpu_call(row, arguments);
@@ -42,23 +47,30 @@ impl Emitter<'_> {
             Lowering::Barrier | Lowering::FixedBarrier(..) | Lowering::ExplicitBarrier(_) => {
                 self.barrier(row.lowering, arguments)
             }
-            Lowering::CooperativeLoad | Lowering::CooperativeStore => self.cooperative_transfer(row, arguments),
+            Lowering::CooperativeLoad | Lowering::CooperativeStore => {
+                self.cooperative_transfer(row, arguments)
+            }
             Lowering::Direct([Instruction::Glsl(op), ..]) if row.mode(0) == Mode::Interpolant => {
                 self.interpolate(op, arguments)
             }
             Lowering::MatrixCompMult => {
                 let (left, right) = (self.typed(arguments[0]), self.typed(arguments[1]));
-                self.precisely(call, |emitter| emitter.componentwise(BinaryOp::Multiply, ty, left, right))
+                self.precisely(call, |emitter| {
+                    emitter.componentwise(BinaryOp::Multiply, ty, left, right)
+                })
             }
             _ => {
                 let evaluated = self.arguments(row, arguments);
-                self.precisely(call, |emitter| emitter.lower(row.lowering, ty, arguments, evaluated))
+                self.precisely(call, |emitter| {
+                    emitter.lower(row.lowering, ty, arguments, evaluated)
+                })
             }
         }
     }
 
     fn arguments(&mut self, row: &BuiltInFunction, arguments: &[ExprId]) -> Arguments {
-        let (mut ids, mut outputs, mut opaque) = (Vec::with_capacity(arguments.len()), Vec::new(), Vec::new());
+        let (mut ids, mut outputs, mut opaque) =
+            (Vec::with_capacity(arguments.len()), Vec::new(), Vec::new());
         for (position, &argument) in arguments.iter().enumerate() {
             match (row.mode(position), self.ir[argument].ty) {
                 (Mode::Out, ty) => outputs.push((self.place(argument), ty)),
@@ -77,18 +89,31 @@ impl Emitter<'_> {
                 _ => ids.push(self.value(argument)),
             }
         }
-        opaque.into_iter().for_each(|(position, opaque): (usize, Opaque)| ids[position] = self.load_opaque(opaque).id);
+        opaque.into_iter().for_each(|(position, opaque): (usize, Opaque)| {
+            ids[position] = self.load_opaque(opaque).id
+        });
         Arguments { ids, outputs }
     }
 
-    fn instruction(&mut self, instruction: Instruction, result_type: Word, operands: &[Word]) -> Word {
+    fn instruction(
+        &mut self,
+        instruction: Instruction,
+        result_type: Word,
+        operands: &[Word],
+    ) -> Word {
         match instruction {
             Instruction::Core(op) => self.compute(op, result_type, ids(operands)),
             Instruction::Glsl(op) => self.glsl(op, result_type, operands),
         }
     }
 
-    fn lower(&mut self, lowering: Lowering, ty: Type, arguments: &[ExprId], evaluated: Arguments) -> Word {
+    fn lower(
+        &mut self,
+        lowering: Lowering,
+        ty: Type,
+        arguments: &[ExprId],
+        evaluated: Arguments,
+    ) -> Word {
         let Arguments { ids: values, mut outputs } = evaluated;
         let first = arguments.first().map_or(Type::Void, |&argument| self.ir[argument].ty);
         let kind = kind_of(first.scalar().unwrap_or(Scalar::F32));
@@ -112,22 +137,28 @@ impl Emitter<'_> {
                 }
             },
             Lowering::Scoped(ops, scope, operation) => {
-                let (ty, mut operands) = (self.type_id(ty), vec![Operand::IdScope(self.uint(scope as u32))]);
+                let (ty, mut operands) =
+                    (self.type_id(ty), vec![Operand::IdScope(self.uint(scope as u32))]);
                 operands.extend(operation.map(Operand::GroupOperation));
                 operands.append(&mut ids(&values));
                 self.compute(ops[kind], ty, operands)
             }
             Lowering::QuadSwap(direction) => {
-                let operands = [self.uint(spirv::Scope::Subgroup as u32), values[0], self.uint(direction)];
+                let operands =
+                    [self.uint(spirv::Scope::Subgroup as u32), values[0], self.uint(direction)];
                 self.op(Op::GroupNonUniformQuadSwap, ty, &operands)
             }
-            Lowering::Pair(Instruction::Core(op @ (Op::IAddCarry | Op::ISubBorrow))) if self.for_wgpu => {
+            Lowering::Pair(Instruction::Core(op @ (Op::IAddCarry | Op::ISubBorrow)))
+                if self.for_wgpu =>
+            {
                 self.carry(op, ty, &values, outputs)
             }
             Lowering::Pair(instruction) => self.pair(instruction, first, &values, outputs),
             Lowering::PerComponent(op) => self.per_component(op, ty, values),
             Lowering::Select => self.op(Op::Select, ty, &[values[2], values[1], values[0]]),
-            Lowering::Dot => self.op(if first.is_scalar() { Op::FMul } else { Op::Dot }, ty, &values),
+            Lowering::Dot => {
+                self.op(if first.is_scalar() { Op::FMul } else { Op::Dot }, ty, &values)
+            }
             Lowering::IntegerDot { packed } => self.integer_dot(packed, ty, arguments, values),
             Lowering::Ballot64 => {
                 let ballot = self.op(Op::SubgroupBallotKHR, Type::Vector(Scalar::U32, 4), &values);
@@ -144,9 +175,16 @@ impl Emitter<'_> {
         }
     }
 
-    fn pair(&mut self, instruction: Instruction, generic: Type, values: &[Word], outputs: Vec<(Place, Type)>) -> Word {
+    fn pair(
+        &mut self,
+        instruction: Instruction,
+        generic: Type,
+        values: &[Word],
+        outputs: Vec<(Place, Type)>,
+    ) -> Word {
         let is_exponent = matches!(instruction, Instruction::Glsl(GlslStd450Op::FrexpStruct));
-        let members = [generic, if is_exponent { generic.with_scalar(Scalar::I32) } else { generic }];
+        let members =
+            [generic, if is_exponent { generic.with_scalar(Scalar::I32) } else { generic }];
         let member_ids = members.map(|member| self.type_id(member));
         let ty = self.compound(Op::TypeStruct, &member_ids);
         let pair = self.instruction(instruction, ty, values);
@@ -159,7 +197,8 @@ impl Emitter<'_> {
     }
 
     fn per_component(&mut self, op: Op, ty: Type, mut values: Vec<Word>) -> Word {
-        let (vector, component, size) = (values[0], self.ir.types.part(ty, 0), self.ir.types.part_count(ty));
+        let (vector, component, size) =
+            (values[0], self.ir.types.part(ty, 0), self.ir.types.part_count(ty));
         if ty.is_scalar() {
             return self.op(op, ty, &values);
         }
@@ -171,7 +210,13 @@ impl Emitter<'_> {
         self.op(Op::CompositeConstruct, ty, &components)
     }
 
-    fn integer_dot(&mut self, is_packed: bool, ty: Type, arguments: &[ExprId], mut values: Vec<Word>) -> Word {
+    fn integer_dot(
+        &mut self,
+        is_packed: bool,
+        ty: Type,
+        arguments: &[ExprId],
+        mut values: Vec<Word>,
+    ) -> Word {
         let [a, b] = [0, 1].map(|index| self.ir[arguments[index]].ty);
         self.need(Capability::DotProduct);
         self.need(match a {
@@ -188,7 +233,11 @@ impl Emitter<'_> {
             }
         };
         let (ty, mut operands) = (self.type_id(ty), ids(&values));
-        operands.extend(is_packed.then_some(Operand::PackedVectorFormat(PackedVectorFormat::PackedVectorFormat4x8Bit)));
+        operands.extend(
+            is_packed.then_some(Operand::PackedVectorFormat(
+                PackedVectorFormat::PackedVectorFormat4x8Bit,
+            )),
+        );
         self.compute(ops[values.len() - 2], ty, operands)
     }
 
@@ -198,12 +247,15 @@ impl Emitter<'_> {
         operands.extend(arguments.get(1).map(|&argument| self.value(argument)));
         let ty = self.type_id(place.ty);
         let whole = self.glsl(op, ty, &operands);
-        place.swizzle.map_or(whole, |swizzle| self.shuffle(self.ir[arguments[0]].ty, whole, whole, swizzle.as_slice()))
+        place.swizzle.map_or(whole, |swizzle| {
+            self.shuffle(self.ir[arguments[0]].ty, whole, whole, swizzle.as_slice())
+        })
     }
 
     /// It ends its block, but is an expression, so whatever follows goes into an unreachable one.
     fn emit_mesh_tasks(&mut self, mut values: Vec<Word>) -> Word {
-        let payload = self.ir.globals.iter().find(|&&id| self.ir[id].storage == Storage::TaskPayload);
+        let payload =
+            self.ir.globals.iter().find(|&&id| self.ir[id].storage == Storage::TaskPayload);
         values.extend(payload.map(|&payload| self.variable(payload)));
         self.terminate(Op::EmitMeshTasksEXT, ids(&values));
         let rest = self.fresh_id();
@@ -217,7 +269,8 @@ impl Emitter<'_> {
         let mut memory = self.place(arguments[1]);
         self.index(&mut memory, arguments[2]);
         let (stride, layout) = (self.value(arguments[3]), self.value(arguments[4]));
-        let mut operands = ids(&[&[self.pointer(&mut memory)], stored.as_slice(), &[layout, stride]].concat());
+        let mut operands =
+            ids(&[&[self.pointer(&mut memory)], stored.as_slice(), &[layout, stride]].concat());
         self.memory_operands(&memory, stored.is_some(), &mut operands);
         match target {
             Some(mut target) => {
@@ -231,16 +284,18 @@ impl Emitter<'_> {
     }
 
     fn cooperative_product(&mut self, ty: Type, arguments: &[ExprId], values: &[Word]) -> Word {
-        let mut flags = arguments.get(3).and_then(|&flags| self.ir.literal(flags)).unwrap_or(0) as u32;
+        let mut flags =
+            arguments.get(3).and_then(|&flags| self.ir.literal(flags)).unwrap_or(0) as u32;
         // The bits for A, B, C and the result, which has C's type.
         for (bit, index) in [0, 1, 2, 2].into_iter().enumerate() {
-            flags |= u32::from(self.ir[arguments[index]].ty.scalar().is_some_and(Scalar::is_signed)) << bit;
+            flags |=
+                u32::from(self.ir[arguments[index]].ty.scalar().is_some_and(Scalar::is_signed))
+                    << bit;
         }
         let (ty, mut operands) = (self.type_id(ty), ids(&values[..3]));
-        operands.extend(
-            (flags != 0)
-                .then_some(Operand::CooperativeMatrixOperands(CooperativeMatrixOperands::from_bits_retain(flags))),
-        );
+        operands.extend((flags != 0).then_some(Operand::CooperativeMatrixOperands(
+            CooperativeMatrixOperands::from_bits_retain(flags),
+        )));
         self.compute(Op::CooperativeMatrixMulAddKHR, ty, operands)
     }
 }

@@ -6,7 +6,9 @@ use spirv::{Op, StorageClass};
 
 use super::Emitter;
 use super::instructions::instruction;
-use crate::ir::{Contents, Dim, ExprId, ExprKind, Format, FormatTier, Image, ImageClass, Scalar, Storage, Type};
+use crate::ir::{
+    Contents, Dim, ExprId, ExprKind, Format, FormatTier, Image, ImageClass, Scalar, Storage, Type,
+};
 
 #[derive(Default)]
 pub(super) struct Needs {
@@ -61,7 +63,9 @@ fn extension_of(capability: Capability) -> Option<(&'static str, u8)> {
         RayTracingKHR => ("SPV_KHR_ray_tracing", NEVER),
         RayQueryKHR => ("SPV_KHR_ray_query", NEVER),
         RayCullMaskKHR => ("SPV_KHR_ray_cull_mask", NEVER),
-        RayTracingPositionFetchKHR | RayQueryPositionFetchKHR => ("SPV_KHR_ray_tracing_position_fetch", NEVER),
+        RayTracingPositionFetchKHR | RayQueryPositionFetchKHR => {
+            ("SPV_KHR_ray_tracing_position_fetch", NEVER)
+        }
         Int64ImageEXT => ("SPV_EXT_shader_image_int64", NEVER),
         AtomicFloat32AddEXT | AtomicFloat64AddEXT => ("SPV_EXT_shader_atomic_float_add", NEVER),
         AtomicFloat16AddEXT => ("SPV_EXT_shader_atomic_float16_add", NEVER),
@@ -77,7 +81,10 @@ fn extension_of(capability: Capability) -> Option<(&'static str, u8)> {
 }
 
 /// What declaring an image type needs.
-pub(super) fn of_image(image: Image, format: Option<&Format>) -> impl Iterator<Item = Capability> + use<> {
+pub(super) fn of_image(
+    image: Image,
+    format: Option<&Format>,
+) -> impl Iterator<Item = Capability> + use<> {
     let is_storage = image.class == ImageClass::Storage;
     let by_class = |storage, sampled| Some(if is_storage { storage } else { sampled });
     let shape = match image.dim {
@@ -92,22 +99,31 @@ pub(super) fn of_image(image: Image, format: Option<&Format>) -> impl Iterator<I
         Some(FormatTier::Extended) => Some(StorageImageExtendedFormats),
         _ => None,
     };
-    [shape, texels, (is_storage && image.multisampled && image.arrayed).then_some(ImageMSArray)].into_iter().flatten()
+    [shape, texels, (is_storage && image.multisampled && image.arrayed).then_some(ImageMSArray)]
+        .into_iter()
+        .flatten()
 }
 
 /// What lets memory of a kind hold 8-bit and 16-bit scalars, if there is less than computing with them.
-fn of_narrow_storage(storage: Storage, class: StorageClass, is_block: bool) -> [Option<Capability>; 2] {
+fn of_narrow_storage(
+    storage: Storage,
+    class: StorageClass,
+    is_block: bool,
+) -> [Option<Capability>; 2] {
     match (storage, class) {
         (Storage::Input | Storage::Output, _) => [None, Some(StorageInputOutput16)],
         (Storage::PushConstant, _) => [Some(StoragePushConstant8), Some(StoragePushConstant16)],
-        (Storage::Uniform, _) => [Some(UniformAndStorageBuffer8BitAccess), Some(UniformAndStorageBuffer16BitAccess)],
+        (Storage::Uniform, _) => {
+            [Some(UniformAndStorageBuffer8BitAccess), Some(UniformAndStorageBuffer16BitAccess)]
+        }
         (Storage::Buffer, StorageClass::Uniform) => {
             [Some(UniformAndStorageBuffer8BitAccess), Some(StorageBuffer16BitAccess)]
         }
         (Storage::Buffer, _) => [Some(StorageBuffer8BitAccess), Some(StorageBuffer16BitAccess)],
-        (Storage::Shared, _) if is_block => {
-            [Some(WorkgroupMemoryExplicitLayout8BitAccessKHR), Some(WorkgroupMemoryExplicitLayout16BitAccessKHR)]
-        }
+        (Storage::Shared, _) if is_block => [
+            Some(WorkgroupMemoryExplicitLayout8BitAccessKHR),
+            Some(WorkgroupMemoryExplicitLayout16BitAccessKHR),
+        ],
         _ => [None, None],
     }
 }
@@ -156,7 +172,9 @@ impl Emitter<'_> {
             return;
         }
         let capabilities = of_narrow_storage(storage, class, self.ir.types.block(ty).is_some());
-        for (width, capability) in [Contents::BITS_8, Contents::BITS_16].into_iter().zip(capabilities) {
+        for (width, capability) in
+            [Contents::BITS_8, Contents::BITS_16].into_iter().zip(capabilities)
+        {
             match capability {
                 Some(capability) if contents.any(width) => self.need(capability),
                 Some(_) => {}
@@ -169,12 +187,14 @@ impl Emitter<'_> {
     pub(super) fn note_narrow_use(&mut self, id: ExprId) {
         let (ir, expr) = (self.ir, &self.ir[id]);
         let is_transfer = match (expr.kind, expr.ty) {
-            (ExprKind::Convert(from), Type::Vector(to, _)) => ir[from].ty.scalar().is_some_and(|from| {
-                from.width() != to.width()
-                    && from.is_float() == to.is_float()
-                    && from != Scalar::Bool
-                    && to != Scalar::Bool
-            }),
+            (ExprKind::Convert(from), Type::Vector(to, _)) => {
+                ir[from].ty.scalar().is_some_and(|from| {
+                    from.width() != to.width()
+                        && from.is_float() == to.is_float()
+                        && from != Scalar::Bool
+                        && to != Scalar::Bool
+                })
+            }
             (ExprKind::Swizzle(_, swizzle), _) => expr.is_place && swizzle.len == 1,
             (ExprKind::Assign(target, _), Type::Vector(..)) => {
                 !matches!(ir[target].kind, ExprKind::Swizzle(_, swizzle) if swizzle.len > 1)
@@ -187,7 +207,10 @@ impl Emitter<'_> {
             let mut contents = ir.types.contents(expr.ty);
             if !expr.is_place {
                 ir.for_each_operand(expr.kind, |operand| {
-                    if !matches!((expr.kind, ir[operand].ty), (ExprKind::BuiltIn(..), Type::Array(_))) {
+                    if !matches!(
+                        (expr.kind, ir[operand].ty),
+                        (ExprKind::BuiltIn(..), Type::Array(_))
+                    ) {
                         contents = contents.or(ir.types.contents(ir[operand].ty));
                     }
                 });
@@ -197,11 +220,15 @@ impl Emitter<'_> {
     }
 
     pub(super) fn declare_capabilities(&mut self) {
-        let has_any =
-            |emitter: &Self, wanted: &[Capability]| wanted.iter().any(|it| emitter.needs.capabilities.contains(it));
+        let has_any = |emitter: &Self, wanted: &[Capability]| {
+            wanted.iter().any(|it| emitter.needs.capabilities.contains(it))
+        };
         let narrow = self.needs.narrow;
         if narrow.any(Contents::BITS_8)
-            && !has_any(self, &[StorageBuffer8BitAccess, UniformAndStorageBuffer8BitAccess, StoragePushConstant8])
+            && !has_any(
+                self,
+                &[StorageBuffer8BitAccess, UniformAndStorageBuffer8BitAccess, StoragePushConstant8],
+            )
         {
             self.need(Int8);
         }
@@ -219,8 +246,13 @@ impl Emitter<'_> {
         self.needs.capabilities.sort_unstable_by_key(|&capability| capability as u32);
         self.needs.extensions.sort_unstable();
         let declare = |op, operand| instruction(op, None, None, vec![operand]);
-        self.module.capabilities =
-            self.needs.capabilities.iter().map(|&it| declare(Op::Capability, Operand::Capability(it))).collect();
-        self.module.extensions = self.needs.extensions.iter().map(|&it| declare(Op::Extension, it.into())).collect();
+        self.module.capabilities = self
+            .needs
+            .capabilities
+            .iter()
+            .map(|&it| declare(Op::Capability, Operand::Capability(it)))
+            .collect();
+        self.module.extensions =
+            self.needs.extensions.iter().map(|&it| declare(Op::Extension, it.into())).collect();
     }
 }

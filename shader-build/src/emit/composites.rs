@@ -15,8 +15,7 @@ impl Emitter<'_> {
         for &argument in arguments {
             let operand = self.typed(argument);
             given += types.components(operand.ty);
-            are_columns &=
-                matches!((ty, operand.ty), (Type::Matrix(_, _, rows), Type::Vector(_, size)) if rows == size);
+            are_columns &= matches!((ty, operand.ty), (Type::Matrix(_, _, rows), Type::Vector(_, size)) if rows == size);
             parts.push(operand.id);
             operands.push(operand);
         }
@@ -31,9 +30,10 @@ impl Emitter<'_> {
                 }
                 if size == 1 { parts[0] } else { self.op(Op::CompositeConstruct, ty, &parts) }
             }
-            (Type::Matrix(..), &[only @ Typed { ty: Type::Matrix(..) | Type::Vector(_, 1), .. }]) => {
-                self.matrix_from(ty, only)
-            }
+            (
+                Type::Matrix(..),
+                &[only @ Typed { ty: Type::Matrix(..) | Type::Vector(_, 1), .. }],
+            ) => self.matrix_from(ty, only),
             (Type::Matrix(_, columns, rows), _) if !are_columns => {
                 let scalars = self.scalars(&operands, (columns * rows) as usize);
                 self.by_column(ty, |emitter, column, index| {
@@ -80,7 +80,12 @@ impl Emitter<'_> {
                     match given.cmp(&rows) {
                         std::cmp::Ordering::Equal => return whole,
                         std::cmp::Ordering::Greater => {
-                            return emitter.shuffle(column, whole, whole, &[0, 1, 2][..rows as usize]);
+                            return emitter.shuffle(
+                                column,
+                                whole,
+                                whole,
+                                &[0, 1, 2][..rows as usize],
+                            );
                         }
                         std::cmp::Ordering::Less => {}
                     }
@@ -97,16 +102,25 @@ impl Emitter<'_> {
             };
             for row in components.len() as u32..rows as u32 {
                 let identity = fold::from_integer(scalar, (row == index).into());
-                components.push(diagonal.filter(|_| row == index).unwrap_or_else(|| emitter.scalar(scalar, identity)));
+                components.push(
+                    diagonal
+                        .filter(|_| row == index)
+                        .unwrap_or_else(|| emitter.scalar(scalar, identity)),
+                );
             }
             emitter.op(Op::CompositeConstruct, column, &components)
         })
     }
 
     /// A matrix from a function of the column type and each column's index.
-    pub(super) fn by_column(&mut self, ty: Type, mut column: impl FnMut(&mut Self, Type, u32) -> Word) -> Word {
+    pub(super) fn by_column(
+        &mut self,
+        ty: Type,
+        mut column: impl FnMut(&mut Self, Type, u32) -> Word,
+    ) -> Word {
         let part = self.ir.types.part(ty, 0);
-        let columns: Vec<Word> = (0..self.ir.types.part_count(ty)).map(|index| column(self, part, index)).collect();
+        let columns: Vec<Word> =
+            (0..self.ir.types.part_count(ty)).map(|index| column(self, part, index)).collect();
         self.op(Op::CompositeConstruct, ty, &columns)
     }
 
@@ -114,24 +128,30 @@ impl Emitter<'_> {
     pub(super) fn compare(&mut self, op: BinaryOp, ty: Type, left: Word, right: Word) -> Word {
         let is_equal = matches!(op, BinaryOp::Equal);
         if let Type::Vector(scalar, size) = ty {
-            let each = self.op(opcode(op, scalar), Type::Vector(Scalar::Bool, size), &[left, right]);
+            let each =
+                self.op(opcode(op, scalar), Type::Vector(Scalar::Bool, size), &[left, right]);
             return if size == 1 {
                 each
             } else {
                 self.op(if is_equal { Op::All } else { Op::Any }, Type::BOOL, &[each])
             };
         }
-        let (join, start) =
-            (if is_equal { Op::LogicalAnd } else { Op::LogicalOr }, self.scalar(Scalar::Bool, is_equal.into()));
+        let (join, start) = (
+            if is_equal { Op::LogicalAnd } else { Op::LogicalOr },
+            self.scalar(Scalar::Bool, is_equal.into()),
+        );
         if self.is_looped(ty) {
-            let (arrays, mut verdict) = ([self.spill(left, ty), self.spill(right, ty)], self.spill(start, Type::BOOL));
+            let (arrays, mut verdict) =
+                ([self.spill(left, ty), self.spill(right, ty)], self.spill(start, Type::BOOL));
             self.for_each_element(ty, |emitter, index| {
                 let [left, right] = arrays.each_ref().map(|array| {
                     let mut element = emitter.element(array, index);
                     emitter.load(&mut element)
                 });
-                let operands =
-                    [emitter.compare(op, emitter.ir.types.part(ty, 0), left, right), emitter.load(&mut verdict)];
+                let operands = [
+                    emitter.compare(op, emitter.ir.types.part(ty, 0), left, right),
+                    emitter.load(&mut verdict),
+                ];
                 let joined = emitter.op(join, Type::BOOL, &operands);
                 emitter.store(&mut verdict, joined);
             });

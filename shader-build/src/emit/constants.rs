@@ -34,7 +34,8 @@ impl Emitter<'_> {
         if let (Scalar::I32 | Scalar::U32, 0..16) = (scalar, bits) {
             let sign = scalar.is_signed() as usize;
             if self.constants.small[sign][bits as usize] == 0 {
-                self.constants.small[sign][bits as usize] = self.declare_scalar(scalar, bits, false);
+                self.constants.small[sign][bits as usize] =
+                    self.declare_scalar(scalar, bits, false);
             }
             return self.constants.small[sign][bits as usize];
         }
@@ -67,7 +68,11 @@ impl Emitter<'_> {
     /// A scalar, or a vector with the value in every component.
     pub(super) fn repeated(&mut self, scalar: Scalar, size: u8, bits: Bits) -> Word {
         let component = self.scalar(scalar, bits);
-        if size == 1 { component } else { self.composite(Type::Vector(scalar, size), vec![component; size as usize]) }
+        if size == 1 {
+            component
+        } else {
+            self.composite(Type::Vector(scalar, size), vec![component; size as usize])
+        }
     }
 
     pub(super) fn null(&mut self, ty: Type) -> Word {
@@ -147,15 +152,24 @@ impl Emitter<'_> {
     /// Those with an id, and then the others in the order of declaration, so that a long chain needs no recursion.
     pub(super) fn declare_specialization_constants(&mut self) {
         let ir = self.ir;
-        let mut constants: Vec<VariableId> =
-            ir.globals.iter().copied().filter(|&id| ir[id].qualifiers.constant_id.is_some()).collect();
+        let mut constants: Vec<VariableId> = ir
+            .globals
+            .iter()
+            .copied()
+            .filter(|&id| ir[id].qualifiers.constant_id.is_some())
+            .collect();
         if constants.is_empty() {
             return;
         }
         self.sort_by_mention(&mut constants);
         for constant in constants {
-            let Variable { ty: Type::Vector(scalar, _), initializer: Some(default), name, ref qualifiers, .. } =
-                ir[constant]
+            let Variable {
+                ty: Type::Vector(scalar, _),
+                initializer: Some(default),
+                name,
+                ref qualifiers,
+                ..
+            } = ir[constant]
             else {
                 continue;
             };
@@ -180,7 +194,9 @@ impl Emitter<'_> {
     /// the two. glslc's order makes that the same one: by first mention, and from SPIR-V 1.6 on the size before all.
     fn sort_by_mention(&self, constants: &mut [VariableId]) {
         let mut ranks = vec![usize::MAX; self.ir.variables.len()];
-        for size in self.ir.modes.local_size_constants.iter().flatten().filter(|_| self.ir.spirv >= 6) {
+        for size in
+            self.ir.modes.local_size_constants.iter().flatten().filter(|_| self.ir.spirv >= 6)
+        {
             ranks[size.0 as usize] = 0;
         }
         for (at, expr) in self.ir.exprs.iter().enumerate().rev() {
@@ -194,5 +210,9 @@ impl Emitter<'_> {
 
 /// A number in as many words as its type takes.
 pub(super) fn literal(scalar: Scalar, bits: Bits) -> Operand {
-    if scalar.width() == 64 { Operand::LiteralBit64(bits) } else { Operand::LiteralBit32(bits as u32) }
+    if scalar.width() == 64 {
+        Operand::LiteralBit64(bits)
+    } else {
+        Operand::LiteralBit32(bits as u32)
+    }
 }

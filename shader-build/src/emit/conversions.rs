@@ -23,7 +23,9 @@ impl Emitter<'_> {
                 });
             }
             _ => match (from.scalar(), to.scalar()) {
-                (Some(source), Some(target)) => return self.convert_components(value, source, target, to),
+                (Some(source), Some(target)) => {
+                    return self.convert_components(value, source, target, to);
+                }
                 _ => Op::Bitcast,
             },
         };
@@ -34,7 +36,8 @@ impl Emitter<'_> {
         let size = self.ir.types.part_count(ty) as u8;
         let op = match (from.is_float(), to.is_float()) {
             _ if from == Scalar::Bool => {
-                let [one, zero] = [1, 0].map(|number| self.repeated(to, size, fold::from_integer(to, number)));
+                let [one, zero] =
+                    [1, 0].map(|number| self.repeated(to, size, fold::from_integer(to, number)));
                 return self.op(Op::Select, ty, &[value, one, zero]);
             }
             _ if to == Scalar::Bool => {
@@ -52,7 +55,14 @@ impl Emitter<'_> {
     }
 
     /// A specialization constant can use neither `OpBitcast` nor, before SPIR-V 1.4, `OpUConvert`.
-    fn convert_integers(&mut self, value: Word, from: Scalar, to: Scalar, ty: Type, size: u8) -> Word {
+    fn convert_integers(
+        &mut self,
+        value: Word,
+        from: Scalar,
+        to: Scalar,
+        ty: Type,
+        size: u8,
+    ) -> Word {
         if from.width() == to.width() {
             if !self.is_specializing {
                 return self.op(Op::Bitcast, ty, &[value]);
@@ -61,12 +71,15 @@ impl Emitter<'_> {
             return self.op(Op::IAdd, ty, &[value, zero]);
         }
         let unsigned = Scalar::integer(to.width(), false);
-        if from.is_signed() || from.width() > to.width() && (to.is_signed() || self.is_specializing) {
+        if from.is_signed() || from.width() > to.width() && (to.is_signed() || self.is_specializing)
+        {
             return self.op(Op::SConvert, ty, &[value]);
         }
         if self.is_specializing && self.ir.spirv < 4 {
-            let operands =
-                [self.op(Op::SConvert, ty, &[value]), self.repeated(to, size, Bits::MAX >> (64 - from.width()))];
+            let operands = [
+                self.op(Op::SConvert, ty, &[value]),
+                self.repeated(to, size, Bits::MAX >> (64 - from.width())),
+            ];
             return self.op(Op::BitwiseAnd, ty, &operands);
         }
         let resized = self.op(Op::UConvert, ty.with_scalar(unsigned), &[value]);

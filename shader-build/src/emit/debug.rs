@@ -5,8 +5,8 @@ use spirv::{Op, SourceLanguage, Word};
 
 use super::Emitter;
 use super::instructions::instruction;
-use crate::diagnostic::Span;
-use crate::names::Symbol;
+use crate::source::diagnostic::Span;
+use crate::source::names::Symbol;
 
 /// The bytes of text that fit one instruction, with room to spare for its other operands.
 const MAX_TEXT: usize = 4 * 65_000;
@@ -39,9 +39,12 @@ impl Emitter<'_> {
         let id = Operand::IdRef(id);
         self.check_length(text.len() / 4 + 4);
         self.module.debug_names.push(match member {
-            Some(member) => {
-                instruction(Op::MemberName, None, None, vec![id, Operand::LiteralBit32(member), text.into()])
-            }
+            Some(member) => instruction(
+                Op::MemberName,
+                None,
+                None,
+                vec![id, Operand::LiteralBit32(member), text.into()],
+            ),
             None => instruction(Op::Name, None, None, vec![id, text.into()]),
         });
     }
@@ -49,15 +52,23 @@ impl Emitter<'_> {
     pub(super) fn string(&mut self, text: &str) -> Word {
         self.check_length(text.len() / 4 + 3);
         let id = self.fresh_id();
-        self.module.debug_string_source.push(instruction(Op::String, None, Some(id), vec![text.into()]));
+        self.module.debug_string_source.push(instruction(
+            Op::String,
+            None,
+            Some(id),
+            vec![text.into()],
+        ));
         id
     }
 
     fn source_instruction(&mut self, rest: Vec<Operand>) {
         let version = self.ir.version;
         let language = if version.es { SourceLanguage::ESSL } else { SourceLanguage::GLSL };
-        let operands =
-            [vec![Operand::SourceLanguage(language), Operand::LiteralBit32(version.number.into())], rest].concat();
+        let operands = [
+            vec![Operand::SourceLanguage(language), Operand::LiteralBit32(version.number.into())],
+            rest,
+        ]
+        .concat();
         self.module.debug_string_source.push(instruction(Op::Source, None, None, operands));
     }
 
@@ -79,7 +90,12 @@ impl Emitter<'_> {
             while !rest.is_empty() && !self.for_wgpu {
                 let next;
                 (next, rest) = split(rest);
-                self.module.debug_string_source.push(instruction(Op::SourceContinued, None, None, vec![next.into()]));
+                self.module.debug_string_source.push(instruction(
+                    Op::SourceContinued,
+                    None,
+                    None,
+                    vec![next.into()],
+                ));
             }
         }
     }
@@ -90,11 +106,17 @@ impl Emitter<'_> {
             return;
         }
         let position = self.source.position(span);
-        if self.lines.current.replace((position.file, position.line)) != Some((position.file, position.line)) {
+        if self.lines.current.replace((position.file, position.line))
+            != Some((position.file, position.line))
+        {
             let file = Operand::IdRef(self.lines.files[position.file]);
             self.effect(
                 Op::Line,
-                vec![file, Operand::LiteralBit32(position.line), Operand::LiteralBit32(position.column)],
+                vec![
+                    file,
+                    Operand::LiteralBit32(position.line),
+                    Operand::LiteralBit32(position.column),
+                ],
             );
         }
     }
@@ -102,5 +124,8 @@ impl Emitter<'_> {
 
 /// As much as one instruction holds, and the rest.
 fn split(text: &str) -> (&str, &str) {
-    (0..=MAX_TEXT.min(text.len())).rev().find_map(|at| text.split_at_checked(at)).unwrap_or((text, ""))
+    (0..=MAX_TEXT.min(text.len()))
+        .rev()
+        .find_map(|at| text.split_at_checked(at))
+        .unwrap_or((text, ""))
 }

@@ -31,7 +31,9 @@ fn unwrap_spec_constant_ops(words: &[u32], ids: &mut BTreeSet<u32>) -> Vec<u32> 
         let instruction;
         (instruction, rest) = rest.split_at((*first as usize >> 16).clamp(1, rest.len()));
         match *instruction {
-            [_, ty, id, opcode, ref operands @ ..] if first & 0xffff == Op::SpecConstantOp as u32 => {
+            [_, ty, id, opcode, ref operands @ ..]
+                if first & 0xffff == Op::SpecConstantOp as u32 =>
+            {
                 unwrapped.extend([(instruction.len() as u32 - 1) << 16 | opcode, ty, id]);
                 unwrapped.extend(operands);
                 ids.insert(id);
@@ -68,7 +70,9 @@ impl Consumer for Listing {
         let result = instruction.result_id.map(|id| format!("%{id} = ")).unwrap_or_default();
         let ty = instruction.result_type.map(|id| format!(" %{id}")).unwrap_or_default();
         let mut line = match instruction.result_id {
-            Some(id) if self.spec_constant_ops.contains(&id) => format!("{result:>10}OpSpecConstantOp{ty} {name}"),
+            Some(id) if self.spec_constant_ops.contains(&id) => {
+                format!("{result:>10}OpSpecConstantOp{ty} {name}")
+            }
             _ => format!("{result:>10}Op{name}{ty}"),
         };
         for operand in &instruction.operands {
@@ -89,12 +93,16 @@ impl Listing {
             _ => None,
         };
         match (operand, literal_type.and_then(|id| self.definitions.get(&id))) {
-            (Operand::LiteralString(text), _) => format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")),
+            (Operand::LiteralString(text), _) => {
+                format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+            }
             (&Operand::LiteralBit32(bits), Some(ty)) => number(bits.into(), ty),
             (&Operand::LiteralBit64(bits), Some(ty)) => number(bits, ty),
             (&Operand::LiteralExtInstInteger(code), _) => {
                 match (first().and_then(|set| set.operands.first()), GlslStd450Op::from_u32(code)) {
-                    (Some(Operand::LiteralString(set)), Some(op)) if set == "GLSL.std.450" => format!("{op:?}"),
+                    (Some(Operand::LiteralString(set)), Some(op)) if set == "GLSL.std.450" => {
+                        format!("{op:?}")
+                    }
                     _ => code.to_string(),
                 }
             }
@@ -137,7 +145,11 @@ fn hexadecimal_float(bits: u64, exponent_bits: u32, fraction_bits: u32) -> Strin
         _ => {}
     }
     let digits = fraction_bits.div_ceil(4);
-    format!("{sign}0x1.{:0width$x}p{exponent:+}", fraction << (digits * 4 - fraction_bits), width = digits as usize)
+    format!(
+        "{sign}0x1.{:0width$x}p{exponent:+}",
+        fraction << (digits * 4 - fraction_bits),
+        width = digits as usize
+    )
 }
 
 #[cfg(test)]

@@ -2,8 +2,8 @@
 
 use rspirv::dr::Operand;
 use spirv::{
-    AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode as Mode, ExecutionModel as Model, MemoryModel, Op,
-    Word,
+    AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode as Mode,
+    ExecutionModel as Model, MemoryModel, Op, Word,
 };
 
 use super::Emitter;
@@ -36,7 +36,8 @@ impl Emitter<'_> {
         let (modes, (model, capability)) = (&self.ir.modes, model_of(self.ir.stage));
         self.need(Capability::Shader);
         self.need(capability);
-        let mut operands = vec![Operand::ExecutionModel(model), Operand::IdRef(entry), "main".into()];
+        let mut operands =
+            vec![Operand::ExecutionModel(model), Operand::IdRef(entry), "main".into()];
         operands.append(&mut ids(&self.interface));
         self.check_length(operands.len() + 2);
         self.module.entry_points.push(instruction(Op::EntryPoint, None, None, operands));
@@ -50,7 +51,8 @@ impl Emitter<'_> {
             self.declare_workgroup_size(entry);
         }
         if modes.primitive_culling
-            && (RAY_TRACING.has(self.ir.stage) || self.needs.capabilities.contains(&Capability::RayQueryKHR))
+            && (RAY_TRACING.has(self.ir.stage)
+                || self.needs.capabilities.contains(&Capability::RayQueryKHR))
         {
             self.need(Capability::RayTraversalPrimitiveCullingKHR);
         }
@@ -68,13 +70,19 @@ impl Emitter<'_> {
             Mode::SampleInterlockOrderedEXT | Mode::SampleInterlockUnorderedEXT => {
                 self.need(Capability::FragmentShaderSampleInterlockEXT)
             }
-            Mode::QuadDerivativesKHR | Mode::RequireFullQuadsKHR => self.need(Capability::QuadControlKHR),
+            Mode::QuadDerivativesKHR | Mode::RequireFullQuadsKHR => {
+                self.need(Capability::QuadControlKHR)
+            }
             Mode::DerivativeGroupQuadsKHR => self.need(Capability::ComputeDerivativeGroupQuadsKHR),
-            Mode::DerivativeGroupLinearKHR => self.need(Capability::ComputeDerivativeGroupLinearKHR),
+            Mode::DerivativeGroupLinearKHR => {
+                self.need(Capability::ComputeDerivativeGroupLinearKHR)
+            }
             Mode::SubgroupUniformControlFlowKHR => {
                 self.need_extension("SPV_KHR_subgroup_uniform_control_flow", u8::MAX)
             }
-            Mode::MaximallyReconvergesKHR => self.need_extension("SPV_KHR_maximal_reconvergence", u8::MAX),
+            Mode::MaximallyReconvergesKHR => {
+                self.need_extension("SPV_KHR_maximal_reconvergence", u8::MAX)
+            }
             _ => {}
         }
         let mut operands = vec![Operand::IdRef(entry), Operand::ExecutionMode(mode)];
@@ -94,14 +102,23 @@ impl Emitter<'_> {
             });
             let ty = self.type_id(Type::Vector(Scalar::U32, 3));
             let id = self.global(Op::SpecConstantComposite, Some(ty), ids(&axes));
-            self.annotate(id, None, Decoration::BuiltIn, Some(Operand::BuiltIn(BuiltIn::WorkgroupSize)));
+            self.annotate(
+                id,
+                None,
+                Decoration::BuiltIn,
+                Some(Operand::BuiltIn(BuiltIn::WorkgroupSize)),
+            );
         }
     }
 
     fn declare_memory_model(&mut self) {
-        let has_references = self.needs.capabilities.contains(&Capability::PhysicalStorageBufferAddresses);
-        let addressing =
-            if has_references { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
+        let has_references =
+            self.needs.capabilities.contains(&Capability::PhysicalStorageBufferAddresses);
+        let addressing = if has_references {
+            AddressingModel::PhysicalStorageBuffer64
+        } else {
+            AddressingModel::Logical
+        };
         let mut model = MemoryModel::GLSL450;
         if self.ir.modes.vulkan_memory_model {
             self.need(Capability::VulkanMemoryModel);

@@ -35,7 +35,10 @@ impl Emitter<'_> {
         }
         let is_forwarded = matches!(
             expr.kind,
-            ExprKind::Assign(..) | ExprKind::Sequence(_) | ExprKind::NonUniform(_) | ExprKind::Conditional(..)
+            ExprKind::Assign(..)
+                | ExprKind::Sequence(_)
+                | ExprKind::NonUniform(_)
+                | ExprKind::Conditional(..)
         );
         if expr.precision.is_relaxed()
             && !is_forwarded
@@ -89,12 +92,17 @@ impl Emitter<'_> {
                 self.store(&mut place, new);
                 if yields_old { old.id } else { new }
             }
-            ExprKind::Sequence(list) => ir.list(list).iter().fold(0, |_, &item| self.evaluate(item)),
+            ExprKind::Sequence(list) => {
+                ir.list(list).iter().fold(0, |_, &item| self.evaluate(item))
+            }
             ExprKind::Call(function, list) => self.call(function, ir.list(list)),
             ExprKind::BuiltIn(row, list) => self.built_in(row, expr, ir.list(list)),
             ExprKind::NonUniform(value) => self.value(value),
             ExprKind::String(index) => self.string(&ir.strings[index as usize]),
-            ExprKind::Zero | ExprKind::Constant | ExprKind::Dereference(_) | ExprKind::Combine(..) => self.null(ty),
+            ExprKind::Zero
+            | ExprKind::Constant
+            | ExprKind::Dereference(_)
+            | ExprKind::Combine(..) => self.null(ty),
         }
     }
 
@@ -121,7 +129,9 @@ impl Emitter<'_> {
                 let base = self.value(base);
                 self.extract(ty, base, index as u32)
             }
-            (Some(index), whole @ Type::Array(_)) if !self.ir.types.contents(whole).any(Contents::SPECIALIZED) => {
+            (Some(index), whole @ Type::Array(_))
+                if !self.ir.types.contents(whole).any(Contents::SPECIALIZED) =>
+            {
                 let base = self.value(base);
                 self.extract(ty, base, index as u32)
             }
@@ -142,7 +152,10 @@ impl Emitter<'_> {
             Expr { kind: ExprKind::Member(block, index), ty: Type::Array(_), keywords, .. } => {
                 let mut place = self.place(block);
                 place.keywords = keywords;
-                (Op::ArrayLength, vec![Operand::IdRef(self.pointer(&mut place)), Operand::LiteralBit32(index)])
+                (
+                    Op::ArrayLength,
+                    vec![Operand::IdRef(self.pointer(&mut place)), Operand::LiteralBit32(index)],
+                )
             }
             Expr { ty, .. } => (Op::CooperativeMatrixLengthKHR, ids(&[self.type_id(ty)])),
         };
@@ -164,9 +177,9 @@ impl Emitter<'_> {
                     Storage::Local | Storage::Parameter(_) | Storage::Private | Storage::Input
                 )
             }
-            ExprKind::Swizzle(operand, _) | ExprKind::Unary(_, operand) | ExprKind::Convert(operand) => {
-                self.is_trivial(operand, depth - 1)
-            }
+            ExprKind::Swizzle(operand, _)
+            | ExprKind::Unary(_, operand)
+            | ExprKind::Convert(operand) => self.is_trivial(operand, depth - 1),
             ExprKind::Binary(op, left, right) => {
                 !matches!(op, Divide | Remainder)
                     && matches!(self.ir[left].ty, Type::Vector(..))
@@ -179,7 +192,9 @@ impl Emitter<'_> {
 
     fn conditional(&mut self, ty: Type, condition: ExprId, yes: ExprId, no: ExprId) -> Word {
         let condition = self.typed(condition);
-        if let (Type::Vector(_, size), true) = (ty, self.is_trivial(yes, 2) && self.is_trivial(no, 2)) {
+        if let (Type::Vector(_, size), true) =
+            (ty, self.is_trivial(yes, 2) && self.is_trivial(no, 2))
+        {
             let operands = [self.spread(condition, size), self.value(yes), self.value(no)];
             return self.op(Op::Select, ty, &operands);
         }
@@ -198,7 +213,8 @@ impl Emitter<'_> {
     /// `left && right` or `left || right`.
     pub(super) fn short_circuit(&mut self, op: BinaryOp, left: Word, right: ExprId) -> Word {
         let (undecided, merge) = (self.fresh_id(), self.fresh_id());
-        let (on_true, on_false) = if op == BinaryOp::And { (undecided, merge) } else { (merge, undecided) };
+        let (on_true, on_false) =
+            if op == BinaryOp::And { (undecided, merge) } else { (merge, undecided) };
         let header = self.open_selection(left, on_true, on_false, merge, SelectionControl::NONE);
         self.begin_block(undecided);
         let (right, end) = (self.value(right), self.terminate(Op::Branch, ids(&[merge])));

@@ -54,7 +54,10 @@ impl Emitter<'_> {
     }
 
     pub(super) fn is_passed_by_value(&self, variable: VariableId) -> bool {
-        matches!(self.ir[variable], Variable { storage: Storage::Parameter(Direction::In), needs_memory: false, .. })
+        matches!(
+            self.ir[variable],
+            Variable { storage: Storage::Parameter(Direction::In), needs_memory: false, .. }
+        )
     }
 
     fn write_function(&mut self, (function_id, resources): Instance, id: Word) {
@@ -77,14 +80,20 @@ impl Emitter<'_> {
             (None, _) => {}
             (Some(_), Type::Void) => _ = self.terminate(Op::Return, Vec::new()),
             (Some(_), result) => {
-                let undefined = if self.for_wgpu { self.null(result) } else { self.op(Op::Undef, result, &[]) };
+                let undefined =
+                    if self.for_wgpu { self.null(result) } else { self.op(Op::Undef, result, &[]) };
                 self.terminate(Op::ReturnValue, ids(&[undefined]));
             }
         }
         self.finish_function(function, id, parameters);
     }
 
-    pub(super) fn finish_function(&mut self, function: &Function, id: Word, parameters: Vec<Instruction>) {
+    pub(super) fn finish_function(
+        &mut self,
+        function: &Function,
+        id: Word,
+        parameters: Vec<Instruction>,
+    ) {
         let Frame { mut blocks, mut variables, locals, .. } = std::mem::take(&mut self.frame);
         variables.append(&mut blocks[0].instructions);
         blocks[0].instructions = variables;
@@ -114,7 +123,12 @@ impl Emitter<'_> {
         id
     }
 
-    fn bind_resource(&mut self, parameter: VariableId, mut resource: Resource, parameters: &mut Vec<Instruction>) {
+    fn bind_resource(
+        &mut self,
+        parameter: VariableId,
+        mut resource: Resource,
+        parameters: &mut Vec<Instruction>,
+    ) {
         if let Subscript::Dynamic(id, _) = &mut resource.subscript {
             let ty = self.type_id(Type::UINT);
             *id = self.parameter(ty, parameters);
@@ -124,7 +138,8 @@ impl Emitter<'_> {
 
     fn declare_parameter(&mut self, parameter: VariableId, parameters: &mut Vec<Instruction>) {
         let variable = &self.ir[parameter];
-        let (mut ty, is_value) = (self.type_id(variable.ty), variable.storage == Storage::Parameter(Direction::In));
+        let (mut ty, is_value) =
+            (self.type_id(variable.ty), variable.storage == Storage::Parameter(Direction::In));
         if !is_value {
             ty = self.pointer_type(StorageClass::Function, ty);
         }
@@ -145,7 +160,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn call(&mut self, callee: FunctionId, arguments: &[ExprId]) -> Word {
-        let (ir, mut operands, mut resources, mut results) = (self.ir, vec![0], Vec::new(), Vec::new());
+        let (ir, mut operands, mut resources, mut results) =
+            (self.ir, vec![0], Vec::new(), Vec::new());
         for (&argument, &parameter) in arguments.iter().zip(&ir[callee].parameters) {
             let Variable { ty, storage, .. } = ir[parameter];
             if ir.types.is_opaque(ty) {
@@ -163,7 +179,11 @@ impl Emitter<'_> {
                     self.effect(Op::Store, ids(&[temporary, value]));
                 }
                 operands.push(temporary);
-                results.push((Place::new(temporary, StorageClass::Function, ty), place, ir[argument].ty));
+                results.push((
+                    Place::new(temporary, StorageClass::Function, ty),
+                    place,
+                    ir[argument].ty,
+                ));
             }
         }
         operands[0] = self.instance((callee, resources));

@@ -23,7 +23,10 @@ impl ImageOperands {
     }
 
     pub fn values_mut(&mut self, mask: Mask) -> impl Iterator<Item = &mut Word> {
-        self.0.iter_mut().filter(move |operand| operand.0 == mask).filter_map(|operand| operand.1.as_mut())
+        self.0
+            .iter_mut()
+            .filter(move |operand| operand.0 == mask)
+            .filter_map(|operand| operand.1.as_mut())
     }
 
     /// All operands of the instruction: the required ones, the mask, and the optional ones in the order of their bits.
@@ -31,7 +34,9 @@ impl ImageOperands {
         let mut operands = ids(required);
         if !self.0.is_empty() {
             self.0.sort_by_key(|operand| operand.0.bits());
-            operands.push(Operand::ImageOperands(self.0.iter().fold(Mask::NONE, |all, operand| all | operand.0)));
+            operands.push(Operand::ImageOperands(
+                self.0.iter().fold(Mask::NONE, |all, operand| all | operand.0),
+            ));
             operands.extend(self.0.iter().filter_map(|operand| operand.1).map(Operand::IdRef));
         }
         operands
@@ -49,7 +54,9 @@ impl Emitter<'_> {
         output: Option<(Place, Type)>,
     ) -> Word {
         let result = self.type_id(ty);
-        let Some((mut place, output_type)) = output else { return self.compute(op, result, operands) };
+        let Some((mut place, output_type)) = output else {
+            return self.compute(op, result, operands);
+        };
         let members = [result, self.type_id(texel)];
         let pair = self.compound(Op::TypeStruct, &members);
         let pair = self.compute(op, pair, operands);
@@ -59,13 +66,21 @@ impl Emitter<'_> {
         self.extract(ty, pair, 0)
     }
 
-    pub(super) fn image_access(&mut self, lowering: Lowering, ty: Type, arguments: &[ExprId]) -> Word {
+    pub(super) fn image_access(
+        &mut self,
+        lowering: Lowering,
+        ty: Type,
+        arguments: &[ExprId],
+    ) -> Word {
         let Type::Image(image) = self.ir[arguments[0]].ty else { return 0 };
         let (opaque, mut rest, mut optional) =
             (self.opaque(arguments[0]), arguments[1..].iter().copied(), ImageOperands::default());
         let is_subpass = image.class == ImageClass::Subpass;
-        let coordinate =
-            if is_subpass { Some(self.repeated(Scalar::I32, 2, 0)) } else { rest.next().map(|it| self.value(it)) };
+        let coordinate = if is_subpass {
+            Some(self.repeated(Scalar::I32, 2, 0))
+        } else {
+            rest.next().map(|it| self.value(it))
+        };
         if image.multisampled {
             optional.add(Mask::SAMPLE, rest.next().map(|sample| self.value(sample)));
         }
@@ -79,25 +94,41 @@ impl Emitter<'_> {
                     Capability::StorageImageReadWithoutFormat
                 });
             }
-            self.texel_coherence(qualifiers.keywords.or(self.ir[arguments[0]].keywords), is_write, &mut optional);
+            self.texel_coherence(
+                qualifiers.keywords.or(self.ir[arguments[0]].keywords),
+                is_write,
+                &mut optional,
+            );
         }
         let last = rest.next();
         if let (true, Some(texel)) = (is_write, last) {
             let texel = self.value(texel);
-            let operands = optional.after(&[self.load_image(opaque), coordinate.unwrap_or(0), texel]);
+            let operands =
+                optional.after(&[self.load_image(opaque), coordinate.unwrap_or(0), texel]);
             self.effect(Op::ImageWrite, operands);
             return 0;
         }
         let output = last.map(|output| (self.place(output), self.ir[output].ty));
-        let op =
-            if matches!(lowering, Lowering::ImageRead { sparse: true }) { Op::ImageSparseRead } else { Op::ImageRead };
+        let op = if matches!(lowering, Lowering::ImageRead { sparse: true }) {
+            Op::ImageSparseRead
+        } else {
+            Op::ImageRead
+        };
         let operands = optional.after(&[self.load_image(opaque), coordinate.unwrap_or(0)]);
         self.read_texel(op, ty, Type::Vector(image.scalar, 4), operands, output)
     }
 
-    fn texel_coherence(&mut self, keywords: Keywords, is_write: bool, optional: &mut ImageOperands) {
+    fn texel_coherence(
+        &mut self,
+        keywords: Keywords,
+        is_write: bool,
+        optional: &mut ImageOperands,
+    ) {
         if let Some(scope) = self.coherence_scope(keywords) {
-            optional.add(if is_write { Mask::MAKE_TEXEL_AVAILABLE } else { Mask::MAKE_TEXEL_VISIBLE }, Some(scope));
+            optional.add(
+                if is_write { Mask::MAKE_TEXEL_AVAILABLE } else { Mask::MAKE_TEXEL_VISIBLE },
+                Some(scope),
+            );
         }
         if self.is_non_private(keywords) {
             optional.add(Mask::NON_PRIVATE_TEXEL, None);
@@ -108,14 +139,19 @@ impl Emitter<'_> {
     }
 
     pub(super) fn query(&mut self, mut op: Op, ty: Type, arguments: &[ExprId]) -> Word {
-        let (opaque, mut second) = (self.opaque(arguments[0]), arguments.get(1).map(|&argument| self.value(argument)));
+        let (opaque, mut second) =
+            (self.opaque(arguments[0]), arguments.get(1).map(|&argument| self.value(argument)));
         if op == Op::ImageQuerySizeLod && second.is_none() {
             match self.ir[arguments[0]].ty {
                 Type::Image(Image { dim: Dim::Rect, .. }) => second = Some(self.int(0)),
                 _ => op = Op::ImageQuerySize,
             }
         }
-        let image = if op == Op::ImageQueryLod { self.load_opaque(opaque).id } else { self.load_image(opaque) };
+        let image = if op == Op::ImageQueryLod {
+            self.load_opaque(opaque).id
+        } else {
+            self.load_image(opaque)
+        };
         self.op(op, ty, &[&[image], second.as_slice()].concat())
     }
 }

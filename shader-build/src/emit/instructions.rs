@@ -14,14 +14,15 @@ const MAX_IDS: Word = 1 << 21;
 const MAX_WORDS: usize = 65_535;
 
 /// rspirv's description of each opcode. Its own lookup reads the whole table for every instruction.
-static CLASSES: LazyLock<Vec<Option<&'static grammar::Instruction<'static>>>> = LazyLock::new(|| {
-    let mut classes = Vec::new();
-    for class in grammar::INSTRUCTION_TABLE.iter() {
-        classes.resize(classes.len().max(class.opcode as usize + 1), None);
-        classes[class.opcode as usize].get_or_insert(class);
-    }
-    classes
-});
+static CLASSES: LazyLock<Vec<Option<&'static grammar::Instruction<'static>>>> =
+    LazyLock::new(|| {
+        let mut classes = Vec::new();
+        for class in grammar::INSTRUCTION_TABLE.iter() {
+            classes.resize(classes.len().max(class.opcode as usize + 1), None);
+            classes[class.opcode as usize].get_or_insert(class);
+        }
+        classes
+    });
 
 pub(super) fn instruction(
     op: Op,
@@ -65,14 +66,24 @@ impl Emitter<'_> {
     }
 
     /// A type, constant or global variable.
-    pub(super) fn global(&mut self, op: Op, result_type: Option<Word>, operands: Vec<Operand>) -> Word {
+    pub(super) fn global(
+        &mut self,
+        op: Op,
+        result_type: Option<Word>,
+        operands: Vec<Operand>,
+    ) -> Word {
         let id = self.fresh_id();
         self.module.types_global_values.push(instruction(op, result_type, Some(id), operands));
         id
     }
 
     /// An instruction with a result, in the current block or, while specializing, among the constants.
-    pub(super) fn compute(&mut self, op: Op, result_type: Word, mut operands: Vec<Operand>) -> Word {
+    pub(super) fn compute(
+        &mut self,
+        op: Op,
+        result_type: Word,
+        mut operands: Vec<Operand>,
+    ) -> Word {
         if self.is_specializing {
             if op == Op::CompositeConstruct {
                 return self.global(Op::SpecConstantComposite, Some(result_type), operands);
@@ -102,12 +113,28 @@ impl Emitter<'_> {
         self.extended("GLSL.std.450", op as u32, result_type, arguments)
     }
 
-    pub(super) fn extended(&mut self, set: &str, op: u32, result_type: Word, arguments: &[Word]) -> Word {
+    pub(super) fn extended(
+        &mut self,
+        set: &str,
+        op: u32,
+        result_type: Word,
+        arguments: &[Word],
+    ) -> Word {
         let is_set = |import: &&Instruction| matches!(&import.operands[0], Operand::LiteralString(name) if name == set);
-        let set =
-            self.module.ext_inst_imports.iter().find(is_set).and_then(|import| import.result_id).unwrap_or_else(|| {
+        let set = self
+            .module
+            .ext_inst_imports
+            .iter()
+            .find(is_set)
+            .and_then(|import| import.result_id)
+            .unwrap_or_else(|| {
                 let id = self.fresh_id();
-                self.module.ext_inst_imports.push(instruction(Op::ExtInstImport, None, Some(id), vec![set.into()]));
+                self.module.ext_inst_imports.push(instruction(
+                    Op::ExtInstImport,
+                    None,
+                    Some(id),
+                    vec![set.into()],
+                ));
                 id
             });
         let mut operands = Vec::with_capacity(2 + arguments.len());
@@ -120,11 +147,21 @@ impl Emitter<'_> {
 
     pub(super) fn extract(&mut self, ty: Type, composite: Word, index: u32) -> Word {
         let ty = self.type_id(ty);
-        self.compute(Op::CompositeExtract, ty, vec![Operand::IdRef(composite), Operand::LiteralBit32(index)])
+        self.compute(
+            Op::CompositeExtract,
+            ty,
+            vec![Operand::IdRef(composite), Operand::LiteralBit32(index)],
+        )
     }
 
     /// `components` count through `first` and then `second`.
-    pub(super) fn shuffle(&mut self, ty: Type, first: Word, second: Word, components: &[u8]) -> Word {
+    pub(super) fn shuffle(
+        &mut self,
+        ty: Type,
+        first: Word,
+        second: Word,
+        components: &[u8],
+    ) -> Word {
         let (ty, mut operands) = (self.type_id(ty), Vec::with_capacity(6));
         operands.push(Operand::IdRef(first));
         operands.push(Operand::IdRef(second));
@@ -139,7 +176,13 @@ impl Emitter<'_> {
     }
 
     /// Decorates an id, or one of its members.
-    pub(super) fn annotate(&mut self, id: Word, member: Option<u32>, decoration: Decoration, value: Option<Operand>) {
+    pub(super) fn annotate(
+        &mut self,
+        id: Word,
+        member: Option<u32>,
+        decoration: Decoration,
+        value: Option<Operand>,
+    ) {
         let (mut op, mut operands) = (Op::Decorate, Vec::with_capacity(4));
         operands.push(Operand::IdRef(id));
         if let Some(member) = member {
@@ -162,9 +205,10 @@ impl Emitter<'_> {
     pub(super) fn terminate(&mut self, op: Op, operands: Vec<Operand>) -> Word {
         self.effect(op, operands);
         let (label, instructions) = (self.frame.label.take(), std::mem::take(&mut self.frame.code));
-        self.frame
-            .blocks
-            .push(dr::Block { label: Some(instruction(Op::Label, None, label, Vec::new())), instructions });
+        self.frame.blocks.push(dr::Block {
+            label: Some(instruction(Op::Label, None, label, Vec::new())),
+            instructions,
+        });
         label.unwrap_or_default()
     }
 

@@ -14,7 +14,8 @@ const MAX_UNROLLED: u32 = 64;
 impl Emitter<'_> {
     pub(super) fn is_looped(&self, ty: Type) -> bool {
         matches!(ty, Type::Array(_))
-            && (self.ir.types.components(ty) > MAX_UNROLLED || self.ir.types.contents(ty).any(Contents::SPECIALIZED))
+            && (self.ir.types.components(ty) > MAX_UNROLLED
+                || self.ir.types.contents(ty).any(Contents::SPECIALIZED))
     }
 
     /// Whether it is a matrix or column that no one load or store can reach.
@@ -30,7 +31,9 @@ impl Emitter<'_> {
         let ty = place.ty;
         let whole = match (ty, place.layout) {
             (_, Some(_)) if self.is_scattered(place) => self.load_parts(place),
-            (Type::Array(_) | Type::Struct(_), Some(_)) if !self.copies_logically(ty) => self.load_parts(place),
+            (Type::Array(_) | Type::Struct(_), Some(_)) if !self.copies_logically(ty) => {
+                self.load_parts(place)
+            }
             (Type::Array(_) | Type::Struct(_), Some(_)) => {
                 let laid_out = self.load_raw(place);
                 self.op(Op::CopyLogical, ty, &[laid_out])
@@ -50,7 +53,8 @@ impl Emitter<'_> {
     }
 
     fn load_raw(&mut self, place: &mut Place) -> Word {
-        let (mut operands, ty) = (ids(&[self.pointer(place)]), self.laid_out_type(place.ty, place.layout));
+        let (mut operands, ty) =
+            (ids(&[self.pointer(place)]), self.laid_out_type(place.ty, place.layout));
         self.memory_operands(place, false, &mut operands);
         self.compute(Op::Load, ty, operands)
     }
@@ -99,7 +103,9 @@ impl Emitter<'_> {
     pub(super) fn store(&mut self, place: &mut Place, mut value: Word) {
         let ty = place.ty;
         match (ty, place.layout, place.swizzle) {
-            (Type::Vector(_, size), _, Some(swizzle)) => return self.store_swizzled(place, size, swizzle, value),
+            (Type::Vector(_, size), _, Some(swizzle)) => {
+                return self.store_swizzled(place, size, swizzle, value);
+            }
             (_, Some(_), _) if self.is_scattered(place) => return self.store_parts(place, value),
             (Type::Array(_) | Type::Struct(_), Some(_), _) if !self.copies_logically(ty) => {
                 return self.store_parts(place, value);
@@ -137,8 +143,10 @@ impl Emitter<'_> {
                 components[component as usize] = from;
             }
             let old = self.load_raw(place);
-            let (new, pointer) =
-                (self.shuffle(place.ty, old, value, &components[..size as usize]), self.pointer(place));
+            let (new, pointer) = (
+                self.shuffle(place.ty, old, value, &components[..size as usize]),
+                self.pointer(place),
+            );
             return self.effect(Op::Store, ids(&[pointer, new]));
         }
         // Another invocation may be writing the other components.
@@ -150,7 +158,12 @@ impl Emitter<'_> {
     }
 
     /// Appends the memory operands that an access needs, if any.
-    pub(super) fn memory_operands(&mut self, place: &Place, is_store: bool, operands: &mut Vec<Operand>) {
+    pub(super) fn memory_operands(
+        &mut self,
+        place: &Place,
+        is_store: bool,
+        operands: &mut Vec<Operand>,
+    ) {
         let is_physical = matches!(place.class, StorageClass::PhysicalStorageBuffer);
         if !is_physical && !self.ir.modes.vulkan_memory_model {
             return;
@@ -158,23 +171,35 @@ impl Emitter<'_> {
         let (mut access, mut extra) = (MemoryAccess::NONE, Vec::new());
         if is_physical {
             let contents = self.ir.types.contents(place.ty);
-            let widest =
-                Scalar::ALL.into_iter().filter(|&scalar| contents.has(scalar)).map(|scalar| scalar.width() / 8).max();
+            let widest = Scalar::ALL
+                .into_iter()
+                .filter(|&scalar| contents.has(scalar))
+                .map(|scalar| scalar.width() / 8)
+                .max();
             let least = if contents.any(Contents::REFERENCE) { 8 } else { widest.unwrap_or(1) };
             access |= MemoryAccess::ALIGNED;
             extra.push(Operand::LiteralBit32(place.alignment().max(least)));
         }
         let keywords = match place.class {
             StorageClass::Workgroup => place.keywords.with(Keyword::WorkgroupCoherent),
-            StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer => place.keywords,
+            StorageClass::Uniform
+            | StorageClass::StorageBuffer
+            | StorageClass::PhysicalStorageBuffer => place.keywords,
             _ => Keywords::NONE,
         };
         if let Some(scope) = self.coherence_scope(keywords) {
-            access |= if is_store { MemoryAccess::MAKE_POINTER_AVAILABLE } else { MemoryAccess::MAKE_POINTER_VISIBLE };
+            access |= if is_store {
+                MemoryAccess::MAKE_POINTER_AVAILABLE
+            } else {
+                MemoryAccess::MAKE_POINTER_VISIBLE
+            };
             extra.push(Operand::IdScope(scope));
         }
         access.set(MemoryAccess::NON_PRIVATE_POINTER, self.is_non_private(keywords));
-        access.set(MemoryAccess::VOLATILE, self.ir.modes.vulkan_memory_model && place.keywords.has(Keyword::Volatile));
+        access.set(
+            MemoryAccess::VOLATILE,
+            self.ir.modes.vulkan_memory_model && place.keywords.has(Keyword::Volatile),
+        );
         if !access.is_empty() {
             operands.push(Operand::MemoryAccess(access));
             operands.append(&mut extra);

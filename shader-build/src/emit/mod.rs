@@ -34,10 +34,10 @@ use rspirv::binary::Assemble;
 use rspirv::dr;
 use spirv::{Capability, Word};
 
-use crate::diagnostic::{Report, Span};
 use crate::ir::{ExprId, Module, VariableId};
 use crate::options::{Options, Target};
 use crate::preprocess::Preprocessed;
+use crate::source::diagnostic::{Report, Span};
 
 pub(crate) struct Emitted {
     pub words: Vec<u32>,
@@ -90,7 +90,11 @@ struct Emitter<'a> {
     refusal: Option<Report>,
 }
 
-pub(crate) fn emit(ir: &Module, source: &Preprocessed, options: &Options) -> Result<Emitted, Report> {
+pub(crate) fn emit(
+    ir: &Module,
+    source: &Preprocessed,
+    options: &Options,
+) -> Result<Emitted, Report> {
     let mut emitter = Emitter {
         ir,
         source,
@@ -152,7 +156,8 @@ impl Emitter<'_> {
 
     /// Records that a limit is exceeded. What could run long then stops early.
     fn exceed(&mut self, what: &str, limit: usize) {
-        self.refusal
-            .get_or_insert_with(|| Report::error(self.span, format!("this exceeds the limit of {limit} {what}")));
+        self.refusal.get_or_insert_with(|| {
+            Report::error(self.span, format!("this exceeds the limit of {limit} {what}"))
+        });
     }
 }

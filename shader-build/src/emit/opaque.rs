@@ -59,14 +59,22 @@ impl Emitter<'_> {
     pub(super) fn opaque(&mut self, expr: ExprId) -> Opaque {
         let nonuniform = |resource| Resource { is_nonuniform: true, ..resource };
         match self.ir[expr].kind {
-            ExprKind::Combine(texture, sampler) => Opaque::Combined(self.resource(texture), self.resource(sampler)),
+            ExprKind::Combine(texture, sampler) => {
+                Opaque::Combined(self.resource(texture), self.resource(sampler))
+            }
             ExprKind::Convert(address) => {
                 let address = self.value(address);
-                Opaque::Value(self.op(Op::ConvertUToAccelerationStructureKHR, Type::AccelerationStructure, &[address]))
+                Opaque::Value(self.op(
+                    Op::ConvertUToAccelerationStructureKHR,
+                    Type::AccelerationStructure,
+                    &[address],
+                ))
             }
             ExprKind::NonUniform(inner) => match self.opaque(inner) {
                 Opaque::Resource(resource) => Opaque::Resource(nonuniform(resource)),
-                Opaque::Combined(texture, sampler) => Opaque::Combined(nonuniform(texture), nonuniform(sampler)),
+                Opaque::Combined(texture, sampler) => {
+                    Opaque::Combined(nonuniform(texture), nonuniform(sampler))
+                }
                 value => value,
             },
             _ => Opaque::Resource(self.resource(expr)),
@@ -78,14 +86,19 @@ impl Emitter<'_> {
         let mut resource = match ir[expr].kind {
             ExprKind::Member(base, index) => {
                 let mut resource = self.resource(base);
-                resource.variable.0 +=
-                    (0..index).map(|before| ir.types.opaque_leaves(ir.types.part(ir[base].ty, before))).sum::<u32>();
+                resource.variable.0 += (0..index)
+                    .map(|before| ir.types.opaque_leaves(ir.types.part(ir[base].ty, before)))
+                    .sum::<u32>();
                 resource
             }
             ExprKind::Index(base, index) => {
                 let resource = self.resource(base);
                 Resource {
-                    subscript: self.subscript(resource.subscript, ir.types.part_count(ir[base].ty), index),
+                    subscript: self.subscript(
+                        resource.subscript,
+                        ir.types.part_count(ir[base].ty),
+                        index,
+                    ),
                     ..resource
                 }
             }
@@ -97,7 +110,11 @@ impl Emitter<'_> {
                     subscript: Subscript::None,
                     is_nonuniform: false,
                 };
-                self.frame.resources.iter().find(|bound| bound.0 == root).map_or(own, |bound| bound.1)
+                self.frame
+                    .resources
+                    .iter()
+                    .find(|bound| bound.0 == root)
+                    .map_or(own, |bound| bound.1)
             }
         };
         resource.is_nonuniform |= ir[expr].keywords.has(Keyword::NonUniform);
@@ -107,7 +124,9 @@ impl Emitter<'_> {
     fn subscript(&mut self, outer: Subscript, length: u32, index: ExprId) -> Subscript {
         let (outer, was_nonuniform) = match (outer, self.ir.literal(index)) {
             (Subscript::None, Some(index)) => return Subscript::Fixed(index as u32),
-            (Subscript::Fixed(outer), Some(index)) => return Subscript::Fixed(outer * length + index as u32),
+            (Subscript::Fixed(outer), Some(index)) => {
+                return Subscript::Fixed(outer * length + index as u32);
+            }
             (Subscript::None, None) => (None, false),
             (Subscript::Fixed(outer), _) => (Some(self.uint(outer)), false),
             (Subscript::Dynamic(outer, is_nonuniform), _) => (Some(outer), is_nonuniform),
@@ -150,11 +169,17 @@ impl Emitter<'_> {
 
     pub(super) fn load_opaque(&mut self, opaque: Opaque) -> Handle {
         let handle = match opaque {
-            Opaque::Value(id) => return Handle { id, image_type: 0, is_combined: false, is_nonuniform: false },
+            Opaque::Value(id) => {
+                return Handle { id, image_type: 0, is_combined: false, is_nonuniform: false };
+            }
             Opaque::Resource(resource) => {
-                let ((pointer, ty), variable) = (self.resource_pointer(resource), &self.ir[resource.variable]);
+                let ((pointer, ty), variable) =
+                    (self.resource_pointer(resource), &self.ir[resource.variable]);
                 let (image_type, is_combined) = match self.ir.types.innermost(variable.ty) {
-                    Type::Image(image) => (self.image_type(image, variable.qualifiers.format), self.is_combined(image)),
+                    Type::Image(image) => (
+                        self.image_type(image, variable.qualifiers.format),
+                        self.is_combined(image),
+                    ),
                     _ => (0, false),
                 };
                 Handle {
@@ -165,8 +190,10 @@ impl Emitter<'_> {
                 }
             }
             Opaque::Combined(texture, sampler) => {
-                let (texture, sampler) =
-                    (self.load_opaque(Opaque::Resource(texture)), self.load_opaque(Opaque::Resource(sampler)));
+                let (texture, sampler) = (
+                    self.load_opaque(Opaque::Resource(texture)),
+                    self.load_opaque(Opaque::Resource(sampler)),
+                );
                 let ty = self.compound(Op::TypeSampledImage, &[texture.image_type]);
                 let id = self.compute(Op::SampledImage, ty, ids(&[texture.id, sampler.id]));
                 Handle {
@@ -202,16 +229,19 @@ fn indexing_capabilities(element: Type) -> [Option<Capability>; 2] {
     use Capability::*;
     let Type::Image(image) = element else { return [None, None] };
     match (image.class, image.dim) {
-        (ImageClass::Subpass, _) => {
-            [Some(InputAttachmentArrayDynamicIndexing), Some(InputAttachmentArrayNonUniformIndexing)]
-        }
-        (ImageClass::Storage, Dim::Buffer) => {
-            [Some(StorageTexelBufferArrayDynamicIndexing), Some(StorageTexelBufferArrayNonUniformIndexing)]
-        }
+        (ImageClass::Subpass, _) => [
+            Some(InputAttachmentArrayDynamicIndexing),
+            Some(InputAttachmentArrayNonUniformIndexing),
+        ],
+        (ImageClass::Storage, Dim::Buffer) => [
+            Some(StorageTexelBufferArrayDynamicIndexing),
+            Some(StorageTexelBufferArrayNonUniformIndexing),
+        ],
         (ImageClass::Storage, _) => [None, Some(StorageImageArrayNonUniformIndexing)],
-        (_, Dim::Buffer) => {
-            [Some(UniformTexelBufferArrayDynamicIndexing), Some(UniformTexelBufferArrayNonUniformIndexing)]
-        }
+        (_, Dim::Buffer) => [
+            Some(UniformTexelBufferArrayDynamicIndexing),
+            Some(UniformTexelBufferArrayNonUniformIndexing),
+        ],
         _ => [None, Some(SampledImageArrayNonUniformIndexing)],
     }
 }

@@ -60,9 +60,11 @@ impl Emitter<'_> {
     pub(super) fn spread(&mut self, operand: Typed, size: u8) -> Word {
         match (operand.ty, size, operand.literal) {
             (Type::Vector(scalar, 1), 2.., Some(bits)) => self.repeated(scalar, size, bits),
-            (Type::Vector(scalar, 1), 2.., None) => {
-                self.op(Op::CompositeConstruct, Type::Vector(scalar, size), &[operand.id; 4][..size as usize])
-            }
+            (Type::Vector(scalar, 1), 2.., None) => self.op(
+                Op::CompositeConstruct,
+                Type::Vector(scalar, size),
+                &[operand.id; 4][..size as usize],
+            ),
             _ => operand.id,
         }
     }
@@ -125,11 +127,16 @@ impl Emitter<'_> {
                 self.op(Op::VectorTimesScalar, ty, &[b, a])
             }
             (_, Vector(scalar, m), Vector(_, n)) => {
-                let operands = if m == n { [a, b] } else { [self.spread(left, n), self.spread(right, m)] };
+                let operands =
+                    if m == n { [a, b] } else { [self.spread(left, n), self.spread(right, m)] };
                 self.op(opcode(op, scalar), ty, &operands)
             }
-            (Multiply, Matrix(..) | Cooperative(..), Vector(_, 1)) => self.op(Op::MatrixTimesScalar, ty, &[a, b]),
-            (Multiply, Vector(_, 1), Matrix(..) | Cooperative(..)) => self.op(Op::MatrixTimesScalar, ty, &[b, a]),
+            (Multiply, Matrix(..) | Cooperative(..), Vector(_, 1)) => {
+                self.op(Op::MatrixTimesScalar, ty, &[a, b])
+            }
+            (Multiply, Vector(_, 1), Matrix(..) | Cooperative(..)) => {
+                self.op(Op::MatrixTimesScalar, ty, &[b, a])
+            }
             (Multiply, Matrix(..), Vector(..)) => self.op(Op::MatrixTimesVector, ty, &[a, b]),
             (Multiply, Vector(..), Matrix(..)) => self.op(Op::VectorTimesMatrix, ty, &[a, b]),
             (Multiply, Matrix(..), Matrix(..)) => self.op(Op::MatrixTimesMatrix, ty, &[a, b]),
@@ -144,11 +151,23 @@ impl Emitter<'_> {
     }
 
     /// An operator on each component of a matrix. Either operand may be a scalar.
-    pub(super) fn componentwise(&mut self, op: BinaryOp, ty: Type, left: Typed, right: Typed) -> Word {
+    pub(super) fn componentwise(
+        &mut self,
+        op: BinaryOp,
+        ty: Type,
+        left: Typed,
+        right: Typed,
+    ) -> Word {
         let rows = self.ir.types.part_count(self.ir.types.part(ty, 0)) as u8;
-        let operands = [left, right].map(|operand| (self.spread(operand, rows), operand.ty.is_scalar()));
+        let operands =
+            [left, right].map(|operand| (self.spread(operand, rows), operand.ty.is_scalar()));
         self.by_column(ty, |emitter, column, index| {
-            let parts = operands.map(|(id, is_spread)| if is_spread { id } else { emitter.extract(column, id, index) });
+            let parts =
+                operands.map(
+                    |(id, is_spread)| {
+                        if is_spread { id } else { emitter.extract(column, id, index) }
+                    },
+                );
             emitter.op(opcode(op, Scalar::F32), column, &parts)
         })
     }

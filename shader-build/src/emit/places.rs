@@ -55,8 +55,14 @@ impl Emitter<'_> {
         let (ir, expr) = (self.ir, &self.ir[id]);
         let mut place = match expr.kind {
             ExprKind::Variable(variable) if expr.is_place && !self.is_passed_by_value(variable) => {
-                let mut place = Place::new(self.variable(variable), self.storage_class(&ir[variable]), ir[variable].ty);
-                if ir[variable].storage.is_laid_out() || matches!(ir[variable].storage, Storage::Shared) {
+                let mut place = Place::new(
+                    self.variable(variable),
+                    self.storage_class(&ir[variable]),
+                    ir[variable].ty,
+                );
+                if ir[variable].storage.is_laid_out()
+                    || matches!(ir[variable].storage, Storage::Shared)
+                {
                     place.layout = Layout::of_block(&ir.types, place.ty);
                     place.in_descriptor_array =
                         ir[variable].storage.has_binding() && matches!(place.ty, Type::Array(_));
@@ -64,7 +70,8 @@ impl Emitter<'_> {
                 place
             }
             ExprKind::Dereference(address) => {
-                let mut place = Place::new(self.value(address), StorageClass::PhysicalStorageBuffer, expr.ty);
+                let mut place =
+                    Place::new(self.value(address), StorageClass::PhysicalStorageBuffer, expr.ty);
                 place.layout = Layout::of_block(&ir.types, expr.ty);
                 place.distances = ir.types.reference_align(expr.ty).unwrap_or(1);
                 place
@@ -141,9 +148,12 @@ impl Emitter<'_> {
                 Type::Matrix(..) if !layout.row_major => layout.stride(types, place.ty),
                 other => other.scalar().map_or(1, |scalar| scalar.width() / 8),
             };
-            place.distances |= stride.wrapping_mul(multiple) | if layout.row_major { stride } else { 0 };
+            place.distances |=
+                stride.wrapping_mul(multiple) | if layout.row_major { stride } else { 0 };
         }
-        if place.layout.is_some_and(|layout| layout.row_major) && self.is_matrix_as_array(place.ty, place.layout) {
+        if place.layout.is_some_and(|layout| layout.row_major)
+            && self.is_matrix_as_array(place.ty, place.layout)
+        {
             place.column = Some(index);
         } else {
             place.chain.push(index);
@@ -154,10 +164,17 @@ impl Emitter<'_> {
 
     pub(super) fn index(&mut self, place: &mut Place, index: ExprId) {
         let mut id = self.value(index);
-        if place.in_descriptor_array && place.chain.len() == 1 && self.ir[index].keywords.has(Keyword::NonUniform) {
+        if place.in_descriptor_array
+            && place.chain.len() == 1
+            && self.ir[index].keywords.has(Keyword::NonUniform)
+        {
             id = self.nonuniform_copy(id, self.ir[index].ty);
-            let is_storage =
-                self.ir.types.block(place.ty).and_then(|block| block.block).is_some_and(|block| block.is_storage);
+            let is_storage = self
+                .ir
+                .types
+                .block(place.ty)
+                .and_then(|block| block.block)
+                .is_some_and(|block| block.is_storage);
             self.need(match is_storage {
                 true => Capability::StorageBufferArrayNonUniformIndexing,
                 false => Capability::UniformBufferArrayNonUniformIndexing,

@@ -29,13 +29,20 @@ impl Emitter<'_> {
                     self.span = self.ir[expr].span;
                     self.evaluate(expr);
                 }
-                Statement::If { ref arms, ref otherwise, control } => self.if_statement(arms, otherwise, control),
-                Statement::Switch { selector, ref cases, control } => self.switch(selector, cases, control),
+                Statement::If { ref arms, ref otherwise, control } => {
+                    self.if_statement(arms, otherwise, control)
+                }
+                Statement::Switch { selector, ref cases, control } => {
+                    self.switch(selector, cases, control)
+                }
                 Statement::Loop(ref syntax) => self.loop_statement(syntax),
                 Statement::Return(value, span) => {
                     let value = value.map(|value| self.value(value));
                     self.mark_line(span);
-                    self.terminate(if value.is_some() { Op::ReturnValue } else { Op::Return }, ids(value.as_slice()));
+                    self.terminate(
+                        if value.is_some() { Op::ReturnValue } else { Op::Return },
+                        ids(value.as_slice()),
+                    );
                 }
                 Statement::Jump(jump, span) => {
                     self.mark_line(span);
@@ -48,7 +55,10 @@ impl Emitter<'_> {
     fn open_construct(&mut self, op: Op, operands: Vec<Operand>) {
         self.frame.nesting += 1;
         if self.frame.nesting > MAX_NESTING {
-            self.exceed("levels of nested control flow, in which each `else if` counts", MAX_NESTING);
+            self.exceed(
+                "levels of nested control flow, in which each `else if` counts",
+                MAX_NESTING,
+            );
         }
         self.effect(op, operands);
     }
@@ -62,7 +72,10 @@ impl Emitter<'_> {
         merge: Word,
         control: SelectionControl,
     ) -> Word {
-        self.open_construct(Op::SelectionMerge, vec![Operand::IdRef(merge), Operand::SelectionControl(control)]);
+        self.open_construct(
+            Op::SelectionMerge,
+            vec![Operand::IdRef(merge), Operand::SelectionControl(control)],
+        );
         self.terminate(Op::BranchConditional, ids(&[condition, on_true, on_false]))
     }
 
@@ -74,11 +87,17 @@ impl Emitter<'_> {
         }
     }
 
-    fn if_statement(&mut self, arms: &[(ExprId, Vec<Statement>)], otherwise: &[Statement], control: SelectionControl) {
+    fn if_statement(
+        &mut self,
+        arms: &[(ExprId, Vec<Statement>)],
+        otherwise: &[Statement],
+        control: SelectionControl,
+    ) {
         let mut merges = Vec::with_capacity(arms.len());
         for (index, (condition, body)) in arms.iter().enumerate() {
             self.span = self.ir[*condition].span;
-            let (condition, then, merge) = (self.value(*condition), self.fresh_id(), self.fresh_id());
+            let (condition, then, merge) =
+                (self.value(*condition), self.fresh_id(), self.fresh_id());
             let has_else = index + 1 < arms.len() || !otherwise.is_empty();
             let other = if has_else { self.fresh_id() } else { merge };
             self.open_selection(condition, then, other, merge, control);
@@ -97,16 +116,26 @@ impl Emitter<'_> {
     }
 
     fn switch(&mut self, selector: ExprId, cases: &[Case], control: SelectionControl) {
-        let (scalar, selector, merge) =
-            (self.ir[selector].ty.scalar().unwrap_or(Scalar::I32), self.value(selector), self.fresh_id());
+        let (scalar, selector, merge) = (
+            self.ir[selector].ty.scalar().unwrap_or(Scalar::I32),
+            self.value(selector),
+            self.fresh_id(),
+        );
         let labels: Vec<Word> = cases.iter().map(|_| self.fresh_id()).chain([merge]).collect();
         let default = cases.iter().position(|case| case.is_default).unwrap_or(cases.len());
         let mut operands = ids(&[selector, labels[default]]);
         // A value that leads where `default` does needs no entry.
         for (case, &label) in cases.iter().zip(&labels).filter(|(case, _)| !case.is_default) {
-            operands.extend(case.values.iter().flat_map(|&value| [literal(scalar, value), Operand::IdRef(label)]));
+            operands.extend(
+                case.values
+                    .iter()
+                    .flat_map(|&value| [literal(scalar, value), Operand::IdRef(label)]),
+            );
         }
-        self.open_construct(Op::SelectionMerge, vec![Operand::IdRef(merge), Operand::SelectionControl(control)]);
+        self.open_construct(
+            Op::SelectionMerge,
+            vec![Operand::IdRef(merge), Operand::SelectionControl(control)],
+        );
         self.terminate(Op::Switch, operands);
         self.frame.exits.push(Exit { merge, next: None, is_taken: default == cases.len() });
         let mut falls_out = false;
@@ -125,7 +154,9 @@ impl Emitter<'_> {
         self.branch(header);
         self.begin_block(header);
         let mut operands = ids(&[merge, next]);
-        operands.push(Operand::LoopControl(controls.iter().fold(LoopControl::NONE, |all, control| all | control.0)));
+        operands.push(Operand::LoopControl(
+            controls.iter().fold(LoopControl::NONE, |all, control| all | control.0),
+        ));
         operands.extend(controls.iter().filter_map(|control| control.1).map(Operand::LiteralBit32));
         self.open_construct(Op::LoopMerge, operands);
         self.branch(first);
@@ -145,7 +176,11 @@ impl Emitter<'_> {
             let condition = self.value(condition);
             self.leave_unless(condition, merge);
         }
-        self.frame.exits.push(Exit { merge, next: Some(next), is_taken: syntax.condition.is_some() });
+        self.frame.exits.push(Exit {
+            merge,
+            next: Some(next),
+            is_taken: syntax.condition.is_some(),
+        });
         self.statements(&syntax.body);
         let is_left = self.frame.exits.pop().is_some_and(|exit| exit.is_taken);
         self.branch(next);
@@ -164,8 +199,10 @@ impl Emitter<'_> {
     /// A loop over the indices of an array type.
     pub(super) fn for_each_element(&mut self, array: Type, body: impl FnOnce(&mut Self, Word)) {
         let (zero, one) = (self.uint(0), self.uint(1));
-        let (count, mut counter) =
-            (self.length(self.ir.types.length(array).unwrap_or(Length::Unsized)), self.spill(zero, Type::UINT));
+        let (count, mut counter) = (
+            self.length(self.ir.types.length(array).unwrap_or(Length::Unsized)),
+            self.spill(zero, Type::UINT),
+        );
         let [header, next, merge] = self.open_loop(&[]);
         let index = self.load(&mut counter);
         let is_inside = self.op(Op::ULessThan, Type::BOOL, &[index, count]);
@@ -191,7 +228,9 @@ impl Emitter<'_> {
                     }),
                 )
             }
-            Jump::Continue => (Op::Branch, self.frame.exits.iter().rev().find_map(|exit| exit.next)),
+            Jump::Continue => {
+                (Op::Branch, self.frame.exits.iter().rev().find_map(|exit| exit.next))
+            }
             Jump::Discard if self.ir.spirv < 6 => (Op::Kill, None),
             Jump::Demote | Jump::TerminateInvocation if self.for_wgpu => (Op::Kill, None),
             Jump::Discard | Jump::TerminateInvocation => {

@@ -34,7 +34,9 @@ impl Emitter<'_> {
 
     /// The scope in which an access must be made available or visible, under the Vulkan memory model.
     pub(super) fn coherence_scope(&mut self, keywords: Keywords) -> Option<Word> {
-        let (_, scope) = SCOPES.into_iter().find(|row| self.ir.modes.vulkan_memory_model && keywords.has(row.0))?;
+        let (_, scope) = SCOPES
+            .into_iter()
+            .find(|row| self.ir.modes.vulkan_memory_model && keywords.has(row.0))?;
         Some(self.scope(scope as u32))
     }
 
@@ -51,7 +53,10 @@ impl Emitter<'_> {
         let (pointer, scalar, keywords, rest) = self.atomic_target(arguments);
         let op = ops[kind_of(scalar)];
         let on_image = matches!(self.ir[arguments[0]].ty, Type::Image(_));
-        builtins::atomic_needs(ops[0], scalar, on_image).1.into_iter().for_each(|capability| self.need(capability));
+        builtins::atomic_needs(ops[0], scalar, on_image)
+            .1
+            .into_iter()
+            .for_each(|capability| self.need(capability));
         let (data, ordering) = rest.split_at(match op {
             Op::AtomicLoad => 0,
             Op::AtomicCompareExchange => 2,
@@ -65,7 +70,9 @@ impl Emitter<'_> {
         let is_volatile = self.ir.modes.vulkan_memory_model && keywords.has(Keyword::Volatile);
         let mut operands = vec![pointer, self.scope(ordering[0])];
         for pair in ordering[1..].chunks(2) {
-            operands.push(self.uint(pair[0] | pair[1] | if is_volatile { Semantics::VOLATILE.bits() } else { 0 }));
+            operands.push(self.uint(
+                pair[0] | pair[1] | if is_volatile { Semantics::VOLATILE.bits() } else { 0 },
+            ));
         }
         // SPIR-V takes the new value before the one to compare with.
         let data: Vec<Word> = data.iter().map(|&argument| self.value(argument)).collect();
@@ -78,7 +85,10 @@ impl Emitter<'_> {
     }
 
     /// The pointer that an atomic function works on, its type and qualifiers, and the arguments that remain.
-    fn atomic_target<'e>(&mut self, arguments: &'e [ExprId]) -> (Word, Scalar, Keywords, &'e [ExprId]) {
+    fn atomic_target<'e>(
+        &mut self,
+        arguments: &'e [ExprId],
+    ) -> (Word, Scalar, Keywords, &'e [ExprId]) {
         let target = &self.ir[arguments[0]];
         let Type::Image(image) = target.ty else {
             let mut place = self.place(arguments[0]);
@@ -91,7 +101,8 @@ impl Emitter<'_> {
         };
         let (resource, coordinate) = (self.resource(arguments[0]), self.value(arguments[1]));
         let sample = if image.multisampled { self.value(arguments[2]) } else { self.uint(0) };
-        let (whole, texel) = (self.resource_pointer(resource).0, self.type_id(Type::Vector(image.scalar, 1)));
+        let (whole, texel) =
+            (self.resource_pointer(resource).0, self.type_id(Type::Vector(image.scalar, 1)));
         let ty = self.pointer_type(StorageClass::Image, texel);
         let pointer = self.compute(Op::ImageTexelPointer, ty, ids(&[whole, coordinate, sample]));
         if resource.is_nonuniform {
@@ -109,7 +120,9 @@ impl Emitter<'_> {
                 if scope == Scope::Device { self.widest_scope() } else { scope as u32 },
                 ordered(memory),
             ),
-            (_, &[execution, scope, classes, semantics]) => (Some(execution), scope, classes | semantics),
+            (_, &[execution, scope, classes, semantics]) => {
+                (Some(execution), scope, classes | semantics)
+            }
             (_, &[scope, classes, semantics]) => (None, scope, classes | semantics),
             _ if self.ir.stage != Stage::TessellationControl => {
                 (Some(WORKGROUP), WORKGROUP, ordered(Semantics::WORKGROUP_MEMORY.bits()))
@@ -121,7 +134,10 @@ impl Emitter<'_> {
         };
         let mut operands: Vec<Word> = execution.map(|scope| self.uint(scope)).into_iter().collect();
         operands.extend([self.scope(memory), self.uint(semantics)]);
-        self.effect(if execution.is_some() { Op::ControlBarrier } else { Op::MemoryBarrier }, ids(&operands));
+        self.effect(
+            if execution.is_some() { Op::ControlBarrier } else { Op::MemoryBarrier },
+            ids(&operands),
+        );
         0
     }
 }

@@ -23,7 +23,10 @@ fn opcode(form: Form, is_shadow: bool, is_explicit: bool) -> Op {
         (true, ..) => [Op::ImageFetch, Op::ImageSparseFetch][sparse],
         (_, true, false) => [Op::ImageGather, Op::ImageSparseGather][sparse],
         (_, true, true) => [Op::ImageDrefGather, Op::ImageSparseDrefGather][sparse],
-        _ => SAMPLE[2 * sparse + usize::from(form.has(PROJ))][usize::from(is_shadow)][usize::from(is_explicit)],
+        _ => {
+            SAMPLE[2 * sparse + usize::from(form.has(PROJ))][usize::from(is_shadow)]
+                [usize::from(is_explicit)]
+        }
     }
 }
 
@@ -60,35 +63,51 @@ impl Emitter<'_> {
             optional.add(mask, Some(self.value(argument)));
         }
         if image.shadow {
-            let last = if form.has(PROJ) { 2 } else { self.ir.types.part_count(coordinate_type) - 1 };
+            let last =
+                if form.has(PROJ) { 2 } else { self.ir.types.part_count(coordinate_type) - 1 };
             third = Some(third.unwrap_or_else(|| self.extract(Type::FLOAT, coordinate, last)));
         } else if form.has(GATHER) {
             third = Some(third.unwrap_or_else(|| self.int(0)));
         }
         if image.dim == Dim::Rect && !form.has(FETCH) {
-            coordinate = self.normalize_rectangle(sampler, coordinate, coordinate_type, &mut optional);
+            coordinate =
+                self.normalize_rectangle(sampler, coordinate, coordinate_type, &mut optional);
         }
         if form.has(PROJ) && coordinate_type == Type::Vector(Scalar::F32, 4) && image.axes() < 3 {
             // The divisor comes right after the coordinates.
             let components: &[u8] = if image.axes() == 1 { &[0, 3] } else { &[0, 1, 3] };
-            coordinate = self.shuffle(Type::Vector(Scalar::F32, image.axes() + 1), coordinate, coordinate, components);
+            coordinate = self.shuffle(
+                Type::Vector(Scalar::F32, image.axes() + 1),
+                coordinate,
+                coordinate,
+                components,
+            );
         }
         if form.has(FETCH) && image.dim == Dim::Rect {
             optional.add(Mask::LOD, Some(self.int(0)));
         } else if !form.has(FETCH | GATHER | LOD | GRAD) && !self.has_derivatives() {
             optional.add(Mask::LOD, Some(self.scalar(Scalar::F32, 0)));
         }
-        let handle =
-            if form.has(FETCH) { self.load_image(sampler) } else { self.load_for_sampling(sampler, image.shadow) };
+        let handle = if form.has(FETCH) {
+            self.load_image(sampler)
+        } else {
+            self.load_for_sampling(sampler, image.shadow)
+        };
         let op = opcode(form, image.shadow, optional.has(Mask::LOD | Mask::GRAD));
-        let operands = optional.after(&[handle, coordinate, third.unwrap_or(0)][..2 + usize::from(third.is_some())]);
+        let operands = optional
+            .after(&[handle, coordinate, third.unwrap_or(0)][..2 + usize::from(third.is_some())]);
         self.read_texel(op, ty, form.texel(image), operands, texel)
     }
 
     fn has_derivatives(&self) -> bool {
         use ExecutionMode::{DerivativeGroupLinearKHR, DerivativeGroupQuadsKHR};
         self.ir.stage == Stage::Fragment
-            || self.ir.modes.flags.iter().any(|mode| matches!(mode, DerivativeGroupLinearKHR | DerivativeGroupQuadsKHR))
+            || self
+                .ir
+                .modes
+                .flags
+                .iter()
+                .any(|mode| matches!(mode, DerivativeGroupLinearKHR | DerivativeGroupQuadsKHR))
     }
 
     fn load_for_sampling(&mut self, mut opaque: Opaque, compares: bool) -> Word {
@@ -100,7 +119,8 @@ impl Emitter<'_> {
         if let Opaque::Combined(texture, sampler) = opaque {
             for half in [texture, sampler] {
                 let emission = self.emission(half.variable);
-                *(if compares { &mut emission.is_compared } else { &mut emission.is_filtered }) = true;
+                *(if compares { &mut emission.is_compared } else { &mut emission.is_filtered }) =
+                    true;
             }
         }
         self.load_opaque(opaque).id
@@ -124,6 +144,11 @@ impl Emitter<'_> {
         }
         let position = self.shuffle(VEC2, coordinate, coordinate, &[0, 1]);
         let position = self.op(Op::FDiv, VEC2, &[position, size]);
-        self.shuffle(ty, position, coordinate, &[0, 1, 4, 5][..self.ir.types.part_count(ty) as usize])
+        self.shuffle(
+            ty,
+            position,
+            coordinate,
+            &[0, 1, 4, 5][..self.ir.types.part_count(ty) as usize],
+        )
     }
 }

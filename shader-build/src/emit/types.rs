@@ -28,7 +28,9 @@ impl Emitter<'_> {
     pub(super) fn type_id(&mut self, ty: Type) -> Word {
         let (scalar, shape) = match ty {
             Type::Vector(scalar, size) => (scalar as usize, size as usize - 1),
-            Type::Matrix(scalar, columns, rows) => (scalar as usize, (columns * 3 + rows - 4) as usize),
+            Type::Matrix(scalar, columns, rows) => {
+                (scalar as usize, (columns * 3 + rows - 4) as usize)
+            }
             _ => return self.laid_out_type(ty, None),
         };
         if self.types.numeric[scalar][shape] == 0 {
@@ -39,12 +41,15 @@ impl Emitter<'_> {
 
     fn declare_numeric(&mut self, ty: Type) -> Word {
         let Type::Vector(scalar, 1) = ty else {
-            let (part, count) = (self.type_id(self.ir.types.part(ty, 0)), self.ir.types.part_count(ty));
+            let (part, count) =
+                (self.type_id(self.ir.types.part(ty, 0)), self.ir.types.part_count(ty));
             let op = if let Type::Vector(..) = ty { Op::TypeVector } else { Op::TypeMatrix };
             return self.global(op, None, vec![Operand::IdRef(part), Operand::LiteralBit32(count)]);
         };
         match scalar.width() {
-            64 => self.need(if scalar.is_float() { Capability::Float64 } else { Capability::Int64 }),
+            64 => {
+                self.need(if scalar.is_float() { Capability::Float64 } else { Capability::Int64 })
+            }
             8 | 16 => self.needs.narrow = self.needs.narrow.or(Contents::scalar(scalar)),
             _ => {}
         }
@@ -52,21 +57,29 @@ impl Emitter<'_> {
         match scalar {
             Scalar::Bool => self.global(Op::TypeBool, None, Vec::new()),
             _ if scalar.is_float() => self.global(Op::TypeFloat, None, vec![width]),
-            _ => self.global(Op::TypeInt, None, vec![width, Operand::LiteralBit32(scalar.is_signed().into())]),
+            _ => self.global(
+                Op::TypeInt,
+                None,
+                vec![width, Operand::LiteralBit32(scalar.is_signed().into())],
+            ),
         }
     }
 
     /// The type as memory with this layout holds it. There a bool is a `uint`.
     pub(super) fn laid_out_type(&mut self, ty: Type, layout: Option<Layout>) -> Word {
         let key = match (ty, layout) {
-            (Type::Vector(Scalar::Bool, size), Some(_)) => return self.type_id(Type::Vector(Scalar::U32, size)),
+            (Type::Vector(Scalar::Bool, size), Some(_)) => {
+                return self.type_id(Type::Vector(Scalar::U32, size));
+            }
             (Type::Matrix(..), Some(layout)) if self.is_matrix_as_array(ty, Some(layout)) => {
                 (ty, 1 + layout.key(&self.ir.types, ty) as u8)
             }
             (Type::Vector(..) | Type::Matrix(..), _) => return self.type_id(ty),
             (Type::Image(image), _) => return self.opaque_type(image, None),
             (Type::Sampler { .. }, _) => (Type::Sampler { shadow: false }, 0),
-            (Type::Array(_) | Type::Struct(_), Some(layout)) => (ty, 1 + layout.key(&self.ir.types, ty) as u8),
+            (Type::Array(_) | Type::Struct(_), Some(layout)) => {
+                (ty, 1 + layout.key(&self.ir.types, ty) as u8)
+            }
             _ => (ty, 0),
         };
         if let Some(&id) = self.types.others.get(&key) {
@@ -83,7 +96,12 @@ impl Emitter<'_> {
             let pointee = self.laid_out_type(block, Layout::of_block(&self.ir.types, block));
             self.need_narrow_storage(block, Storage::Buffer, class);
             let operands = vec![Operand::StorageClass(class), Operand::IdRef(pointee)];
-            self.module.types_global_values.push(instruction(Op::TypePointer, None, Some(pointer), operands));
+            self.module.types_global_values.push(instruction(
+                Op::TypePointer,
+                None,
+                Some(pointer),
+                operands,
+            ));
         }
         self.types.depth -= 1;
         id
@@ -92,19 +110,40 @@ impl Emitter<'_> {
     fn declare_type(&mut self, ty: Type, layout: Option<Layout>) -> Word {
         let op = match ty {
             Type::Array(id) => {
-                return self.declare_array(ty, self.ir.types[id].element, self.ir.types[id].length, layout);
+                return self.declare_array(
+                    ty,
+                    self.ir.types[id].element,
+                    self.ir.types[id].length,
+                    layout,
+                );
             }
             Type::Matrix(scalar, columns, rows) => {
-                let (size, count) =
-                    if layout.is_some_and(|layout| layout.row_major) { (columns, rows) } else { (rows, columns) };
-                return self.declare_array(ty, Type::Vector(scalar, size), Length::Fixed(count.into()), layout);
+                let (size, count) = if layout.is_some_and(|layout| layout.row_major) {
+                    (columns, rows)
+                } else {
+                    (rows, columns)
+                };
+                return self.declare_array(
+                    ty,
+                    Type::Vector(scalar, size),
+                    Length::Fixed(count.into()),
+                    layout,
+                );
             }
             Type::Struct(id) => return self.declare_struct(id, layout),
             Type::Reference(block) => {
                 self.need(Capability::PhysicalStorageBufferAddresses);
                 let id = self.fresh_id();
-                let operands = vec![Operand::IdRef(id), Operand::StorageClass(StorageClass::PhysicalStorageBuffer)];
-                self.module.types_global_values.push(instruction(Op::TypeForwardPointer, None, None, operands));
+                let operands = vec![
+                    Operand::IdRef(id),
+                    Operand::StorageClass(StorageClass::PhysicalStorageBuffer),
+                ];
+                self.module.types_global_values.push(instruction(
+                    Op::TypeForwardPointer,
+                    None,
+                    None,
+                    operands,
+                ));
                 self.types.pending.push((block, id));
                 return id;
             }
@@ -112,15 +151,24 @@ impl Emitter<'_> {
                 self.need(Capability::CooperativeMatrixKHR);
                 self.need_narrow_arithmetic(Contents::scalar(scalar));
                 let component = self.type_id(Type::Vector(scalar, 1));
-                let [scope, rows, columns, usage] = self.ir.types.cooperative(shape).map(|length| self.length(length));
-                return self.global(Op::TypeCooperativeMatrixKHR, None, ids(&[component, scope, rows, columns, usage]));
+                let [scope, rows, columns, usage] =
+                    self.ir.types.cooperative(shape).map(|length| self.length(length));
+                return self.global(
+                    Op::TypeCooperativeMatrixKHR,
+                    None,
+                    ids(&[component, scope, rows, columns, usage]),
+                );
             }
             Type::AccelerationStructure if crate::builtins::RAY_TRACING.has(self.ir.stage) => {
                 Op::TypeAccelerationStructureKHR
             }
             Type::AccelerationStructure | Type::RayQuery => {
                 self.need(Capability::RayQueryKHR);
-                if ty == Type::RayQuery { Op::TypeRayQueryKHR } else { Op::TypeAccelerationStructureKHR }
+                if ty == Type::RayQuery {
+                    Op::TypeRayQueryKHR
+                } else {
+                    Op::TypeAccelerationStructureKHR
+                }
             }
             Type::Sampler { .. } => Op::TypeSampler,
             _ => Op::TypeVoid,
@@ -128,7 +176,13 @@ impl Emitter<'_> {
         self.global(op, None, Vec::new())
     }
 
-    fn declare_array(&mut self, ty: Type, element: Type, length: Length, layout: Option<Layout>) -> Word {
+    fn declare_array(
+        &mut self,
+        ty: Type,
+        element: Type,
+        length: Length,
+        layout: Option<Layout>,
+    ) -> Word {
         let element = self.laid_out_type(element, layout);
         let array = self.array_type(element, length);
         if let Some(layout) = layout {
@@ -150,13 +204,21 @@ impl Emitter<'_> {
         let (types, declared) = (&self.ir.types, &self.ir.types[id]);
         let mut members = Vec::with_capacity(declared.members.len());
         for member in &declared.members {
-            members.push(Operand::IdRef(self.laid_out_type(member.ty, layout.map(|layout| layout.of_member(member)))));
+            members.push(Operand::IdRef(
+                self.laid_out_type(member.ty, layout.map(|layout| layout.of_member(member))),
+            ));
         }
         let result = self.global(Op::TypeStruct, None, members);
         self.name(result, None, declared.name);
         if let Some(block) = declared.block {
-            let is_legacy = block.is_storage && block.reference_align.is_none() && !self.has_storage_buffer_class();
-            self.decorate(result, if is_legacy { Decoration::BufferBlock } else { Decoration::Block }, None);
+            let is_legacy = block.is_storage
+                && block.reference_align.is_none()
+                && !self.has_storage_buffer_class();
+            self.decorate(
+                result,
+                if is_legacy { Decoration::BufferBlock } else { Decoration::Block },
+                None,
+            );
         }
         let offsets = layout.map_or(&[][..], |layout| &layout.members(types, id).offsets);
         for (member, index) in declared.members.iter().zip(0..) {
@@ -209,7 +271,9 @@ impl Emitter<'_> {
             image.class = ImageClass::Texture;
         }
         let spirv_format = format.map_or(ImageFormat::Unknown, |format| format.spirv);
-        if let Some(known) = self.types.images.iter().find(|known| known.0 == image && known.1 == spirv_format) {
+        if let Some(known) =
+            self.types.images.iter().find(|known| known.0 == image && known.1 == spirv_format)
+        {
             return known.2;
         }
         capabilities::of_image(image, format).for_each(|capability| self.need(capability));
@@ -222,9 +286,11 @@ impl Emitter<'_> {
             Dim::Buffer => spirv::Dim::DimBuffer,
         };
         let sampled = if image.class == ImageClass::Texture { 1 } else { 2 };
-        let mut operands = vec![Operand::IdRef(self.type_id(Type::Vector(image.scalar, 1))), Operand::Dim(dim)];
+        let mut operands =
+            vec![Operand::IdRef(self.type_id(Type::Vector(image.scalar, 1))), Operand::Dim(dim)];
         operands.extend(
-            [image.shadow.into(), image.arrayed.into(), image.multisampled.into(), sampled].map(Operand::LiteralBit32),
+            [image.shadow.into(), image.arrayed.into(), image.multisampled.into(), sampled]
+                .map(Operand::LiteralBit32),
         );
         operands.push(Operand::ImageFormat(spirv_format));
         let id = self.global(Op::TypeImage, None, operands);
@@ -254,7 +320,11 @@ impl Emitter<'_> {
             }
             known = rest;
         }
-        let id = self.global(Op::TypePointer, None, vec![Operand::StorageClass(class), Operand::IdRef(pointee)]);
+        let id = self.global(
+            Op::TypePointer,
+            None,
+            vec![Operand::StorageClass(class), Operand::IdRef(pointee)],
+        );
         self.types.pointers[pointee as usize].push((class, id));
         id
     }

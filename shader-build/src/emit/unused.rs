@@ -11,8 +11,9 @@ impl Emitter<'_> {
     /// unless it would cost a capability.
     pub(super) fn declare_unused_variables(&mut self) {
         let ir = self.ir;
-        let is_unused =
-            |id: &&VariableId| self.variables[id.0 as usize].id == 0 && !matches!(ir[**id].storage, Storage::Constant);
+        let is_unused = |id: &&VariableId| {
+            self.variables[id.0 as usize].id == 0 && !matches!(ir[**id].storage, Storage::Constant)
+        };
         let unused: Vec<VariableId> = ir.globals.iter().filter(is_unused).copied().collect();
         let mut kept_bindings = None;
         for id in unused {
@@ -53,9 +54,13 @@ impl Emitter<'_> {
         let is_new = |capability| !self.needs.capabilities.contains(&capability);
         types.length(variable.ty) == Some(Length::Unsized)
             || match types.innermost(variable.ty) {
-                Type::Image(image) => capabilities::of_image(image, variable.qualifiers.format).any(is_new),
+                Type::Image(image) => {
+                    capabilities::of_image(image, variable.qualifiers.format).any(is_new)
+                }
                 Type::AccelerationStructure => true,
-                ty => types.contents(ty).any(Contents::NARROW.or(Contents::BITS_64).or(Contents::REFERENCE)),
+                ty => types
+                    .contents(ty)
+                    .any(Contents::NARROW.or(Contents::BITS_64).or(Contents::REFERENCE)),
             }
     }
 }

@@ -39,12 +39,17 @@ impl Emitter<'_> {
             Storage::Local if self.ir.types.is_opaque(variable.ty) => StorageClass::Private,
             Storage::Local | Storage::Parameter(_) => StorageClass::Function,
             Storage::Private | Storage::Constant => StorageClass::Private,
-            Storage::Input | Storage::Output if self.is_split_varying(variable) => StorageClass::Private,
+            Storage::Input | Storage::Output if self.is_split_varying(variable) => {
+                StorageClass::Private
+            }
             Storage::Input => StorageClass::Input,
             Storage::Output => StorageClass::Output,
-            Storage::Uniform if self.ir.types.is_opaque(variable.ty) => StorageClass::UniformConstant,
+            Storage::Uniform if self.ir.types.is_opaque(variable.ty) => {
+                StorageClass::UniformConstant
+            }
             Storage::Buffer
-                if self.has_storage_buffer_class() || self.ir.types.reference_align(variable.ty).is_some() =>
+                if self.has_storage_buffer_class()
+                    || self.ir.types.reference_align(variable.ty).is_some() =>
             {
                 StorageClass::StorageBuffer
             }
@@ -115,13 +120,21 @@ impl Emitter<'_> {
         if contents.any(Contents::NARROW) {
             self.need_narrow_arithmetic(contents);
         }
-        if contents.any(Contents::REFERENCE) && matches!(self.ir.types.innermost(ty), Type::Reference(_)) {
+        if contents.any(Contents::REFERENCE)
+            && matches!(self.ir.types.innermost(ty), Type::Reference(_))
+        {
             self.decorate(id, Decoration::AliasedPointer, None);
         }
     }
 
-    pub(super) fn global_variable(&mut self, class: StorageClass, pointee: Word, initializer: Option<Word>) -> Word {
-        let (pointer, mut operands) = (self.pointer_type(class, pointee), vec![Operand::StorageClass(class)]);
+    pub(super) fn global_variable(
+        &mut self,
+        class: StorageClass,
+        pointee: Word,
+        initializer: Option<Word>,
+    ) -> Word {
+        let (pointer, mut operands) =
+            (self.pointer_type(class, pointee), vec![Operand::StorageClass(class)]);
         operands.extend(initializer.map(Operand::IdRef));
         let id = self.global(Op::Variable, Some(pointer), operands);
         if self.ir.spirv >= 4 || matches!(class, StorageClass::Input | StorageClass::Output) {
@@ -202,13 +215,20 @@ impl Emitter<'_> {
             self.decorate(id, Decoration::InputAttachmentIndex, Some(index));
         }
         // wgpu wants both sources of dual-source blending numbered.
-        let is_blended = || self.ir.globals.iter().any(|&other| self.ir[other].qualifiers.index == Some(1));
-        let is_numbered =
-            self.for_wgpu && variable.storage == Storage::Output && own.location.is_some() && is_blended();
-        if let Some(index) = own.index.filter(|_| !self.for_wgpu).or(is_numbered.then(|| own.index.unwrap_or(0))) {
+        let is_blended =
+            || self.ir.globals.iter().any(|&other| self.ir[other].qualifiers.index == Some(1));
+        let is_numbered = self.for_wgpu
+            && variable.storage == Storage::Output
+            && own.location.is_some()
+            && is_blended();
+        if let Some(index) =
+            own.index.filter(|_| !self.for_wgpu).or(is_numbered.then(|| own.index.unwrap_or(0)))
+        {
             self.decorate(id, Decoration::Index, Some(index));
         }
-        if let Some(buffer) = own.xfb_buffer.filter(|_| self.ir.modes.flags.contains(&ExecutionMode::Xfb)) {
+        if let Some(buffer) =
+            own.xfb_buffer.filter(|_| self.ir.modes.flags.contains(&ExecutionMode::Xfb))
+        {
             self.decorate(id, Decoration::XfbBuffer, Some(buffer));
             self.decorate(id, Decoration::XfbStride, self.ir.modes.xfb_stride(buffer));
         }
@@ -218,7 +238,13 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn decorate_precision(&mut self, id: Word, member: Option<u32>, ty: Type, precision: Precision) {
+    pub(super) fn decorate_precision(
+        &mut self,
+        id: Word,
+        member: Option<u32>,
+        ty: Type,
+        precision: Precision,
+    ) {
         use Scalar::{F32, I32, U32};
         if precision.is_relaxed()
             && matches!(
@@ -231,7 +257,13 @@ impl Emitter<'_> {
     }
 
     /// What a global variable and a member have in common.
-    pub(super) fn decorate_qualifiers(&mut self, id: Word, member: Option<u32>, ty: Type, qualifiers: &Qualifiers) {
+    pub(super) fn decorate_qualifiers(
+        &mut self,
+        id: Word,
+        member: Option<u32>,
+        ty: Type,
+        qualifiers: &Qualifiers,
+    ) {
         self.decorate_precision(id, member, ty, qualifiers.precision);
         let is_uniform = member.is_none() && self.ir.types.is_opaque(ty);
         if let (Some(location), false) = (qualifiers.location, is_uniform) {
@@ -241,7 +273,12 @@ impl Emitter<'_> {
             if self.for_wgpu && component != 0 {
                 self.refuse_for_wgpu("the `component` qualifier");
             }
-            self.annotate(id, member, Decoration::Component, Some(Operand::LiteralBit32(component)));
+            self.annotate(
+                id,
+                member,
+                Decoration::Component,
+                Some(Operand::LiteralBit32(component)),
+            );
         }
         if let Some(offset) = qualifiers.xfb_offset {
             self.annotate(id, member, Decoration::Offset, Some(Operand::LiteralBit32(offset)));
@@ -252,7 +289,10 @@ impl Emitter<'_> {
             if member.is_none()
                 || !matches!(
                     built_in,
-                    BuiltIn::Position | BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance
+                    BuiltIn::Position
+                        | BuiltIn::PointSize
+                        | BuiltIn::ClipDistance
+                        | BuiltIn::CullDistance
                 )
             {
                 self.need_built_in(row);
@@ -278,7 +318,9 @@ impl Emitter<'_> {
             if qualifiers.has(Keyword::Volatile) {
                 self.annotate(id, member, Decoration::Volatile, None);
             }
-            if qualifiers.keywords.any(Keywords::COHERENCE.with(Keyword::Volatile)) && qualifiers.built_in.is_none() {
+            if qualifiers.keywords.any(Keywords::COHERENCE.with(Keyword::Volatile))
+                && qualifiers.built_in.is_none()
+            {
                 self.annotate(id, member, Decoration::Coherent, None);
             }
         }

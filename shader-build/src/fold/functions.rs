@@ -23,7 +23,12 @@ pub(crate) enum Fold {
 }
 
 /// The result, which has `count` components of type `scalar`.
-pub(crate) fn call(fold: Fold, arguments: &[Operand<'_>], scalar: Scalar, count: usize) -> Vec<Bits> {
+pub(crate) fn call(
+    fold: Fold,
+    arguments: &[Operand<'_>],
+    scalar: Scalar,
+    count: usize,
+) -> Vec<Bits> {
     let first = arguments[0];
     let each = |component: &dyn Fn(usize) -> Bits| (0..count).map(component).collect();
     match fold {
@@ -32,7 +37,8 @@ pub(crate) fn call(fold: Fold, arguments: &[Operand<'_>], scalar: Scalar, count:
             from_real(scalar, function(&operands))
         }),
         Fold::Integer(function) => each(&|at| {
-            let operands: Vec<i128> = arguments.iter().map(|a| integer(a.scalar(), a.at(at))).collect();
+            let operands: Vec<i128> =
+                arguments.iter().map(|a| integer(a.scalar(), a.at(at))).collect();
             from_integer(scalar, function(&operands))
         }),
         Fold::Whole(function) => {
@@ -41,7 +47,8 @@ pub(crate) fn call(fold: Fold, arguments: &[Operand<'_>], scalar: Scalar, count:
         }
         Fold::Operator(op) => operators::each(op, first, arguments[1]),
         Fold::Transpose => {
-            let columns = if let Type::Matrix(_, columns, _) = first.ty { columns as usize } else { 1 };
+            let columns =
+                if let Type::Matrix(_, columns, _) = first.ty { columns as usize } else { 1 };
             each(&|at| first.bits[at % columns * (count / columns) + at / columns])
         }
         Fold::Select => each(&|at| arguments[arguments[2].at(at) as usize].at(at)),
@@ -51,14 +58,24 @@ pub(crate) fn call(fold: Fold, arguments: &[Operand<'_>], scalar: Scalar, count:
                 true => first.bits[at],
                 false => whole >> (at as u32 * scalar.width()),
             };
-            each(&|at| from_integer(Scalar::integer(scalar.width(), scalar.is_signed()), lane(at) as i128))
+            each(&|at| {
+                from_integer(Scalar::integer(scalar.width(), scalar.is_signed()), lane(at) as i128)
+            })
         }
         Fold::Pack(quantize) => {
-            vec![join(first.reals().into_iter().map(|x| quantize(x) as Bits), 32 / first.bits.len() as u32)]
+            vec![join(
+                first.reals().into_iter().map(|x| quantize(x) as Bits),
+                32 / first.bits.len() as u32,
+            )]
         }
         Fold::Unpack(expand) => {
             let width = 32 / count;
-            each(&|at| from_real(scalar, expand((first.bits[0] >> (at * width) & ((1 << width) - 1)) as u16)))
+            each(&|at| {
+                from_real(
+                    scalar,
+                    expand((first.bits[0] >> (at * width) & ((1 << width) - 1)) as u16),
+                )
+            })
         }
     }
 }
@@ -66,5 +83,7 @@ pub(crate) fn call(fold: Fold, arguments: &[Operand<'_>], scalar: Scalar, count:
 /// The low `width` bits of each lane side by side, as far as they fit.
 fn join(lanes: impl Iterator<Item = Bits>, width: u32) -> Bits {
     let mask = Bits::MAX >> (64 - width);
-    lanes.zip((0..64).step_by(width as usize)).fold(0, |whole, (lane, shift)| whole | (lane & mask) << shift)
+    lanes
+        .zip((0..64).step_by(width as usize))
+        .fold(0, |whole, (lane, shift)| whole | (lane & mask) << shift)
 }

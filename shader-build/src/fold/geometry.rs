@@ -42,7 +42,11 @@ pub(crate) fn reflect(v: &[Vec<f64>]) -> Vec<f64> {
 pub(crate) fn refract(v: &[Vec<f64>]) -> Vec<f64> {
     let (cosine, eta) = (dot_of(&v[0], &v[1]), v[2][0]);
     let k = 1.0 - eta * eta * (1.0 - cosine * cosine);
-    if k < 0.0 { vec![0.0; v[0].len()] } else { blend(&v[0], eta, &v[1], -(eta * cosine + k.sqrt())) }
+    if k < 0.0 {
+        vec![0.0; v[0].len()]
+    } else {
+        blend(&v[0], eta, &v[1], -(eta * cosine + k.sqrt()))
+    }
 }
 
 pub(crate) fn outer_product(v: &[Vec<f64>]) -> Vec<f64> {

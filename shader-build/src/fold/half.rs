@@ -48,8 +48,14 @@ mod tests {
 
     #[test]
     fn rounds_ties_to_even_and_overflows_to_infinity() {
-        let cases =
-            [(1.0, 0x3c00), (2049.0, 0x6800), (2051.0, 0x6802), (65519.0, 0x7bff), (65520.0, INFINITY), (1e-9, 0)];
+        let cases = [
+            (1.0, 0x3c00),
+            (2049.0, 0x6800),
+            (2051.0, 0x6802),
+            (65519.0, 0x7bff),
+            (65520.0, INFINITY),
+            (1e-9, 0),
+        ];
         for (value, bits) in cases {
             assert_eq!(to_half(value), bits, "{value}");
         }

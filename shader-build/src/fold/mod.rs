@@ -68,5 +68,9 @@ pub(crate) fn from_integer(scalar: Scalar, value: i128) -> Bits {
 }
 
 pub(crate) fn convert(from: Scalar, to: Scalar, bits: Bits) -> Bits {
-    if from.is_float() { from_real(to, real(from, bits)) } else { from_integer(to, integer(from, bits)) }
+    if from.is_float() {
+        from_real(to, real(from, bits))
+    } else {
+        from_integer(to, integer(from, bits))
+    }
 }

@@ -16,13 +16,26 @@ pub(crate) fn unary(op: UnaryOp, operand: Operand<'_>) -> Vec<Bits> {
     operand.bits.iter().map(apply).collect()
 }
 
-pub(crate) fn binary(types: &Types, op: BinaryOp, left: Operand<'_>, right: Operand<'_>) -> Vec<Bits> {
+pub(crate) fn binary(
+    types: &Types,
+    op: BinaryOp,
+    left: Operand<'_>,
+    right: Operand<'_>,
+) -> Vec<Bits> {
     match (op, left.ty, right.ty) {
         (BinaryOp::Equal | BinaryOp::NotEqual, ..) => {
-            vec![Bits::from(equal(types, left.ty, left.bits, right.bits) == (op == BinaryOp::Equal))]
+            vec![Bits::from(
+                equal(types, left.ty, left.bits, right.bits) == (op == BinaryOp::Equal),
+            )]
         }
-        (BinaryOp::Multiply, Type::Matrix(_, inner, _), Type::Matrix(..) | Type::Vector(_, 2..))
-        | (BinaryOp::Multiply, Type::Vector(_, inner @ 2..), Type::Matrix(..)) => product(left, right, inner as usize),
+        (
+            BinaryOp::Multiply,
+            Type::Matrix(_, inner, _),
+            Type::Matrix(..) | Type::Vector(_, 2..),
+        )
+        | (BinaryOp::Multiply, Type::Vector(_, inner @ 2..), Type::Matrix(..)) => {
+            product(left, right, inner as usize)
+        }
         _ => each(op, left, right),
     }
 }
@@ -32,7 +45,12 @@ pub(super) fn each(op: BinaryOp, left: Operand<'_>, right: Operand<'_>) -> Vec<B
     let scalar = left.scalar();
     let apply = |index| match scalar.is_float() {
         true => on_reals(op, scalar, real(scalar, left.at(index)), real(scalar, right.at(index))),
-        false => on_integers(op, scalar, integer(scalar, left.at(index)), integer(right.scalar(), right.at(index))),
+        false => on_integers(
+            op,
+            scalar,
+            integer(scalar, left.at(index)),
+            integer(right.scalar(), right.at(index)),
+        ),
     };
     (0..left.bits.len().max(right.bits.len())).map(apply).collect()
 }
@@ -55,7 +73,9 @@ fn on_integers(op: BinaryOp, scalar: Scalar, a: i128, b: i128) -> Bits {
         BinaryOp::Add => a + b,
         BinaryOp::Subtract => a - b,
         BinaryOp::Multiply => a.wrapping_mul(b),
-        BinaryOp::Divide if b == 0 && scalar.is_signed() => (1 << (scalar.width() - 1)) - i128::from(a >= 0),
+        BinaryOp::Divide if b == 0 && scalar.is_signed() => {
+            (1 << (scalar.width() - 1)) - i128::from(a >= 0)
+        }
         BinaryOp::Divide => a.checked_div(b).unwrap_or(-1),
         BinaryOp::Remainder => a.checked_rem(b).unwrap_or(a),
         BinaryOp::ShiftLeft => a << shift,
@@ -82,7 +102,11 @@ fn compare(op: BinaryOp, ordering: Option<Ordering>) -> Bits {
 /// `left` and `right` start with a value of the type each.
 fn equal(types: &Types, ty: Type, left: &[Bits], right: &[Bits]) -> bool {
     if let Type::Vector(scalar, 1) = ty {
-        return if scalar.is_float() { real(scalar, left[0]) == real(scalar, right[0]) } else { left[0] == right[0] };
+        return if scalar.is_float() {
+            real(scalar, left[0]) == real(scalar, right[0])
+        } else {
+            left[0] == right[0]
+        };
     }
     let mut start = 0;
     (0..types.part_count(ty)).all(|index| {
@@ -96,7 +120,8 @@ fn equal(types: &Types, ty: Type, left: &[Bits], right: &[Bits]) -> bool {
 fn product(left: Operand<'_>, right: Operand<'_>, inner: usize) -> Vec<Bits> {
     let (a, b) = (left.reals(), right.reals());
     let rows = a.len() / inner;
-    let entry = |at: usize| (0..inner).map(|k| a[k * rows + at % rows] * b[at / rows * inner + k]).sum();
+    let entry =
+        |at: usize| (0..inner).map(|k| a[k * rows + at % rows] * b[at / rows * inner + k]).sum();
     (0..rows * b.len() / inner).map(|at| from_real(left.scalar(), entry(at))).collect()
 }
 
@@ -104,7 +129,9 @@ fn product(left: Operand<'_>, right: Operand<'_>, inner: usize) -> Vec<Bits> {
 pub(crate) fn construct(types: &Types, ty: Type, first: Type, mut scalars: Vec<Bits>) -> Vec<Bits> {
     let count = types.components(ty) as usize;
     match ty {
-        Type::Matrix(scalar, _, rows) if scalars.len() == 1 || matches!(first, Type::Matrix(..)) => {
+        Type::Matrix(scalar, _, rows)
+            if scalars.len() == 1 || matches!(first, Type::Matrix(..)) =>
+        {
             let entry = |at: usize| {
                 let (column, row) = (at as u8 / rows, at as u8 % rows);
                 match first {

@@ -4,8 +4,8 @@ use super::fields::{self, Field, Storage};
 use super::names::{self, Case};
 use super::shared::{self, Definitions, Export};
 use super::text::{fingerprint, put};
-use crate::link::glsl;
-use crate::reflect::{Length, Member, Reflection, Type};
+use crate::interface::link::glsl;
+use crate::interface::reflect::{Length, Member, Reflection, Type};
 use std::fmt::Write;
 
 /// What one entry of [`Reflection::structs`] is in Rust.
@@ -30,18 +30,26 @@ struct Buffers<'a> {
 }
 
 /// Defines the types, and names them with anything but `reserved`.
-pub(super) fn exports(reflection: &Reflection, reserved: &[&str], definitions: &mut Definitions) -> Vec<Export> {
-    let shapes: Vec<_> = (0..reflection.structs.len()).map(|index| shape(reflection, index)).collect();
+pub(super) fn exports(
+    reflection: &Reflection,
+    reserved: &[&str],
+    definitions: &mut Definitions,
+) -> Vec<Export> {
+    let shapes: Vec<_> =
+        (0..reflection.structs.len()).map(|index| shape(reflection, index)).collect();
     let mut buffers = Buffers { reflection, shapes, ids: Vec::new() };
     buffers.identify();
     let mut unique: Vec<usize> = Vec::new();
     for (index, &id) in buffers.ids.iter().enumerate() {
-        if reflection.structs[index].packing.is_some() && unique.iter().all(|&other| buffers.ids[other] != id) {
+        if reflection.structs[index].packing.is_some()
+            && unique.iter().all(|&other| buffers.ids[other] != id)
+        {
             shared::define(definitions, id, &|| buffers.definition(index));
             unique.push(index);
         }
     }
-    let wishes: Vec<String> = unique.iter().map(|&index| buffers.wished_name(index, &unique)).collect();
+    let wishes: Vec<String> =
+        unique.iter().map(|&index| buffers.wished_name(index, &unique)).collect();
     let export = |(name, &index): (String, &usize)| Export {
         name,
         id: buffers.ids[index],
@@ -63,17 +71,23 @@ fn shape(reflection: &Reflection, index: usize) -> Shape<'_> {
         matches!(last.ty, Type::Array { length: Length::Runtime | Length::Specialized { .. }, .. })
             && source.members.iter().all(|member| member.offset <= last.offset)
     };
-    let tail = source.members.last().filter(|_| source.is_block && push_constants.is_none()).filter(is_open);
+    let tail = source
+        .members
+        .last()
+        .filter(|_| source.is_block && push_constants.is_none())
+        .filter(is_open);
     let members = &source.members[..source.members.len() - usize::from(tail.is_some())];
     let (start, size) = match (push_constants, tail) {
         (Some(block), _) => (block.offset, block.size),
         (_, Some(tail)) => (0, tail.offset),
         _ => (0, source.size.next_multiple_of(source.align.max(1))),
     };
-    let mut types = members.iter().map(|member| &member.ty).chain(tail.map(|tail| elements(tail).0));
+    let mut types =
+        members.iter().map(|member| &member.ty).chain(tail.map(|tail| elements(tail).0));
     let is_resizable = types.any(|ty| is_specialized(reflection, ty));
     let name = names::identifier(&source.name, Case::Camel);
-    let name = if is_resizable { format!("{}AtDefaultSize", name.trim_end_matches('_')) } else { name };
+    let name =
+        if is_resizable { format!("{}AtDefaultSize", name.trim_end_matches('_')) } else { name };
     Shape { name, members, tail, start, size, is_resizable }
 }
 
@@ -89,9 +103,10 @@ fn is_specialized(reflection: &Reflection, ty: &Type) -> bool {
     match *ty {
         Type::Array { length: Length::Specialized { .. }, .. } => true,
         Type::Array { ref element, .. } => is_specialized(reflection, element),
-        Type::Struct(index) => {
-            reflection.structs[index].members.iter().any(|member| is_specialized(reflection, &member.ty))
-        }
+        Type::Struct(index) => reflection.structs[index]
+            .members
+            .iter()
+            .any(|member| is_specialized(reflection, &member.ty)),
         _ => false,
     }
 }
@@ -108,13 +123,19 @@ fn struct_in(ty: &Type) -> Option<usize> {
 impl Buffers<'_> {
     /// Fingerprints each struct with all that it reaches. References can form cycles, so those are told by position.
     fn identify(&mut self) {
-        let own: Vec<u64> = (0..self.shapes.len()).map(|index| self.own_fingerprint(index)).collect();
+        let own: Vec<u64> =
+            (0..self.shapes.len()).map(|index| self.own_fingerprint(index)).collect();
         for root in 0..own.len() {
             let (mut reached, mut done, mut description) = (vec![root], 0, String::new());
             while let Some(&index) = reached.get(done) {
                 let _ = write!(description, ";{:x}", own[index]);
-                for inner in self.reflection.structs[index].members.iter().filter_map(|member| struct_in(&member.ty)) {
-                    let position = reached.iter().position(|&known| known == inner).unwrap_or(reached.len());
+                for inner in self.reflection.structs[index]
+                    .members
+                    .iter()
+                    .filter_map(|member| struct_in(&member.ty))
+                {
+                    let position =
+                        reached.iter().position(|&known| known == inner).unwrap_or(reached.len());
                     reached.extend((position == reached.len()).then_some(inner));
                     let _ = write!(description, " {position}");
                 }
@@ -126,10 +147,14 @@ impl Buffers<'_> {
 
     /// Covers everything that [`Self::definition`] writes, except which other structs it names.
     fn own_fingerprint(&self, index: usize) -> u64 {
-        let (source, Shape { name, start, size, tail, .. }) = (&self.reflection.structs[index], &self.shapes[index]);
-        let mut description = format!("{} {name} {} {start} {size} {}", source.name, source.is_block, tail.is_some());
+        let (source, Shape { name, start, size, tail, .. }) =
+            (&self.reflection.structs[index], &self.shapes[index]);
+        let mut description =
+            format!("{} {name} {} {start} {size} {}", source.name, source.is_block, tail.is_some());
         for member in &source.members {
-            let storage = Storage::of(&member.ty, &|inner| Storage::plain(String::new(), self.shapes[inner].size, 1));
+            let storage = Storage::of(&member.ty, &|inner| {
+                Storage::plain(String::new(), self.shapes[inner].size, 1)
+            });
             let declaration = glsl::declaration(self.reflection, &member.ty, &member.name);
             let (offset, stride) = (member.offset, elements(member).1);
             let _ = write!(description, ";{declaration} {offset} {stride} {}", storage.type_for(0));
@@ -141,8 +166,9 @@ impl Buffers<'_> {
     fn wished_name(&self, index: usize, exported: &[usize]) -> String {
         let (structs, name) = (&self.reflection.structs, &self.shapes[index].name);
         let source = &structs[index];
-        let is_twin =
-            |&other: &usize| structs[other].origin == source.origin && structs[other].packing != source.packing;
+        let is_twin = |&other: &usize| {
+            structs[other].origin == source.origin && structs[other].packing != source.packing
+        };
         match source.packing {
             Some(packing) if exported.iter().any(is_twin) => format!("{name}{packing:?}"),
             _ if *name == source.name || self.shapes[index].is_resizable => name.clone(),
@@ -178,20 +204,31 @@ impl Buffers<'_> {
 
     fn definition(&self, index: usize) -> String {
         let shape = &self.shapes[index];
-        let glsl_names: Vec<&str> = shape.members.iter().map(|member| member.name.as_str()).collect();
+        let glsl_names: Vec<&str> =
+            shape.members.iter().map(|member| member.name.as_str()).collect();
         let field = |(name, member): (String, &Member)| Field {
             name,
             doc: format!("`{}`, at offset {}.", self.declaration(member), member.offset),
             offset: member.offset - shape.start,
             storage: self.storage(&member.ty),
         };
-        let fields = names::distinct(&glsl_names, Case::Snake, &[]).into_iter().zip(shape.members).map(field).collect();
-        let mut out = self.documentation(index) + &fields::definition(&shape.name, shape.size, fields);
+        let fields = names::distinct(&glsl_names, Case::Snake, &[])
+            .into_iter()
+            .zip(shape.members)
+            .map(field)
+            .collect();
+        let mut out =
+            self.documentation(index) + &fields::definition(&shape.name, shape.size, fields);
         if let Some(tail) = shape.tail {
             let (element, stride) = elements(tail);
             let storage = self.storage(element);
             put!(out, "\nimpl sm::RuntimeArray for {} {{", shape.name);
-            put!(out, "    type Value = {};\n    type Element = {};", storage.value, storage.type_for(stride));
+            put!(
+                out,
+                "    type Value = {};\n    type Element = {};",
+                storage.value,
+                storage.type_for(stride)
+            );
             put!(out, "    const OFFSET: usize = {};\n}}", tail.offset);
         }
         out
@@ -203,7 +240,11 @@ impl Buffers<'_> {
 
     fn documentation(&self, index: usize) -> String {
         let (source, shape) = (&self.reflection.structs[index], &self.shapes[index]);
-        let what = format!("{} `{} {{ ... }}`", if source.is_block { "block" } else { "struct" }, source.name);
+        let what = format!(
+            "{} `{} {{ ... }}`",
+            if source.is_block { "block" } else { "struct" },
+            source.name
+        );
         let mut out = match shape.tail {
             Some(tail) => format!(
                 "/// The header of the GLSL {what}. `RuntimeArray` writes and reads it with `{}`.\n",

@@ -3,8 +3,8 @@
 use super::fields::{default_length, scalar_size, scalar_type};
 use super::names::{self, Case};
 use super::text::{block, put};
-use crate::link::glsl;
-use crate::reflect::{Constant, Length, Reflection, Scalar};
+use crate::interface::link::glsl;
+use crate::interface::reflect::{Constant, Length, Reflection, Scalar};
 
 const RESERVED: [&str; 7] =
     ["WORDS", "SHADER", "BINDINGS", "INPUTS", "OUTPUTS", "PUSH_CONSTANT_RANGE", "WORKGROUP_SIZE"];
@@ -13,12 +13,14 @@ const RESERVED: [&str; 7] =
 pub(super) fn items(reflection: &Reflection) -> Vec<String> {
     let size = reflection.workgroup_size;
     let reserved = &RESERVED[..RESERVED.len() - usize::from(size.is_none())];
-    let glsl_names: Vec<&str> = reflection.constants.iter().map(|constant| constant.name.as_str()).collect();
+    let glsl_names: Vec<&str> =
+        reflection.constants.iter().map(|constant| constant.name.as_str()).collect();
     let item = |(name, constant): (String, &Constant)| {
         let (declaration, ty) = (declaration(constant), scalar_type(constant.scalar));
         format!("/// `{declaration}`\npub const {name}: {ty} = {};\n", literal(constant))
     };
-    let named = names::distinct(&glsl_names, Case::Upper, reserved).into_iter().zip(&reflection.constants);
+    let named =
+        names::distinct(&glsl_names, Case::Upper, reserved).into_iter().zip(&reflection.constants);
     named.map(item).chain(size.map(workgroup_size)).collect()
 }
 
@@ -45,7 +47,9 @@ fn literal(constant: &Constant) -> String {
         Scalar::U8 | Scalar::U16 | Scalar::U32 | Scalar::U64 => bits.to_string(),
         Scalar::F32 if single.is_finite() => format!("{single:?}"),
         Scalar::F64 if double.is_finite() => format!("{double:?}"),
-        Scalar::F16 | Scalar::F32 | Scalar::F64 => format!("{}::from_bits({bits:#x})", scalar_type(constant.scalar)),
+        Scalar::F16 | Scalar::F32 | Scalar::F64 => {
+            format!("{}::from_bits({bits:#x})", scalar_type(constant.scalar))
+        }
     }
 }
 
@@ -68,12 +72,18 @@ pub(super) fn specialization(reflection: &Reflection) -> Option<String> {
         put!(fields, "pub {field}: {},", scalar_type(default.scalar));
         put!(defaults, "    {field}: {},", literal(default));
     }
-    let mut methods = format!("/// The shader's own values.\npub const DEFAULT: Self = Self {{\n{defaults}}};\n\n");
+    let mut methods = format!(
+        "/// The shader's own values.\npub const DEFAULT: Self = Self {{\n{defaults}}};\n\n"
+    );
     methods += &byte_methods(&settings);
     methods.extend(reflection.workgroup_size.map(|size| workgroup_method(size, &settings)));
     let head = "/// The specialization constants.\n#[derive(Clone, Copy, PartialEq, Debug)]\npub struct SpecConstants";
-    let default = block("impl sm::Default for SpecConstants", &block("fn default() -> Self", "Self::DEFAULT"));
-    let ids: String = settings.iter().map(|Setting { field, id, .. }| format!(" {field} = {id},")).collect();
+    let default = block(
+        "impl sm::Default for SpecConstants",
+        &block("fn default() -> Self", "Self::DEFAULT"),
+    );
+    let ids: String =
+        settings.iter().map(|Setting { field, id, .. }| format!(" {field} = {id},")).collect();
     let adapt = format!("sm::adapt! {{ constants SpecConstants{ids} }}\n");
     Some([block(head, &fields), block("impl SpecConstants", &methods), default, adapt].join("\n"))
 }
@@ -82,7 +92,9 @@ fn settings(reflection: &Reflection) -> Vec<Setting<'_>> {
     let all = &reflection.spec_constants;
     let glsl_names: Vec<&str> = all.iter().map(|constant| constant.default.name.as_str()).collect();
     let fields = names::distinct(&glsl_names, Case::Snake, &[]).into_iter().zip(all);
-    fields.map(|(field, constant)| Setting { field, id: constant.id, default: &constant.default }).collect()
+    fields
+        .map(|(field, constant)| Setting { field, id: constant.id, default: &constant.default })
+        .collect()
 }
 
 /// The widest come first, so that each is aligned.
@@ -112,7 +124,9 @@ fn workgroup_method(size: [Length; 3], settings: &[Setting<'_>]) -> String {
     let dimension = |length: Length| {
         let id = if let Length::Specialized { id, .. } = length { id } else { None };
         match settings.iter().find(|setting| Some(setting.id) == id) {
-            Some(Setting { field, default: Constant { scalar: Scalar::U32, .. }, .. }) => format!("self.{field}"),
+            Some(Setting { field, default: Constant { scalar: Scalar::U32, .. }, .. }) => {
+                format!("self.{field}")
+            }
             Some(Setting { field, .. }) => format!("self.{field} as u32"),
             None => default_length(length).to_string(),
         }

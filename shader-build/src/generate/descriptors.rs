@@ -4,8 +4,8 @@ use super::buffers;
 use super::fields::default_length;
 use super::names::{self, Case};
 use crate::Stage;
-use crate::link::glsl;
-use crate::reflect::{Image, Length, Reflection, Resource};
+use crate::interface::link::glsl;
+use crate::interface::reflect::{Image, Length, Reflection, Resource};
 use std::fmt::Write;
 
 /// A set of stages, sorted.
@@ -24,7 +24,9 @@ impl StageSet {
     }
 
     fn expression(&self) -> String {
-        let constant = |stage: &Stage| format!("sm::Stages::{}", names::identifier(&format!("{stage:?}"), Case::Upper));
+        let constant = |stage: &Stage| {
+            format!("sm::Stages::{}", names::identifier(&format!("{stage:?}"), Case::Upper))
+        };
         let unite = |all: String, next: String| format!("{all}.union({next})");
         self.0.iter().map(constant).reduce(unite).unwrap_or_else(|| "sm::Stages::NONE".to_owned())
     }
@@ -53,14 +55,17 @@ impl Demands {
         self.comparison |= resource.comparison;
         let reach = |&count: &Length| (count == Length::Runtime, default_length(count));
         self.count = self.count.into_iter().chain(resource.count).max_by_key(reach);
-        self.min_size = self.min_size.max(resource.block.map(|block| buffers::min_size(reflection, block)));
+        self.min_size =
+            self.min_size.max(resource.block.map(|block| buffers::min_size(reflection, block)));
     }
 
     /// A `Binding`. Whatever is as `Binding::new` has it is left out.
     pub fn binding(&self, resource: &Resource) -> String {
         let Resource { name, set, binding, kind, .. } = resource;
         let stages = self.stages.expression();
-        let mut out = format!("sm::Binding::new({name:?}, {set}, {binding}, sm::BindingKind::{kind:?}, {stages})");
+        let mut out = format!(
+            "sm::Binding::new({name:?}, {set}, {binding}, sm::BindingKind::{kind:?}, {stages})"
+        );
         let mut with = |what: &str, value: Option<String>| {
             if let Some(value) = value {
                 let _ = write!(out, "\n        .with_{what}({value})");
@@ -74,11 +79,17 @@ impl Demands {
         };
         with("count", self.count.map(count));
         with("access", access.map(|access| format!("sm::Access::{access}")));
-        with("used_stages", (self.used_stages != self.stages).then(|| self.used_stages.expression()));
+        with(
+            "used_stages",
+            (self.used_stages != self.stages).then(|| self.used_stages.expression()),
+        );
         with("min_size", self.min_size.map(|size| size.to_string()));
         with("image", resource.image.as_ref().map(image));
         with("comparison", self.comparison.then(|| "true".to_owned()));
-        with("input_attachment_index", resource.input_attachment_index.map(|index| index.to_string()));
+        with(
+            "input_attachment_index",
+            resource.input_attachment_index.map(|index| index.to_string()),
+        );
         out
     }
 }
@@ -95,13 +106,21 @@ fn count(length: Length) -> String {
 fn image(image: &Image) -> String {
     let arrayed = if image.arrayed { ".with_arrayed(true)" } else { "" };
     let multisampled = if image.multisampled { ".with_multisampled(true)" } else { "" };
-    let format = image.format.as_ref().map(|format| format!(".with_format({format:?})")).unwrap_or_default();
+    let format =
+        image.format.as_ref().map(|format| format!(".with_format({format:?})")).unwrap_or_default();
     let Image { dimension, scalar, .. } = image;
-    format!("sm::Image::new(sm::Dimension::{dimension:?}, sm::Scalar::{scalar:?}){arrayed}{multisampled}{format}")
+    format!(
+        "sm::Image::new(sm::Dimension::{dimension:?}, sm::Scalar::{scalar:?}){arrayed}{multisampled}{format}"
+    )
 }
 
 pub(super) fn documentation(resource: &Resource) -> String {
-    format!("`layout(set = {}, binding = {}) {}`", resource.set, resource.binding, glsl::resource(resource))
+    format!(
+        "`layout(set = {}, binding = {}) {}`",
+        resource.set,
+        resource.binding,
+        glsl::resource(resource)
+    )
 }
 
 pub(super) fn push_constant_range(stages: &StageSet, offset: u32, size: u32) -> String {

@@ -4,7 +4,7 @@
 //! left between the fields is what makes `assert_layout!` sound.
 
 use super::text::put;
-use crate::reflect::{Length, Scalar, Type};
+use crate::interface::reflect::{Length, Scalar, Type};
 use std::fmt::Write;
 
 /// How a value is stored.
@@ -64,26 +64,39 @@ impl Storage {
             Type::Scalar(scalar) => Self::scalar(scalar),
             Type::Vector(scalar, count) => Self::scalar(scalar).array(count.into(), 0),
             Type::Matrix { scalar, columns, rows, stride, row_major } => {
-                let matrix = Self::scalar(scalar).array(rows.into(), 0).array(columns.into(), stride);
-                if row_major { Self { layout: Some(format!("sm::RowMajor<{stride}>")), ..matrix } } else { matrix }
+                let matrix =
+                    Self::scalar(scalar).array(rows.into(), 0).array(columns.into(), stride);
+                if row_major {
+                    Self { layout: Some(format!("sm::RowMajor<{stride}>")), ..matrix }
+                } else {
+                    matrix
+                }
             }
             Type::Array { ref element, length, stride } => {
                 Self::of(element, of_struct).array(default_length(length), stride)
             }
             Type::Struct(index) => of_struct(index),
-            Type::Reference(index) => Self::plain(format!("sm::DeviceAddress<{}>", of_struct(index).value), 8, 4),
+            Type::Reference(index) => {
+                Self::plain(format!("sm::DeviceAddress<{}>", of_struct(index).value), 8, 4)
+            }
         }
     }
 
     fn scalar(scalar: Scalar) -> Self {
-        let (size, layout) = (scalar_size(scalar), (scalar == Scalar::Bool).then(|| "sm::Bool".to_owned()));
+        let (size, layout) =
+            (scalar_size(scalar), (scalar == Scalar::Bool).then(|| "sm::Bool".to_owned()));
         Self { value: scalar_type(scalar).to_owned(), layout, size, align: size }
     }
 
     fn array(self, length: u32, stride: u32) -> Self {
         let stride = if stride == 0 { self.size } else { stride };
         let layout = (!self.fills(stride)).then(|| self.wrap_layout("Stride", stride));
-        Self { value: format!("[{}; {length}]", self.value), layout, size: stride.saturating_mul(length), ..self }
+        Self {
+            value: format!("[{}; {length}]", self.value),
+            layout,
+            size: stride.saturating_mul(length),
+            ..self
+        }
     }
 
     fn wrap_layout(&self, wrapper: &str, bytes: u32) -> String {
@@ -119,7 +132,8 @@ pub(super) struct Field {
 pub(super) fn definition(name: &str, size: u32, mut fields: Vec<Field>) -> String {
     fields.sort_by_key(|field| field.offset);
     if let Some(first) = fields.first_mut().filter(|first| first.offset > 0) {
-        first.storage.layout = Some(first.storage.wrap_layout("After", std::mem::take(&mut first.offset)));
+        first.storage.layout =
+            Some(first.storage.wrap_layout("After", std::mem::take(&mut first.offset)));
     }
     let (mut members, mut offsets) = (String::new(), String::new());
     let (mut natural_align, mut possible_align) = (1, 1 << size.trailing_zeros().min(3));
@@ -135,7 +149,11 @@ pub(super) fn definition(name: &str, size: u32, mut fields: Vec<Field>) -> Strin
         let _ = write!(offsets, ", {name}: {offset}");
     }
     // Push constants can start or end between two multiples of their widest scalar.
-    let packed = if possible_align < natural_align { format!(", packed({possible_align})") } else { String::new() };
+    let packed = if possible_align < natural_align {
+        format!(", packed({possible_align})")
+    } else {
+        String::new()
+    };
     let size = if fields.is_empty() { 0 } else { size };
     format!(
         "#[repr(C{packed})]\n#[derive(Clone, Copy, PartialEq, Debug)]\npub struct {name} {{\n{members}}}\n\

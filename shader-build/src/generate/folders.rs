@@ -35,11 +35,14 @@ pub(super) fn files(listings: &[Listing<'_>], types: &FxHashMap<u64, &str>) -> V
         let _ = write!(index, "{}{name}\0{stem}\0", if *kind == Kind::Shader { 's' } else { 'p' });
     }
     for (&path, folder) in &tree.0 {
-        let (stem, mut top) = (file_stem('f', path), Top { path, source: String::new(), used: Vec::new() });
+        let (stem, mut top) =
+            (file_stem('f', path), Top { path, source: String::new(), used: Vec::new() });
         let _ = write!(index, "f{path}\0{stem}\0");
         tree.write_items(&mut top, folder, 0);
         let mut seen = FxHashSet::default();
-        let definitions = shared::types_module(top.used.iter().filter(|&&id| seen.insert(id)).map(|id| types[id]));
+        let definitions = shared::types_module(
+            top.used.iter().filter(|&&id| seen.insert(id)).map(|id| types[id]),
+        );
         files.push(File::text(format!("{stem}.rs"), top.source + &definitions));
     }
     files.push(File::text("index".to_owned(), index));
@@ -57,16 +60,26 @@ impl Folder<'_> {
         let wish = |(listing, _): &(&Listing<'_>, String)| {
             let name = names::file_name(listing.name);
             match (listing.kind, name.strip_suffix(".glsl")) {
-                (Kind::Shader, Some(short)) if Stage::from_file_name(name).is_some() => short.to_owned(),
+                (Kind::Shader, Some(short)) if Stage::from_file_name(name).is_some() => {
+                    short.to_owned()
+                }
                 (Kind::Shader, _) => name.to_owned(),
-                _ if self.folders.iter().any(|folder| folder.0 == listing.name) => format!("{name}_program"),
+                _ if self.folders.iter().any(|folder| folder.0 == listing.name) => {
+                    format!("{name}_program")
+                }
                 _ => name.to_owned(),
             }
         };
         let folders = self.folders.iter().map(|folder| names::file_name(folder.0).to_owned());
         let wishes: Vec<String> = folders.chain(self.listings.iter().map(wish)).collect();
-        let modules = self.folders.iter_mut().map(|it| &mut it.1).chain(self.listings.iter_mut().map(|it| &mut it.1));
-        modules.zip(names::distinct(&wishes, Case::Snake, &[])).for_each(|(module, name)| *module = name);
+        let modules = self
+            .folders
+            .iter_mut()
+            .map(|it| &mut it.1)
+            .chain(self.listings.iter_mut().map(|it| &mut it.1));
+        modules
+            .zip(names::distinct(&wishes, Case::Snake, &[]))
+            .for_each(|(module, name)| *module = name);
     }
 }
 
@@ -91,14 +104,21 @@ impl<'a> Tree<'a> {
     fn write_items(&self, top: &mut Top<'_>, folder: &Folder<'_>, depth: usize) {
         let (indent, imports) = ("    ".repeat(depth), shared::imports(depth + 1));
         for (path, module) in &folder.folders {
-            put!(top.source, "{indent}/// The folder {}.\n{indent}pub mod {module} {{", quoted(path));
+            put!(
+                top.source,
+                "{indent}/// The folder {}.\n{indent}pub mod {module} {{",
+                quoted(path)
+            );
             self.write_items(top, &self.0[path], depth + 1);
             put!(top.source, "{indent}}}");
         }
         for (listing, module) in &folder.listings {
             let name = quoted(listing.name);
             if listing.kind == Kind::Unrelated {
-                let attributes = format!("/// The stages of {name} disagree.\n#[deprecated = {:?}]", listing.failure);
+                let attributes = format!(
+                    "/// The stages of {name} disagree.\n#[deprecated = {:?}]",
+                    listing.failure
+                );
                 let body = imports.clone() + &program::stand_in(&listing.stages);
                 top.source += &block(&format!("{attributes}\npub mod {module}"), &body);
             } else if let Some(routes) = self.routes(top.path, listing) {
@@ -108,9 +128,17 @@ impl<'a> Tree<'a> {
                     "{indent}/// The {what} {name}.\n{indent}pub mod {module} {{\n{indent}    {imports}"
                 );
                 for (route, (alias, _)) in routes.iter().zip(&listing.stages) {
-                    put!(top.source, "{indent}    pub use {}{route} as {alias};", "super::".repeat(depth + 1));
+                    put!(
+                        top.source,
+                        "{indent}    pub use {}{route} as {alias};",
+                        "super::".repeat(depth + 1)
+                    );
                 }
-                put!(top.source, "{indent}    include!(\"{}.items.rs\");\n{indent}}}", listing.stem);
+                put!(
+                    top.source,
+                    "{indent}    include!(\"{}.items.rs\");\n{indent}}}",
+                    listing.stem
+                );
                 top.used.extend_from_slice(&listing.types);
             }
         }
@@ -120,7 +148,8 @@ impl<'a> Tree<'a> {
     fn routes(&self, top: &str, program: &Listing<'_>) -> Option<Vec<String>> {
         let route = |&(_, path): &(&str, &str)| {
             let mut folder = parent(path);
-            let mut route = self.0[folder].listings.iter().find(|(listing, _)| listing.name == path)?.1.clone();
+            let mut route =
+                self.0[folder].listings.iter().find(|(listing, _)| listing.name == path)?.1.clone();
             while folder != top {
                 let siblings = &self.0[parent(folder)].folders;
                 let position = siblings.binary_search_by_key(&folder, |sibling| sibling.0).ok()?;

@@ -26,7 +26,7 @@ mod value;
 mod variants;
 mod vertex;
 
-use crate::link::{self, Program, Shader, Sources};
+use crate::interface::link::{self, Program, Shader, Sources};
 use module::Module;
 use shared::Definitions;
 use summary::{Kind, Listing};
@@ -71,7 +71,11 @@ pub(crate) struct Generated {
 ///
 /// This cannot fail: stages that disagree become a `compile_error!` in their program's file. `sources` is asked only
 /// for the lines that such an error shows.
-pub(crate) fn unit(mut shaders: Vec<Shader>, programs: &[Program], sources: Sources<'_>) -> Generated {
+pub(crate) fn unit(
+    mut shaders: Vec<Shader>,
+    programs: &[Program],
+    sources: Sources<'_>,
+) -> Generated {
     link::renumber(&mut shaders, programs);
     let mut out = Generated { files: Vec::new(), summary: String::new() };
     let modules: Vec<Module> = shaders.iter().map(|shader| out.add_shader(shader)).collect();
@@ -99,7 +103,8 @@ impl Generated {
         let (name, types) = (shader.path.as_str(), module.definitions.keys().copied().collect());
         let stem = &file_stem('s', name);
         self.add_top(stem, "", &module.definitions);
-        Listing { name, stem, types, kind: Kind::Shader, stages: Vec::new(), failure: "" }.write(&mut self.summary);
+        Listing { name, stem, types, kind: Kind::Shader, stages: Vec::new(), failure: "" }
+            .write(&mut self.summary);
         module
     }
 
@@ -113,36 +118,48 @@ impl Generated {
     ) -> Definitions {
         let (name, stem) = (program.name.as_str(), file_stem('p', &program.name));
         let named = program::stages(program, shaders);
-        let stages: Vec<_> =
-            named.iter().map(|(index, name)| (&shaders[*index], name.as_str(), &modules[*index])).collect();
-        let mut definitions: Definitions = stages.iter().flat_map(|stage| stage.2.definitions.clone()).collect();
+        let stages: Vec<_> = named
+            .iter()
+            .map(|(index, name)| (&shaders[*index], name.as_str(), &modules[*index]))
+            .collect();
+        let mut definitions: Definitions =
+            stages.iter().flat_map(|stage| stage.2.definitions.clone()).collect();
         let mut items = program::items(name, &stages, &mut definitions);
         let mismatches = link::mismatches(shaders, program, sources);
-        let failure = if mismatches.is_empty() { String::new() } else { program::failure(program, &mismatches) };
+        let failure = if mismatches.is_empty() {
+            String::new()
+        } else {
+            program::failure(program, &mismatches)
+        };
         if !failure.is_empty() {
             // From a file, because rustc would print a literal a second time, as the place of the error.
             items += &format!("\ncompile_error!(include_str!(\"{stem}.txt\"));\n");
             self.files.push(File::text(format!("{stem}.txt"), failure.clone()));
         }
         self.files.push(File::text(format!("{stem}.items.rs"), items));
-        let stage_modules: String = stages.iter().map(|(shader, name, _)| stage_module(shader, name)).collect();
+        let stage_modules: String =
+            stages.iter().map(|(shader, name, _)| stage_module(shader, name)).collect();
         self.add_top(&stem, &stage_modules, &definitions);
-        let kind = if failure.is_empty() || program.listed { Kind::Program } else { Kind::Unrelated };
+        let kind =
+            if failure.is_empty() || program.listed { Kind::Program } else { Kind::Unrelated };
         let stages = stages.iter().map(|(shader, name, _)| (*name, shader.path.as_str())).collect();
         let types = definitions.keys().copied().collect();
-        Listing { name, stem: &stem, types, kind, stages, failure: &failure }.write(&mut self.summary);
+        Listing { name, stem: &stem, types, kind, stages, failure: &failure }
+            .write(&mut self.summary);
         definitions
     }
 
     /// The file for including a shader or a program on its own.
     fn add_top(&mut self, stem: &str, modules: &str, definitions: &Definitions) {
         let types = shared::types_module(definitions.values().map(String::as_str));
-        let source = format!("{}include!(\"{stem}.items.rs\");\n\n{modules}{types}", shared::imports(0));
+        let source =
+            format!("{}include!(\"{stem}.items.rs\");\n\n{modules}{types}", shared::imports(0));
         self.files.push(File::text(format!("{stem}.rs"), source));
     }
 }
 
 fn stage_module(shader: &Shader, name: &str) -> String {
-    let body = format!("{}include!(\"{}.items.rs\");", shared::imports(1), file_stem('s', &shader.path));
+    let body =
+        format!("{}include!(\"{}.items.rs\");", shared::imports(1), file_stem('s', &shader.path));
     block(&format!("/// The shader {}.\npub mod {name}", quoted(&shader.path)), &body) + "\n"
 }

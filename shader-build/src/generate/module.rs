@@ -5,8 +5,8 @@ use super::shared::{self, Definitions, Export};
 use super::text::{block, file_stem, quoted};
 use super::{File, buffers, constants, descriptors, sets, value, variants, vertex};
 use crate::Compiled;
-use crate::link::{Shader, glsl};
-use crate::reflect::{Reflection, Resource, Varying};
+use crate::interface::link::{Shader, glsl};
+use crate::interface::reflect::{Reflection, Resource, Varying};
 
 /// What a module has besides `SHADER` and `WORDS`.
 #[derive(Clone)]
@@ -32,13 +32,18 @@ pub(super) fn generate(shader: &Shader, files: &mut Vec<File>) -> Module {
     let (stem, first) = (file_stem('s', &shader.path), &shader.variants[0]);
     let mut definitions = Definitions::new();
     let chooser = (!shader.axes.is_empty()).then(|| variants::of_shader(shader, &mut definitions));
-    let reserved: Vec<&str> = chooser.iter().flat_map(|chooser| &chooser.type_names).map(String::as_str).collect();
-    let contents = |variant: &Compiled| Contents::new(&variant.reflection, &reserved, &mut definitions);
+    let reserved: Vec<&str> =
+        chooser.iter().flat_map(|chooser| &chooser.type_names).map(String::as_str).collect();
+    let contents =
+        |variant: &Compiled| Contents::new(&variant.reflection, &reserved, &mut definitions);
     let all: Vec<Contents> = shader.variants.iter().map(contents).collect();
 
     let code = value::code("__CODE_0", &spirv_file(&stem, 0), first);
     let lists = all[0].records.each_ref().map(Record::values);
-    let value = block("", &(code.clone() + &value::shader(&shader.path, &first.reflection, "__CODE_0", lists)));
+    let value = block(
+        "",
+        &(code.clone() + &value::shader(&shader.path, &first.reflection, "__CODE_0", lists)),
+    );
     files.push(File::text(format!("{stem}.value.rs"), value.trim_start().to_owned()));
     files.push(File::spirv(spirv_file(&stem, 0), &first.words));
 
@@ -46,7 +51,10 @@ pub(super) fn generate(shader: &Shader, files: &mut Vec<File>) -> Module {
     let mut parts = vec![code];
     if let Some(chooser) = chooser {
         let doc = format!("{} with {}.", quoted(&shader.path), quoted(&shader.describe(0)));
-        parts.extend([common.source(&doc, "Variant::DEFAULT.shader()", &mut definitions), chooser.source]);
+        parts.extend([
+            common.source(&doc, "Variant::DEFAULT.shader()", &mut definitions),
+            chooser.source,
+        ]);
         parts.extend(variant_modules(shader, &common, all, files, &mut definitions));
     } else {
         parts.push(common.with_shader(shader, 0, 0, &mut definitions));
@@ -68,9 +76,12 @@ fn variant_modules(
     definitions: &mut Definitions,
 ) -> Vec<String> {
     let (stem, mut parts) = (file_stem('s', &shader.path), Vec::new());
-    for (index, (name, mut contents)) in variants::module_names(shader).into_iter().zip(all).enumerate() {
+    for (index, (name, mut contents)) in
+        variants::module_names(shader).into_iter().zip(all).enumerate()
+    {
         let variant = &shader.variants[index];
-        let twin = shader.variants.iter().position(|other| other.words == variant.words).unwrap_or(index);
+        let twin =
+            shader.variants.iter().position(|other| other.words == variant.words).unwrap_or(index);
         if twin == index && index > 0 {
             files.push(File::spirv(spirv_file(&stem, index), &variant.words));
             parts.push(value::code(&format!("__CODE_{index}"), &spirv_file(&stem, index), variant));
@@ -80,7 +91,10 @@ fn variant_modules(
         let head = format!("/// The variant {}.\npub mod {name}", quoted(&shader.describe(index)));
         parts.push(block(
             &head,
-            &format!("pub use super::*;\n\n{}", contents.with_shader(shader, index, twin, definitions)),
+            &format!(
+                "pub use super::*;\n\n{}",
+                contents.with_shader(shader, index, twin, definitions)
+            ),
         ));
     }
     parts
@@ -91,11 +105,14 @@ impl Contents {
         let mut reserved = [reserved, &["Bindings", "Inputs", "Outputs"]].concat();
         let mut items = constants::items(reflection);
         items.extend(push_constant_range(reflection));
-        let (spec_constants, vertex) = (constants::specialization(reflection), vertex::definition(reflection));
+        let (spec_constants, vertex) =
+            (constants::specialization(reflection), vertex::definition(reflection));
         for (name, definition) in [("SpecConstants", spec_constants), ("Vertex", vertex)] {
             if let Some(definition) = definition {
                 let id = shared::add(definitions, &definition);
-                items.push(Export { name: name.to_owned(), id, defined_as: name.to_owned() }.reexport());
+                items.push(
+                    Export { name: name.to_owned(), id, defined_as: name.to_owned() }.reexport(),
+                );
                 reserved.push(name);
             }
         }
@@ -109,7 +126,8 @@ impl Contents {
             Record::new("Inputs", "Varying", varyings(reflection, &reflection.inputs, "in")),
             Record::new("Outputs", "Varying", varyings(reflection, &reflection.outputs, "out")),
         ];
-        let resources = reflection.resources.iter().map(|resource| (resource, resource.count)).collect();
+        let resources =
+            reflection.resources.iter().map(|resource| (resource, resource.count)).collect();
         items.extend(sets::items(resources, &records[0], definitions));
         Self { records, types: buffers::exports(reflection, &reserved, definitions), items }
     }
@@ -127,14 +145,28 @@ impl Contents {
     }
 
     /// The items for the variant `index`, whose words are those of the variant `twin`.
-    fn with_shader(&self, shader: &Shader, index: usize, twin: usize, definitions: &mut Definitions) -> String {
-        let (reflection, lists) = (&shader.variants[index].reflection, self.records.each_ref().map(Record::paths));
+    fn with_shader(
+        &self,
+        shader: &Shader,
+        index: usize,
+        twin: usize,
+        definitions: &mut Definitions,
+    ) -> String {
+        let (reflection, lists) =
+            (&shader.variants[index].reflection, self.records.each_ref().map(Record::paths));
         let expression = value::shader(&shader.path, reflection, &format!("__CODE_{twin}"), lists);
-        self.source(&format!("{} and everything that it declares.", quoted(&shader.path)), &expression, definitions)
+        self.source(
+            &format!("{} and everything that it declares.", quoted(&shader.path)),
+            &expression,
+            definitions,
+        )
     }
 
     fn source(&self, doc: &str, shader: &str, definitions: &mut Definitions) -> String {
-        let mut parts = vec![format!("/// {doc}\npub const SHADER: sm::Shader = {shader};\n"), WORDS.to_owned()];
+        let mut parts = vec![
+            format!("/// {doc}\npub const SHADER: sm::Shader = {shader};\n"),
+            WORDS.to_owned(),
+        ];
         let records = self.records.iter().map(|record| record.source(definitions));
         parts.push(records.chain(self.types.iter().map(Export::reexport)).collect());
         parts.extend_from_slice(&self.items);
@@ -145,11 +177,17 @@ impl Contents {
 fn varyings(reflection: &Reflection, varyings: &[Varying], storage: &str) -> Vec<Entry> {
     let entry = |varying: &Varying| {
         let declaration = glsl::declaration(reflection, &varying.ty, &varying.name);
-        let component =
-            if varying.component > 0 { format!(", component = {}", varying.component) } else { String::new() };
+        let component = if varying.component > 0 {
+            format!(", component = {}", varying.component)
+        } else {
+            String::new()
+        };
         Entry {
             field: varying.name.clone(),
-            doc: format!("`layout(location = {}{component}) {storage} {declaration}`", varying.location),
+            doc: format!(
+                "`layout(location = {}{component}) {storage} {declaration}`",
+                varying.location
+            ),
             value: value::varying(varying),
         }
     };

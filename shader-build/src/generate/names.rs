@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 /// The keywords of every edition that can be written as raw identifiers, sorted.
 const KEYWORDS: [&str; 48] = [
-    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else", "enum",
-    "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro", "match", "mod", "move",
-    "mut", "override", "priv", "pub", "ref", "return", "static", "struct", "trait", "true", "try", "type", "typeof",
-    "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
+    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn",
+    "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let",
+    "loop", "macro", "match", "mod", "move", "mut", "override", "priv", "pub", "ref", "return",
+    "static", "struct", "trait", "true", "try", "type", "typeof", "unsafe", "unsized", "use",
+    "virtual", "where", "while", "yield",
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,7 +25,8 @@ pub(super) enum Case {
 pub(super) fn identifier(name: &str, case: Case) -> String {
     if !name.is_ascii() {
         // rustc has crate-wide lints against some letters, which no attribute on our module could silence.
-        let spell = |c: char| if c.is_ascii() { c.to_string() } else { format!("_u{:x}_", c as u32) };
+        let spell =
+            |c: char| if c.is_ascii() { c.to_string() } else { format!("_u{:x}_", c as u32) };
         return identifier(&name.chars().map(spell).collect::<String>(), case);
     }
     let word = recase(name.as_bytes(), case);
@@ -32,7 +34,9 @@ pub(super) fn identifier(name: &str, case: Case) -> String {
         "" => identifier("unnamed", case),
         "self" | "Self" | "super" | "crate" => word + "_",
         _ if word.as_bytes()[0].is_ascii_digit() => format!("_{word}"),
-        _ if case == Case::Snake && KEYWORDS.binary_search(&word.as_str()).is_ok() => format!("r#{word}"),
+        _ if case == Case::Snake && KEYWORDS.binary_search(&word.as_str()).is_ok() => {
+            format!("r#{word}")
+        }
         _ => word,
     }
 }
@@ -72,7 +76,8 @@ fn recase(name: &[u8], case: Case) -> String {
 /// Of names that collide, one that needed no change keeps its identifier, or else the first. The others are numbered.
 pub(super) fn distinct<S: AsRef<str>>(names: &[S], case: Case, reserved: &[&str]) -> Vec<String> {
     let mut taken: BTreeSet<String> = reserved.iter().map(|&name| name.to_owned()).collect();
-    let mut wishes: Vec<(String, bool)> = names.iter().map(|name| (identifier(name.as_ref(), case), false)).collect();
+    let mut wishes: Vec<(String, bool)> =
+        names.iter().map(|name| (identifier(name.as_ref(), case), false)).collect();
     for unchanged in [true, false] {
         for ((wish, is_granted), name) in wishes.iter_mut().zip(names) {
             if (wish.strip_prefix("r#").unwrap_or(wish) == name.as_ref()) == unchanged {
@@ -83,9 +88,14 @@ pub(super) fn distinct<S: AsRef<str>>(names: &[S], case: Case, reserved: &[&str]
     let separator = if case == Case::Camel { "" } else { "_" };
     let mut numbered = |wish: &str| {
         let stem = wish.trim_start_matches("r#").trim_end_matches('_');
-        (2..).map(|number| format!("{stem}{separator}{number}")).find(|name| taken.insert(name.clone()))
+        (2..)
+            .map(|number| format!("{stem}{separator}{number}"))
+            .find(|name| taken.insert(name.clone()))
     };
-    wishes.into_iter().filter_map(|(wish, is_granted)| if is_granted { Some(wish) } else { numbered(&wish) }).collect()
+    wishes
+        .into_iter()
+        .filter_map(|(wish, is_granted)| if is_granted { Some(wish) } else { numbered(&wish) })
+        .collect()
 }
 
 /// The last part of a path.
@@ -121,6 +131,9 @@ mod tests {
     fn collisions_are_numbered() {
         let fields = distinct(&["myTex", "my_tex", "my_tex_2", "Type", "type"], Case::Snake, &[]);
         assert_eq!(fields, ["my_tex_3", "my_tex", "my_tex_2", "type_2", "r#type"]);
-        assert_eq!(distinct(&["Bindings", "UBO", "ubo"], Case::Camel, &["Bindings"]), ["Bindings2", "Ubo", "Ubo2"]);
+        assert_eq!(
+            distinct(&["Bindings", "UBO", "ubo"], Case::Camel, &["Bindings"]),
+            ["Bindings2", "Ubo", "Ubo2"]
+        );
     }
 }

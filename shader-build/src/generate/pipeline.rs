@@ -5,8 +5,8 @@ use super::record::{Entry, Record};
 use super::shared::Definitions;
 use super::text::put;
 use crate::Stage;
-use crate::link::{Shader, take_one_descriptor};
-use crate::reflect::{Reflection, Resource};
+use crate::interface::link::{Shader, take_one_descriptor};
+use crate::interface::reflect::{Reflection, Resource};
 use std::collections::BTreeMap;
 
 type Slot = (u32, u32);
@@ -17,37 +17,54 @@ fn slot(resource: &Resource) -> Slot {
 
 /// `None` if variants put different descriptors at one binding, so that no layout serves them all.
 pub(super) fn layout(shaders: &[&Shader], definitions: &mut Definitions) -> Option<String> {
-    let reflections: Vec<&Reflection> =
-        shaders.iter().flat_map(|shader| &shader.variants).map(|variant| &variant.reflection).collect();
+    let reflections: Vec<&Reflection> = shaders
+        .iter()
+        .flat_map(|shader| &shader.variants)
+        .map(|variant| &variant.reflection)
+        .collect();
     let mut demands: BTreeMap<Slot, Demands> = BTreeMap::new();
     // Each name of each binding, with the first stage that uses the name.
     let mut named: Vec<(&Resource, Stage)> = Vec::new();
     for reflection in &reflections {
         for resource in &reflection.resources {
-            let is_known = |known: &Resource| slot(known) == slot(resource) && known.name == resource.name;
+            let is_known =
+                |known: &Resource| slot(known) == slot(resource) && known.name == resource.name;
             demands.entry(slot(resource)).or_default().add(reflection, resource);
             if !named.iter().any(|(known, _)| is_known(known)) {
                 named.push((resource, reflection.stage));
             }
         }
     }
-    if reflections.len() > shaders.len() && !reflections.iter().all(|reflection| fits(reflection, &named)) {
+    if reflections.len() > shaders.len()
+        && !reflections.iter().all(|reflection| fits(reflection, &named))
+    {
         return None;
     }
     let entry = |&(resource, stage): &(&Resource, Stage)| {
-        let is_ambiguous = named.iter().any(|(other, _)| other.name == resource.name && slot(other) != slot(resource));
+        let is_ambiguous = named
+            .iter()
+            .any(|(other, _)| other.name == resource.name && slot(other) != slot(resource));
         Entry {
-            field: if is_ambiguous { format!("{}_{}", resource.name, stage.ending()) } else { resource.name.clone() },
+            field: if is_ambiguous {
+                format!("{}_{}", resource.name, stage.ending())
+            } else {
+                resource.name.clone()
+            },
             doc: descriptors::documentation(resource),
             value: demands[&slot(resource)].binding(resource),
         }
     };
     let bindings = Record::new("Bindings", "Binding", named.iter().map(entry).collect());
-    let counted = named.iter().map(|&(resource, _)| (resource, demands[&slot(resource)].count)).collect();
+    let counted =
+        named.iter().map(|&(resource, _)| (resource, demands[&slot(resource)].count)).collect();
     let structs = super::sets::items(counted, &bindings, definitions).concat();
     Some(
-        [bindings.source(definitions) + &structs, sets(&named, &bindings), push_constant_ranges(&reflections)]
-            .join("\n"),
+        [
+            bindings.source(definitions) + &structs,
+            sets(&named, &bindings),
+            push_constant_ranges(&reflections),
+        ]
+        .join("\n"),
     )
 }
 
@@ -68,8 +85,10 @@ fn sets(named: &[(&Resource, Stage)], bindings: &Record) -> String {
     }
     let mut layouts = String::new();
     for set in 0..fields.last_key_value().map_or(0, |(&(last, _), _)| last + 1) {
-        let members: Vec<_> =
-            fields.range((set, 0)..=(set, u32::MAX)).map(|(_, field)| format!("BINDINGS.{field}")).collect();
+        let members: Vec<_> = fields
+            .range((set, 0)..=(set, u32::MAX))
+            .map(|(_, field)| format!("BINDINGS.{field}"))
+            .collect();
         put!(layouts, "    sm::SetLayout::new({set}, &[{}]),", members.join(", "));
     }
     format!(

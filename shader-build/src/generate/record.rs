@@ -23,7 +23,9 @@ impl Record {
     /// The entries' fields are GLSL names, and become identifiers here.
     pub fn new(type_name: &'static str, field_type: &'static str, mut entries: Vec<Entry>) -> Self {
         let glsl_names: Vec<&str> = entries.iter().map(|entry| entry.field.as_str()).collect();
-        for (field, entry) in names::distinct(&glsl_names, Case::Snake, &[]).into_iter().zip(&mut entries) {
+        for (field, entry) in
+            names::distinct(&glsl_names, Case::Snake, &[]).into_iter().zip(&mut entries)
+        {
             entry.field = field;
         }
         Self { type_name, field_type, entries }

@@ -5,7 +5,7 @@
 use super::record::{Entry, Record};
 use super::shared::{self, Definitions};
 use super::text::put;
-use crate::reflect::{Length, Resource, ResourceKind};
+use crate::interface::reflect::{Length, Resource, ResourceKind};
 
 /// A longer array is a slice: such arrays are seldom filled, and would be large on the stack.
 const LONGEST_BY_VALUE: u32 = 32;
@@ -24,11 +24,15 @@ pub(super) fn items(
     definitions: &mut Definitions,
 ) -> Vec<String> {
     let pairs = resources.into_iter().zip(&bindings.entries);
-    let mut named: Vec<_> = pairs.map(|((resource, count), entry)| Named { resource, count, entry }).collect();
+    let mut named: Vec<_> =
+        pairs.map(|((resource, count), entry)| Named { resource, count, entry }).collect();
     named.sort_by_key(|named| (named.resource.set, named.resource.binding));
     let item = |set: &[Named<'_>]| {
         // A glob, since the module is empty without the features. It also lets a block keep a name such as `AshSet0`.
-        format!("pub use self::types::{}::*;\n", shared::module_name(shared::add(definitions, &description(set))))
+        format!(
+            "pub use self::types::{}::*;\n",
+            shared::module_name(shared::add(definitions, &description(set)))
+        )
     };
     named.chunk_by(|a, b| a.resource.set == b.resource.set).map(item).collect()
 }
@@ -43,7 +47,9 @@ fn description(named: &[Named<'_>]) -> String {
         let kind = if is_mixed { ResourceKind::CombinedImageSampler } else { resource.kind };
         let shape = match (count, views.iter().all(|view| view.count == count)) {
             (None, true) => format!("{kind:?}"),
-            (Some(Length::Fixed(length @ ..=LONGEST_BY_VALUE)), true) => format!("[{kind:?}; {length}]"),
+            (Some(Length::Fixed(length @ ..=LONGEST_BY_VALUE)), true) => {
+                format!("[{kind:?}; {length}]")
+            }
             _ => {
                 lifetime = "'a";
                 format!("[{kind:?}]")

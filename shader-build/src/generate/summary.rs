@@ -27,7 +27,8 @@ pub(super) enum Kind {
     Unrelated,
 }
 
-const KINDS: [(Kind, &str); 3] = [(Kind::Shader, "shader"), (Kind::Program, "program"), (Kind::Unrelated, "unrelated")];
+const KINDS: [(Kind, &str); 3] =
+    [(Kind::Shader, "shader"), (Kind::Program, "program"), (Kind::Unrelated, "unrelated")];
 
 fn push(summary: &mut String, field: &str) {
     summary.push_str(&field.replace('\0', "\u{fffd}"));
@@ -37,7 +38,9 @@ fn push(summary: &mut String, field: &str) {
 impl Listing<'_> {
     pub fn write(&self, summary: &mut String) {
         let types: Vec<String> = self.types.iter().map(u64::to_string).collect();
-        for field in [KINDS[self.kind as usize].1, self.name, &types.join(" "), self.stem, self.failure] {
+        for field in
+            [KINDS[self.kind as usize].1, self.name, &types.join(" "), self.stem, self.failure]
+        {
             push(summary, field);
         }
         for (module, path) in &self.stages {

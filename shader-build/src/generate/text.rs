@@ -45,6 +45,7 @@ pub(super) fn fingerprint(text: &str) -> u64 {
 /// The start of the names of the files for a shader (`s`), program (`p`) or folder (`f`).
 pub(super) fn file_stem(kind: char, path: &str) -> String {
     let name = super::names::file_name(path);
-    let legible: String = name.chars().take(32).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+    let legible: String =
+        name.chars().take(32).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
     format!("{kind}-{legible}-{:016x}", fingerprint(path))
 }

@@ -3,7 +3,7 @@
 use super::names::{self, Case};
 use super::shared::{self, Definitions, Export};
 use super::text::{block, put, quoted};
-use crate::link::{Axis, Shader};
+use crate::interface::link::{Axis, Shader};
 
 /// `Variant`, its enums and its methods.
 pub(super) struct Chooser {
@@ -24,11 +24,17 @@ struct Choice<'a> {
 /// `skinned_true_quality_low`, for each variant.
 pub(super) fn module_names(shader: &Shader) -> Vec<String> {
     let name = |variant| {
-        let words: Vec<_> =
-            shader.choices(variant).map(|(axis, value)| format!("{}_{}", axis.name, spell(value))).collect();
+        let words: Vec<_> = shader
+            .choices(variant)
+            .map(|(axis, value)| format!("{}_{}", axis.name, spell(value)))
+            .collect();
         words.join("_")
     };
-    names::distinct(&(0..shader.variants.len()).map(name).collect::<Vec<_>>(), Case::Snake, &["sm", "types"])
+    names::distinct(
+        &(0..shader.variants.len()).map(name).collect::<Vec<_>>(),
+        Case::Snake,
+        &["sm", "types"],
+    )
 }
 
 pub(super) fn of_shader(shader: &Shader, definitions: &mut Definitions) -> Chooser {
@@ -41,7 +47,10 @@ pub(super) fn of_shader(shader: &Shader, definitions: &mut Definitions) -> Choos
 }
 
 /// `stages` has each shader with the name of its module, in pipeline order. `None` if none of them has variants.
-pub(super) fn of_program(stages: &[(&Shader, &str)], definitions: &mut Definitions) -> Option<Chooser> {
+pub(super) fn of_program(
+    stages: &[(&Shader, &str)],
+    definitions: &mut Definitions,
+) -> Option<Chooser> {
     let mut axes: Vec<&Axis> = Vec::new();
     for axis in stages.iter().flat_map(|(shader, _)| &shader.axes) {
         if !axes.iter().any(|known| known.is_tied_to(axis)) {
@@ -56,7 +65,11 @@ pub(super) fn of_program(stages: &[(&Shader, &str)], definitions: &mut Definitio
     for (shader, module) in stages {
         match &shader.axes[..] {
             [] => put!(shaders, "        self::{module}::SHADER,"),
-            _ => put!(shaders, "        {},", selection(shader, &choices, &format!("self::{module}::"))),
+            _ => put!(
+                shaders,
+                "        {},",
+                selection(shader, &choices, &format!("self::{module}::"))
+            ),
         }
     }
     let method = format!(
@@ -82,31 +95,52 @@ fn choices<'a>(axes: Vec<&'a Axis>, definitions: &mut Definitions) -> Vec<Choice
         if axis.values == ["false", "true"] || axis.values == ["true", "false"] {
             return Choice { axis, field, enumeration: None, values: axis.values.clone() };
         }
-        let cases =
-            names::distinct(&axis.values.iter().map(|value| spell(value)).collect::<Vec<_>>(), Case::Camel, &[]);
+        let cases = names::distinct(
+            &axis.values.iter().map(|value| spell(value)).collect::<Vec<_>>(),
+            Case::Camel,
+            &[],
+        );
         let values = cases.iter().map(|case| format!("{name}::{case}")).collect();
-        Choice { axis, field, enumeration: Some(enumeration(axis, name, &cases, definitions)), values }
+        Choice {
+            axis,
+            field,
+            enumeration: Some(enumeration(axis, name, &cases, definitions)),
+            values,
+        }
     };
     axes.into_iter().zip(fields).zip(type_names).map(choice).collect()
 }
 
-fn enumeration(axis: &Axis, name: String, cases: &[String], definitions: &mut Definitions) -> Export {
+fn enumeration(
+    axis: &Axis,
+    name: String,
+    cases: &[String],
+    definitions: &mut Definitions,
+) -> Export {
     let mut body = String::new();
     for (case, value) in cases.iter().zip(&axis.values) {
         put!(body, "/// {}\n{case},", quoted(&format!("{} = {value}", axis.name)));
     }
     let derives = "#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]";
-    let source =
-        block(&format!("/// The values of the macro {}.\n{derives}\npub enum {name}", quoted(&axis.name)), &body);
+    let source = block(
+        &format!("/// The values of the macro {}.\n{derives}\npub enum {name}", quoted(&axis.name)),
+        &body,
+    );
     Export { defined_as: name.clone(), name, id: shared::add(definitions, &source) }
 }
 
 /// A `match` from the choices that concern `shader` to the `SHADER` in the module of one of its variants.
 fn selection(shader: &Shader, choices: &[Choice<'_>], prefix: &str) -> String {
     let choice_for = |axis: &Axis| choices.iter().find(|choice| choice.axis.is_tied_to(axis));
-    let fields: Vec<_> =
-        shader.axes.iter().filter_map(choice_for).map(|choice| format!("self.{}", choice.field)).collect();
-    let tuple = |parts: &[String]| if parts.len() == 1 { parts[0].clone() } else { format!("({})", parts.join(", ")) };
+    let fields: Vec<_> = shader
+        .axes
+        .iter()
+        .filter_map(choice_for)
+        .map(|choice| format!("self.{}", choice.field))
+        .collect();
+    let tuple = |parts: &[String]| {
+        if parts.len() == 1 { parts[0].clone() } else { format!("({})", parts.join(", ")) }
+    };
     let indent = if prefix == "self::" { "    " } else { "        " };
     let mut out = format!("match {} {{\n", tuple(&fields));
     for (variant, module) in module_names(shader).iter().enumerate() {
@@ -121,14 +155,21 @@ fn selection(shader: &Shader, choices: &[Choice<'_>], prefix: &str) -> String {
 }
 
 fn chooser(choices: &[Choice<'_>], method: &str) -> Chooser {
-    let count: u64 = choices.iter().map(|choice| choice.values.len() as u64).fold(1, u64::saturating_mul);
-    let (mut fields, mut defaults, mut nth, mut step) = (String::new(), String::new(), String::new(), count);
+    let count: u64 =
+        choices.iter().map(|choice| choice.values.len() as u64).fold(1, u64::saturating_mul);
+    let (mut fields, mut defaults, mut nth, mut step) =
+        (String::new(), String::new(), String::new(), count);
     for Choice { axis, field, enumeration, values } in choices {
         step /= values.len() as u64;
         let ty = enumeration.as_ref().map_or("bool", |export| &export.name);
         put!(fields, "/// The macro {}.\npub {field}: {ty},", quoted(&axis.name));
         put!(defaults, "    {field}: {},", values[0]);
-        put!(nth, "        {field}: [{}][(index / {step} % {}) as usize],", values.join(", "), values.len());
+        put!(
+            nth,
+            "        {field}: [{}][(index / {step} % {}) as usize],",
+            values.join(", "),
+            values.len()
+        );
     }
     let methods = format!(
         "/// The first value of each macro.\npub const DEFAULT: Self = Self {{\n{defaults}}};\n\n\
@@ -137,11 +178,16 @@ fn chooser(choices: &[Choice<'_>], method: &str) -> Chooser {
     );
     let head = "/// A value for each macro that the variants differ in.\n\
         #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]\npub struct Variant";
-    let default = block("impl sm::Default for Variant", &block("fn default() -> Self", "Self::DEFAULT"));
+    let default =
+        block("impl sm::Default for Variant", &block("fn default() -> Self", "Self::DEFAULT"));
     let enumerations = || choices.iter().filter_map(|choice| choice.enumeration.as_ref());
     let exports: String = enumerations().map(Export::reexport).collect();
     Chooser {
-        source: exports + &[block(head, &fields), block("impl Variant", &methods), default].join("\n"),
-        type_names: enumerations().map(|export| export.name.clone()).chain(["Variant".to_owned()]).collect(),
+        source: exports
+            + &[block(head, &fields), block("impl Variant", &methods), default].join("\n"),
+        type_names: enumerations()
+            .map(|export| export.name.clone())
+            .chain(["Variant".to_owned()])
+            .collect(),
     }
 }

@@ -5,8 +5,8 @@ use super::names::{self, Case};
 use super::text::{block, put};
 use super::value;
 use crate::Stage;
-use crate::link::{glsl, location_count};
-use crate::reflect::{Reflection, Scalar, Type, Varying};
+use crate::interface::link::{glsl, location_count};
+use crate::interface::reflect::{Reflection, Scalar, Type, Varying};
 
 struct Attribute<'a> {
     name: &'a str,
@@ -22,8 +22,10 @@ pub(super) fn definition(reflection: &Reflection) -> Option<String> {
         return None;
     }
     let glsl_names: Vec<&str> = reflection.inputs.iter().map(|input| input.name.as_str()).collect();
-    let mut inputs: Vec<_> =
-        names::distinct(&glsl_names, Case::Snake, &[]).into_iter().zip(&reflection.inputs).collect();
+    let mut inputs: Vec<_> = names::distinct(&glsl_names, Case::Snake, &[])
+        .into_iter()
+        .zip(&reflection.inputs)
+        .collect();
     inputs.sort_by_key(|(_, input)| (input.location, input.component));
     let (mut fields, mut attributes, mut end, mut align) = (Vec::new(), Vec::new(), 0, 1);
     for (name, input) in inputs {

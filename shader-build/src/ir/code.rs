@@ -2,10 +2,13 @@
 
 use spirv::{LoopControl, SelectionControl};
 
-use super::{BinaryOp, Bits, ExprId, FunctionId, Jump, Keywords, Module, Precision, Type, UnaryOp, VariableId};
+use super::{
+    BinaryOp, Bits, ExprId, FunctionId, Jump, Keywords, Module, Precision, Type, UnaryOp,
+    VariableId,
+};
 use crate::builtins::BuiltInFunction;
-use crate::diagnostic::Span;
-use crate::names::Symbol;
+use crate::source::diagnostic::Span;
+use crate::source::names::Symbol;
 
 pub(crate) struct Function {
     pub name: Symbol,
@@ -145,10 +148,18 @@ impl Module {
         use ExprKind::*;
         match kind {
             Constant | Zero | String(_) | Variable(_) => {}
-            Dereference(a) | Member(a, _) | Swizzle(a, _) | Length(a) | Unary(_, a) | Convert(a) | NonUniform(a) => {
-                visit(a)
-            }
-            Index(a, b) | Binary(_, a, b) | Combine(a, b) | Assign(a, b) | Modify { target: a, operand: b, .. } => {
+            Dereference(a)
+            | Member(a, _)
+            | Swizzle(a, _)
+            | Length(a)
+            | Unary(_, a)
+            | Convert(a)
+            | NonUniform(a) => visit(a),
+            Index(a, b)
+            | Binary(_, a, b)
+            | Combine(a, b)
+            | Assign(a, b)
+            | Modify { target: a, operand: b, .. } => {
                 visit(a);
                 visit(b);
             }

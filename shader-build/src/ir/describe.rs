@@ -24,7 +24,9 @@ impl Scalar {
 
 impl Image {
     fn spelling(self) -> String {
-        let dim = Dim::SPELLINGS.iter().find(|row| row.0 == self.dim && self.class != ImageClass::Subpass);
+        let dim = Dim::SPELLINGS
+            .iter()
+            .find(|row| row.0 == self.dim && self.class != ImageClass::Subpass);
         let suffix = |present: bool, text: &'static str| if present { text } else { "" };
         [
             self.scalar.spelling().1,
@@ -40,8 +42,10 @@ impl Image {
 
 impl BinaryOp {
     pub(crate) fn spelling(self) -> &'static str {
-        const SPELLINGS: [&str; 19] =
-            ["*", "/", "%", "+", "-", "<<", ">>", "<", ">", "<=", ">=", "==", "!=", "&", "^", "|", "&&", "^^", "||"];
+        const SPELLINGS: [&str; 19] = [
+            "*", "/", "%", "+", "-", "<<", ">>", "<", ">", "<=", ">=", "==", "!=", "&", "^", "|",
+            "&&", "^^", "||",
+        ];
         SPELLINGS[self as usize]
     }
 }
@@ -52,8 +56,12 @@ impl Module {
             Type::Void => "void".into(),
             Type::Vector(scalar, 1) => scalar.spelling().0.into(),
             Type::Vector(scalar, size) => format!("{}vec{size}", scalar.spelling().1),
-            Type::Matrix(scalar, columns, rows) if columns == rows => format!("{}mat{rows}", scalar.spelling().1),
-            Type::Matrix(scalar, columns, rows) => format!("{}mat{columns}x{rows}", scalar.spelling().1),
+            Type::Matrix(scalar, columns, rows) if columns == rows => {
+                format!("{}mat{rows}", scalar.spelling().1)
+            }
+            Type::Matrix(scalar, columns, rows) => {
+                format!("{}mat{columns}x{rows}", scalar.spelling().1)
+            }
             Type::Array(_) => {
                 let (mut text, mut ty) = (self.describe(self.types.innermost(ty)), ty);
                 while let Type::Array(id) = ty {

@@ -24,7 +24,7 @@ mod scalar;
 mod types;
 mod variable;
 
-pub(crate) use crate::reflect::{Packing, Scalar};
+pub(crate) use crate::interface::reflect::{Packing, Scalar};
 pub(crate) use crate::syntax::ast::{BinaryOp, Jump, Keyword, UnaryOp};
 pub(crate) use code::*;
 pub(crate) use image::*;
@@ -34,7 +34,7 @@ pub(crate) use types::*;
 pub(crate) use variable::*;
 
 use crate::language::{Stage, Version};
-use crate::names::Names;
+use crate::source::names::Names;
 
 pub(crate) struct Module {
     pub stage: Stage,
@@ -94,9 +94,9 @@ impl Module {
     /// The value of a scalar constant that specialization cannot change.
     pub fn literal(&self, expr: ExprId) -> Option<Bits> {
         match self[expr] {
-            Expr { kind: ExprKind::Constant, ty: Type::Vector(_, 1), value: Some(value), .. } => {
-                Some(self.scalars[value.0 as usize])
-            }
+            Expr {
+                kind: ExprKind::Constant, ty: Type::Vector(_, 1), value: Some(value), ..
+            } => Some(self.scalars[value.0 as usize]),
             _ => None,
         }
     }
@@ -119,7 +119,10 @@ impl Module {
     pub fn is_user_varying(&self, variable: &Variable) -> bool {
         variable.storage.is_varying()
             && variable.qualifiers.built_in.is_none()
-            && self.types.block(variable.ty).is_none_or(|block| block.members[0].qualifiers.built_in.is_none())
+            && self
+                .types
+                .block(variable.ty)
+                .is_none_or(|block| block.members[0].qualifiers.built_in.is_none())
     }
 
     /// The variable's type without the array over vertices or primitives.

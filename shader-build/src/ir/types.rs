@@ -5,9 +5,9 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashMap;
 
 use super::{Contents, ExprId, Image, Packing, Qualifiers, Scalar};
-use crate::diagnostic::Span;
 use crate::layout::StructLayout;
-use crate::names::Symbol;
+use crate::source::diagnostic::Span;
+use crate::source::names::Symbol;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Type {
@@ -41,7 +41,9 @@ impl Type {
     /// The component type of a scalar, vector or matrix of either kind.
     pub fn scalar(self) -> Option<Scalar> {
         match self {
-            Self::Vector(scalar, _) | Self::Matrix(scalar, ..) | Self::Cooperative(scalar, _) => Some(scalar),
+            Self::Vector(scalar, _) | Self::Matrix(scalar, ..) | Self::Cooperative(scalar, _) => {
+                Some(scalar)
+            }
             _ => None,
         }
     }
@@ -172,7 +174,12 @@ impl Types {
     }
 
     /// A struct or block without members yet, so that they can refer to it.
-    pub fn add_struct(&mut self, name: Option<Symbol>, span: Span, block: Option<Block>) -> StructId {
+    pub fn add_struct(
+        &mut self,
+        name: Option<Symbol>,
+        span: Span,
+        block: Option<Block>,
+    ) -> StructId {
         let (summary, layouts) = Default::default();
         self.structs.push(Struct { name, span, members: Vec::new(), block, summary, layouts });
         StructId(self.structs.len() as u32 - 1)
@@ -197,10 +204,11 @@ impl Types {
     }
 
     pub fn cooperative_of(&mut self, scalar: Scalar, shape: [Length; 4]) -> Type {
-        let index = self.cooperative.iter().position(|known| *known == shape).unwrap_or_else(|| {
-            self.cooperative.push(shape);
-            self.cooperative.len() - 1
-        });
+        let index =
+            self.cooperative.iter().position(|known| *known == shape).unwrap_or_else(|| {
+                self.cooperative.push(shape);
+                self.cooperative.len() - 1
+            });
         Type::Cooperative(scalar, CooperativeId(index as u32))
     }
 
@@ -211,18 +219,26 @@ impl Types {
     fn summary(&self, ty: Type) -> Summary {
         let (contents, components, opaque_leaves) = match ty {
             Type::Vector(scalar, size) => (Contents::scalar(scalar), size, 0),
-            Type::Matrix(scalar, columns, rows) => (Contents::scalar(scalar).or(Contents::MATRIX), columns * rows, 0),
+            Type::Matrix(scalar, columns, rows) => {
+                (Contents::scalar(scalar).or(Contents::MATRIX), columns * rows, 0)
+            }
             Type::Array(id) => return self[id].summary,
             Type::Struct(id) => return self[id].summary,
             Type::Reference(_) => (Contents::REFERENCE, 1, 0),
-            Type::Cooperative(scalar, _) => (Contents::scalar(scalar).or(Contents::COOPERATIVE), 1, 0),
-            Type::Image(_) | Type::Sampler { .. } | Type::AccelerationStructure => (Contents::OPAQUE, 1, 1),
+            Type::Cooperative(scalar, _) => {
+                (Contents::scalar(scalar).or(Contents::COOPERATIVE), 1, 0)
+            }
+            Type::Image(_) | Type::Sampler { .. } | Type::AccelerationStructure => {
+                (Contents::OPAQUE, 1, 1)
+            }
             Type::RayQuery => (Contents::OPAQUE.or(Contents::RAY_QUERY), 1, 1),
             Type::Void | Type::String => (Contents::NONE, 0, 0),
         };
         let locations = match ty {
             Type::Vector(scalar, size) => (scalar.width() * size as u32).div_ceil(128),
-            Type::Matrix(scalar, columns, rows) => columns as u32 * (scalar.width() * rows as u32).div_ceil(128),
+            Type::Matrix(scalar, columns, rows) => {
+                columns as u32 * (scalar.width() * rows as u32).div_ceil(128)
+            }
             _ => 1,
         };
         Summary { contents, components: components as u32, opaque_leaves, locations, depth: 0 }
@@ -310,7 +326,9 @@ impl Types {
     /// How many scalars of a constant come before one of its parts.
     pub fn part_start(&self, ty: Type, index: u32) -> u32 {
         match ty {
-            Type::Struct(id) => self[id].members[..index as usize].iter().map(|m| self.components(m.ty)).sum(),
+            Type::Struct(id) => {
+                self[id].members[..index as usize].iter().map(|m| self.components(m.ty)).sum()
+            }
             _ => index * self.components(self.part(ty, 0)),
         }
     }

@@ -2,8 +2,8 @@
 
 use super::{ExprId, Format, Keyword, Type, VariableId};
 use crate::builtins::BuiltInVariable;
-use crate::diagnostic::Span;
-use crate::names::Symbol;
+use crate::source::diagnostic::Span;
+use crate::source::names::Symbol;
 
 #[derive(Clone)]
 pub(crate) struct Variable {
@@ -33,7 +33,13 @@ impl Variable {
         (self.qualifiers.set.unwrap_or(0), self.qualifiers.binding.unwrap_or(0))
     }
 
-    pub fn new(name: Option<Symbol>, span: Span, ty: Type, storage: Storage, qualifiers: Qualifiers) -> Self {
+    pub fn new(
+        name: Option<Symbol>,
+        span: Span,
+        ty: Type,
+        storage: Storage,
+        qualifiers: Qualifiers,
+    ) -> Self {
         let (needs_memory, automatic, per_vertex) = (false, false, false);
         Self {
             name,
@@ -90,7 +96,10 @@ impl Storage {
     }
 
     pub fn is_payload(self) -> bool {
-        matches!(self, Self::RayPayload | Self::RayPayloadIn | Self::CallableData | Self::CallableDataIn)
+        matches!(
+            self,
+            Self::RayPayload | Self::RayPayloadIn | Self::CallableData | Self::CallableDataIn
+        )
     }
 }
 

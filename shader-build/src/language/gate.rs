@@ -61,16 +61,30 @@ impl Gate {
     pub fn obstacle(&self, dialect: &Dialect) -> String {
         if !self.stages.has(dialect.stage) {
             let stages: Vec<String> = self.stages.iter().map(|stage| stage.to_string()).collect();
-            return format!("is not available in {} shaders (only in: {})", dialect.stage, stages.join(", "));
+            return format!(
+                "is not available in {} shaders (only in: {})",
+                dialect.stage,
+                stages.join(", ")
+            );
         }
-        let (version, suffix) = if dialect.version.es { (self.es, " es") } else { (self.desktop, "") };
-        let extension = self.extensions.iter().find(|extension| extension.exists_in(dialect.version));
+        let (version, suffix) =
+            if dialect.version.es { (self.es, " es") } else { (self.desktop, "") };
+        let extension =
+            self.extensions.iter().find(|extension| extension.exists_in(dialect.version));
         match (version, extension.or(self.extensions.first().filter(|_| version == NEVER))) {
-            (NEVER, None) => format!("is not part of {}", if dialect.version.es { "GLSL ES" } else { "desktop GLSL" }),
-            (NEVER, Some(extension)) => format!("needs `#extension {} : require`", extension.name()),
+            (NEVER, None) => format!(
+                "is not part of {}",
+                if dialect.version.es { "GLSL ES" } else { "desktop GLSL" }
+            ),
+            (NEVER, Some(extension)) => {
+                format!("needs `#extension {} : require`", extension.name())
+            }
             (_, None) => format!("needs `#version {version}{suffix}` or later"),
             (_, Some(extension)) => {
-                format!("needs `#version {version}{suffix}` or `#extension {} : require`", extension.name())
+                format!(
+                    "needs `#version {version}{suffix}` or `#extension {} : require`",
+                    extension.name()
+                )
             }
         }
     }

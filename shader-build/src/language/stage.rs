@@ -1,7 +1,9 @@
 //! Pipeline stages and sets of them.
 
 /// The pipeline stage that a shader runs in. Graphics stages are ordered as data flows through them.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, serde::Serialize, serde::Deserialize,
+)]
 #[non_exhaustive]
 pub enum Stage {
     /// `.vert`
@@ -55,7 +57,9 @@ const SPELLINGS: [(Stage, &str, &str, &str); 14] = [
 impl Stage {
     /// The stage with this file ending (`frag`) or `#pragma shader_stage` word (`fragment`), in any letter case.
     pub fn from_name(name: &str) -> Option<Self> {
-        let row = SPELLINGS.iter().find(|row| name.eq_ignore_ascii_case(row.1) || name.eq_ignore_ascii_case(row.2));
+        let row = SPELLINGS
+            .iter()
+            .find(|row| name.eq_ignore_ascii_case(row.1) || name.eq_ignore_ascii_case(row.2));
         row.map(|row| row.0)
     }
 

@@ -12,10 +12,12 @@ pub(super) fn assign(module: &mut Module, options: &Options) {
         if !module[id].storage.has_binding() {
             continue;
         }
-        let base = class_of(module, &module[id]).map_or(0, |class| options.binding_bases[class as usize]);
+        let base =
+            class_of(module, &module[id]).map_or(0, |class| options.binding_bases[class as usize]);
         let variable = &mut module[id];
         variable.automatic |= variable.qualifiers.binding.is_none();
-        variable.qualifiers.binding = Some(base.saturating_add(variable.qualifiers.binding.unwrap_or(0)));
+        variable.qualifiers.binding =
+            Some(base.saturating_add(variable.qualifiers.binding.unwrap_or(0)));
         if variable.automatic {
             open.push(id);
         }
@@ -24,7 +26,11 @@ pub(super) fn assign(module: &mut Module, options: &Options) {
         return;
     }
 
-    let declared = module.globals.iter().map(|&id| &module[id]).filter(|it| it.storage.has_binding() && !it.automatic);
+    let declared = module
+        .globals
+        .iter()
+        .map(|&id| &module[id])
+        .filter(|it| it.storage.has_binding() && !it.automatic);
     let mut taken: FxHashSet<(u32, u32)> = declared.map(Variable::slot).collect();
     // Where the last search from each starting point ended.
     let mut resume = FxHashMap::default();

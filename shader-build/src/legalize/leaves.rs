@@ -7,7 +7,10 @@ pub(super) fn split(module: &mut Module) {
     let count = module.variables.len() as u32;
     for id in (0..count).map(VariableId) {
         let Variable { ty, storage, .. } = module[id];
-        if !ty.is_aggregate() || !module.types.is_opaque(ty) || matches!(storage, Storage::Parameter(_)) {
+        if !ty.is_aggregate()
+            || !module.types.is_opaque(ty)
+            || matches!(storage, Storage::Parameter(_))
+        {
             continue;
         }
         if module.types.depth(ty) > 1 || matches!(ty, Type::Struct(_)) {
@@ -39,15 +42,28 @@ fn add_leaves(module: &mut Module, whole: VariableId, name: &str, ty: Type, oute
         }
         Type::Struct(id) => {
             for member in module.types[id].members.clone() {
-                add_leaves(module, whole, &format!("{name}.{}", module.names.text(member.name)), member.ty, outer);
+                add_leaves(
+                    module,
+                    whole,
+                    &format!("{name}.{}", module.names.text(member.name)),
+                    member.ty,
+                    outer,
+                );
             }
         }
         _ => {
             let ty = outer.map_or(ty, |length| module.types.array_of(ty, length));
             // A declared binding goes to the first leaf, and the others take free ones after it.
-            let automatic = module[whole].first_leaf != Some(VariableId(module.variables.len() as u32));
+            let automatic =
+                module[whole].first_leaf != Some(VariableId(module.variables.len() as u32));
             let name = Some(module.names.intern(name));
-            module.variables.push(Variable { name, ty, automatic, first_leaf: None, ..module[whole].clone() });
+            module.variables.push(Variable {
+                name,
+                ty,
+                automatic,
+                first_leaf: None,
+                ..module[whole].clone()
+            });
         }
     }
 }

@@ -10,7 +10,9 @@ pub(super) fn propagate(module: &mut Module) {
     for (expr, id) in module.exprs.iter().zip((0..).map(ExprId)) {
         let mut note_write = |target: ExprId| {
             let root = module.root(target);
-            if module[target].keywords.has(Keyword::Precise) || root.is_some_and(|root| is_precise(module, root)) {
+            if module[target].keywords.has(Keyword::Precise)
+                || root.is_some_and(|root| is_precise(module, root))
+            {
                 pending.push(id);
             }
             if let Some(root) = root {
@@ -28,7 +30,9 @@ pub(super) fn propagate(module: &mut Module) {
             _ => {}
         }
     }
-    for function in module.functions.iter().filter(|function| function.result_keywords.has(Keyword::Precise)) {
+    for function in
+        module.functions.iter().filter(|function| function.result_keywords.has(Keyword::Precise))
+    {
         pending.extend(&function.results);
     }
     let mut is_visited = vec![false; module.exprs.len()];
@@ -46,7 +50,9 @@ pub(super) fn propagate(module: &mut Module) {
 
 fn is_precise(module: &Module, variable: VariableId) -> bool {
     let Variable { ty, ref qualifiers, .. } = module[variable];
-    let has_precise_member =
-        |id: StructId| module.types[id].members.iter().any(|member| member.qualifiers.has(Keyword::Precise));
-    qualifiers.has(Keyword::Precise) || matches!(module.types.innermost(ty), Type::Struct(id) if has_precise_member(id))
+    let has_precise_member = |id: StructId| {
+        module.types[id].members.iter().any(|member| member.qualifiers.has(Keyword::Precise))
+    };
+    qualifiers.has(Keyword::Precise)
+        || matches!(module.types.innermost(ty), Type::Struct(id) if has_precise_member(id))
 }

@@ -13,24 +13,43 @@ pub(super) struct Conditional {
 }
 
 impl Preprocessor<'_> {
-    pub(super) fn open_conditional(&mut self, cursor: &mut Cursor<'_>, word: Token, operands: &[Token]) -> Step {
+    pub(super) fn open_conditional(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        word: Token,
+        operands: &[Token],
+    ) -> Step {
         let holds = match self.names.text(word.symbol).as_bytes() {
             b"ifdef" => self.is_defined_line(operands),
             b"ifndef" => self.is_defined_line(operands).map(|defined| !defined),
             _ => self.holds(cursor, operands),
         };
         // After an error no branch is read, since each might be the wrong one.
-        cursor.conditionals.push(Conditional { word, seen_else: false, settled: !matches!(holds, Ok(false)) });
+        cursor.conditionals.push(Conditional {
+            word,
+            seen_else: false,
+            settled: !matches!(holds, Ok(false)),
+        });
         if let Ok(true) = holds { Ok(()) } else { self.skip(cursor) }
     }
 
     /// Obeys the `#elif` or `#else` that ends a branch that was read.
-    pub(super) fn leave_branch(&mut self, cursor: &mut Cursor<'_>, word: Token, operands: &[Token]) -> Step {
+    pub(super) fn leave_branch(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        word: Token,
+        operands: &[Token],
+    ) -> Step {
         self.next_branch(cursor, word, operands)?;
         self.skip(cursor)
     }
 
-    pub(super) fn close_conditional(&mut self, cursor: &mut Cursor<'_>, word: Token, operands: &[Token]) -> Step {
+    pub(super) fn close_conditional(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        word: Token,
+        operands: &[Token],
+    ) -> Step {
         if cursor.conditionals.pop().is_none() {
             return Err(self.error(word, "`#endif` without `#if`"));
         }
@@ -38,7 +57,12 @@ impl Preprocessor<'_> {
     }
 
     /// Whether the branch after this `#elif` or `#else` is the one to read.
-    fn next_branch(&mut self, cursor: &mut Cursor<'_>, word: Token, operands: &[Token]) -> Step<bool> {
+    fn next_branch(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        word: Token,
+        operands: &[Token],
+    ) -> Step<bool> {
         let text = self.names.text(word.symbol);
         let is_else = text == "else";
         let Some(open) = cursor.conditionals.last_mut() else {

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::scan::{Meaning, Preprocessor, Step};
 use super::token::{Kind, Token};
-use crate::diagnostic::Diagnostic;
-use crate::limits;
-use crate::names::Symbol;
+use crate::source::diagnostic::Diagnostic;
+use crate::source::limits;
+use crate::source::names::Symbol;
 
 pub(super) struct Macro {
     /// `None` if it takes no parentheses.
@@ -20,7 +20,8 @@ pub(super) struct Macro {
 impl Macro {
     /// C's rule for a harmless redefinition: the same tokens, with white space between the same ones.
     fn is_same(&self, other: &Self) -> bool {
-        let same = |(a, b): (&Token, &Token)| (a.kind, a.symbol, a.spaced) == (b.kind, b.symbol, b.spaced);
+        let same =
+            |(a, b): (&Token, &Token)| (a.kind, a.symbol, a.spaced) == (b.kind, b.symbol, b.spaced);
         self.parameters == other.parameters
             && self.body.len() == other.body.len()
             && self.body.iter().zip(&other.body[..]).all(same)
@@ -41,9 +42,12 @@ impl Preprocessor<'_> {
             }
             let earlier = self.sources.definitions[old as usize];
             let text = self.names.text(name.symbol);
-            let error = Diagnostic::error(format!("the macro `{text}` is already defined differently"))
-                .related(self.sources.place(earlier, earlier), "the earlier definition")
-                .help(format!("put `#undef {text}` before this line, or `#ifndef {text}` around it"));
+            let error =
+                Diagnostic::error(format!("the macro `{text}` is already defined differently"))
+                    .related(self.sources.place(earlier, earlier), "the earlier definition")
+                    .help(format!(
+                        "put `#undef {text}` before this line, or `#ifndef {text}` around it"
+                    ));
             return Err(self.report(name, error));
         }
         self.set_meaning(name.symbol, Meaning::Macro(self.macros.len() as u32));
@@ -79,15 +83,21 @@ impl Preprocessor<'_> {
         }
         loop {
             if rest[1].kind == Kind::Dot {
-                return Err(self.error(rest[1], "GLSL has no macros with a variable number of arguments"));
+                return Err(
+                    self.error(rest[1], "GLSL has no macros with a variable number of arguments")
+                );
             }
             let name = self.expect(rest[1], Kind::Name, "the name of a parameter")?;
             if parameters.contains(&name.symbol) {
-                return Err(self.error(name, format!("{} is already a parameter", name.describe(self.names))));
+                return Err(self
+                    .error(name, format!("{} is already a parameter", name.describe(self.names))));
             }
             if parameters.len() == limits::MACRO_PARAMETERS {
                 let limit = limits::MACRO_PARAMETERS;
-                return Err(self.error(name, format!("the macro has more than the limit of {limit} parameters")));
+                return Err(self.error(
+                    name,
+                    format!("the macro has more than the limit of {limit} parameters"),
+                ));
             }
             parameters.push(name.symbol);
             *rest = &rest[2..];
@@ -100,13 +110,16 @@ impl Preprocessor<'_> {
     }
 
     fn body(&mut self, tokens: &[Token], parameters: &[Symbol]) -> Step<Vec<Token>> {
-        if let [paste @ Token { kind: Kind::Paste, .. }, ..] | [.., paste @ Token { kind: Kind::Paste, .. }] = tokens {
+        if let [paste @ Token { kind: Kind::Paste, .. }, ..]
+        | [.., paste @ Token { kind: Kind::Paste, .. }] = tokens
+        {
             return Err(self.error(*paste, "`##` needs a token on each side"));
         }
         let mut body = tokens.to_vec();
         for token in &mut body {
             if let Kind::Name = token.kind
-                && let Some(position) = parameters.iter().position(|parameter| parameter.0 == token.symbol.0)
+                && let Some(position) =
+                    parameters.iter().position(|parameter| parameter.0 == token.symbol.0)
             {
                 (token.kind, token.symbol) = (Kind::Parameter, Symbol(position as u32));
             }

@@ -7,10 +7,11 @@ use super::ExtensionLine;
 use super::scan::{Cursor, Mode, Preprocessor, Step};
 use super::sources::Renumbering;
 use super::token::{Kind, Token, spell};
-use crate::diagnostic::{Diagnostic, nearest};
 use crate::language::{Behavior, Extension, Stage};
+use crate::source::diagnostic::{Diagnostic, nearest};
 
-const DIRECTIVES: &str = "define undef if ifdef ifndef elif else endif include extension pragma line error version";
+const DIRECTIVES: &str =
+    "define undef if ifdef ifndef elif else endif include extension pragma line error version";
 
 impl Preprocessor<'_> {
     pub(super) fn directive(&mut self, cursor: &mut Cursor<'_>) -> Step {
@@ -27,8 +28,12 @@ impl Preprocessor<'_> {
             b"extension" => self.extension(operands).map(|()| self.keep(&line)),
             b"pragma" => self.pragma(&line),
             b"line" => self.renumber(cursor, operands),
-            b"error" => Err(self.error(word, format!("#error {}", spell(operands, self.names).trim_end()))),
-            b"version" => Err(self.error(word, "`#version` must come first in the main file, and only once")),
+            b"error" => {
+                Err(self.error(word, format!("#error {}", spell(operands, self.names).trim_end())))
+            }
+            b"version" => {
+                Err(self.error(word, "`#version` must come first in the main file, and only once"))
+            }
             _ if word.kind != Kind::Name => Err(self.expected("the name of a directive", word)),
             _ => {
                 let name = self.names.text(word.symbol);
@@ -62,13 +67,19 @@ impl Preprocessor<'_> {
             return Err(self.error(operands[2], "`#extension all` takes only `warn` or `disable`"));
         }
         if extension.is_some() || text == "all" {
-            self.extensions.push(ExtensionLine { at: self.output.len() as u32, extension, behavior });
+            self.extensions.push(ExtensionLine {
+                at: self.output.len() as u32,
+                extension,
+                behavior,
+            });
             return Ok(());
         }
         let message = format!("the extension `{text}` is not supported");
-        let diagnostic = if required { Diagnostic::error(message) } else { Diagnostic::warning(message) };
+        let diagnostic =
+            if required { Diagnostic::error(message) } else { Diagnostic::warning(message) };
         // All of these names are long and alike, so only one that differs by a letter or so is a likely slip.
-        let known = Extension::all().map(Extension::name).filter(|known| is_one_slip_from(known, text));
+        let known =
+            Extension::all().map(Extension::name).filter(|known| is_one_slip_from(known, text));
         self.report(name, suggest(diagnostic, nearest(text, known)));
         Ok(())
     }
@@ -79,7 +90,8 @@ impl Preprocessor<'_> {
             "once" => return self.expect_end(operands[1]).map(|()| self.include_once(operands[0])),
             "shader_stage" => self.shader_stage(&operands[1..])?,
             _ => {
-                let text: String = operands.iter().map(|token| token.spelling(self.names)).collect();
+                let text: String =
+                    operands.iter().map(|token| token.spelling(self.names)).collect();
                 self.charge_directive(line[0], text.len())?;
                 self.pragmas.push((self.output.len() as u32, text));
             }
@@ -113,7 +125,10 @@ impl Preprocessor<'_> {
             (None, Mode::Compile) => {
                 let help = "end the file's name in `.vert`, `.frag`, `.comp` or the like, or add a line such as \
                             `#pragma shader_stage(fragment)`";
-                Err(self.report(Token::START, Diagnostic::error("the shader's stage is not known").help(help)))
+                Err(self.report(
+                    Token::START,
+                    Diagnostic::error("the shader's stage is not known").help(help),
+                ))
             }
         }
     }
@@ -132,7 +147,8 @@ impl Preprocessor<'_> {
         self.expect_end(rest[0])?;
         self.charge_directive(directive, file.len())?;
         // Before GLSL 3.30, the number is that of the directive's own line.
-        let numbered_line = directive.line + u32::from(self.version.es || self.version.number >= 330);
+        let numbered_line =
+            directive.line + u32::from(self.version.es || self.version.number >= 330);
         cursor.renumbering = Some(self.sources.renumberings.len());
         let shift = i64::from(number) - i64::from(numbered_line);
         self.sources.renumberings.push(Renumbering { directive, shift, file });

@@ -2,7 +2,7 @@
 
 use super::scan::{Preprocessor, Step};
 use super::token::{Kind, Token};
-use crate::limits;
+use crate::source::limits;
 
 struct Evaluator<'a, 'p> {
     preprocessor: &'a mut Preprocessor<'p>,
@@ -27,14 +27,18 @@ impl Evaluator<'_, '_> {
     /// Applies the operators whose precedence is at least `lowest`.
     fn binary(&mut self, lowest: u8) -> Step<i32> {
         if self.depth >= limits::MACRO_DEPTH {
-            let message = format!("the expression is nested deeper than the limit of {}", limits::MACRO_DEPTH);
+            let message = format!(
+                "the expression is nested deeper than the limit of {}",
+                limits::MACRO_DEPTH
+            );
             return Err(self.preprocessor.error(self.rest[0], message));
         }
         self.depth += 1;
         let mut left = self.unary()?;
         while precedence(self.rest[0].kind) >= lowest {
             let (operator, live) = (self.take(), self.live);
-            self.live &= !matches!((operator.kind, left != 0), (Kind::And, false) | (Kind::Or, true));
+            self.live &=
+                !matches!((operator.kind, left != 0), (Kind::And, false) | (Kind::Or, true));
             let right = self.binary(precedence(operator.kind) + 1)?;
             self.live = live;
             left = match apply(operator.kind, left, right) {

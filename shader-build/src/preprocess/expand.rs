@@ -8,9 +8,9 @@ use super::predefined::quote;
 use super::scan::{Cursor, Meaning, Preprocessor, Step};
 use super::sources::Origin;
 use super::token::{Kind, Token, spell};
-use crate::diagnostic::Diagnostic;
-use crate::limits;
-use crate::names::Symbol;
+use crate::source::diagnostic::Diagnostic;
+use crate::source::limits;
+use crate::source::names::Symbol;
 
 struct Argument {
     written: Vec<Token>,
@@ -30,7 +30,11 @@ impl Preprocessor<'_> {
     }
 
     /// Expands the macros in a directive's operands.
-    pub(super) fn expand_operands(&mut self, cursor: &mut Cursor<'_>, operands: &[Token]) -> Step<Vec<Token>> {
+    pub(super) fn expand_operands(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        operands: &[Token],
+    ) -> Step<Vec<Token>> {
         self.expand_alone(cursor, operands).inspect_err(|_| self.abandon())
     }
 
@@ -63,7 +67,9 @@ impl Preprocessor<'_> {
             match token.kind {
                 Kind::End => break,
                 Kind::Name if !token.painted => match self.meaning(token.symbol) {
-                    Meaning::Macro(index) if self.is_called(cursor, index) => self.replace(cursor, token, index)?,
+                    Meaning::Macro(index) if self.is_called(cursor, index) => {
+                        self.replace(cursor, token, index)?
+                    }
                     Meaning::Predefined => output.push(self.predefined(cursor, token)?),
                     _ => output.push(token),
                 },
@@ -123,7 +129,13 @@ impl Preprocessor<'_> {
     }
 
     /// Reads from `(` to its `)`.
-    fn arguments(&mut self, cursor: &mut Cursor<'_>, call: Token, index: u32, count: usize) -> Step<Vec<Argument>> {
+    fn arguments(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        call: Token,
+        index: u32,
+        count: usize,
+    ) -> Step<Vec<Argument>> {
         let (mut arguments, mut written, mut depth) = (Vec::with_capacity(count), Vec::new(), 0);
         loop {
             let token = self.argument_token(cursor, call)?;
@@ -131,7 +143,8 @@ impl Preprocessor<'_> {
                 (Kind::LeftParen, 0) => {}
                 (Kind::Comma | Kind::RightParen, 1) => {
                     self.charge(call, written.len() + 1)?;
-                    arguments.push(Argument { written: std::mem::take(&mut written), expanded: None });
+                    arguments
+                        .push(Argument { written: std::mem::take(&mut written), expanded: None });
                 }
                 _ => written.push(token),
             }
@@ -143,14 +156,19 @@ impl Preprocessor<'_> {
             }
         }
         // `F()` passes one empty argument, or none to a macro that takes none.
-        if arguments.len() == count || count == 0 && arguments.len() == 1 && arguments[0].written.is_empty() {
+        if arguments.len() == count
+            || count == 0 && arguments.len() == 1 && arguments[0].written.is_empty()
+        {
             return Ok(arguments);
         }
         let (name, given) = (call.describe(self.names), arguments.len());
-        let message =
-            format!("the macro {name} takes {count} argument{}, not {given}", if count == 1 { "" } else { "s" });
+        let message = format!(
+            "the macro {name} takes {count} argument{}, not {given}",
+            if count == 1 { "" } else { "s" }
+        );
         let definition = self.sources.definitions[index as usize];
-        let error = Diagnostic::error(message).related(self.sources.place(definition, definition), "its definition");
+        let error = Diagnostic::error(message)
+            .related(self.sources.place(definition, definition), "its definition");
         Err(self.report(call, error))
     }
 
@@ -166,7 +184,10 @@ impl Preprocessor<'_> {
                 return Ok(token);
             }
         };
-        Err(self.error(call, format!("the arguments of the macro {} {problem}", call.describe(self.names))))
+        Err(self.error(
+            call,
+            format!("the arguments of the macro {} {problem}", call.describe(self.names)),
+        ))
     }
 
     /// The body with the arguments in place, and `#` and `##` applied.
@@ -190,7 +211,9 @@ impl Preprocessor<'_> {
                     continue;
                 }
                 (Kind::Hash, Kind::Parameter) => {
-                    result.push(self.stringify(token, &arguments[body[at].symbol.0 as usize].written)?);
+                    result.push(
+                        self.stringify(token, &arguments[body[at].symbol.0 as usize].written)?,
+                    );
                     at += 1;
                 }
                 (Kind::Parameter, _) => {
@@ -222,14 +245,18 @@ impl Preprocessor<'_> {
     ) -> Step {
         if !as_written && argument.expanded.is_none() {
             if self.argument_depth >= limits::MACRO_DEPTH {
-                let message = format!("macro calls are nested deeper than the limit of {}", limits::MACRO_DEPTH);
+                let message = format!(
+                    "macro calls are nested deeper than the limit of {}",
+                    limits::MACRO_DEPTH
+                );
                 return Err(self.halt(parameter, message));
             }
             self.argument_depth += 1;
             argument.expanded = Some(self.expand_alone(cursor, &argument.written)?);
             self.argument_depth -= 1;
         }
-        let tokens = argument.expanded.as_ref().filter(|_| !as_written).unwrap_or(&argument.written);
+        let tokens =
+            argument.expanded.as_ref().filter(|_| !as_written).unwrap_or(&argument.written);
         self.charge(parameter, tokens.len())?;
         if let [first, rest @ ..] = tokens.as_slice() {
             result.push(Token { spaced: parameter.spaced, ..*first });
@@ -241,22 +268,32 @@ impl Preprocessor<'_> {
     fn stringify(&mut self, hash: Token, argument: &[Token]) -> Step<Token> {
         let length: usize = argument.iter().map(|token| token.spelling(self.names).len()).sum();
         if length > limits::STRING_BYTES {
-            let message = format!("this string is longer than the limit of {} characters", limits::STRING_BYTES);
+            let message = format!(
+                "this string is longer than the limit of {} characters",
+                limits::STRING_BYTES
+            );
             return Err(self.halt(hash, message));
         }
         self.charge(hash, length)?;
-        Ok(Token { kind: Kind::String, symbol: self.names.intern(&quote(&spell(argument, self.names))), ..hash })
+        Ok(Token {
+            kind: Kind::String,
+            symbol: self.names.intern(&quote(&spell(argument, self.names))),
+            ..hash
+        })
     }
 
     fn paste(&mut self, paste: Token, left: Token, right: Token) -> Step<Token> {
         let text = [left.spelling(self.names), right.spelling(self.names)].concat();
         if text.len() > limits::WORD_BYTES {
-            let message = format!("this token is longer than the limit of {} characters", limits::WORD_BYTES);
+            let message =
+                format!("this token is longer than the limit of {} characters", limits::WORD_BYTES);
             return Err(self.halt(paste, message));
         }
         self.charge(paste, text.len())?;
         match lexer::single(&text) {
-            Some(kind) => Ok(Token { kind, symbol: self.names.intern(&text), spaced: left.spaced, ..paste }),
+            Some(kind) => {
+                Ok(Token { kind, symbol: self.names.intern(&text), spaced: left.spaced, ..paste })
+            }
             None => {
                 let (left, right) = (left.describe(self.names), right.describe(self.names));
                 Err(self.error(paste, format!("`##` cannot make one token of {left} and {right}")))
@@ -269,6 +306,9 @@ impl Preprocessor<'_> {
         if self.macro_tokens <= limits::MACRO_TOKENS {
             return Ok(());
         }
-        Err(self.halt(at, format!("macro expansion needs more than the limit of {} tokens", limits::MACRO_TOKENS)))
+        Err(self.halt(
+            at,
+            format!("macro expansion needs more than the limit of {} tokens", limits::MACRO_TOKENS),
+        ))
     }
 }

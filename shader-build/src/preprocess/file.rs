@@ -3,8 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use super::lexer::{self, Lexed};
-use crate::diagnostic::Lines;
-use crate::names::Names;
+use crate::source::diagnostic::Lines;
+use crate::source::names::Names;
 
 /// An `#include` line, as the include callback sees it.
 #[derive(Debug)]
@@ -36,7 +36,12 @@ struct File {
 impl Include {
     /// `name` is shown in messages and identifies the file for `#pragma once`.
     pub fn new(name: &str, text: &str) -> Self {
-        Self(Arc::new(File { name: name.into(), text: text.into(), lexed: OnceLock::new(), lines: OnceLock::new() }))
+        Self(Arc::new(File {
+            name: name.into(),
+            text: text.into(),
+            lexed: OnceLock::new(),
+            lines: OnceLock::new(),
+        }))
     }
 
     pub(crate) fn name(&self) -> &str {

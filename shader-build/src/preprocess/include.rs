@@ -6,8 +6,8 @@ use super::scan::{Cursor, Preprocessor, Step};
 use super::sources::{MAIN_FILE, Origin};
 use super::token::{Kind, Token, spell};
 use super::{Include, IncludeRequest, Resolver};
-use crate::limits;
-use crate::names::{Names, Symbol};
+use crate::source::limits;
+use crate::source::names::{Names, Symbol};
 
 pub(super) struct Includes<'a> {
     resolver: Resolver<'a>,
@@ -48,11 +48,18 @@ impl Preprocessor<'_> {
         if self.includes.depth >= limits::INCLUDE_DEPTH {
             let limit = limits::INCLUDE_DEPTH;
             let hint = "a file that includes itself needs `#pragma once`";
-            return Err(self.halt(at, format!("includes are nested deeper than the limit of {limit}; {hint}")));
+            return Err(self.halt(
+                at,
+                format!("includes are nested deeper than the limit of {limit}; {hint}"),
+            ));
         }
         let file = self.sources.files[index as usize].clone();
         let (lexed, own) = file.lexed();
-        let translate = || (0..own.len() as u32).map(|symbol| self.names.intern(own.text(Symbol(symbol)))).collect();
+        let translate = || {
+            (0..own.len() as u32)
+                .map(|symbol| self.names.intern(own.text(Symbol(symbol))))
+                .collect()
+        };
         let symbols = self.includes.state(index).symbols.get_or_insert_with(translate).clone();
         let origin = self.sources.add_origin(Origin::File { file: index, path: Some(at) });
         self.includes.depth += 1;
@@ -69,7 +76,10 @@ impl Preprocessor<'_> {
         let at = operands[0];
         self.includes.count += 1;
         if self.includes.count > limits::INCLUDES {
-            return Err(self.halt(at, format!("the shader has more than the limit of {} includes", limits::INCLUDES)));
+            return Err(self.halt(
+                at,
+                format!("the shader has more than the limit of {} includes", limits::INCLUDES),
+            ));
         }
         let operands = self.expand_operands(cursor, operands)?;
         let length = match operands[0].kind {
@@ -80,12 +90,18 @@ impl Preprocessor<'_> {
             }
             _ => None,
         };
-        let Some(length) = length else { return Err(self.expected("a path in `\"\"` or `<>`", operands[0])) };
+        let Some(length) = length else {
+            return Err(self.expected("a path in `\"\"` or `<>`", operands[0]));
+        };
         self.expect_end(operands[length])?;
         let written = spell(&operands[..length], self.names);
         let path = written[1..written.len() - 1].replace('\\', "/");
         let from = self.sources.file(at).name();
-        let found = (self.includes.resolver)(&IncludeRequest { path: &path, quoted: written.starts_with('"'), from });
+        let found = (self.includes.resolver)(&IncludeRequest {
+            path: &path,
+            quoted: written.starts_with('"'),
+            from,
+        });
         // Without the file, most of what follows would be reported as well.
         found.map_err(|reason| self.halt(at, format!("cannot include {written}: {reason}")))
     }

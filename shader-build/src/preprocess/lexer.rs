@@ -5,8 +5,8 @@
 use std::borrow::Cow;
 
 use super::token::{Kind, Token};
-use crate::limits;
-use crate::names::{Names, Symbol};
+use crate::source::limits;
+use crate::source::names::{Names, Symbol};
 
 pub(super) struct Lexed {
     /// The last one is `End`, and every directive has its `EndOfLine`.
@@ -19,8 +19,13 @@ pub(super) struct Lexed {
 
 pub(super) fn lex(text: &str, names: &mut Names) -> Lexed {
     if text.len() > limits::FILE_BYTES {
-        let problem = format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
-        return Lexed { tokens: vec![Token::START], problem: Some(problem), continued_comment: None };
+        let problem =
+            format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
+        return Lexed {
+            tokens: vec![Token::START],
+            problem: Some(problem),
+            continued_comment: None,
+        };
     }
     let (text, mut splices) = splice(text.trim_start_matches('\u{feff}'));
     splices.push(usize::MAX);
@@ -119,11 +124,22 @@ impl Lexer<'_> {
     }
 
     /// Adds a token, or says which limit it breaks.
-    fn push(&mut self, kind: Kind, start: usize, end: usize, spaced: bool, names: &mut Names) -> Option<String> {
+    fn push(
+        &mut self,
+        kind: Kind,
+        start: usize,
+        end: usize,
+        spaced: bool,
+        names: &mut Names,
+    ) -> Option<String> {
         let mut token = self.token(kind, start);
         token.spaced = spaced;
         if token.is_spelled_by_symbol() {
-            let limit = if let Kind::String | Kind::Path = kind { limits::STRING_BYTES } else { limits::WORD_BYTES };
+            let limit = if let Kind::String | Kind::Path = kind {
+                limits::STRING_BYTES
+            } else {
+                limits::WORD_BYTES
+            };
             if end - start > limit {
                 return Some(format!("this token is longer than the limit of {limit} characters"));
             }
@@ -160,7 +176,11 @@ impl Lexer<'_> {
 
     fn next_line(&mut self, at: usize) -> usize {
         self.line += 1;
-        self.line_start = if self.bytes[at] == b'\r' && byte(self.bytes, at + 1) == b'\n' { at + 2 } else { at + 1 };
+        self.line_start = if self.bytes[at] == b'\r' && byte(self.bytes, at + 1) == b'\n' {
+            at + 2
+        } else {
+            at + 1
+        };
         self.line_start
     }
 
@@ -174,7 +194,8 @@ impl Lexer<'_> {
             let comment = self.token(Kind::Slash, start);
             let lines = self.splices.windows(2).take_while(|line| line[0] < end);
             let mut lines = lines.map(|line| self.text[line[0]..line[1].min(end)].trim_start());
-            self.continued_comment = lines.any(|line| !line.is_empty() && !line.starts_with("//")).then_some(comment);
+            self.continued_comment =
+                lines.any(|line| !line.is_empty() && !line.starts_with("//")).then_some(comment);
         }
         end
     }

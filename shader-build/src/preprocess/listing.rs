@@ -7,9 +7,9 @@ use super::scan::{Mode, Preprocessor};
 use super::sources::MAIN_FILE;
 use super::token::{Kind, Token};
 use super::{Include, IncludeRequest, Preprocessed, lexer};
-use crate::diagnostic::{Diagnostic, Error};
-use crate::names::Names;
 use crate::options::Options;
+use crate::source::diagnostic::{Diagnostic, Error};
+use crate::source::names::Names;
 
 /// A longer gap between lines is bridged by `#line`.
 const MOST_BLANK_LINES: u32 = 64;
@@ -34,8 +34,11 @@ pub fn expand(
     options: &Options,
     mut include: impl FnMut(&IncludeRequest<'_>) -> Result<Include, String>,
 ) -> Result<Expanded, Error> {
-    let (main, mut names, mut diagnostics) = (Include::new(name, source), Names::default(), Vec::new());
-    let Some(source) = Preprocessor::new(main, Mode::List, options, &mut include, &mut names, &mut diagnostics).run()
+    let (main, mut names, mut diagnostics) =
+        (Include::new(name, source), Names::default(), Vec::new());
+    let Some(source) =
+        Preprocessor::new(main, Mode::List, options, &mut include, &mut names, &mut diagnostics)
+            .run()
     else {
         return Err(Error::new(diagnostics));
     };
@@ -45,7 +48,8 @@ pub fn expand(
 
 fn listing(source: &Preprocessed, names: &Names) -> String {
     let text = String::new();
-    let mut writer = Writer { source, text, file: MAIN_FILE, line: 1, in_directive: false, names_files: false };
+    let mut writer =
+        Writer { source, text, file: MAIN_FILE, line: 1, in_directive: false, names_files: false };
     let mut previous = "";
     for &token in &source.tokens {
         let spelling = token.spelling(names);
@@ -131,5 +135,6 @@ impl Writer<'_> {
 
 /// Whether two tokens that macros made neighbours would be read as something else without a space between them.
 fn would_merge(left: &str, right: &str) -> bool {
-    left == "/" && right.starts_with(['/', '*']) || lexer::first_length(&[left, right].concat()) != left.len()
+    left == "/" && right.starts_with(['/', '*'])
+        || lexer::first_length(&[left, right].concat()) != left.len()
 }

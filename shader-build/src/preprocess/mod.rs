@@ -19,10 +19,10 @@ pub use file::{Include, IncludeRequest};
 pub use listing::{Expanded, expand};
 pub(crate) use token::{Kind, Token};
 
-use crate::diagnostic::{Diagnostic, Report, Span};
 use crate::language::{Behavior, Extension, Stage, Version};
-use crate::names::Names;
 use crate::options::Options;
+use crate::source::diagnostic::{Diagnostic, Report, Span};
+use crate::source::names::Names;
 use scan::{Mode, Preprocessor};
 use sources::{MAIN_FILE, Sources};
 
@@ -67,7 +67,15 @@ pub(crate) fn preprocess(
     names: &mut Names,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Preprocessed> {
-    Preprocessor::new(Include::new(name, text), Mode::Compile, options, resolver, names, diagnostics).run()
+    Preprocessor::new(
+        Include::new(name, text),
+        Mode::Compile,
+        options,
+        resolver,
+        names,
+        diagnostics,
+    )
+    .run()
 }
 
 impl Preprocessed {
@@ -85,10 +93,12 @@ impl Preprocessed {
 
     pub fn diagnose(&self, report: Report) -> Diagnostic {
         let Report { is_error, span, message, related, helps } = report;
-        let mut diagnostic = if is_error { Diagnostic::error(message) } else { Diagnostic::warning(message) };
+        let mut diagnostic =
+            if is_error { Diagnostic::error(message) } else { Diagnostic::warning(message) };
         diagnostic = self.sources.locate(diagnostic, self.token(span.start), self.token(span.end));
         for (span, label) in related {
-            diagnostic = diagnostic.related(self.sources.place(self.token(span.start), self.token(span.end)), label);
+            diagnostic = diagnostic
+                .related(self.sources.place(self.token(span.start), self.token(span.end)), label);
         }
         helps.into_iter().fold(diagnostic, Diagnostic::help)
     }

@@ -4,8 +4,8 @@ use super::Include;
 use super::scan::{Cursor, Meaning, Preprocessor, Step};
 use super::token::{Kind, Token};
 use crate::language::{Extension, Stage};
-use crate::names::Symbol;
 use crate::options::Options;
+use crate::source::names::Symbol;
 
 /// The caller's defines, as a file of `#define` lines.
 pub(super) fn defines_file(options: &Options) -> Include {
@@ -24,7 +24,11 @@ impl Preprocessor<'_> {
         if index < meanings.len() && !matches!(meanings[index], Meaning::Unknown) {
             return meanings[index];
         }
-        let meaning = if self.is_predefined(self.names.text(symbol)) { Meaning::Predefined } else { Meaning::Plain };
+        let meaning = if self.is_predefined(self.names.text(symbol)) {
+            Meaning::Predefined
+        } else {
+            Meaning::Plain
+        };
         self.set_meaning(symbol, meaning);
         meaning
     }
@@ -39,7 +43,11 @@ impl Preprocessor<'_> {
     fn is_predefined(&self, name: &str) -> bool {
         let es = self.version.es;
         let stage = match name.as_bytes() {
-            b"__LINE__" | b"__FILE__" | b"__VERSION__" | b"VULKAN" | b"GL_FRAGMENT_PRECISION_HIGH" => return true,
+            b"__LINE__"
+            | b"__FILE__"
+            | b"__VERSION__"
+            | b"VULKAN"
+            | b"GL_FRAGMENT_PRECISION_HIGH" => return true,
             b"GL_ES" | b"GL_es_profile" => return es,
             b"GL_core_profile" => return !es && self.version.number >= 150,
             b"GL_VERTEX_SHADER" => Stage::Vertex,
@@ -48,7 +56,9 @@ impl Preprocessor<'_> {
             b"GL_GEOMETRY_SHADER" => Stage::Geometry,
             b"GL_FRAGMENT_SHADER" => Stage::Fragment,
             b"GL_COMPUTE_SHADER" => Stage::Compute,
-            [b'G', b'L', b'_', ..] => return Extension::from_name(name).is_some_and(|e| e.exists_in(self.version)),
+            [b'G', b'L', b'_', ..] => {
+                return Extension::from_name(name).is_some_and(|e| e.exists_in(self.version));
+            }
             _ => return false,
         };
         !es && self.stage == Some(stage)
@@ -58,7 +68,8 @@ impl Preprocessor<'_> {
     pub(super) fn predefined(&mut self, cursor: &Cursor<'_>, name: Token) -> Step<Token> {
         let text = match self.names.text(name.symbol) {
             "__LINE__" => {
-                let shift = cursor.renumbering.map_or(0, |index| self.sources.renumberings[index].shift);
+                let shift =
+                    cursor.renumbering.map_or(0, |index| self.sources.renumberings[index].shift);
                 (i64::from(self.sources.outermost(name).line) + shift).max(0).to_string()
             }
             "__FILE__" => self.file_macro(cursor),
@@ -82,5 +93,8 @@ impl Preprocessor<'_> {
 
 /// The string literal that stands for `text`.
 pub(super) fn quote(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\r', "\\r"))
+    format!(
+        "\"{}\"",
+        text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\r', "\\r")
+    )
 }

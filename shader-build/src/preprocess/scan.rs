@@ -7,11 +7,11 @@ use super::lexer::{self, Lexed};
 use super::sources::{DEFINES_FILE, MAIN_FILE, Origin, Sources};
 use super::token::{Kind, Token};
 use super::{ExtensionLine, Include, Preprocessed, Resolver};
-use crate::diagnostic::Diagnostic;
 use crate::language::{Stage, Version};
-use crate::limits;
-use crate::names::{Names, Symbol};
 use crate::options::Options;
+use crate::source::diagnostic::Diagnostic;
+use crate::source::limits;
+use crate::source::names::{Names, Symbol};
 
 /// An error has been reported, and the directive or macro call at hand is given up.
 pub(super) struct Failed;
@@ -78,7 +78,15 @@ pub(super) struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     pub fn new(lexed: &'a Lexed, symbols: &'a [Symbol], origin: u32) -> Self {
         let tokens = &lexed.tokens;
-        Self { tokens, at: 0, next_directive: 0, symbols, origin, conditionals: Vec::new(), renumbering: None }
+        Self {
+            tokens,
+            at: 0,
+            next_directive: 0,
+            symbols,
+            origin,
+            conditionals: Vec::new(),
+            renumbering: None,
+        }
     }
 
     pub fn token(&self, index: usize) -> Token {
@@ -184,7 +192,9 @@ impl<'a> Preprocessor<'a> {
             let _ = match token.kind {
                 Kind::End => return self.end_file(cursor),
                 Kind::Directive => self.directive(cursor),
-                Kind::Name if !matches!(self.meaning(token.symbol), Meaning::Plain) => self.expand_from_file(cursor),
+                Kind::Name if !matches!(self.meaning(token.symbol), Meaning::Plain) => {
+                    self.expand_from_file(cursor)
+                }
                 _ => {
                     self.output.push(token);
                     cursor.at += 1;
@@ -196,11 +206,13 @@ impl<'a> Preprocessor<'a> {
 
     fn end_file(&mut self, cursor: &Cursor<'_>) {
         if let Some(open) = cursor.conditionals.last() {
-            let message = format!("this `#{}` has no `#endif` in its file", open.word.spelling(self.names));
+            let message =
+                format!("this `#{}` has no `#endif` in its file", open.word.spelling(self.names));
             self.error(open.word, message);
         }
         if self.output.len() > limits::TOKENS {
-            let message = format!("the shader has more than the limit of {} tokens", limits::TOKENS);
+            let message =
+                format!("the shader has more than the limit of {} tokens", limits::TOKENS);
             self.halt(self.output[limits::TOKENS], message);
         }
     }
@@ -215,7 +227,10 @@ impl<'a> Preprocessor<'a> {
             bytes += token.spelling(self.names).len();
             if bytes > limits::SHADER_BYTES {
                 let limit = limits::SHADER_BYTES >> 20;
-                self.halt(token, format!("the preprocessed shader is larger than the limit of {limit} MiB"));
+                self.halt(
+                    token,
+                    format!("the preprocessed shader is larger than the limit of {limit} MiB"),
+                );
                 return;
             }
         }
@@ -233,7 +248,13 @@ impl<'a> Preprocessor<'a> {
         if self.directive_tokens <= limits::DIRECTIVE_TOKENS {
             return Ok(());
         }
-        Err(self.halt(at, format!("the directives have more than the limit of {} tokens", limits::DIRECTIVE_TOKENS)))
+        Err(self.halt(
+            at,
+            format!(
+                "the directives have more than the limit of {} tokens",
+                limits::DIRECTIVE_TOKENS
+            ),
+        ))
     }
 
     pub fn report(&mut self, at: Token, diagnostic: Diagnostic) -> Failed {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::token::Token;
 use super::{Include, lexer};
-use crate::diagnostic::{Diagnostic, Place};
+use crate::source::diagnostic::{Diagnostic, Place};
 
 /// How many macros of one expansion, and how many files of one include chain, a diagnostic shows.
 const SHOWN_MACROS: usize = 3;
@@ -56,7 +56,11 @@ impl Sources {
     }
 
     fn call(&self, origin: u32) -> Option<Token> {
-        if let Origin::Macro { call, .. } = self.origins[origin as usize] { Some(call) } else { None }
+        if let Origin::Macro { call, .. } = self.origins[origin as usize] {
+            Some(call)
+        } else {
+            None
+        }
     }
 
     /// The file in which the token is spelled.
@@ -97,12 +101,18 @@ impl Sources {
         self.trace_includes(self.trace_macros(diagnostic, first, last), self.outermost(first))
     }
 
-    fn trace_macros(&self, mut diagnostic: Diagnostic, mut first: Token, mut last: Token) -> Diagnostic {
+    fn trace_macros(
+        &self,
+        mut diagnostic: Diagnostic,
+        mut first: Token,
+        mut last: Token,
+    ) -> Diagnostic {
         let mut shown = 0;
         while let Origin::Macro { index, call, outermost } = self.origins[first.origin as usize] {
             if shown < SHOWN_MACROS - 1 || first.origin == outermost {
                 let definition = self.definitions[index as usize];
-                let name = self.file(definition).text().get(self.bytes(definition)).unwrap_or_default();
+                let name =
+                    self.file(definition).text().get(self.bytes(definition)).unwrap_or_default();
                 let label = format!("in the expansion of the macro `{name}`");
                 diagnostic = diagnostic.related(self.spelled(first, last), label);
             }
@@ -112,13 +122,17 @@ impl Sources {
     }
 
     fn trace_includes(&self, mut diagnostic: Diagnostic, mut token: Token) -> Diagnostic {
-        let before = |r: &&Renumbering| r.directive.origin == token.origin && r.directive.line < token.line;
+        let before =
+            |r: &&Renumbering| r.directive.origin == token.origin && r.directive.line < token.line;
         if let Some(Renumbering { shift, file, .. }) = self.renumberings.iter().rfind(before) {
             let line = i64::from(token.line) + shift;
-            diagnostic = diagnostic.note(format!("`#line` calls this place {}:{line}", file.trim_matches('"')));
+            diagnostic = diagnostic
+                .note(format!("`#line` calls this place {}:{line}", file.trim_matches('"')));
         }
         for _ in 0..SHOWN_INCLUDES {
-            let Origin::File { path: Some(path), .. } = self.origins[token.origin as usize] else { break };
+            let Origin::File { path: Some(path), .. } = self.origins[token.origin as usize] else {
+                break;
+            };
             diagnostic = diagnostic.note(format!("included from {}", self.place(path, path)));
             token = self.outermost(path);
         }

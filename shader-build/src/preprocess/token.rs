@@ -1,6 +1,6 @@
 //! Tokens, before and after preprocessing.
 
-use crate::names::{Names, Symbol};
+use crate::source::names::{Names, Symbol};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Token {
@@ -93,8 +93,15 @@ impl Kind {
 
 impl Token {
     /// A token at the very start of the main file.
-    pub(super) const START: Self =
-        Self { kind: Kind::End, spaced: false, painted: false, symbol: Symbol(0), origin: 0, line: 1, column: 0 };
+    pub(super) const START: Self = Self {
+        kind: Kind::End,
+        spaced: false,
+        painted: false,
+        symbol: Symbol(0),
+        origin: 0,
+        line: 1,
+        column: 0,
+    };
 
     pub(super) fn is_spelled_by_symbol(&self) -> bool {
         matches!(self.kind, Kind::Name | Kind::Number | Kind::String | Kind::Path | Kind::Invalid)

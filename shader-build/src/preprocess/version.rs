@@ -3,8 +3,8 @@
 use super::lexer::Lexed;
 use super::scan::{Cursor, Failed, Mode, Preprocessor, Step};
 use super::token::{Kind, Token};
-use crate::diagnostic::Diagnostic;
 use crate::language::{Extension, Version};
+use crate::source::diagnostic::Diagnostic;
 
 const DESKTOP: [u16; 10] = [140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
 const ES: [u16; 2] = [310, 320];
@@ -12,10 +12,17 @@ const ES: [u16; 2] = [310, 320];
 impl Preprocessor<'_> {
     /// Settles the version from the start of the main file and the options.
     pub(super) fn read_version(&mut self, cursor: &mut Cursor<'_>) -> Step {
-        let declared = if self.is_version(cursor, 0) { Some(self.version_line(&cursor.line())?) } else { None };
+        let declared = if self.is_version(cursor, 0) {
+            Some(self.version_line(&cursor.line())?)
+        } else {
+            None
+        };
         let (version, at) = match (self.options.version, declared) {
             (Some(forced), Some((declared, at))) if forced != declared => {
-                self.report(at, Diagnostic::warning(format!("the options force `#version {}`", spell(forced))));
+                self.report(
+                    at,
+                    Diagnostic::warning(format!("the options force `#version {}`", spell(forced))),
+                );
                 (forced, at)
             }
             (_, Some(declared)) => declared,
@@ -29,14 +36,24 @@ impl Preprocessor<'_> {
             let text = self.names.intern(&format!("version {}", spell(version)));
             let at = Token { spaced: false, ..at };
             let word = Token { kind: Kind::Name, symbol: text, ..at };
-            self.keep(&[Token { kind: Kind::Directive, ..at }, word, Token { kind: Kind::EndOfLine, ..at }]);
+            self.keep(&[
+                Token { kind: Kind::Directive, ..at },
+                word,
+                Token { kind: Kind::EndOfLine, ..at },
+            ]);
         }
         let supported: &[u16] = if version.es { &ES } else { &DESKTOP };
         if supported.contains(&version.number) {
             return Ok(());
         }
-        let error = Diagnostic::error(format!("`#version {}` cannot be compiled for Vulkan", spell(version)));
-        Err(self.report(at, error.help("Vulkan takes 140, 150, 330, 400 to 460, `310 es` and `320 es`")))
+        let error = Diagnostic::error(format!(
+            "`#version {}` cannot be compiled for Vulkan",
+            spell(version)
+        ));
+        Err(self.report(
+            at,
+            error.help("Vulkan takes 140, 150, 330, 400 to 460, `310 es` and `320 es`"),
+        ))
     }
 
     /// Older versions would compile the line that the lexer has taken for part of a comment.
@@ -44,15 +61,22 @@ impl Preprocessor<'_> {
         if let Some(comment) = lexed.continued_comment
             && !self.version.es
             && self.version.number < 420
-            && !self.extensions.iter().any(|line| line.extension == Some(Extension::ARB_shading_language_420pack))
+            && !self
+                .extensions
+                .iter()
+                .any(|line| line.extension == Some(Extension::ARB_shading_language_420pack))
         {
             let message = "this comment ends with `\\`, which hides the next line only from `#version 420` on";
-            self.report(Token { origin, ..comment }, Diagnostic::error(message).help("remove the backslash"));
+            self.report(
+                Token { origin, ..comment },
+                Diagnostic::error(message).help("remove the backslash"),
+            );
         }
     }
 
     fn is_version(&self, cursor: &Cursor<'_>, at: usize) -> bool {
-        matches!(cursor.tokens[at].kind, Kind::Directive) && cursor.token(at + 1).spelling(self.names) == "version"
+        matches!(cursor.tokens[at].kind, Kind::Directive)
+            && cursor.token(at + 1).spelling(self.names) == "version"
     }
 
     fn version_line(&mut self, line: &[Token]) -> Step<(Version, Token)> {
@@ -65,7 +89,9 @@ impl Preprocessor<'_> {
             "es" => true,
             "core" if number >= 150 => false,
             "core" => return Err(self.error(profile, "versions before 150 have no profiles")),
-            "compatibility" => return Err(self.error(profile, "Vulkan has no compatibility profile")),
+            "compatibility" => {
+                return Err(self.error(profile, "Vulkan has no compatibility profile"));
+            }
             _ => return Err(self.expected("`core`, `es` or the end of the line", profile)),
         };
         self.expect_end(line[4])?;

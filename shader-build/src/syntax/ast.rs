@@ -3,8 +3,8 @@
 //! Long is not deep: runs of binary operators, commas and `else if`s are lists. What does nest is bounded by the
 //! parser, so later phases may recurse over it.
 
-use crate::diagnostic::Span;
-use crate::names::Symbol;
+use crate::source::diagnostic::Span;
+use crate::source::names::Symbol;
 
 #[derive(Default)]
 pub(crate) struct Ast {

@@ -3,9 +3,9 @@
 use super::gates::Gates;
 use super::keywords::{self, Word};
 use super::report;
-use crate::diagnostic::{Report, Span};
-use crate::names::{Names, Symbol};
 use crate::preprocess::{Kind, Preprocessed};
+use crate::source::diagnostic::{Report, Span};
+use crate::source::names::{Names, Symbol};
 
 /// Each value is the character that `glsl.pest` matches. Neighbouring characters form the ranges that it names.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,8 +61,13 @@ pub(super) struct Classified {
 }
 
 /// Reports what no grammar rule could take: stray characters, reserved words, and keywords without their extension.
-pub(super) fn classify(source: &Preprocessed, names: &Names, reports: &mut Vec<Report>) -> Classified {
-    let words: Box<[_]> = (0..names.len() as u32).map(|symbol| keywords::find(names.text(Symbol(symbol)))).collect();
+pub(super) fn classify(
+    source: &Preprocessed,
+    names: &Names,
+    reports: &mut Vec<Report>,
+) -> Classified {
+    let words: Box<[_]> =
+        (0..names.len() as u32).map(|symbol| keywords::find(names.text(Symbol(symbol)))).collect();
     let tokens = source.tokens.as_slice();
     let mut classes = vec![Class::End; tokens.len()].into_boxed_slice();
     let mut gates = Gates::new(source, names);
@@ -75,7 +80,9 @@ pub(super) fn classify(source: &Preprocessed, names: &Names, reports: &mut Vec<R
                 _ => Class::Name,
             },
             Kind::Invalid | Kind::Hash | Kind::Paste => {
-                report(reports, || stray(Span::token(at as u32), token.kind, &token.describe(names)));
+                report(reports, || {
+                    stray(Span::token(at as u32), token.kind, &token.describe(names))
+                });
                 Class::End
             }
             kind => class(kind),

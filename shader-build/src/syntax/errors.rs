@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::classes::{Class, unclosed_bracket};
 use super::grammar::{self, Mismatch, Rule};
 use super::nesting;
-use crate::diagnostic::{Report, Span};
-use crate::names::Names;
 use crate::preprocess::{Kind, Preprocessed};
+use crate::source::diagnostic::{Report, Span};
+use crate::source::names::Names;
 
 /// Each further error costs a parse of the whole shader.
 const MOST_PARSES: usize = 20;
@@ -66,7 +66,9 @@ impl Explainer<'_> {
             }
             let at = if is_new { mismatch.at } else { blanked.start };
             let statement = statement_around(original, at).filter(|_| is_new);
-            let Some(faulty) = statement.or_else(|| declaration_around(original, at)) else { return };
+            let Some(faulty) = statement.or_else(|| declaration_around(original, at)) else {
+                return;
+            };
             if faulty == blanked {
                 return;
             }
@@ -83,26 +85,41 @@ impl Explainer<'_> {
     fn explain(&self, mismatch: &Mismatch) -> Report {
         let (at, classes) = (mismatch.at, self.classes);
         let (token, span) = (self.source.tokens[at], Span::token(at as u32));
-        let wanted = WANTED.iter().find(|row| mismatch.tried.contains(&row.0)).map_or("something else", |row| row.1);
+        let wanted = WANTED
+            .iter()
+            .find(|row| mismatch.tried.contains(&row.0))
+            .map_or("something else", |row| row.1);
         let found = token.describe(self.names);
         if token.kind == Kind::Name && classes[at] != Class::Name && self.is_used_as_name(at) {
             return Report::error(span, format!("{found} is a keyword, and cannot be a name"));
         }
         let unclosed = unclosed_bracket(classes, at);
-        if wanted == "`;`" && at > 0 && self.line(at - 1) != self.line(at) && classes[at] != Class::LeftBrace {
-            let message = format!("expected `;` after {}", self.source.tokens[at - 1].describe(self.names));
+        if wanted == "`;`"
+            && at > 0
+            && self.line(at - 1) != self.line(at)
+            && classes[at] != Class::LeftBrace
+        {
+            let message =
+                format!("expected `;` after {}", self.source.tokens[at - 1].describe(self.names));
             return Report::error(Span::token(at as u32 - 1), message);
         }
         match unclosed.map(|open| (Span::token(open as u32), classes[open])) {
             Some((open, Class::LeftBrace)) if classes[at] == Class::End => {
                 Report::error(open, "this `{` is never closed")
             }
-            Some((open, Class::LeftBrace)) if classes[at] == Class::LeftBrace && wanted == "`;`" => {
-                Report::error(span, "expected `;`, found `{`")
-                    .related(open, "this `{` is still open, and a function cannot be defined inside it")
+            Some((open, Class::LeftBrace))
+                if classes[at] == Class::LeftBrace && wanted == "`;`" =>
+            {
+                Report::error(span, "expected `;`, found `{`").related(
+                    open,
+                    "this `{` is still open, and a function cannot be defined inside it",
+                )
             }
-            Some((open, Class::LeftParen | Class::LeftBracket)) if self.line(open.start as usize) != self.line(at) => {
-                Report::error(span, format!("expected {wanted}, found {found}")).related(open, "this is still open")
+            Some((open, Class::LeftParen | Class::LeftBracket))
+                if self.line(open.start as usize) != self.line(at) =>
+            {
+                Report::error(span, format!("expected {wanted}, found {found}"))
+                    .related(open, "this is still open")
             }
             _ => Report::error(span, format!("expected {wanted}, found {found}")),
         }
@@ -135,7 +152,8 @@ fn statement_start(classes: &[Class], at: usize) -> usize {
 
 /// The tokens of the statement at `at`, if it is a simple one that ends with `;`.
 fn statement_around(classes: &[Class], at: usize) -> Option<Range<usize>> {
-    let (start, end) = (statement_start(classes, at), at + classes[at..].iter().position(is_boundary)?);
+    let (start, end) =
+        (statement_start(classes, at), at + classes[at..].iter().position(is_boundary)?);
     let has_loop = classes[start..end].iter().any(|class| matches!(class, Class::For | Class::Do));
     (classes[end] == Class::Semicolon && !has_loop).then_some(start..end + 1)
 }
@@ -148,8 +166,11 @@ fn declaration_around(classes: &[Class], at: usize) -> Option<Range<usize>> {
         match class {
             Class::LeftBrace => {
                 if depth == 0 {
-                    is_function =
-                        index == 0 || !matches!(classes[index - 1], Class::Name | Class::Struct | Class::Assign);
+                    is_function = index == 0
+                        || !matches!(
+                            classes[index - 1],
+                            Class::Name | Class::Struct | Class::Assign
+                        );
                 }
                 depth += 1;
             }

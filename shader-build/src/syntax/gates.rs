@@ -3,10 +3,10 @@
 use super::classes::{Class, unclosed_bracket};
 use super::keywords::Word;
 use super::report;
-use crate::diagnostic::{Report, Span};
 use crate::language::{Behavior, Dialect};
-use crate::names::{Names, Symbol};
 use crate::preprocess::{ExtensionLine, Kind, Preprocessed, Token};
+use crate::source::diagnostic::{Report, Span};
+use crate::source::names::{Names, Symbol};
 
 pub(super) struct Gates<'a> {
     tokens: &'a [Token],
@@ -29,7 +29,12 @@ impl<'a> Gates<'a> {
         word.gate.is_core(&self.dialect) || self.admit_by_extension(word, before, reports)
     }
 
-    fn admit_by_extension(&mut self, word: &Word, before: &[Class], reports: &mut Vec<Report>) -> bool {
+    fn admit_by_extension(
+        &mut self,
+        word: &Word,
+        before: &[Class],
+        reports: &mut Vec<Report>,
+    ) -> bool {
         let at = before.len();
         while let [line, later @ ..] = self.lines
             && line.at as usize <= at
@@ -37,13 +42,16 @@ impl<'a> Gates<'a> {
             self.dialect.set(line.extension, line.behavior);
             self.lines = later;
         }
-        let (dialect, extensions, symbol) = (&self.dialect, word.gate.extensions, self.tokens[at].symbol);
+        let (dialect, extensions, symbol) =
+            (&self.dialect, word.gate.extensions, self.tokens[at].symbol);
         let (span, text) = (Span::token(at as u32), self.names.text(symbol));
         if extensions.iter().any(|&extension| dialect.behavior(extension) == Behavior::Enable) {
             return true;
         }
         if let Some(warned) = extensions.iter().find(|&&extension| dialect.has(extension)) {
-            report(reports, || Report::warning(span, format!("`{text}` uses the extension `{}`", warned.name())));
+            report(reports, || {
+                Report::warning(span, format!("`{text}` uses the extension `{}`", warned.name()))
+            });
             return true;
         }
         // A name is declared before it is used. So if its first use is no declaration, the keyword was meant.
@@ -52,7 +60,9 @@ impl<'a> Gates<'a> {
             self.met.push(symbol);
         }
         if is_first && stands_as_keyword(word.class, before, self.tokens[at + 1].kind) {
-            report(reports, || Report::error(span, format!("`{text}` {}", word.gate.obstacle(dialect))));
+            report(reports, || {
+                Report::error(span, format!("`{text}` {}", word.gate.obstacle(dialect)))
+            });
         } else if word.reserved.is_core(dialect) {
             let reason = if text == "subroutine" { ", and Vulkan has no subroutines" } else { "" };
             report(reports, || Report::error(span, format!("`{text}` is a reserved word{reason}")));
@@ -65,9 +75,8 @@ impl<'a> Gates<'a> {
 fn stands_as_keyword(class: Class, before: &[Class], next: Kind) -> bool {
     use Class::*;
     let follows_type = || match before {
-        [inside @ .., RightBrace] => {
-            unclosed_bracket(inside, inside.len()).is_some_and(|open| matches!(inside[..open], [.., Name | Struct]))
-        }
+        [inside @ .., RightBrace] => unclosed_bracket(inside, inside.len())
+            .is_some_and(|open| matches!(inside[..open], [.., Name | Struct])),
         _ => matches!(before, [.., Name | RightBracket | Greater | Comma | Qualifier]),
     };
     match (class, next) {

@@ -25,14 +25,20 @@ pub(super) enum Meaning {
 const NEVER: Gate = Gate::extension(&[]);
 /// Every version of GLSL ES.
 const ES: Gate = Gate::since(u16::MAX, 0);
-const IMAGES: Gate = Gate::since(420, 310).or(&[ARB_shader_image_load_store, ARB_shader_storage_buffer_object]);
+const IMAGES: Gate =
+    Gate::since(420, 310).or(&[ARB_shader_image_load_store, ARB_shader_storage_buffer_object]);
 const RAYS: Gate = Gate::extension(&[EXT_ray_tracing]);
 const MESHES: Gate = Gate::extension(&[EXT_mesh_shader]);
 const SCOPES: Gate = Gate::extension(&[KHR_memory_scope_semantics]);
-const PATCH: Gate =
-    Gate::since(400, 320).or(&[ARB_tessellation_shader, EXT_tessellation_shader, OES_tessellation_shader]);
-const SAMPLE: Gate = Gate::since(400, 320).or(&[ARB_gpu_shader5, OES_shader_multisample_interpolation]);
-const PRECISE: Gate = Gate::since(400, 320).or(&[ARB_gpu_shader5, EXT_gpu_shader5, OES_gpu_shader5]);
+const PATCH: Gate = Gate::since(400, 320).or(&[
+    ARB_tessellation_shader,
+    EXT_tessellation_shader,
+    OES_tessellation_shader,
+]);
+const SAMPLE: Gate =
+    Gate::since(400, 320).or(&[ARB_gpu_shader5, OES_shader_multisample_interpolation]);
+const PRECISE: Gate =
+    Gate::since(400, 320).or(&[ARB_gpu_shader5, EXT_gpu_shader5, OES_gpu_shader5]);
 
 const fn word(class: Class) -> Word {
     Word { class, meaning: Meaning::None, gate: Gate::ALWAYS, reserved: NEVER }

@@ -34,7 +34,10 @@ fn integer(text: &str, digits: &str, radix: u32, suffix: &[u8]) -> Result<ExprKi
         [b'l' | b'L'] => 64,
         [b's' | b'S'] => 16,
         _ if radix != 16 && float_bits(suffix).is_some() => {
-            return Err(format!("`{text}` needs a decimal point: `{digits}.0{}`", &text[digits.len()..]));
+            return Err(format!(
+                "`{text}` needs a decimal point: `{digits}.0{}`",
+                &text[digits.len()..]
+            ));
         }
         _ => return Err(format!("`{text}` is not a number")),
     };
@@ -50,7 +53,8 @@ fn integer(text: &str, digits: &str, radix: u32, suffix: &[u8]) -> Result<ExprKi
 
 fn float(text: &str, digits: &str, suffix: &[u8]) -> Result<ExprKind, String> {
     let bits = float_bits(suffix);
-    let value = if let Some(32) = bits { digits.parse::<f32>().map(f64::from) } else { digits.parse() };
+    let value =
+        if let Some(32) = bits { digits.parse::<f32>().map(f64::from) } else { digits.parse() };
     match (value, bits) {
         (Ok(value), Some(bits)) => Ok(ExprKind::Float { value, bits }),
         _ => Err(format!("`{text}` is not a number")),
@@ -70,7 +74,8 @@ fn float_bits(suffix: &[u8]) -> Option<u8> {
 pub(super) fn string(text: &str) -> Result<ExprKind, String> {
     let (mut value, mut rest) = (String::new(), &text[1..text.len() - 1]);
     while let Some((before, after)) = rest.split_once('\\') {
-        let (character, length) = escape(after).ok_or_else(|| format!("{text} has an escape that is no character"))?;
+        let (character, length) =
+            escape(after).ok_or_else(|| format!("{text} has an escape that is no character"))?;
         value.push_str(before);
         value.push(character);
         rest = &after[length..];
@@ -85,7 +90,8 @@ pub(super) fn string(text: &str) -> Result<ExprKind, String> {
 /// The character that the escape at the start of `text` stands for, and the escape's length, without its backslash.
 fn escape(text: &str) -> Option<(char, usize)> {
     let code = |skip: usize, most: usize, radix: u32| {
-        let end = skip + text[skip..].chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
+        let end = skip
+            + text[skip..].chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
         Some((u8::from_str_radix(&text[skip..end], radix).ok()?.into(), end))
     };
     let character = match text.chars().next()? {

@@ -12,10 +12,10 @@ mod nesting;
 #[cfg(test)]
 mod tests;
 
-use crate::diagnostic::Report;
-use crate::limits;
-use crate::names::Names;
 use crate::preprocess::Preprocessed;
+use crate::source::diagnostic::Report;
+use crate::source::limits;
+use crate::source::names::Names;
 use ast::Ast;
 use classes::Classified;
 
@@ -34,7 +34,8 @@ impl<'a> Unparsed<'a> {
         if has_error(reports) {
             return None;
         }
-        let depth = nesting::of_tokens(&classified.classes).map_err(|report| reports.push(report)).ok()?;
+        let depth =
+            nesting::of_tokens(&classified.classes).map_err(|report| reports.push(report)).ok()?;
         Some(Self { source, classified, depth })
     }
 
@@ -43,9 +44,11 @@ impl<'a> Unparsed<'a> {
         let Self { source, classified, depth } = self;
         let explainer = errors::Explainer { source, names, classes: &classified.classes };
         let rules = grammar::recognize(&classified.classes);
-        let rules = rules.map_err(|mismatch| explainer.report_all(mismatch, *depth, reports)).ok()?;
+        let rules =
+            rules.map_err(|mismatch| explainer.report_all(mismatch, *depth, reports)).ok()?;
         let ast = build::build(source, names, classified, &rules, reports);
-        let height = nesting::of_expressions(&ast.exprs).map_err(|report| reports.push(report)).ok()?;
+        let height =
+            nesting::of_expressions(&ast.exprs).map_err(|report| reports.push(report)).ok()?;
         (!has_error(reports)).then_some((ast, depth + height))
     }
 }

@@ -2,8 +2,8 @@
 
 use super::ast::{BaseType, Expr, ExprId, ExprKind};
 use super::classes::Class;
-use crate::diagnostic::{Report, Span};
-use crate::limits;
+use crate::source::diagnostic::{Report, Span};
+use crate::source::limits;
 
 /// A construct that has begun and not ended.
 #[derive(Clone, Copy)]
@@ -34,7 +34,11 @@ pub(super) fn of_tokens(classes: &[Class]) -> Result<usize, Report> {
             Class::If if !matches!(previous, Class::Else) => Some(Open::If),
             Class::Do => Some(Open::Do),
             Class::For | Class::While => Some(Open::Body),
-            Class::RightParen | Class::RightBracket | Class::RightBrace | Class::Colon | Class::Semicolon => {
+            Class::RightParen
+            | Class::RightBracket
+            | Class::RightBrace
+            | Class::Colon
+            | Class::Semicolon => {
                 close(&mut open, &classes[at..]);
                 None
             }
@@ -56,7 +60,9 @@ pub(super) fn of_tokens(classes: &[Class]) -> Result<usize, Report> {
 
 fn brace(previous: Class, innermost: Option<&Open>) -> Open {
     match (previous, innermost) {
-        (Class::Assign | Class::Name | Class::Struct, _) | (_, Some(Open::Bracket)) => Open::Bracket,
+        (Class::Assign | Class::Name | Class::Struct, _) | (_, Some(Open::Bracket)) => {
+            Open::Bracket
+        }
         _ => Open::Block,
     }
 }
@@ -71,7 +77,9 @@ fn close(open: &mut Vec<Open>, classes: &[Class]) {
         (Class::RightBrace, _) => matches!(open.pop(), Some(Open::Block)),
         _ => true,
     };
-    while ends_statement && let Some(innermost @ (Open::If | Open::Do | Open::Body)) = open.last_mut() {
+    while ends_statement
+        && let Some(innermost @ (Open::If | Open::Do | Open::Body)) = open.last_mut()
+    {
         match (*innermost, classes) {
             (Open::If, [_, Class::Else, Class::If, ..]) => return,
             (Open::If, [_, Class::Else, ..]) => return *innermost = Open::Body,
@@ -114,7 +122,9 @@ fn tallest_operand(kind: &ExprKind, heights: &[u16]) -> u16 {
         | ExprKind::Integer { .. }
         | ExprKind::Float { .. }
         | ExprKind::String(_) => {}
-        ExprKind::Unary(_, operand) | ExprKind::Field(operand, _) | ExprKind::NonUniform(operand) => see(operand),
+        ExprKind::Unary(_, operand)
+        | ExprKind::Field(operand, _)
+        | ExprKind::NonUniform(operand) => see(operand),
         ExprKind::Assign(_, left, right) | ExprKind::Index(left, right) => {
             see(left);
             see(right);
@@ -124,7 +134,9 @@ fn tallest_operand(kind: &ExprKind, heights: &[u16]) -> u16 {
             rest.iter().for_each(|(_, operand)| see(operand));
         }
         ExprKind::Conditional(condition, yes, no) => [condition, yes, no].into_iter().for_each(see),
-        ExprKind::Comma(list) | ExprKind::Call(_, list) | ExprKind::List(list) => list.iter().for_each(see),
+        ExprKind::Comma(list) | ExprKind::Call(_, list) | ExprKind::List(list) => {
+            list.iter().for_each(see)
+        }
         ExprKind::Method(value, _, list) => list.iter().chain([value]).for_each(see),
         ExprKind::Construct(ty, list) => {
             if let BaseType::CooperativeMatrix { arguments, .. } = &ty.base {

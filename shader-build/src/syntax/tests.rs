@@ -3,7 +3,7 @@
 use super::Unparsed;
 use super::ast::*;
 use crate::Options;
-use crate::names::Names;
+use crate::source::names::Names;
 
 struct Tree {
     ast: Ast,
@@ -12,14 +12,20 @@ struct Tree {
 
 impl Tree {
     fn of(body: &str) -> Self {
-        let extensions =
-            "#extension GL_KHR_cooperative_matrix : enable\n#extension GL_EXT_nonuniform_qualifier : enable";
+        let extensions = "#extension GL_KHR_cooperative_matrix : enable\n#extension GL_EXT_nonuniform_qualifier : enable";
         let text = format!("#version 460\n{extensions}\nvoid main() {{ {body} }}");
         let (mut names, mut reports, options) = (Names::default(), Vec::new(), Options::new());
         let resolver = &mut |_: &crate::IncludeRequest<'_>| Err(String::new());
-        let source = crate::preprocess::preprocess(("a.frag", &text), &options, resolver, &mut names, &mut Vec::new());
+        let source = crate::preprocess::preprocess(
+            ("a.frag", &text),
+            &options,
+            resolver,
+            &mut names,
+            &mut Vec::new(),
+        );
         let source = source.unwrap();
-        let parsed = Unparsed::new(&source, &names, &mut reports).and_then(|tokens| tokens.parse(&names, &mut reports));
+        let parsed = Unparsed::new(&source, &names, &mut reports)
+            .and_then(|tokens| tokens.parse(&names, &mut reports));
         Self { ast: parsed.unwrap_or_else(|| panic!("{body}: {}", reports[0].message)).0, names }
     }
 
@@ -32,14 +38,22 @@ impl Tree {
             StatementKind::Expr(id) => self.expr(*id),
             StatementKind::Compound(body) => format!("{{{}}}", self.statements(body)),
             StatementKind::Declaration(declaration) => match &declaration.kind {
-                DeclarationKind::Variables { declarators, .. } => format!("variables/{}", declarators.len()),
+                DeclarationKind::Variables { declarators, .. } => {
+                    format!("variables/{}", declarators.len())
+                }
                 DeclarationKind::Qualifiers { names, .. } => format!("qualifiers/{}", names.len()),
-                DeclarationKind::Prototype(prototype) => format!("prototype/{}", prototype.parameters.len()),
+                DeclarationKind::Prototype(prototype) => {
+                    format!("prototype/{}", prototype.parameters.len())
+                }
                 _ => "declaration".to_owned(),
             },
             StatementKind::If { arms, otherwise, .. } => {
-                let arms: Vec<_> = arms.iter().map(|arm| &arm.1).chain(otherwise.as_deref()).collect();
-                format!("if({})", arms.into_iter().map(|arm| self.statement(arm)).collect::<Vec<_>>().join(" | "))
+                let arms: Vec<_> =
+                    arms.iter().map(|arm| &arm.1).chain(otherwise.as_deref()).collect();
+                format!(
+                    "if({})",
+                    arms.into_iter().map(|arm| self.statement(arm)).collect::<Vec<_>>().join(" | ")
+                )
             }
             _ => "statement".to_owned(),
         }
@@ -51,8 +65,9 @@ impl Tree {
 
     fn expr(&self, id: ExprId) -> String {
         let name = |name: &Name| self.names.text(name.symbol);
-        let binary =
-            |op: BinaryOp| "* / % + - << >> < > <= >= == != & ^ | && ^^ ||".split(' ').nth(op as usize).unwrap();
+        let binary = |op: BinaryOp| {
+            "* / % + - << >> < > <= >= == != & ^ | && ^^ ||".split(' ').nth(op as usize).unwrap()
+        };
         match &self.ast.exprs[id.0 as usize].kind {
             ExprKind::Name(symbol) => self.names.text(*symbol).to_owned(),
             ExprKind::Bool(value) => value.to_string(),
@@ -65,9 +80,11 @@ impl Tree {
                 let form = "+_ -_ !_ ~_ ++_ --_ _++ _--".split(' ').nth(*op as usize).unwrap();
                 format!("({})", form.replace('_', &self.expr(*operand)))
             }
-            ExprKind::Binary(first, rest) => rest
-                .iter()
-                .fold(self.expr(*first), |left, &(op, right)| format!("({left} {} {})", binary(op), self.expr(right))),
+            ExprKind::Binary(first, rest) => {
+                rest.iter().fold(self.expr(*first), |left, &(op, right)| {
+                    format!("({left} {} {})", binary(op), self.expr(right))
+                })
+            }
             &ExprKind::Assign(op, target, value) => {
                 format!("({} {}= {})", self.expr(target), op.map_or("", binary), self.expr(value))
             }
@@ -81,7 +98,9 @@ impl Tree {
                 format!("{}->{}({})", self.expr(*value), name(method), self.list(ids))
             }
             ExprKind::Call(function, ids) => format!("{}({})", name(function), self.list(ids)),
-            ExprKind::Construct(ty, ids) => format!("new/{}({})", ty.dimensions.len(), self.list(ids)),
+            ExprKind::Construct(ty, ids) => {
+                format!("new/{}({})", ty.dimensions.len(), self.list(ids))
+            }
             ExprKind::NonUniform(value) => format!("nonuniform {}", self.expr(*value)),
         }
     }
@@ -102,7 +121,10 @@ fn operators_bind_by_precedence() {
     );
     parses("a - b * c / d - e >= (f != g) % h;", "(((a - ((b * c) / d)) - e) >= ((f != g) % h))");
     parses("-~a.b[c]++ - --d;", "((-(~(a.b[c]++))) - (--d))");
-    parses("a = b >>= c ? d, e : f ? g : h = i, j;", "<(a = (b >>= (c ? <d, e> : (f ? g : (h = i))))), j>");
+    parses(
+        "a = b >>= c ? d, e : f ? g : h = i, j;",
+        "<(a = (b >>= (c ? <d, e> : (f ? g : (h = i))))), j>",
+    );
 }
 
 #[test]
@@ -115,13 +137,19 @@ fn calls_and_constructors_are_told_from_indices() {
 #[test]
 fn literals_have_their_values() {
     parses("0, 017, 0xFFu, 3L, 4us, true;", "<0i32, 15i32, 255u32, 3i64, 4u16, true>");
-    parses("1., .5e1, 0.1, 0.1lf, 2.5hf, 1.0.x;", "<1f32, 5f32, 0.10000000149011612f32, 0.1f64, 2.5f16, 1f32.x>");
+    parses(
+        "1., .5e1, 0.1, 0.1lf, 2.5hf, 1.0.x;",
+        "<1f32, 5f32, 0.10000000149011612f32, 0.1f64, 2.5f16, 1f32.x>",
+    );
     parses(r#""\x41\102\n\\\"";"#, r#""AB\n\\\"""#);
 }
 
 #[test]
 fn statements_are_told_apart_without_knowing_types() {
     parses("a; a[n] b, c[n] = {d,}; struct S { t a; };", "a; variables/2; variables/0");
-    parses("precise a, b; t f(t, t[n] a); precision lowp t;", "qualifiers/2; prototype/2; declaration");
+    parses(
+        "precise a, b; t f(t, t[n] a); precision lowp t;",
+        "qualifiers/2; prototype/2; declaration",
+    );
     parses("if (a) if (b) c; else d; else if (e) { f; } else g;", "if(if(c | d) | {f} | g)");
 }

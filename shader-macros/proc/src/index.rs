@@ -11,7 +11,8 @@ pub(crate) const FOLDER: &str = "shaders";
 const NO_BUILD_SCRIPT: &str = "this crate's shaders have not been compiled: add `shader-build` under \
     [build-dependencies] in Cargo.toml, and a build.rs with `fn main() { shader_build::build(); }`";
 
-const NO_INDEX: &str = "this crate's shaders have not been compiled: call `shader_build::build();` in build.rs";
+const NO_INDEX: &str =
+    "this crate's shaders have not been compiled: call `shader_build::build();` in build.rs";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Form {
@@ -48,7 +49,9 @@ impl Entry<'_> {
 }
 
 pub(crate) fn find(path: &str, form: Form) -> Lookup {
-    let Some(out_dir) = std::env::var_os("OUT_DIR") else { return Lookup::failed(NO_BUILD_SCRIPT.to_owned()) };
+    let Some(out_dir) = std::env::var_os("OUT_DIR") else {
+        return Lookup::failed(NO_BUILD_SCRIPT.to_owned());
+    };
     match std::fs::read_to_string(Path::new(&out_dir).join(FOLDER).join("index")) {
         Ok(index) => find_in(&index, path, form),
         Err(_) => Lookup::failed(NO_INDEX.to_owned()),
@@ -57,10 +60,13 @@ pub(crate) fn find(path: &str, form: Form) -> Lookup {
 
 fn find_in(index: &str, path: &str, form: Form) -> Lookup {
     let entries = entries(index);
-    let parts: Vec<&str> = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+    let parts: Vec<&str> =
+        path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
     let name = parts.join("/");
     // Folders come last in the index, so a program hides a folder of its name unless the path ends in a slash.
-    let exact = entries.iter().find(|entry| entry.name == name && (entry.kind == "f" || !path.ends_with('/')));
+    let exact = entries
+        .iter()
+        .find(|entry| entry.name == name && (entry.kind == "f" || !path.ends_with('/')));
     match exact {
         Some(entry) if entry.serves(form) => Lookup { file: Some(entry.file(form)), error: None },
         Some(entry) => Lookup::failed(format!(
@@ -84,7 +90,9 @@ fn not_found(entries: &[Entry<'_>], path: &str, name: &str, form: Form) -> Looku
     let candidates = entries.iter().filter(|entry| entry.serves(form) && !entry.name.is_empty());
     let nearest = candidates.min_by_key(|entry| remoteness(name, entry.name));
     let what = if form == Form::Value { "shader" } else { "shader, program or folder" };
-    let hint = nearest.map_or(", which has no shaders".to_owned(), |entry| format!("; did you mean {:?}?", entry.name));
+    let hint = nearest.map_or(", which has no shaders".to_owned(), |entry| {
+        format!("; did you mean {:?}?", entry.name)
+    });
     Lookup {
         file: nearest.map(|entry| entry.file(form)),
         error: Some(format!("no {what} {path:?} under the shader root{hint}")),

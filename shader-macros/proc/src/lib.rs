@@ -11,12 +11,18 @@ use proc_macro::{Delimiter, Group, Literal, Span, TokenStream, TokenTree};
 #[proc_macro]
 pub fn include_generated(input: TokenStream) -> TokenStream {
     let mut tokens = input.into_iter();
-    let form = if tokens.next().is_some_and(|word| word.to_string() == "value") { Form::Value } else { Form::Module };
+    let form = if tokens.next().is_some_and(|word| word.to_string() == "value") {
+        Form::Value
+    } else {
+        Form::Module
+    };
     let argument = tokens.next().map(unwrap_fragment);
     let span = argument.as_ref().map_or_else(Span::call_site, TokenTree::span);
     let lookup = match argument.and_then(|argument| literal::text(&argument.to_string())) {
         Some(path) => index::find(&path, form),
-        None => Lookup::failed("expected a string: the path of a shader, relative to the shader root".to_owned()),
+        None => Lookup::failed(
+            "expected a string: the path of a shader, relative to the shader root".to_owned(),
+        ),
     };
     expand(&lookup, form, span)
 }

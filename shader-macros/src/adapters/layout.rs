@@ -67,8 +67,13 @@ impl PipelineLayout {
     #[track_caller]
     pub fn dynamic(mut self, buffer: Binding) -> Self {
         let slot = self.slot_mut(buffer);
-        let is_buffer = matches!(slot.binding.kind, BindingKind::UniformBuffer | BindingKind::StorageBuffer);
-        assert!(is_buffer, "`{}` is not a uniform or storage buffer, so it cannot have a dynamic offset", buffer.name);
+        let is_buffer =
+            matches!(slot.binding.kind, BindingKind::UniformBuffer | BindingKind::StorageBuffer);
+        assert!(
+            is_buffer,
+            "`{}` is not a uniform or storage buffer, so it cannot have a dynamic offset",
+            buffer.name
+        );
         slot.is_dynamic = true;
         self
     }
@@ -101,7 +106,8 @@ impl PipelineLayout {
     #[track_caller]
     pub fn visible_to(mut self, resource: Binding, stages: Stages) -> Self {
         let binding = &mut self.slot_mut(resource).binding;
-        (binding.stages, binding.used_stages) = (binding.stages | stages, binding.used_stages | stages);
+        (binding.stages, binding.used_stages) =
+            (binding.stages | stages, binding.used_stages | stages);
         self
     }
 
@@ -115,7 +121,8 @@ impl PipelineLayout {
     }
 
     pub(crate) fn position(&self, set: u32, binding: u32) -> Result<usize, usize> {
-        self.slots.binary_search_by_key(&(set, binding), |slot| (slot.binding.set, slot.binding.binding))
+        self.slots
+            .binary_search_by_key(&(set, binding), |slot| (slot.binding.set, slot.binding.binding))
     }
 
     #[track_caller]
@@ -129,15 +136,20 @@ impl PipelineLayout {
     fn add(&mut self, binding: &Binding) {
         match self.position(binding.set, binding.binding) {
             Ok(at) => merge(&mut self.slots[at].binding, binding),
-            Err(at) => self.slots.insert(at, Slot { binding: *binding, is_dynamic: false, is_filterable: true }),
+            Err(at) => self
+                .slots
+                .insert(at, Slot { binding: *binding, is_dynamic: false, is_filterable: true }),
         }
     }
 
     /// Vulkan allows a stage in only one range.
     fn add_range(&mut self, mut new: PushConstantRange) {
-        if let Some(at) = self.ranges.iter().position(|old| old.stages.as_raw() & new.stages.as_raw() != 0) {
+        if let Some(at) =
+            self.ranges.iter().position(|old| old.stages.as_raw() & new.stages.as_raw() != 0)
+        {
             let old = self.ranges.remove(at);
-            let (start, end) = (old.offset.min(new.offset), (old.offset + old.size).max(new.offset + new.size));
+            let (start, end) =
+                (old.offset.min(new.offset), (old.offset + old.size).max(new.offset + new.size));
             new = PushConstantRange::new(old.stages, start, end - start);
         }
         match self.ranges.iter_mut().find(|old| (old.offset, old.size) == (new.offset, new.size)) {
@@ -152,11 +164,18 @@ fn merge(known: &mut Binding, other: &Binding) {
     use BindingKind::{CombinedImageSampler, SampledImage, Sampler};
     if known.kind != other.kind {
         let kinds = [known.kind, other.kind];
-        let combine = kinds.iter().all(|kind| matches!(kind, CombinedImageSampler | SampledImage | Sampler));
-        assert!(combine, "`{}` and `{}` share a binding, but their kinds are {kinds:?}", known.name, other.name);
+        let combine =
+            kinds.iter().all(|kind| matches!(kind, CombinedImageSampler | SampledImage | Sampler));
+        assert!(
+            combine,
+            "`{}` and `{}` share a binding, but their kinds are {kinds:?}",
+            known.name, other.name
+        );
         known.kind = CombinedImageSampler;
     }
-    if known.sizing != Sizing::Runtime && (other.sizing == Sizing::Runtime || other.count > known.count) {
+    if known.sizing != Sizing::Runtime
+        && (other.sizing == Sizing::Runtime || other.count > known.count)
+    {
         (known.count, known.sizing) = (other.count, other.sizing);
     }
     known.access = match (known.access, other.access) {
@@ -174,7 +193,10 @@ impl Slot {
     /// The number of descriptors, which a run-time array has only once the application gave it.
     pub fn count(&self) -> u32 {
         let Binding { name, count, .. } = self.binding;
-        assert!(count > 0, "`{name}` is a run-time array: give its length with `PipelineLayout::count`");
+        assert!(
+            count > 0,
+            "`{name}` is a run-time array: give its length with `PipelineLayout::count`"
+        );
         count
     }
 

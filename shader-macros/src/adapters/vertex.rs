@@ -63,34 +63,46 @@ impl<F: VertexFormat> VertexBuffer<F> {
     #[track_caller]
     pub fn input_as(mut self, input: Varying, offset: usize, format: F) -> Self {
         let Varying { name, location, locations, component, .. } = input;
-        assert!(component == 0, "`{name}` starts at component {component}: feed its whole location instead");
+        assert!(
+            component == 0,
+            "`{name}` starts at component {component}: feed its whole location instead"
+        );
         // A location holds 16 bytes, so `dvec3` and `dvec4` take two.
         let step = format_of(input).size().div_ceil(16);
         let (count, stride) = (locations / step, self.stride);
         let end = offset + (count * format.bytes()) as usize;
-        assert!(end <= stride as usize, "`{name}` would end at byte {end} of an element that has {stride}");
-        let attribute = |at: u32| format.attribute(location + at * step, offset as u32 + at * format.bytes());
+        assert!(
+            end <= stride as usize,
+            "`{name}` would end at byte {end} of an element that has {stride}"
+        );
+        let attribute =
+            |at: u32| format.attribute(location + at * step, offset as u32 + at * format.bytes());
         self.attributes.extend((0..count).map(attribute));
         self
     }
 
     #[doc(hidden)]
     pub fn with_attributes(self, attributes: &[VertexAttribute]) -> Self {
-        let attribute = |it: &VertexAttribute| plain::<F>(it.name, it.format).attribute(it.location, it.offset);
+        let attribute =
+            |it: &VertexAttribute| plain::<F>(it.name, it.format).attribute(it.location, it.offset);
         Self { attributes: attributes.iter().map(attribute).collect(), ..self }
     }
 }
 
 #[track_caller]
 fn format_of(input: Varying) -> Format {
-    let Some(format) = input.format else { panic!("`{}` is not a vertex shader's input", input.name) };
+    let Some(format) = input.format else {
+        panic!("`{}` is not a vertex shader's input", input.name)
+    };
     format
 }
 
 #[track_caller]
 fn plain<F: VertexFormat>(name: &str, format: Format) -> F {
     let Some(format) = F::plain(format) else {
-        panic!("this library has no vertex format for `{name}`, which is {format:?}: pick one with `input_as`")
+        panic!(
+            "this library has no vertex format for `{name}`, which is {format:?}: pick one with `input_as`"
+        )
     };
     format
 }

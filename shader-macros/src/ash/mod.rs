@@ -11,7 +11,9 @@ pub use vertex::VertexInput;
 pub use writes::{Buffer, Image, Texture, Writes};
 
 use crate::adapters::Slot;
-use crate::{BindingKind, Format, PipelineLayout, PushConstantRange, Shader, SpecEntry, Stage, Stages};
+use crate::{
+    BindingKind, Format, PipelineLayout, PushConstantRange, Shader, SpecEntry, Stage, Stages,
+};
 use alloc::vec::Vec;
 use ash::vk;
 
@@ -22,8 +24,14 @@ impl Shader {
     }
 
     /// This shader's stage of a pipeline, given the module that was made from [`ash_module`](Self::ash_module).
-    pub fn ash_stage(&self, module: vk::ShaderModule) -> vk::PipelineShaderStageCreateInfo<'static> {
-        vk::PipelineShaderStageCreateInfo::default().stage(self.stage.into()).module(module).name(self.entry_point)
+    pub fn ash_stage(
+        &self,
+        module: vk::ShaderModule,
+    ) -> vk::PipelineShaderStageCreateInfo<'static> {
+        vk::PipelineShaderStageCreateInfo::default()
+            .stage(self.stage.into())
+            .module(module)
+            .name(self.entry_point)
     }
 }
 
@@ -51,9 +59,12 @@ impl PipelineLayout {
     pub fn ash_pool_sizes(&self, copies: u32) -> Vec<vk::DescriptorPoolSize> {
         let mut sizes: Vec<vk::DescriptorPoolSize> = Vec::new();
         for slot in &self.slots {
-            let (ty, descriptor_count) = (slot.descriptor_type(), slot.count().saturating_mul(copies));
+            let (ty, descriptor_count) =
+                (slot.descriptor_type(), slot.count().saturating_mul(copies));
             match sizes.iter_mut().find(|size| size.ty == ty) {
-                Some(size) => size.descriptor_count = size.descriptor_count.saturating_add(descriptor_count),
+                Some(size) => {
+                    size.descriptor_count = size.descriptor_count.saturating_add(descriptor_count)
+                }
                 None => sizes.push(vk::DescriptorPoolSize { ty, descriptor_count }),
             }
         }
@@ -76,7 +87,11 @@ pub struct Specialization {
 impl Specialization {
     #[doc(hidden)]
     pub fn new(entries: &[SpecEntry], data: &[u8]) -> Self {
-        let entry = |&SpecEntry { id, offset, size }| vk::SpecializationMapEntry { constant_id: id, offset, size };
+        let entry = |&SpecEntry { id, offset, size }| vk::SpecializationMapEntry {
+            constant_id: id,
+            offset,
+            size,
+        };
         Self { entries: entries.iter().map(entry).collect(), data: data.to_vec() }
     }
 

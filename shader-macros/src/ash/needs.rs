@@ -33,7 +33,8 @@ macro_rules! basic {
             structure: "PhysicalDeviceFeatures",
             name: stringify!($name),
             // SAFETY: the field's type makes the caller vouch for the handles.
-            query: |instance, device| unsafe { instance.get_physical_device_features(device) }.$name,
+            query:
+                |instance, device| unsafe { instance.get_physical_device_features(device) }.$name,
         }])
     };
 }

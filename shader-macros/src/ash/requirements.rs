@@ -50,7 +50,8 @@ impl fmt::Debug for Feature {
 impl Requirements {
     /// What the shaders need in an application that asks for `api_version`, such as `vk::API_VERSION_1_2`.
     pub fn new(shaders: &[Shader], api_version: u32) -> Self {
-        let minor = shaders.iter().map(lowest_minor).fold(vk::api_version_minor(api_version), u32::max);
+        let minor =
+            shaders.iter().map(lowest_minor).fold(vk::api_version_minor(api_version), u32::max);
         let mut all = Self {
             api_version: vk::make_api_version(0, 1, minor, 0),
             extensions: Vec::new(),
@@ -58,7 +59,13 @@ impl Requirements {
             subgroup_operations: vk::SubgroupFeatureFlags::empty(),
         };
         for shader in shaders {
-            for cause in shader.capabilities.iter().chain(shader.extensions).copied().chain(other_causes(shader)) {
+            for cause in shader
+                .capabilities
+                .iter()
+                .chain(shader.extensions)
+                .copied()
+                .chain(other_causes(shader))
+            {
                 let rows = ROWS.iter().filter(|row| row.0.split(' ').any(|name| name == cause));
                 rows.flat_map(|row| row.1).for_each(|need| all.add(need, minor));
             }
@@ -69,7 +76,9 @@ impl Requirements {
     fn add(&mut self, need: &Need, minor: u32) {
         match *need {
             Need::Extension(name) if !self.extensions.contains(&name) => self.extensions.push(name),
-            Need::Features(features) if !self.features.contains(&features) => self.features.push(features),
+            Need::Features(features) if !self.features.contains(&features) => {
+                self.features.push(features)
+            }
             Need::Subgroup(operations) => self.subgroup_operations |= operations,
             Need::Before(version, need) if minor < version => self.add(need, minor),
             Need::Since(version, need) if minor >= version => self.add(need, minor),
@@ -82,7 +91,11 @@ impl Requirements {
     ///
     /// # Safety
     /// `device` belongs to `instance`, which was created for Vulkan 1.1 or later.
-    pub unsafe fn missing(&self, instance: &Instance, device: vk::PhysicalDevice) -> VkResult<Vec<String>> {
+    pub unsafe fn missing(
+        &self,
+        instance: &Instance,
+        device: vk::PhysicalDevice,
+    ) -> VkResult<Vec<String>> {
         // SAFETY: the caller vouches for the handles, here and below.
         let version = unsafe { instance.get_physical_device_properties(device) }.api_version;
         let offered = unsafe { instance.enumerate_device_extension_properties(device) }?;
@@ -90,14 +103,23 @@ impl Requirements {
         if version < self.api_version {
             missing.push(format!("Vulkan 1.{}", vk::api_version_minor(self.api_version)));
         }
-        let lacks = |name: &&&CStr| !offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(**name));
-        missing.extend(self.extensions.iter().filter(lacks).map(|name| name.to_string_lossy().into_owned()));
+        let lacks = |name: &&&CStr| {
+            !offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(**name))
+        };
+        missing.extend(
+            self.extensions.iter().filter(lacks).map(|name| name.to_string_lossy().into_owned()),
+        );
         if !missing.is_empty() {
             return Ok(missing);
         }
         for features in &self.features {
-            if features.iter().all(|feature| unsafe { (feature.query)(instance, device) } == vk::FALSE) {
-                missing.push(features.iter().map(|feature| feature.name).collect::<Vec<_>>().join(" or "));
+            if features
+                .iter()
+                .all(|feature| unsafe { (feature.query)(instance, device) } == vk::FALSE)
+            {
+                missing.push(
+                    features.iter().map(|feature| feature.name).collect::<Vec<_>>().join(" or "),
+                );
             }
         }
         if !self.subgroup_operations.is_empty() {
@@ -105,7 +127,8 @@ impl Requirements {
             let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut subgroups);
             unsafe { instance.get_physical_device_properties2(device, &mut properties) };
             let lacking = self.subgroup_operations & !subgroups.supported_operations;
-            missing.extend((!lacking.is_empty()).then(|| format!("subgroup operations {lacking:?}")));
+            missing
+                .extend((!lacking.is_empty()).then(|| format!("subgroup operations {lacking:?}")));
         }
         Ok(missing)
     }
@@ -123,16 +146,24 @@ fn lowest_minor(shader: &Shader) -> u32 {
 
 /// What needs a feature although no capability stands for it.
 fn other_causes(shader: &Shader) -> impl Iterator<Item = &'static str> {
-    use Stage::{Fragment, Geometry, Mesh, Task, TessellationControl, TessellationEvaluation, Vertex};
-    let stores = shader.bindings.iter().any(|it| it.used && matches!(it.access, Access::Write | Access::ReadWrite));
+    use Stage::{
+        Fragment, Geometry, Mesh, Task, TessellationControl, TessellationEvaluation, Vertex,
+    };
+    let stores = shader
+        .bindings
+        .iter()
+        .any(|it| it.used && matches!(it.access, Access::Write | Access::ReadWrite));
     let by_stage = match shader.stage {
-        Vertex | TessellationControl | TessellationEvaluation | Geometry => stores.then_some(needs::VERTEX_STORES),
+        Vertex | TessellationControl | TessellationEvaluation | Geometry => {
+            stores.then_some(needs::VERTEX_STORES)
+        }
         Fragment => stores.then_some(needs::FRAGMENT_STORES),
         Task => Some(needs::TASK_STAGE),
         Mesh => Some(needs::MESH_STAGE),
         _ => None,
     };
-    let has_structures = shader.bindings.iter().any(|it| it.kind == BindingKind::AccelerationStructure);
+    let has_structures =
+        shader.bindings.iter().any(|it| it.kind == BindingKind::AccelerationStructure);
     let declared = [
         has_structures.then_some(needs::ACCELERATION_STRUCTURES),
         shader.scalar_blocks.then_some(needs::SCALAR_BLOCKS),

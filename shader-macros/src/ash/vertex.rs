@@ -19,8 +19,14 @@ impl VertexInput {
     /// Numbers the buffers from 0, in the order given.
     pub fn new(buffers: &[VertexBuffer<vk::Format>]) -> Self {
         let mut input = Self { bindings: Vec::new(), attributes: Vec::new() };
-        for (binding, &VertexBuffer { stride, is_per_instance, ref attributes }) in (0..).zip(buffers) {
-            let input_rate = if is_per_instance { vk::VertexInputRate::INSTANCE } else { vk::VertexInputRate::VERTEX };
+        for (binding, &VertexBuffer { stride, is_per_instance, ref attributes }) in
+            (0..).zip(buffers)
+        {
+            let input_rate = if is_per_instance {
+                vk::VertexInputRate::INSTANCE
+            } else {
+                vk::VertexInputRate::VERTEX
+            };
             input.bindings.push(vk::VertexInputBindingDescription { binding, stride, input_rate });
             input.attributes.extend(attributes.iter().map(|attribute| attribute.binding(binding)));
         }

@@ -69,7 +69,12 @@ impl Infos {
 impl Writes {
     #[doc(hidden)]
     #[track_caller]
-    pub fn new(layout: &PipelineLayout, set: u32, target: vk::DescriptorSet, fields: &[(u32, &dyn Field)]) -> Self {
+    pub fn new(
+        layout: &PipelineLayout,
+        set: u32,
+        target: vk::DescriptorSet,
+        fields: &[(u32, &dyn Field)],
+    ) -> Self {
         let mut bindings = Vec::new();
         for &(binding, field) in fields {
             let Ok(at) = layout.position(set, binding) else {
@@ -78,7 +83,10 @@ impl Writes {
             let (slot, mut infos) = (&layout.slots[at], Infos::default());
             field.add_to(&mut infos);
             let (name, given, room) = (slot.binding.name, infos.count(), slot.count());
-            assert!(given <= room, "`{name}` is given {given} descriptors, but the layout has {room}");
+            assert!(
+                given <= room,
+                "`{name}` is given {given} descriptors, but the layout has {room}"
+            );
             infos.chained.acceleration_structure_count = infos.structures.len() as u32;
             infos.chained.p_acceleration_structures = infos.structures.as_ptr();
             // Vulkan refuses a write of no descriptors.
@@ -93,13 +101,16 @@ impl Writes {
     pub fn list(&self) -> Vec<vk::WriteDescriptorSet<'_>> {
         let mut list = Vec::new();
         for (binding, ty, infos) in &self.bindings {
-            let write = vk::WriteDescriptorSet::default().dst_set(self.target).dst_binding(*binding);
+            let write =
+                vk::WriteDescriptorSet::default().dst_set(self.target).dst_binding(*binding);
             let write = write.descriptor_type(*ty).descriptor_count(infos.count());
             list.push(match infos {
                 Infos { buffers, .. } if !buffers.is_empty() => write.buffer_info(buffers),
                 Infos { images, .. } if !images.is_empty() => write.image_info(images),
                 Infos { views, .. } if !views.is_empty() => write.texel_buffer_view(views),
-                Infos { chained, .. } => vk::WriteDescriptorSet { p_next: (&raw const *chained).cast(), ..write },
+                Infos { chained, .. } => {
+                    vk::WriteDescriptorSet { p_next: (&raw const *chained).cast(), ..write }
+                }
             });
         }
         list
@@ -113,20 +124,29 @@ pub trait Field {
 
 impl Field for Buffer {
     fn add_to(&self, infos: &mut Infos) {
-        infos.buffers.push(vk::DescriptorBufferInfo { buffer: self.buffer, offset: self.offset, range: self.range });
+        infos.buffers.push(vk::DescriptorBufferInfo {
+            buffer: self.buffer,
+            offset: self.offset,
+            range: self.range,
+        });
     }
 }
 
 impl Field for Texture {
     fn add_to(&self, infos: &mut Infos) {
         let Self { view, layout, sampler } = *self;
-        infos.images.push(vk::DescriptorImageInfo { sampler, image_view: view, image_layout: layout });
+        infos.images.push(vk::DescriptorImageInfo {
+            sampler,
+            image_view: view,
+            image_layout: layout,
+        });
     }
 }
 
 impl Field for Image {
     fn add_to(&self, infos: &mut Infos) {
-        Texture { view: self.view, layout: self.layout, sampler: vk::Sampler::null() }.add_to(infos);
+        Texture { view: self.view, layout: self.layout, sampler: vk::Sampler::null() }
+            .add_to(infos);
     }
 }
 

@@ -106,7 +106,8 @@ mod tests {
             let low = F16(bits).to_f32();
             let high = if bits + 1 == INFINITY { 65536.0 } else { F16(bits + 1).to_f32() };
             let tie = (low + high) / 2.0;
-            let rounded = [low, -low, tie.next_down(), tie, tie.next_up()].map(|value| F16::from_f32(value).0);
+            let rounded = [low, -low, tie.next_down(), tie, tie.next_up()]
+                .map(|value| F16::from_f32(value).0);
             assert_eq!(rounded, [bits, bits | SIGN, bits, bits + bits % 2, bits + 1]);
         }
         assert_eq!(F16(0x7bff).to_f32(), 65504.0);

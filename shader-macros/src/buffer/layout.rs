@@ -66,8 +66,8 @@ impl<V, const N: usize, const STRIDE: usize, L: Layout<V>> Layout<[V; N]> for St
 #[derive(Debug)]
 pub enum RowMajor<const STRIDE: usize> {}
 
-impl<T: Pod, const ROWS: usize, const COLUMNS: usize, const STRIDE: usize> Layout<[[T; ROWS]; COLUMNS]>
-    for RowMajor<STRIDE>
+impl<T: Pod, const ROWS: usize, const COLUMNS: usize, const STRIDE: usize>
+    Layout<[[T; ROWS]; COLUMNS]> for RowMajor<STRIDE>
 {
     fn write(value: &[[T; ROWS]; COLUMNS], bytes: &mut [u8]) {
         Stride::<STRIDE>::write(&transpose(value), bytes);

@@ -37,7 +37,9 @@ impl<V, const SIZE: usize, L: Layout<V>> Padded<V, SIZE, L> {
     }
 }
 
-impl<V, const N: usize, const SIZE: usize, const STRIDE: usize, L: Layout<V>> Padded<[V; N], SIZE, Stride<STRIDE, L>> {
+impl<V, const N: usize, const SIZE: usize, const STRIDE: usize, L: Layout<V>>
+    Padded<[V; N], SIZE, Stride<STRIDE, L>>
+{
     /// One element or column, without a copy of the others.
     ///
     /// # Panics

@@ -35,7 +35,9 @@ pub trait RuntimeArray: Pod {
     /// # Panics
     /// If that is more than `usize` holds.
     fn size_for(length: usize) -> usize {
-        let size = Self::STRIDE.checked_mul(length).and_then(|elements| elements.checked_add(Self::OFFSET));
+        let size = Self::STRIDE
+            .checked_mul(length)
+            .and_then(|elements| elements.checked_add(Self::OFFSET));
         size.expect("the buffer's size overflows `usize`")
     }
 
@@ -50,9 +52,15 @@ pub trait RuntimeArray: Pod {
     /// If `bytes` is shorter than [`size_for`](Self::size_for) the elements.
     fn write(&self, elements: &[Self::Value], bytes: &mut [u8]) {
         let (needed, given) = (Self::size_for(elements.len()), bytes.len());
-        assert!(given >= needed, "{} elements need {needed} bytes, but the buffer has {given}", elements.len());
+        assert!(
+            given >= needed,
+            "{} elements need {needed} bytes, but the buffer has {given}",
+            elements.len()
+        );
         bytes[..size_of::<Self>()].copy_from_slice(bytemuck::bytes_of(self));
-        for (&value, bytes) in elements.iter().zip(bytes[Self::OFFSET..].chunks_exact_mut(Self::STRIDE)) {
+        for (&value, bytes) in
+            elements.iter().zip(bytes[Self::OFFSET..].chunks_exact_mut(Self::STRIDE))
+        {
             bytes.copy_from_slice(bytemuck::bytes_of(&Self::Element::from(value)));
         }
     }
@@ -72,7 +80,9 @@ pub trait RuntimeArray: Pod {
     ///
     /// # Panics
     /// If `bytes` is shorter than [`OFFSET`](Self::OFFSET).
-    fn read(bytes: &[u8]) -> (Self, impl ExactSizeIterator<Item = Self::Value> + DoubleEndedIterator + Clone) {
+    fn read(
+        bytes: &[u8],
+    ) -> (Self, impl ExactSizeIterator<Item = Self::Value> + DoubleEndedIterator + Clone) {
         let (needed, given) = (Self::OFFSET, bytes.len());
         assert!(given >= needed, "the header needs {needed} bytes, but the buffer has {given}");
         let element = |bytes| bytemuck::pod_read_unaligned::<Self::Element>(bytes).into_value();

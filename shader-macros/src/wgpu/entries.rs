@@ -1,15 +1,21 @@
 //! Bind-group layout entries.
 
 use crate::adapters::Slot;
-use crate::{Access, Binding, BindingKind, Dimension, Image, PipelineLayout, Scalar, Sizing, Stage};
+use crate::{
+    Access, Binding, BindingKind, Dimension, Image, PipelineLayout, Scalar, Sizing, Stage,
+};
 use core::num::{NonZeroU32, NonZeroU64};
-use wgpu::{BindingType, BufferBindingType, SamplerBindingType, ShaderStages, StorageTextureAccess};
+use wgpu::{
+    BindingType, BufferBindingType, SamplerBindingType, ShaderStages, StorageTextureAccess,
+};
 use wgpu::{TextureFormat, TextureSampleType, TextureViewDimension};
 
 pub(super) fn entry(layout: &PipelineLayout, slot: &Slot) -> wgpu::BindGroupLayoutEntry {
     let Binding { name, binding, kind, sizing, .. } = slot.binding;
     let Some(ty) = binding_type(layout, slot) else {
-        panic!("WebGPU has nothing like `{name}`, a {kind:?}: compile the shader with `target = \"wgpu\"`")
+        panic!(
+            "WebGPU has nothing like `{name}`, a {kind:?}: compile the shader with `target = \"wgpu\"`"
+        )
     };
     let count = NonZeroU32::new(slot.count()).filter(|_| sizing != Sizing::Single);
     wgpu::BindGroupLayoutEntry { binding, visibility: visibility(&slot.binding), ty, count }
@@ -23,11 +29,15 @@ fn is_writable(binding: &Binding) -> bool {
 /// count there.
 fn visibility(binding: &Binding) -> ShaderStages {
     let flag = |stage: Stage| match stage {
-        Stage::Vertex if is_writable(binding) && !binding.used_stages.contains(stage) => ShaderStages::NONE,
+        Stage::Vertex if is_writable(binding) && !binding.used_stages.contains(stage) => {
+            ShaderStages::NONE
+        }
         Stage::Vertex => ShaderStages::VERTEX,
         Stage::Fragment => ShaderStages::FRAGMENT,
         Stage::Compute => ShaderStages::COMPUTE,
-        _ => panic!("wgpu takes no {stage:?} shaders in SPIR-V, and one declares `{}`", binding.name),
+        _ => {
+            panic!("wgpu takes no {stage:?} shaders in SPIR-V, and one declares `{}`", binding.name)
+        }
     };
     binding.stages.iter().map(flag).fold(ShaderStages::NONE, |all, stage| all | stage)
 }
@@ -37,10 +47,13 @@ fn binding_type(layout: &PipelineLayout, slot: &Slot) -> Option<BindingType> {
     // wgpu refuses a minimum below its own size of the block, which it rounds up by WGSL's rules. Without a minimum it
     // checks each buffer when it is used.
     let min_binding_size = binding.min_size.filter(|size| size % 16 == 0).and_then(NonZeroU64::new);
-    let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: slot.is_dynamic, min_binding_size };
+    let buffer =
+        |ty| BindingType::Buffer { ty, has_dynamic_offset: slot.is_dynamic, min_binding_size };
     Some(match (binding.kind, binding.image) {
         (BindingKind::UniformBuffer, _) => buffer(BufferBindingType::Uniform),
-        (BindingKind::StorageBuffer, _) => buffer(BufferBindingType::Storage { read_only: !is_writable(binding) }),
+        (BindingKind::StorageBuffer, _) => {
+            buffer(BufferBindingType::Storage { read_only: !is_writable(binding) })
+        }
         (BindingKind::Sampler, _) => BindingType::Sampler(sampler_type(layout, slot)),
         (BindingKind::SampledImage, Some(image)) => BindingType::Texture {
             sample_type: sample_type(slot, image),
@@ -63,9 +76,12 @@ fn binding_type(layout: &PipelineLayout, slot: &Slot) -> Option<BindingType> {
 /// A sampler that was split from a texture filters only if that texture allows it.
 fn sampler_type(layout: &PipelineLayout, sampler: &Slot) -> SamplerBindingType {
     let Binding { name, set, comparison, .. } = sampler.binding;
-    let texture = layout.set(set).find(|slot| name.strip_suffix("_sampler") == Some(slot.binding.name));
+    let texture =
+        layout.set(set).find(|slot| name.strip_suffix("_sampler") == Some(slot.binding.name));
     // A multisampled texture is never sampled, so any sampler will do beside it.
-    let forbids = |slot: &Slot| !slot.is_filterable || slot.binding.image.is_some_and(|it| it.scalar != Scalar::F32);
+    let forbids = |slot: &Slot| {
+        !slot.is_filterable || slot.binding.image.is_some_and(|it| it.scalar != Scalar::F32)
+    };
     if comparison {
         SamplerBindingType::Comparison
     } else if !sampler.is_filterable || texture.is_some_and(forbids) {

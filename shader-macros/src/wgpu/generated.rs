@@ -10,8 +10,15 @@ pub mod parts {
 
     /// The bind group of the set `set`.
     #[track_caller]
-    pub fn bind_group(device: &Device, layouts: &Layouts, set: u32, entries: &[BindGroupEntry<'_>]) -> BindGroup {
-        let Some(Some(layout)) = layouts.groups.get(set as usize) else { panic!("the layout has no set {set}") };
+    pub fn bind_group(
+        device: &Device,
+        layouts: &Layouts,
+        set: u32,
+        entries: &[BindGroupEntry<'_>],
+    ) -> BindGroup {
+        let Some(Some(layout)) = layouts.groups.get(set as usize) else {
+            panic!("the layout has no set {set}")
+        };
         device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
     }
 

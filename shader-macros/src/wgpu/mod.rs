@@ -10,7 +10,10 @@ use alloc::vec::Vec;
 impl Shader {
     /// What `create_shader_module` takes. The label is the shader's path.
     pub fn wgpu_module(&self) -> wgpu::ShaderModuleDescriptor<'static> {
-        wgpu::ShaderModuleDescriptor { label: Some(self.path), source: wgpu::ShaderSource::SpirV(self.words.into()) }
+        wgpu::ShaderModuleDescriptor {
+            label: Some(self.path),
+            source: wgpu::ShaderSource::SpirV(self.words.into()),
+        }
     }
 }
 
@@ -43,7 +46,12 @@ impl PipelineLayout {
     /// The `immediate_size` that holds the push constants. It is a multiple of 16, since wgpu counts a block's tail
     /// padding.
     pub fn wgpu_immediate_size(&self) -> u32 {
-        self.ranges.iter().map(|range| range.offset + range.size).max().unwrap_or(0).next_multiple_of(16)
+        self.ranges
+            .iter()
+            .map(|range| range.offset + range.size)
+            .max()
+            .unwrap_or(0)
+            .next_multiple_of(16)
     }
 
     /// Creates the pipeline layout and the bind-group layouts.

@@ -7,8 +7,13 @@ use wgpu::VertexStepMode;
 impl VertexBuffer<wgpu::VertexFormat> {
     /// An element of a `VertexState`'s `buffers`.
     pub fn wgpu_layout(&self) -> wgpu::VertexBufferLayout<'_> {
-        let step_mode = if self.is_per_instance { VertexStepMode::Instance } else { VertexStepMode::Vertex };
-        wgpu::VertexBufferLayout { array_stride: self.stride.into(), step_mode, attributes: &self.attributes }
+        let step_mode =
+            if self.is_per_instance { VertexStepMode::Instance } else { VertexStepMode::Vertex };
+        wgpu::VertexBufferLayout {
+            array_stride: self.stride.into(),
+            step_mode,
+            attributes: &self.attributes,
+        }
     }
 }
 

@@ -17,13 +17,19 @@ fn main() -> Result<()> {
     let scope = Scope::new(&gpu);
 
     let wanted = scale::SHADER.layout();
-    let layout =
-        scope.pipeline_layout(&wanted.ash_sets(), &wanted.ash_pool_sizes(1), &wanted.ash_push_constant_ranges())?;
+    let layout = scope.pipeline_layout(
+        &wanted.ash_sets(),
+        &wanted.ash_pool_sizes(1),
+        &wanted.ash_push_constant_ranges(),
+    )?;
     let constants = scale::SpecConstants { negate: true }.ash_specialization();
     let stage = scale::SHADER.ash_stage(scope.module(&scale::SHADER.ash_module())?);
     let pipeline = scope.compute_pipeline(stage.specialization_info(&constants.info()), &layout)?;
 
-    let factor = scope.buffer(vk::BufferUsageFlags::UNIFORM_BUFFER, bytes_of(&scale::Scale { factor: 10.0.into() }))?;
+    let factor = scope.buffer(
+        vk::BufferUsageFlags::UNIFORM_BUFFER,
+        bytes_of(&scale::Scale { factor: 10.0.into() }),
+    )?;
     let numbers: Vec<u8> = scale::Numbers {}.to_bytes(&[1.0, 2.0, 3.0, 4.0]);
     let numbers = scope.buffer(vk::BufferUsageFlags::STORAGE_BUFFER, &numbers)?;
     let resources = scale::AshSet0 { scale: factor.handle.into(), numbers: numbers.handle.into() };
@@ -31,7 +37,13 @@ fn main() -> Result<()> {
 
     let (range, push) = (scale::PUSH_CONSTANT_RANGE, scale::Push { bias: 0.5 });
     scope.run(pipeline, &layout, |device, commands| unsafe {
-        device.cmd_push_constants(commands, layout.handle, range.stages.into(), range.offset, bytes_of(&push));
+        device.cmd_push_constants(
+            commands,
+            layout.handle,
+            range.stages.into(),
+            range.offset,
+            bytes_of(&push),
+        );
         device.cmd_dispatch(commands, 1, 1, 1);
     })?;
 

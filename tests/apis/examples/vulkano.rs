@@ -19,7 +19,8 @@ fn main() -> Result<()> {
     let frag = unsafe { ShaderModule::new(device(), paint::frag::SHADER.vulkano_module())? };
     let frag = frag.specialize(paint::frag::SpecConstants { opacity: 0.2 }.vulkano_constants())?;
     let stages = [vert.entry_point("main").unwrap(), frag.entry_point("main").unwrap()];
-    let layout = paint::PROGRAM.layout().vulkano_layout().into_pipeline_layout_create_info(device())?;
+    let layout =
+        paint::PROGRAM.layout().vulkano_layout().into_pipeline_layout_create_info(device())?;
     let layout = PipelineLayout::new(device(), layout)?;
     let vertex_input = Vertex::per_vertex().definition(&stages[0])?;
     let pipeline = gpu.pipeline(stages, vertex_input, layout.clone())?;
@@ -27,10 +28,17 @@ fn main() -> Result<()> {
     let swap_red_and_blue = [[0.0, 0.0, 1.0], [0.0, 1.0, 0.0], [1.0, 0.0, 0.0]];
     let grade = paint::Grade { mixer: swap_red_and_blue.into(), enabled: true.into() };
     let at = paint::BINDINGS.grade;
-    let write = WriteDescriptorSet::buffer(at.binding, gpu.buffer(BufferUsage::UNIFORM_BUFFER, [grade])?);
-    let set = DescriptorSet::new(gpu.sets.clone(), layout.set_layouts()[at.set as usize].clone(), [write], [])?;
+    let write =
+        WriteDescriptorSet::buffer(at.binding, gpu.buffer(BufferUsage::UNIFORM_BUFFER, [grade])?);
+    let set = DescriptorSet::new(
+        gpu.sets.clone(),
+        layout.set_layouts()[at.set as usize].clone(),
+        [write],
+        [],
+    )?;
     let corner = |in_position| Vertex { in_position, in_color: [1.0, 0.4, 0.0] };
-    let corners = gpu.buffer(BufferUsage::VERTEX_BUFFER, [[-1.0, 0.0], [1.0, 0.0], [0.0, 1.0]].map(corner))?;
+    let corners =
+        gpu.buffer(BufferUsage::VERTEX_BUFFER, [[-1.0, 0.0], [1.0, 0.0], [0.0, 1.0]].map(corner))?;
     let push = paint::Push { shift: [0.0; 4], zoom: 4.0 };
 
     let rows = gpu.draw_column(|commands| {

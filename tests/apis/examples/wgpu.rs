@@ -34,8 +34,10 @@ fn main() {
         cache: None,
     });
 
-    let placement = gpu.buffer(BufferUsages::UNIFORM, bytes_of(&banner::Placement { shift: [0.0, 1.0].into() }));
-    let placement = banner::WgpuSet0 { placement: placement.as_entire_buffer_binding() }.bind_group(device, &layouts);
+    let placement = gpu
+        .buffer(BufferUsages::UNIFORM, bytes_of(&banner::Placement { shift: [0.0, 1.0].into() }));
+    let placement = banner::WgpuSet0 { placement: placement.as_entire_buffer_binding() }
+        .bind_group(device, &layouts);
     let material = banner::WgpuSet1 {
         albedo: &gpu.texel(wgpu::TextureFormat::Rgba8Unorm, &[200, 100, 50, 255]),
         albedo_sampler: &device.create_sampler(&Default::default()),

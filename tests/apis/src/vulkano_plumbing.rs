@@ -39,7 +39,10 @@ pub struct Gpu {
 impl Gpu {
     pub fn open() -> Result<Self> {
         let instance = Instance::new(VulkanLibrary::new()?, Default::default())?;
-        let physical = instance.enumerate_physical_devices()?.next().ok_or("no device; tests/run provides one")?;
+        let physical = instance
+            .enumerate_physical_devices()?
+            .next()
+            .ok_or("no device; tests/run provides one")?;
         let info = DeviceCreateInfo {
             queue_create_infos: vec![QueueCreateInfo::default()],
             enabled_features: DeviceFeatures { dynamic_rendering: true, ..Default::default() },
@@ -60,8 +63,10 @@ impl Gpu {
         data: [T; N],
     ) -> Result<Subbuffer<[T]>> {
         let info = BufferCreateInfo { usage, ..Default::default() };
-        let host =
-            AllocationCreateInfo { memory_type_filter: MemoryTypeFilter::HOST_RANDOM_ACCESS, ..Default::default() };
+        let host = AllocationCreateInfo {
+            memory_type_filter: MemoryTypeFilter::HOST_RANDOM_ACCESS,
+            ..Default::default()
+        };
         Ok(Buffer::from_iter(self.memory.clone(), info, host, data)?)
     }
 
@@ -72,13 +77,18 @@ impl Gpu {
         layout: Arc<PipelineLayout>,
     ) -> Result<Arc<GraphicsPipeline>> {
         let viewport = Viewport { extent: [1.0, HEIGHT as f32], ..Default::default() };
-        let formats =
-            PipelineRenderingCreateInfo { color_attachment_formats: vec![Some(FORMAT)], ..Default::default() };
+        let formats = PipelineRenderingCreateInfo {
+            color_attachment_formats: vec![Some(FORMAT)],
+            ..Default::default()
+        };
         let info = GraphicsPipelineCreateInfo {
             stages: stages.into_iter().map(PipelineShaderStageCreateInfo::new).collect(),
             vertex_input_state: Some(vertex_input),
             input_assembly_state: Some(Default::default()),
-            viewport_state: Some(ViewportState { viewports: [viewport].into(), ..Default::default() }),
+            viewport_state: Some(ViewportState {
+                viewports: [viewport].into(),
+                ..Default::default()
+            }),
             rasterization_state: Some(Default::default()),
             multisample_state: Some(Default::default()),
             color_blend_state: Some(ColorBlendState::with_attachment_states(1, Default::default())),
@@ -89,9 +99,13 @@ impl Gpu {
     }
 
     /// Draws into a cleared picture, and gives its pixels from the top.
-    pub fn draw_column(&self, record: impl FnOnce(&mut Commands) -> Result<()>) -> Result<Vec<[u8; 4]>> {
+    pub fn draw_column(
+        &self,
+        record: impl FnOnce(&mut Commands) -> Result<()>,
+    ) -> Result<Vec<[u8; 4]>> {
         let usage = ImageUsage::COLOR_ATTACHMENT | ImageUsage::TRANSFER_SRC;
-        let info = ImageCreateInfo { format: FORMAT, extent: [1, HEIGHT, 1], usage, ..Default::default() };
+        let info =
+            ImageCreateInfo { format: FORMAT, extent: [1, HEIGHT, 1], usage, ..Default::default() };
         let target = Image::new(self.memory.clone(), info, Default::default())?;
         let color = RenderingAttachmentInfo {
             load_op: AttachmentLoadOp::Clear,
@@ -101,11 +115,21 @@ impl Gpu {
         };
         let pixels = self.buffer(BufferUsage::TRANSFER_DST, [[0; 4]; HEIGHT as usize])?;
 
-        let pool = Arc::new(StandardCommandBufferAllocator::new(self.device.clone(), Default::default()));
-        let mut commands = Commands::primary(pool, self.queue.queue_family_index(), CommandBufferUsage::OneTimeSubmit)?;
-        commands.begin_rendering(RenderingInfo { color_attachments: vec![Some(color)], ..Default::default() })?;
+        let pool =
+            Arc::new(StandardCommandBufferAllocator::new(self.device.clone(), Default::default()));
+        let mut commands = Commands::primary(
+            pool,
+            self.queue.queue_family_index(),
+            CommandBufferUsage::OneTimeSubmit,
+        )?;
+        commands.begin_rendering(RenderingInfo {
+            color_attachments: vec![Some(color)],
+            ..Default::default()
+        })?;
         record(&mut commands)?;
-        commands.end_rendering()?.copy_image_to_buffer(CopyImageToBufferInfo::image_buffer(target, pixels.clone()))?;
+        commands
+            .end_rendering()?
+            .copy_image_to_buffer(CopyImageToBufferInfo::image_buffer(target, pixels.clone()))?;
         commands.build()?.execute(self.queue.clone())?.then_signal_fence_and_flush()?.wait(None)?;
         Ok(pixels.read()?.to_vec())
     }

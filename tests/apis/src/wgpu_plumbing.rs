@@ -16,48 +16,76 @@ impl Gpu {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
         let adapter = pollster::block_on(instance.request_adapter(&Default::default()));
         let adapter = adapter.expect("there is no Vulkan driver; tests/run provides one");
-        let wanted =
-            wgpu::DeviceDescriptor { required_features, required_limits: adapter.limits(), ..Default::default() };
+        let wanted = wgpu::DeviceDescriptor {
+            required_features,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).unwrap();
         Self { device, queue }
     }
 
     pub fn buffer(&self, usage: BufferUsages, contents: &[u8]) -> wgpu::Buffer {
         let usage = usage | BufferUsages::COPY_SRC;
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents,
+            usage,
+        })
     }
 
     /// A texture of one texel.
     pub fn texel(&self, format: TextureFormat, bytes: &[u8]) -> wgpu::TextureView {
         let descriptor = column(1, format, TextureUsages::TEXTURE_BINDING);
-        let texture =
-            self.device.create_texture_with_data(&self.queue, &descriptor, TextureDataOrder::default(), bytes);
+        let texture = self.device.create_texture_with_data(
+            &self.queue,
+            &descriptor,
+            TextureDataOrder::default(),
+            bytes,
+        );
         texture.create_view(&Default::default())
     }
 
     /// Draws into a cleared picture that is one pixel wide, and gives its rows from the first in memory, the top one.
-    pub fn draw_column(&self, height: u32, record: impl FnOnce(&mut wgpu::RenderPass<'_>)) -> Vec<[u8; 4]> {
+    pub fn draw_column(
+        &self,
+        height: u32,
+        record: impl FnOnce(&mut wgpu::RenderPass<'_>),
+    ) -> Vec<[u8; 4]> {
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
         let target = self.device.create_texture(&column(height, TARGET_FORMAT, usage));
         let view = &target.create_view(&Default::default());
-        let color =
-            wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() };
+        let color = wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: Default::default(),
+        };
         let mut commands = self.device.create_command_encoder(&Default::default());
-        let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() };
+        let pass =
+            wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() };
         record(&mut commands.begin_render_pass(&pass));
 
         let buffer = &self.readable((height * ROW_BYTES).into());
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(ROW_BYTES), ..Default::default() };
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(ROW_BYTES), ..Default::default() };
         commands.copy_texture_to_buffer(
             target.as_image_copy(),
             wgpu::TexelCopyBufferInfo { buffer, layout },
             target.size(),
         );
-        self.finish(commands, buffer).chunks(ROW_BYTES as usize).map(|row| *row.first_chunk().unwrap()).collect()
+        self.finish(commands, buffer)
+            .chunks(ROW_BYTES as usize)
+            .map(|row| *row.first_chunk().unwrap())
+            .collect()
     }
 
     /// Runs a compute pass, and gives what `results` holds afterwards.
-    pub fn compute(&self, results: &wgpu::Buffer, record: impl FnOnce(&mut wgpu::ComputePass<'_>)) -> Vec<u8> {
+    pub fn compute(
+        &self,
+        results: &wgpu::Buffer,
+        record: impl FnOnce(&mut wgpu::ComputePass<'_>),
+    ) -> Vec<u8> {
         let mut commands = self.device.create_command_encoder(&Default::default());
         record(&mut commands.begin_compute_pass(&Default::default()));
         let copy = self.readable(results.size());
@@ -67,7 +95,12 @@ impl Gpu {
 
     fn readable(&self, size: u64) -> wgpu::Buffer {
         let usage = BufferUsages::COPY_DST | BufferUsages::MAP_READ;
-        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
     }
 
     fn finish(&self, commands: wgpu::CommandEncoder, results: &wgpu::Buffer) -> Vec<u8> {
@@ -79,7 +112,11 @@ impl Gpu {
 }
 
 /// A texture that is one texel wide.
-pub fn column(height: u32, format: TextureFormat, usage: TextureUsages) -> wgpu::TextureDescriptor<'static> {
+pub fn column(
+    height: u32,
+    format: TextureFormat,
+    usage: TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
     wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width: 1, height, depth_or_array_layers: 1 },

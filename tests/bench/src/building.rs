@@ -11,7 +11,8 @@ use crate::setup::{Set, bench, built, cargo, fresh_folder, repository, write};
 /// A package that has only its manifest and build script so far.
 fn package(name: &str, dependencies: &str, build_script: &str) -> PathBuf {
     let folder = fresh_folder(name);
-    let manifest = format!("[workspace]\n[package]\nname = {name:?}\nedition = \"2024\"\n{dependencies}\n");
+    let manifest =
+        format!("[workspace]\n[package]\nname = {name:?}\nedition = \"2024\"\n{dependencies}\n");
     write(&folder.join("Cargo.toml"), manifest);
     write(&folder.join("build.rs"), format!("fn main() {{ {build_script} }}\n"));
     fs::copy(bench().join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
@@ -20,8 +21,9 @@ fn package(name: &str, dependencies: &str, build_script: &str) -> PathBuf {
 
 fn user_package(name: &str) -> PathBuf {
     let [build, macros] = ["shader-build", "shader-macros"].map(|name| repository().join(name));
-    let dependencies =
-        format!("[build-dependencies]\nshader-build.path = {build:?}\n[dependencies]\nshader-macros.path = {macros:?}");
+    let dependencies = format!(
+        "[build-dependencies]\nshader-build.path = {build:?}\n[dependencies]\nshader-macros.path = {macros:?}"
+    );
     package(name, &dependencies, "shader_build::build();")
 }
 
@@ -33,8 +35,12 @@ struct Script {
 
 impl Script {
     fn new(set: &Set) -> Self {
-        let (package, mut command) = (user_package("script"), Command::new(built(bench(), "worker", "dev")));
-        command.current_dir(&package).env("CARGO_MANIFEST_DIR", &package).env_remove("CARGO_MAKEFLAGS");
+        let (package, mut command) =
+            (user_package("script"), Command::new(built(bench(), "worker", "dev")));
+        command
+            .current_dir(&package)
+            .env("CARGO_MANIFEST_DIR", &package)
+            .env_remove("CARGO_MAKEFLAGS");
         Self { command, edited: set.copy_to(&package.join("shaders")) }
     }
 
@@ -61,7 +67,12 @@ pub fn jobs(set: &Set) {
 pub fn edit(set: &Set) {
     let mut script = Script::new(set);
     let [full, edit] = best(|| [script.run_from_scratch("1"), script.run_after_edit()]);
-    report("The build script after one edit, against its full run", Unit::Seconds, [edit, full], Goal::AtMost(0.1));
+    report(
+        "The build script after one edit, against its full run",
+        Unit::Seconds,
+        [edit, full],
+        Goal::AtMost(0.1),
+    );
 }
 
 /// Measured once, since it takes minutes and CPU time is steady.
@@ -69,7 +80,8 @@ pub fn first_build(_: &Set) {
     let ours = user_package("first-ours");
     write(&ours.join("shaders/empty.comp"), "#version 450\nvoid main() {}\n");
     write(&ours.join("src/lib.rs"), "shader_macros::include_shader!(pub mod shaders = \".\");\n");
-    let dependency = "[build-dependencies]\nnaga = { version = \"31\", features = [\"glsl-in\", \"spv-out\"] }";
+    let dependency =
+        "[build-dependencies]\nnaga = { version = \"31\", features = [\"glsl-in\", \"spv-out\"] }";
     let naga = package("first-naga", dependency, "naga::front::glsl::Frontend::default();");
     write(&naga.join("src/lib.rs"), "");
     let times = [ours, naga].map(|package| {
@@ -91,17 +103,22 @@ pub fn rustc(set: &Set) {
         );
         bytes += &format!("pub const S{index}: &[u8] = include_bytes!(\"{index}.spv\");\n");
     }
-    let crates = [("tree", "shader_macros::include_shader!(pub mod shaders = \".\");\n"), ("bytes", &*bytes)];
+    let crates = [
+        ("tree", "shader_macros::include_shader!(pub mod shaders = \".\");\n"),
+        ("bytes", &*bytes),
+    ];
     for verb in ["check", "build"] {
         let times = best(|| crates.map(|(name, source)| recompile(&package, verb, name, source)));
-        let what = format!("`cargo {verb}` of the generated tree in CPU time, against `include_bytes!`");
+        let what =
+            format!("`cargo {verb}` of the generated tree in CPU time, against `include_bytes!`");
         report(&what, Unit::Seconds, times, Goal::None);
     }
 }
 
 /// What compiling one binary costs beyond a run of Cargo that has nothing to do.
 fn recompile(package: &Path, verb: &str, name: &str, source: &str) -> f64 {
-    let save = || write(&package.join(format!("src/bin/{name}.rs")), format!("{source}fn main() {{}}\n"));
+    let save =
+        || write(&package.join(format!("src/bin/{name}.rs")), format!("{source}fn main() {{}}\n"));
     let cpu = || run(cargo(package, &[verb, "--bin", name]).env("CARGO_INCREMENTAL", "0")).cpu;
     save();
     cpu();

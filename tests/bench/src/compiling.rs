@@ -21,20 +21,29 @@ struct Passes {
 fn race(profile: &str, peer: &str, jobs: &[Job]) -> [Passes; 2] {
     let list = fresh_folder("race").join("jobs");
     fs::write(&list, jobs.iter().map(Job::line).collect::<String>()).unwrap();
-    let (mut ours, mut theirs) =
-        (Command::new(built(bench(), "worker", profile)), Command::new(env::current_exe().unwrap()));
+    let (mut ours, mut theirs) = (
+        Command::new(built(bench(), "worker", profile)),
+        Command::new(env::current_exe().unwrap()),
+    );
     ours.arg(&list);
     theirs.args(["--peer", peer]).arg(&list);
     let figures: [f64; 6] = best(|| {
         let printed = run(&mut ours).stdout + &run(&mut theirs).stdout;
-        Vec::from_iter(printed.split_whitespace().map(|figure| figure.parse().unwrap())).try_into().unwrap()
+        Vec::from_iter(printed.split_whitespace().map(|figure| figure.parse().unwrap()))
+            .try_into()
+            .unwrap()
     });
     [0, 3].map(|at| Passes { first: figures[at], later: figures[at + 1], memory: figures[at + 2] })
 }
 
 pub fn optimised(set: &Set) {
     let [ours, shaderc] = race("release", "shaderc", &set.jobs);
-    report("Optimised, against shaderc's later passes", Unit::Seconds, [ours.later, shaderc.later], Goal::Faster(6.0));
+    report(
+        "Optimised, against shaderc's later passes",
+        Unit::Seconds,
+        [ours.later, shaderc.later],
+        Goal::Faster(6.0),
+    );
 }
 
 pub fn naga(set: &Set) {
@@ -47,7 +56,12 @@ pub fn naga(set: &Set) {
 
 pub fn unoptimised(set: &Set) {
     let [ours, shaderc] = race("dev", "shaderc", &set.jobs);
-    report("Unoptimised, against shaderc's first pass", Unit::Seconds, [ours.first, shaderc.first], Goal::Faster(1.0));
+    report(
+        "Unoptimised, against shaderc's first pass",
+        Unit::Seconds,
+        [ours.first, shaderc.first],
+        Goal::Faster(1.0),
+    );
 }
 
 pub fn uber(_: &Set) {
@@ -61,22 +75,43 @@ pub fn uber(_: &Set) {
 
 pub fn binary(set: &Set) {
     let output = fresh_folder("binary");
-    let mut commands = [built(repository(), "shader-build", "release"), "glslc".into()].map(on_one_core);
+    let mut commands =
+        [built(repository(), "shader-build", "release"), "glslc".into()].map(on_one_core);
     for command in &mut commands {
-        command.current_dir(&output).args(["--target-env=vulkan1.2", "-c"]).args(set.jobs.iter().map(|job| &job.path));
+        command
+            .current_dir(&output)
+            .args(["--target-env=vulkan1.2", "-c"])
+            .args(set.jobs.iter().map(|job| &job.path));
     }
     let times = best(|| commands.each_mut().map(|command| run(command).wall));
-    report("The binary in one call on one core, against glslc", Unit::Seconds, times, Goal::Faster(15.0));
+    report(
+        "The binary in one call on one core, against glslc",
+        Unit::Seconds,
+        times,
+        Goal::Faster(15.0),
+    );
 }
 
 pub fn memory(set: &Set) {
     let [ours, shaderc] = race("release", "shaderc", &set.jobs);
-    report("Peak memory, against shaderc", Unit::Bytes, [ours.memory, shaderc.memory], Goal::AtMost(0.5));
+    report(
+        "Peak memory, against shaderc",
+        Unit::Bytes,
+        [ours.memory, shaderc.memory],
+        Goal::AtMost(0.5),
+    );
 }
 
 pub fn size(set: &Set) {
-    let total = |side: usize| set.modules.iter().map(|modules| stripped_bytes(&modules[side])).sum::<usize>() as f64;
-    report("Stripped SPIR-V, against unoptimised shaderc", Unit::Bytes, [0, 1].map(total), Goal::AtMost(1.0));
+    let total = |side: usize| {
+        set.modules.iter().map(|modules| stripped_bytes(&modules[side])).sum::<usize>() as f64
+    };
+    report(
+        "Stripped SPIR-V, against unoptimised shaderc",
+        Unit::Bytes,
+        [0, 1].map(total),
+        Goal::AtMost(1.0),
+    );
 }
 
 /// The size without `OpSourceContinued` to `OpLine`, `OpNoLine` and `OpModuleProcessed`.

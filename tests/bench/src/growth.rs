@@ -21,7 +21,9 @@ pub fn growth(_: &Set) {
             write(&shader, source(size));
             best(|| {
                 let printed = run(Command::new(&worker).arg(&list)).stdout;
-                let figures = Vec::from_iter(printed.split_whitespace().map(|figure| figure.parse().unwrap()));
+                let figures = Vec::from_iter(
+                    printed.split_whitespace().map(|figure| figure.parse().unwrap()),
+                );
                 [figures[1], figures[2]]
             })
         });

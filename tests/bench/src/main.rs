@@ -48,10 +48,14 @@ fn main() -> ExitCode {
         {
             let set = Set::find(folder.as_ref());
             println!("{}", report::HEAD);
-            ROWS.iter().filter(|row| chosen.is_empty() || chosen.contains(&row.0)).for_each(|row| row.1(&set));
+            ROWS.iter()
+                .filter(|row| chosen.is_empty() || chosen.contains(&row.0))
+                .for_each(|row| row.1(&set));
         }
         _ => {
-            eprintln!("usage: tests/run cargo run --release --manifest-path tests/bench/Cargo.toml -- FOLDER [ROW]...");
+            eprintln!(
+                "usage: tests/run cargo run --release --manifest-path tests/bench/Cargo.toml -- FOLDER [ROW]..."
+            );
             eprintln!("rows: {}", names.join(" "));
             return ExitCode::FAILURE;
         }

@@ -17,14 +17,21 @@ pub struct Cost {
 pub fn run(command: &mut Command) -> Cost {
     let (cpu_before, start) = (children_cpu(), Instant::now());
     let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
-    let (wall, stdout) = (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stdout).into_owned());
-    assert!(output.status.success(), "{command:?} failed:\n{stdout}{}", String::from_utf8_lossy(&output.stderr));
+    let (wall, stdout) =
+        (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stdout).into_owned());
+    assert!(
+        output.status.success(),
+        "{command:?} failed:\n{stdout}{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     Cost { wall, cpu: children_cpu() - cpu_before, stdout }
 }
 
 /// The least of each figure over a few rounds. Rivals take turns within a round, so that noise falls on both.
 pub fn best<const N: usize>(mut round: impl FnMut() -> [f64; N]) -> [f64; N] {
-    (0..ROUNDS).map(|_| round()).fold([f64::INFINITY; N], |best, new| std::array::from_fn(|n| best[n].min(new[n])))
+    (0..ROUNDS)
+        .map(|_| round())
+        .fold([f64::INFINITY; N], |best, new| std::array::from_fn(|n| best[n].min(new[n])))
 }
 
 /// A command that runs on one core only.
@@ -37,5 +44,8 @@ pub fn on_one_core(program: impl AsRef<std::ffi::OsStr>) -> Command {
 fn children_cpu() -> f64 {
     let mut usage: libc::rusage = unsafe { zeroed() };
     unsafe { libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage) };
-    [usage.ru_utime, usage.ru_stime].iter().map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6).sum()
+    [usage.ru_utime, usage.ru_stime]
+        .iter()
+        .map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6)
+        .sum()
 }

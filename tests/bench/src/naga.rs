@@ -12,7 +12,9 @@ pub fn compile(job: &Job) -> Result<Vec<u32>, String> {
         Some("frag") => ShaderStage::Fragment,
         _ => ShaderStage::Compute,
     };
-    let module = Frontend::default().parse(&Options::from(stage), &job.source).map_err(|error| error.to_string())?;
+    let module = Frontend::default()
+        .parse(&Options::from(stage), &job.source)
+        .map_err(|error| error.to_string())?;
     let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module);
     let options = spv::Options { lang_version: (1, 5), ..spv::Options::default() };
     spv::write_vec(&module, &info.map_err(|error| error.to_string())?, &options, None)

@@ -25,8 +25,12 @@ pub fn report(what: &str, unit: Unit, [ours, other]: [f64; 2], goal: Goal) {
     let verdict = |met: bool| if met { "met" } else { "MISSED" };
     let (speed, share) = (other / ours, ours / other);
     let judged = match goal {
-        Goal::Faster(least) => format!("{speed:.2} times as fast | at least {least} | {}", verdict(speed >= least)),
-        Goal::AtMost(most) => format!("{share:.3} times as much | at most {most} | {}", verdict(share <= most)),
+        Goal::Faster(least) => {
+            format!("{speed:.2} times as fast | at least {least} | {}", verdict(speed >= least))
+        }
+        Goal::AtMost(most) => {
+            format!("{share:.3} times as much | at most {most} | {}", verdict(share <= most))
+        }
         Goal::None => format!("{share:.2} times as much | |"),
     };
     println!("| {what} | {} | {} | {judged} |", show(ours), show(other));

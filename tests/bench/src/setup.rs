@@ -23,14 +23,18 @@ pub struct Set {
 
 impl Set {
     pub fn find(folder: &Path) -> Self {
-        let folder = folder.canonicalize().unwrap_or_else(|error| panic!("cannot open {}: {error}", folder.display()));
+        let folder = folder
+            .canonicalize()
+            .unwrap_or_else(|error| panic!("cannot open {}: {error}", folder.display()));
         let (shaderc, files) = (Shaderc::load(), SourceFiles::new());
         let (mut jobs, mut modules, mut unfit) = (Vec::new(), Vec::new(), 0);
         for path in files_in(&folder).filter(|path| has_ending(path, &["vert", "frag", "comp"])) {
             let job = Job::read(path.to_str().unwrap(), Vec::new());
             match (job.compile(&files), shaderc.compile(&job)) {
                 (_, Err(_)) => unfit += 1,
-                (Err(message), _) => println!("LEFT OUT, because we refuse what shaderc accepts:\n{message}"),
+                (Err(message), _) => {
+                    println!("LEFT OUT, because we refuse what shaderc accepts:\n{message}")
+                }
                 (Ok(ours), Ok(theirs)) => {
                     jobs.push(job);
                     modules.push([ours, theirs]);
@@ -46,7 +50,8 @@ impl Set {
     /// Copies the set, and whatever it may include, to a project's shader root. Gives the middle shader's copy.
     pub fn copy_to(&self, root: &Path) -> PathBuf {
         let copy_of = |path: &Path| root.join(path.strip_prefix(&self.folder).unwrap());
-        let includes = files_in(&self.folder).filter(|path| has_ending(path, &["glsl", "h", "inc"]));
+        let includes =
+            files_in(&self.folder).filter(|path| has_ending(path, &["glsl", "h", "inc"]));
         for path in includes.chain(self.jobs.iter().map(|job| job.path.clone().into())) {
             write(&copy_of(&path), fs::read(&path).unwrap());
         }
@@ -57,7 +62,9 @@ impl Set {
 pub fn uber_variants() -> Vec<Job> {
     let path = bench().join("uber/uber.frag");
     let on = |variant: usize| (0..SWITCHES.len()).filter(move |bit| variant >> bit & 1 == 1);
-    let job = |variant| Job::read(path.to_str().unwrap(), on(variant).map(|bit| SWITCHES[bit].to_owned()).collect());
+    let job = |variant| {
+        Job::read(path.to_str().unwrap(), on(variant).map(|bit| SWITCHES[bit].to_owned()).collect())
+    };
     (0..1 << SWITCHES.len()).map(job).collect()
 }
 
@@ -96,7 +103,10 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) {
 /// Cargo in a workspace, with that workspace's own target folder.
 pub fn cargo(workspace: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO"));
-    command.current_dir(workspace).env("CARGO_TARGET_DIR", workspace.join("target")).args(arguments);
+    command
+        .current_dir(workspace)
+        .env("CARGO_TARGET_DIR", workspace.join("target"))
+        .args(arguments);
     command
 }
 

@@ -29,9 +29,12 @@ impl Shaderc {
     pub fn load() -> Self {
         let path = env::var_os("PATH").unwrap_or_default();
         let beside = env::split_paths(&path).find(|folder| folder.join("glslc").exists());
-        let beside = beside.map(|folder| folder.join("../lib/libshaderc.so.1")).filter(|library| library.exists());
+        let beside = beside
+            .map(|folder| folder.join("../lib/libshaderc.so.1"))
+            .filter(|library| library.exists());
         let library = unsafe { Library::new(beside.unwrap_or("libshaderc.so.1".into())) };
-        let library = library.unwrap_or_else(|error| panic!("{error}; run the benchmark through tests/run"));
+        let library =
+            library.unwrap_or_else(|error| panic!("{error}; run the benchmark through tests/run"));
         let compiler = call!(library, shaderc_compiler_initialize() -> Handle);
         Self { library, compiler }
     }
@@ -39,18 +42,22 @@ impl Shaderc {
     /// Compiles without optimisation, which is the default.
     pub fn compile(&self, job: &Job) -> Result<Vec<u32>, String> {
         let (library, options) = (&self.library, self.options(job));
-        let kind = ["vert", "frag", "comp"].iter().position(|ending| job.path.ends_with(ending)).unwrap();
+        let kind =
+            ["vert", "frag", "comp"].iter().position(|ending| job.path.ends_with(ending)).unwrap();
         let name = CString::new(&*job.path).unwrap();
         let result = call!(library, shaderc_compile_into_spv(
             self.compiler => Handle, job.source.as_ptr() => *const u8, job.source.len() => usize, kind as c_int => c_int,
             name.as_ptr() => *const c_char, c"main".as_ptr() => *const c_char, options => Handle
         ) -> Handle);
-        let outcome = if call!(library, shaderc_result_get_compilation_status(result => Handle) -> c_int) == 0 {
+        let outcome = if call!(library, shaderc_result_get_compilation_status(result => Handle) -> c_int)
+            == 0
+        {
             let bytes = call!(library, shaderc_result_get_length(result => Handle) -> usize);
             let words = call!(library, shaderc_result_get_bytes(result => Handle) -> *const u32);
             Ok(unsafe { slice::from_raw_parts(words, bytes / 4) }.to_vec())
         } else {
-            let message = call!(library, shaderc_result_get_error_message(result => Handle) -> *const c_char);
+            let message =
+                call!(library, shaderc_result_get_error_message(result => Handle) -> *const c_char);
             Err(unsafe { CStr::from_ptr(message) }.to_string_lossy().into_owned())
         };
         call!(library, shaderc_result_release(result => Handle));
@@ -93,13 +100,15 @@ unsafe extern "C" fn resolve(
     from: *const c_char,
     _: usize,
 ) -> Box<Included> {
-    let [wanted, from] = [wanted, from].map(|name| unsafe { CStr::from_ptr(name) }.to_string_lossy());
+    let [wanted, from] =
+        [wanted, from].map(|name| unsafe { CStr::from_ptr(name) }.to_string_lossy());
     let path = Path::new(&*from).with_file_name(&*wanted);
     let owned = match fs::read(&path) {
         Ok(text) => (path.display().to_string(), text),
         Err(error) => (String::new(), error.to_string().into_bytes()),
     };
-    let (name, name_length, text, text_length) = (owned.0.as_ptr(), owned.0.len(), owned.1.as_ptr(), owned.1.len());
+    let (name, name_length, text, text_length) =
+        (owned.0.as_ptr(), owned.0.len(), owned.1.as_ptr(), owned.1.len());
     Box::new(Included { name, name_length, text, text_length, user_data: ptr::null_mut(), owned })
 }
 

@@ -51,7 +51,9 @@ fuzz_target!(|bytes: &[u8]| {
                 );
             }
         }
-        Err(error) => assert!(error.diagnostics().iter().any(|it| it.is_error()) && !error.to_string().is_empty()),
+        Err(error) => assert!(
+            error.diagnostics().iter().any(|it| it.is_error()) && !error.to_string().is_empty()
+        ),
     }
 });
 

@@ -24,12 +24,15 @@ struct Shader {
 }
 
 fn compile(shader: &Shader, target: Target) -> Result<shader_build::Compiled, shader_build::Error> {
-    shader_build::compile(&shader.name, &shader.source, &Options::new().target(target), |_| Err("no includes".into()))
+    shader_build::compile(&shader.name, &shader.source, &Options::new().target(target), |_| {
+        Err("no includes".into())
+    })
 }
 
 fn files_under(path: PathBuf) -> Vec<PathBuf> {
     let Ok(entries) = fs::read_dir(&path) else { return vec![path] };
-    let mut files: Vec<PathBuf> = entries.flat_map(|entry| files_under(entry.unwrap().path())).collect();
+    let mut files: Vec<PathBuf> =
+        entries.flat_map(|entry| files_under(entry.unwrap().path())).collect();
     files.sort();
     files
 }
@@ -38,7 +41,10 @@ fn files_under(path: PathBuf) -> Vec<PathBuf> {
 fn corpus(folder: &Path) -> Vec<Shader> {
     let read = |path: PathBuf| {
         Stage::from_name(path.extension()?.to_str()?)?;
-        Some(Shader { name: path.file_name()?.to_str()?.into(), source: fs::read_to_string(path).ok()? })
+        Some(Shader {
+            name: path.file_name()?.to_str()?.into(),
+            source: fs::read_to_string(path).ok()?,
+        })
     };
     files_under(folder.into())
         .into_iter()
@@ -53,7 +59,10 @@ fn mutant(corpus: &[Shader], seed: u64) -> (Shader, Target) {
     let [parent, donor] = [(); 2].map(|()| &corpus[rng.usize(..corpus.len())]);
     let mut shader = Shader { name: parent.name.clone(), source: parent.source.clone() };
     for _ in 0..rng.u8(1..=8) {
-        let changed = Shader { name: shader.name.clone(), source: mutate(&shader.source, &donor.source, &mut rng) };
+        let changed = Shader {
+            name: shader.name.clone(),
+            source: mutate(&shader.source, &donor.source, &mut rng),
+        };
         match catch_unwind(|| compile(&changed, Target::Auto).is_ok()) {
             Ok(true) => shader = changed,
             Ok(false) if rng.u8(..20) > 0 => {}
@@ -69,9 +78,15 @@ fn check(corpus: &[Shader], seeds: Range<u64>) -> (usize, usize) {
     for seed in seeds {
         let (shader, target) = mutant(corpus, seed);
         let fault = match catch_unwind(|| compile(&shader, target)) {
-            Ok(Ok(compiled)) if modules.insert(compiled.words.clone()) => validate(&compiled.words).err(),
+            Ok(Ok(compiled)) if modules.insert(compiled.words.clone()) => {
+                validate(&compiled.words).err()
+            }
             Ok(Ok(_)) => None,
-            Ok(Err(error)) if error.diagnostics().iter().any(|it| it.is_error() && it.line().is_some()) => None,
+            Ok(Err(error))
+                if error.diagnostics().iter().any(|it| it.is_error() && it.line().is_some()) =>
+            {
+                None
+            }
             Ok(Err(error)) => Some(format!("an error with no place: {error}")),
             Err(_) => Some("the compiler panicked".into()),
         };
@@ -85,7 +100,8 @@ fn check(corpus: &[Shader], seeds: Range<u64>) -> (usize, usize) {
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
-    let numbers: Vec<Option<u64>> = arguments.iter().map(|argument| argument.parse().ok()).collect();
+    let numbers: Vec<Option<u64>> =
+        arguments.iter().map(|argument| argument.parse().ok()).collect();
     match numbers[..] {
         [_, Some(seed)] => print!("{}", mutant(&corpus(arguments[0].as_ref()), seed).0.source),
         [_, Some(first), Some(count)] => {

@@ -7,7 +7,9 @@ use crate::{SETTINGS, compute, print_widths, shader};
 #[test]
 fn one_build_shows_every_error_once_and_no_directive() {
     let project = Scratch::new("errors");
-    project.write("shaders/lib.glsl", "float f() { return missing; }").write("shaders/good.frag", shader(""));
+    project
+        .write("shaders/lib.glsl", "float f() { return missing; }")
+        .write("shaders/good.frag", shader(""));
     for name in ["shaders/a.frag", "shaders/b.vert"] {
         project.write(name, shader("#include \"lib.glsl\""));
     }
@@ -15,9 +17,18 @@ fn one_build_shows_every_error_once_and_no_directive() {
     project.write("shaders/d.frag", shader("#include \"lbi.glsl\""));
     let shown = project.failure();
     assert_eq!(shown.matches("--> shaders/lib.glsl:1:20").count(), 1, "{shown}");
-    assert_contains(&shown, &["--> shaders/post/c.frag:2:20", "float g() { return absent; }", "^^^^^^"]);
-    assert_contains(&shown, &["--> shaders/d.frag:2:", "did you mean `lib.glsl`?", "due to 3 previous errors"]);
-    assert!(!shown.contains("cargo:") && !shown.contains("--- stdout") && !shown.contains("panicked"), "{shown}");
+    assert_contains(
+        &shown,
+        &["--> shaders/post/c.frag:2:20", "float g() { return absent; }", "^^^^^^"],
+    );
+    assert_contains(
+        &shown,
+        &["--> shaders/d.frag:2:", "did you mean `lib.glsl`?", "due to 3 previous errors"],
+    );
+    assert!(
+        !shown.contains("cargo:") && !shown.contains("--- stdout") && !shown.contains("panicked"),
+        "{shown}"
+    );
 }
 
 #[test]
@@ -27,13 +38,17 @@ fn warnings_are_shown_until_mended_and_can_be_denied() {
     for name in ["shaders/a.frag", "shaders/b.frag"] {
         project.write(name, shader("#include \"old.glsl\""));
     }
-    let warnings = || project.cargo(&["build"]).success().stderr.matches("--> shaders/old.glsl:1:").count();
+    let warnings =
+        || project.cargo(&["build"]).success().stderr.matches("--> shaders/old.glsl:1:").count();
     assert_eq!(warnings(), 1);
     project.write("shaders/c.frag", shader(""));
     assert_eq!(warnings(), 1, "a shader that is not compiled again still warns");
 
     let shown = project.append("Cargo.toml", &format!("{SETTINGS}deny-warnings = true")).failure();
-    assert_contains(&shown, &["--> shaders/old.glsl:1:", "an error under `deny-warnings`", "1 previous error"]);
+    assert_contains(
+        &shown,
+        &["--> shaders/old.glsl:1:", "an error under `deny-warnings`", "1 previous error"],
+    );
     project.write("shaders/old.glsl", "in vec2 uv;");
     assert_eq!(warnings(), 0);
 }

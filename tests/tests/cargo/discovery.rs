@@ -7,19 +7,27 @@ use crate::{SETTINGS, compute, print_widths, shader};
 #[test]
 fn finds_shaders_by_ending_and_by_pragma() {
     let project = Scratch::new("discovery");
-    assert_contains(&project.failure(), &["cannot find the shader root", &project.path("shaders").to_string_lossy()]);
+    assert_contains(
+        &project.failure(),
+        &["cannot find the shader root", &project.path("shaders").to_string_lossy()],
+    );
 
     project.append("Cargo.toml", &format!("{SETTINGS}exclude = [\"experiments/**\"]"));
     project.write("shaders/A.FRAG", shader("")).write("shaders/déjà vu/b.Vert.glsl", shader(""));
     project.write("shaders/c.glsl", compute("#pragma shader_stage(compute)", "1"));
     let ignored = "#pragma shader_stage(vertex)\n#error";
-    for name in ["a.frag~", "#a.frag#", ".#a.frag", "._a.frag", "a.frag.bak", ".old/a.frag", "README.md"] {
+    for name in
+        ["a.frag~", "#a.frag#", ".#a.frag", "._a.frag", "a.frag.bak", ".old/a.frag", "README.md"]
+    {
         project.write(&format!("shaders/{name}"), ignored);
     }
-    project.write("shaders/experiments/a.frag", ignored).write("shaders/lib.glsl", format!("/*\n{ignored}\n*/ oops"));
+    project
+        .write("shaders/experiments/a.frag", ignored)
+        .write("shaders/lib.glsl", format!("/*\n{ignored}\n*/ oops"));
     assert_eq!(project.build().compiled(), ["A.FRAG", "c.glsl", "déjà vu/b.Vert.glsl"]);
 
-    let endings = "vert tesc tese geom task mesh frag comp rgen rint rahit rchit rmiss rcall".split(' ');
+    let endings =
+        "vert tesc tese geom task mesh frag comp rgen rint rahit rchit rmiss rcall".split(' ');
     for ending in endings.clone() {
         project.write(&format!("shaders/all.{ending}"), "#version 460\n#error found\n");
     }
@@ -31,7 +39,9 @@ fn finds_shaders_by_ending_and_by_pragma() {
 fn files_as_people_save_them_give_the_same_words() {
     let project = Scratch::new("encodings");
     let text = format!("// ~\n{}", compute("#include \"my lib\\é.glsl\"", "N"));
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect();
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
+    };
     let forms: [Vec<u8>; 7] = [
         text.clone().into(),
         text.replace('\n', "\r\n").trim_end().into(),
@@ -47,7 +57,10 @@ fn files_as_people_save_them_give_the_same_words() {
         words += &format!("shader_macros::include_shader!(\"{index}.comp\").words,");
     }
     project.write("shaders/my lib/é.glsl", "\u{feff}#define N 3");
-    project.write("src/main.rs", format!("fn main() {{ let all = [{words}]; print!(\"{{}}\", all == [all[0]; 7]); }}"));
+    project.write(
+        "src/main.rs",
+        format!("fn main() {{ let all = [{words}]; print!(\"{{}}\", all == [all[0]; 7]); }}"),
+    );
     assert_eq!(project.run(), "true");
 }
 
@@ -55,7 +68,8 @@ fn files_as_people_save_them_give_the_same_words() {
 #[cfg(unix)]
 fn a_root_that_holds_the_target_folder_does_not_always_rebuild() {
     let project = Scratch::new("root-above-target");
-    std::os::unix::fs::symlink(shader_tests::scratch::target_dir(), project.path("target")).unwrap();
+    std::os::unix::fs::symlink(shader_tests::scratch::target_dir(), project.path("target"))
+        .unwrap();
     project.append("Cargo.toml", &format!("{SETTINGS}root = \".\""));
     project.write("a.comp", compute("", "1")).write("src/main.rs", print_widths(&["a.comp"]));
     assert_eq!(project.build().compiled(), ["a.comp"]);
@@ -83,7 +97,10 @@ fn follows_links_but_not_in_circles() {
 #[cfg(unix)]
 fn a_line_break_in_a_name_is_no_directive() {
     let project = Scratch::new("line-break");
-    project.write("shaders/a\ncargo:rustc-cfg=injected\n.frag", shader("#extension GL_EXT_unheard_of : enable"));
+    project.write(
+        "shaders/a\ncargo:rustc-cfg=injected\n.frag",
+        shader("#extension GL_EXT_unheard_of : enable"),
+    );
     project.write("src/main.rs", "fn main() { print!(\"{}\", cfg!(injected)); }");
     assert_eq!(project.run(), "false");
 }

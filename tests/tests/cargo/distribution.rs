@@ -12,13 +12,18 @@ use crate::{SETTINGS, compute, print_widths};
 /// Unpacks the archives of `cargo package` for these packages of `workspace` into `destination`.
 fn package(project: &Scratch, workspace: &Path, names: &[&str], destination: &Path) {
     let archives = tempfile::tempdir().unwrap();
-    let mut command = project.command(&["package", "--no-verify", "--allow-dirty", "--exclude-lockfile"]);
+    let mut command =
+        project.command(&["package", "--no-verify", "--allow-dirty", "--exclude-lockfile"]);
     command.current_dir(workspace).env("CARGO_TARGET_DIR", archives.path());
     Run::of(command.args(names.iter().flat_map(|name| ["-p", name]))).success();
-    for archive in fs::read_dir(archives.path().join("package")).unwrap().map(|entry| entry.unwrap().path()) {
+    for archive in
+        fs::read_dir(archives.path().join("package")).unwrap().map(|entry| entry.unwrap().path())
+    {
         if archive.extension().is_some_and(|ending| ending == "crate") {
-            Run::of(Command::new("tar").arg("-xzf").arg(&archive).current_dir(destination)).success();
-            let checksums = destination.join(archive.file_stem().unwrap()).join(".cargo-checksum.json");
+            Run::of(Command::new("tar").arg("-xzf").arg(&archive).current_dir(destination))
+                .success();
+            let checksums =
+                destination.join(archive.file_stem().unwrap()).join(".cargo-checksum.json");
             fs::write(checksums, r#"{"files": {}, "package": null}"#).unwrap();
         }
     }
@@ -27,7 +32,10 @@ fn package(project: &Scratch, workspace: &Path, names: &[&str], destination: &Pa
 fn copy(from: &Path, to: &Path) {
     if from.is_dir() {
         fs::create_dir_all(to).unwrap();
-        fs::read_dir(from).unwrap().flatten().for_each(|entry| copy(&entry.path(), &to.join(entry.file_name())));
+        fs::read_dir(from)
+            .unwrap()
+            .flatten()
+            .for_each(|entry| copy(&entry.path(), &to.join(entry.file_name())));
     } else {
         fs::copy(from, to).unwrap();
     }
@@ -54,12 +62,22 @@ fn git_repository(project: &Scratch) -> String {
     }
     let manifest = fs::read_to_string(folder.join("Cargo.toml")).unwrap();
     let shared = &manifest[manifest.find("[workspace.").unwrap()..];
-    fs::write(folder.join("Cargo.toml"), format!("[workspace]\nmembers = [\"noise\", \"shader-*\"]\n{shared}"))
-        .unwrap();
-    for arguments in [&["init"][..], &["add", "."], &["commit", "--no-gpg-sign", "--no-verify", "-m", "Crates"]] {
+    fs::write(
+        folder.join("Cargo.toml"),
+        format!("[workspace]\nmembers = [\"noise\", \"shader-*\"]\n{shared}"),
+    )
+    .unwrap();
+    for arguments in
+        [&["init"][..], &["add", "."], &["commit", "--no-gpg-sign", "--no-verify", "-m", "Crates"]]
+    {
         let mut git = Command::new("git");
-        git.args(["-c", "user.name=test", "-c", "user.email=test"]).args(arguments).current_dir(&folder);
-        Run::of(git.envs(["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"].map(|name| (name, "2020-01-01T00:00Z")))).success();
+        git.args(["-c", "user.name=test", "-c", "user.email=test"])
+            .args(arguments)
+            .current_dir(&folder);
+        Run::of(git.envs(
+            ["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"].map(|name| (name, "2020-01-01T00:00Z")),
+        ))
+        .success();
     }
     format!("file:///{}", folder.to_str().unwrap().replace('\\', "/").trim_start_matches('/'))
 }
@@ -77,7 +95,10 @@ fn builds_from_a_git_url_with_no_c_compiler() {
     project.write("Cargo.toml", manifest("from-git", &source) + &settings);
     project.write("shaders/a.comp", compute("#include <noise-glsl/n.glsl>", "N"));
     project.write("src/main.rs", print_widths(&["a.comp"]));
-    assert_eq!(Run::of(project.command(&["run"]).env("CC", "false").env("CXX", "false")).success().stdout, "[6]");
+    assert_eq!(
+        Run::of(project.command(&["run"]).env("CC", "false").env("CXX", "false")).success().stdout,
+        "[6]"
+    );
 }
 
 /// Writes a workspace with the library `noise-glsl`, and `effects`, whose shader includes it.
@@ -91,7 +112,8 @@ fn published_crates() -> Scratch {
          {SETTINGS}libraries = [\"noise-glsl\"]\ndefines.M = 10"
     );
     author.write("effects/Cargo.toml", manifest("effects", "\"*\"") + &settings);
-    let lines = "#include <noise-glsl/n.glsl>\n#ifdef GAME\n#error the user's workspace leaks in\n#endif";
+    let lines =
+        "#include <noise-glsl/n.glsl>\n#ifdef GAME\n#error the user's workspace leaks in\n#endif";
     author.write("effects/shaders/a.comp", compute(lines, "M + N"));
     author.write("effects/src/lib.rs", format!("pub {}", print_widths(&["a.comp"])));
     author
@@ -101,29 +123,48 @@ fn published_crates() -> Scratch {
 fn packaged_crates_build_vendored_and_offline_inside_a_workspace() {
     let project = Scratch::new("vendoring");
     // Vendoring takes the crates of every platform, which building the tests has not downloaded.
-    Run::of(project.command(&["vendor", "--respect-source-config"]).env_remove("CARGO_NET_OFFLINE")).success();
+    Run::of(
+        project.command(&["vendor", "--respect-source-config"]).env_remove("CARGO_NET_OFFLINE"),
+    )
+    .success();
     let (vendor, author) = (project.path("vendor"), published_crates());
-    package(&project, repository(), &["shader-build", "shader-macros", "shader-macros-proc"], &vendor);
+    package(
+        &project,
+        repository(),
+        &["shader-build", "shader-macros", "shader-macros-proc"],
+        &vendor,
+    );
     package(&project, &author.path(""), &["noise-glsl", "effects"], &vendor);
 
     let config = "[source.crates-io]\nreplace-with = \"vendored\"\n[source.vendored]\ndirectory = \"vendor\"";
-    let workspace =
-        "[workspace]\nresolver = \"3\"\nmembers = [\"game\"]\n[workspace.metadata.shaders]\ndefines.GAME = 2";
-    project.write(".cargo/config.toml", config).write("Cargo.toml", workspace).package("game", "game");
+    let workspace = "[workspace]\nresolver = \"3\"\nmembers = [\"game\"]\n[workspace.metadata.shaders]\ndefines.GAME = 2";
+    project
+        .write(".cargo/config.toml", config)
+        .write("Cargo.toml", workspace)
+        .package("game", "game");
     let settings = format!(
         "effects = \"0.1\"\nnoise-glsl = \"0.1\"{SETTINGS}include-dirs = [\"..\"]\nlibraries = [\"noise-glsl\"]"
     );
     project.write("game/Cargo.toml", manifest("game", "\"*\"") + &settings);
     project.write("game/shaders/b.comp", compute("#include <noise-glsl/n.glsl>", "GAME * N"));
-    project.write("game/src/main.rs", print_widths(&["b.comp"]).replace("{ print!", "{ effects::main(); print!"));
+    project.write(
+        "game/src/main.rs",
+        print_widths(&["b.comp"]).replace("{ print!", "{ effects::main(); print!"),
+    );
 
     // With an empty home, nothing can come from anywhere but the vendor folder.
     let home = tempfile::tempdir().unwrap();
     // Vendored sources would evict the shared target folder's builds of the same crates.
     let cargo = |arguments: &[&str]| {
         let mut command = project.command(arguments);
-        Run::of(command.env("CARGO_TARGET_DIR", project.path("target")).env("CARGO_HOME", home.path())).success()
+        Run::of(
+            command.env("CARGO_TARGET_DIR", project.path("target")).env("CARGO_HOME", home.path()),
+        )
+        .success()
     };
     assert_eq!(cargo(&["run", "--offline"]).stdout, "[17][14]");
-    assert!(cargo(&["build", "--offline", "-vv"]).was_fresh(), "though an include folder holds the target folder");
+    assert!(
+        cargo(&["build", "--offline", "-vv"]).was_fresh(),
+        "though an include folder holds the target folder"
+    );
 }

@@ -27,8 +27,12 @@ fn compute(lines: &str, width: &str) -> String {
 
 /// A `main` that prints the workgroup width of each compute shader, read from its SPIR-V.
 fn print_widths(shaders: &[&str]) -> String {
-    let words: String = shaders.iter().map(|path| format!("shader_macros::include_shader!({path:?}).words,")).collect();
-    let local_size = "|words: &[u32]| words.windows(4).find(|w| w[0] == 0x6_0010 && w[2] == 17).unwrap()[3]";
+    let words: String = shaders
+        .iter()
+        .map(|path| format!("shader_macros::include_shader!({path:?}).words,"))
+        .collect();
+    let local_size =
+        "|words: &[u32]| words.windows(4).find(|w| w[0] == 0x6_0010 && w[2] == 17).unwrap()[3]";
     format!("fn main() {{ print!(\"{{:?}}\", [{words}].map({local_size})); }}")
 }
 
@@ -42,9 +46,16 @@ fn out_dir(project: &Scratch) -> PathBuf {
 /// The generated files, by name.
 fn outputs(project: &Scratch) -> BTreeMap<String, Vec<u8>> {
     let files = generated_files(project).into_iter();
-    files.map(|path| (path.file_name().unwrap().to_str().unwrap().to_owned(), fs::read(path).unwrap())).collect()
+    files
+        .map(|path| {
+            (path.file_name().unwrap().to_str().unwrap().to_owned(), fs::read(path).unwrap())
+        })
+        .collect()
 }
 
 fn generated_files(project: &Scratch) -> Vec<PathBuf> {
-    fs::read_dir(out_dir(project).join("shaders")).unwrap().map(|entry| entry.unwrap().path()).collect()
+    fs::read_dir(out_dir(project).join("shaders"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect()
 }

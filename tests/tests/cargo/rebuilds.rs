@@ -15,9 +15,14 @@ fn project(name: &str) -> Scratch {
     for name in ["shaders/a.comp", "shaders/post/b.comp"] {
         project.write(name, compute("#include \"size.glsl\"", "N"));
     }
-    project.write("shaders/lit.vert", shader("out vec2 uv;")).write("shaders/lit.frag", shader("in vec2 uv;"));
+    project
+        .write("shaders/lit.vert", shader("out vec2 uv;"))
+        .write("shaders/lit.frag", shader("in vec2 uv;"));
     project.write("src/main.rs", print_widths(&["a.comp", "post/b.comp", "c.comp"]));
-    assert_eq!(project.build().compiled(), ["a.comp", "c.comp", "lit.frag", "lit.vert", "post/b.comp"]);
+    assert_eq!(
+        project.build().compiled(),
+        ["a.comp", "c.comp", "lit.frag", "lit.vert", "post/b.comp"]
+    );
     project
 }
 
@@ -32,18 +37,31 @@ fn an_edit_recompiles_only_the_shaders_that_read_the_file() {
     assert!(project.build().was_fresh());
     assert!(nudge(&project).build().compiled().is_empty());
     assert!(project.append("Cargo.toml", "# a remark\n").build().compiled().is_empty());
-    assert_eq!(project.write("lib/size.glsl", "#define N 3").build().compiled(), ["a.comp", "post/b.comp"]);
+    assert_eq!(
+        project.write("lib/size.glsl", "#define N 3").build().compiled(),
+        ["a.comp", "post/b.comp"]
+    );
     assert_eq!(project.replace("shaders/lit.frag", "uv", "st").build().compiled(), ["lit.frag"]);
     assert_eq!(project.run(), "[3, 3, 1]");
 
-    assert_eq!(project.write("shaders/post/size.glsl", "#define N 4").build().compiled(), ["post/b.comp"]);
+    assert_eq!(
+        project.write("shaders/post/size.glsl", "#define N 4").build().compiled(),
+        ["post/b.comp"]
+    );
     assert_eq!(project.run(), "[3, 4, 1]");
     fs::remove_file(project.path("shaders/post/size.glsl")).unwrap();
     assert_eq!(project.run(), "[3, 3, 1]");
 
-    project.write("other/size.glsl", "#define N 5").replace("Cargo.toml", "[\"lib\"", "[\"other\", \"lib\"");
+    project.write("other/size.glsl", "#define N 5").replace(
+        "Cargo.toml",
+        "[\"lib\"",
+        "[\"other\", \"lib\"",
+    );
     assert_eq!(project.run(), "[5, 5, 1]");
-    assert_eq!(project.append("Cargo.toml", "target = \"vulkan1.1\"\n").build().compiled().len(), 5);
+    assert_eq!(
+        project.append("Cargo.toml", "target = \"vulkan1.1\"\n").build().compiled().len(),
+        5
+    );
 }
 
 #[test]
@@ -85,7 +103,9 @@ fn new_renamed_and_deleted_shaders_are_noticed() {
 #[test]
 fn only_outputs_that_differ_are_written() {
     let project = project("writes");
-    let state = |path: PathBuf| (fs::metadata(&path).unwrap().modified().unwrap(), fs::read(&path).unwrap(), path);
+    let state = |path: PathBuf| {
+        (fs::metadata(&path).unwrap().modified().unwrap(), fs::read(&path).unwrap(), path)
+    };
     for (text, changes) in [("#define N 2 // the same", false), ("#define N 3", true)] {
         let before: Vec<_> = generated_files(&project).into_iter().map(state).collect();
         assert_eq!(project.write("lib/size.glsl", text).build().compiled().len(), 2);
@@ -118,7 +138,9 @@ fn damage_to_the_cache_or_the_outputs_is_repaired() {
         Vec::clear,
     ];
     for damage in damages {
-        for files in [generated_files(&project), [generated_files(&project), vec![cache.clone()]].concat()] {
+        for files in
+            [generated_files(&project), [generated_files(&project), vec![cache.clone()]].concat()]
+        {
             for path in files {
                 let mut bytes = fs::read(&path).unwrap();
                 damage(&mut bytes);
@@ -134,7 +156,11 @@ fn a_build_that_dies_among_its_writes_leaves_nothing_wrong() {
     let project = project("killed");
     let (expected, files) = (outputs(&project), generated_files(&project));
     // A folder in the place of one output stops the build after it has written others.
-    let obstacle = files.iter().filter(|path| path.extension().is_some_and(|ending| ending == "spv")).max().unwrap();
+    let obstacle = files
+        .iter()
+        .filter(|path| path.extension().is_some_and(|ending| ending == "spv"))
+        .max()
+        .unwrap();
     fs::remove_file(obstacle).unwrap();
     fs::create_dir(obstacle).unwrap();
     assert_contains(&project.write("lib/size.glsl", "#define N 3").failure(), &["cannot write"]);
@@ -147,10 +173,16 @@ fn the_output_is_the_same_at_any_job_count_and_in_any_folder() {
     let [one, many] = [("one-job", "-j1"), ("many-jobs", "-j8")].map(|(name, jobs)| {
         let project = Scratch::new(name);
         project.append("Cargo.toml", &format!("{SETTINGS}debug = true\n"));
-        project.write("shaders/lib/light.glsl", "struct Light { vec3 color; };\nuniform Lights { Light light; };");
+        project.write(
+            "shaders/lib/light.glsl",
+            "struct Light { vec3 color; };\nuniform Lights { Light light; };",
+        );
         for index in 0..40 {
             let stage = ["vert", "frag"][index % 2];
-            project.write(&format!("shaders/s{}.{stage}", index / 2), shader("#include \"lib/light.glsl\""));
+            project.write(
+                &format!("shaders/s{}.{stage}", index / 2),
+                shader("#include \"lib/light.glsl\""),
+            );
         }
         project.cargo(&["build", jobs]).success();
         outputs(&project)

@@ -10,8 +10,14 @@ fn the_builder_is_over_the_package_which_is_over_the_workspace() {
     let workspace = "[workspace]\nresolver = \"3\"\nmembers = [\"app\"]\n[workspace.metadata.shaders]\n\
                      defines = { A = 1, B = 1, C = 1 }\ninclude-dirs = [\"glsl\"]\nvariants.\"other.frag\".X = [1]\n";
     project.write("Cargo.toml", workspace).package("app", "layers");
-    project.append("app/Cargo.toml", &format!("{SETTINGS}root = \"../shaders\"\ndefines = {{ B = 2, C = 2 }}\n"));
-    project.write("app/build.rs", "fn main() { shader_build::Builder::new().define(\"C\", 3).build(); }");
+    project.append(
+        "app/Cargo.toml",
+        &format!("{SETTINGS}root = \"../shaders\"\ndefines = {{ B = 2, C = 2 }}\n"),
+    );
+    project.write(
+        "app/build.rs",
+        "fn main() { shader_build::Builder::new().define(\"C\", 3).build(); }",
+    );
     project.write("glsl/sum.glsl", "#define SUM (A * 100 + B * 10 + C)");
     project.write("shaders/a.comp", compute("#include <sum.glsl>", "SUM"));
     project.write("app/src/main.rs", print_widths(&["a.comp"]));
@@ -20,7 +26,10 @@ fn the_builder_is_over_the_package_which_is_over_the_workspace() {
 
     assert_eq!(project.replace("Cargo.toml", "A = 1", "A = 2").run(), "[223]");
     assert_eq!(project.replace("shaders/a.comp", "= SUM", "= SUM + 1").run(), "[224]");
-    assert_contains(&project.append("shaders/a.comp", "oops").failure(), &["--> shaders/a.comp:5:"]);
+    assert_contains(
+        &project.append("shaders/a.comp", "oops").failure(),
+        &["--> shaders/a.comp:5:"],
+    );
 }
 
 #[test]
@@ -29,15 +38,20 @@ fn overrides_and_features_reach_the_shaders_that_they_are_for() {
     let settings = "defines = { N = 2, OFF = false }\n\
                     overrides.\"post/**\" = { defines = { N = 4 }, target = \"vulkan1.2\" }\n[features]\nsoft-shadows = []\n";
     project.append("Cargo.toml", &format!("{SETTINGS}{settings}"));
-    let lines =
-        "#ifdef OFF\n#error\n#endif\n#ifdef CARGO_FEATURE_SOFT_SHADOWS\n#define M 10\n#else\n#define M 0\n#endif";
-    project.write("shaders/a.comp", compute(lines, "N + M")).write("shaders/post/b.comp", compute("", "N"));
+    let lines = "#ifdef OFF\n#error\n#endif\n#ifdef CARGO_FEATURE_SOFT_SHADOWS\n#define M 10\n#else\n#define M 0\n#endif";
+    project
+        .write("shaders/a.comp", compute(lines, "N + M"))
+        .write("shaders/post/b.comp", compute("", "N"));
     project.write("src/main.rs", print_widths(&["a.comp", "post/b.comp"]));
     assert_eq!(project.run(), "[2, 4]");
     assert_eq!(project.cargo(&["run", "--features=soft-shadows"]).success().stdout, "[12, 4]");
 
     assert_eq!(project.replace("Cargo.toml", "N = 4", "N = 5").build().compiled(), ["post/b.comp"]);
-    project.replace("src/main.rs", "w[0] == 0x6_0010 && w[2] == 17).unwrap()[3]", "w.len() > 1).unwrap()[1] >> 8 & 15");
+    project.replace(
+        "src/main.rs",
+        "w[0] == 0x6_0010 && w[2] == 17).unwrap()[3]",
+        "w.len() > 1).unwrap()[1] >> 8 & 15",
+    );
     assert_eq!(project.run(), "[0, 5]", "the SPIR-V minor versions");
 }
 
@@ -45,41 +59,79 @@ fn overrides_and_features_reach_the_shaders_that_they_are_for() {
 fn debug_embeds_the_source_and_strip_removes_names() {
     let project = Scratch::new("debug-and-strip");
     project.append("Cargo.toml", SETTINGS);
-    project.write("shaders/a.frag", "#version 450\n// remark\nout vec4 tint;\nvoid main() { tint = vec4(1); }");
+    project.write(
+        "shaders/a.frag",
+        "#version 450\n// remark\nout vec4 tint;\nvoid main() { tint = vec4(1); }",
+    );
     let main = r#"fn main() {
         let bytes: Vec<u8> = shader_macros::include_shader!("a.frag").words.iter().flat_map(|w| w.to_le_bytes()).collect();
         print!("{:?}", ["remark", "tint"].map(|text| String::from_utf8_lossy(&bytes).contains(text)));
     }"#;
     assert_eq!(project.write("src/main.rs", main).run(), "[false, true]");
     assert_eq!(project.append("Cargo.toml", "debug = true").run(), "[true, true]");
-    assert_eq!(project.replace("Cargo.toml", "debug = true", "strip = true").run(), "[false, false]");
+    assert_eq!(
+        project.replace("Cargo.toml", "debug = true", "strip = true").run(),
+        "[false, false]"
+    );
 }
 
 #[test]
 fn every_mistake_in_the_settings_is_shown_at_its_line() {
     let project = Scratch::new("wrong-settings");
     let manifest = project.write("shaders/lit.frag", shader("")).read("Cargo.toml") + SETTINGS;
-    let failure = |settings: &str| project.write("Cargo.toml", format!("{manifest}{settings}")).failure();
-    let at = |line: usize, column: usize| format!("--> Cargo.toml:{}:{column}", manifest.lines().count() + line);
+    let failure =
+        |settings: &str| project.write("Cargo.toml", format!("{manifest}{settings}")).failure();
+    let at = |line: usize, column: usize| {
+        format!("--> Cargo.toml:{}:{column}", manifest.lines().count() + line)
+    };
 
     let shown = failure(
         "include_dirs = []\ntarget = \"vulcan1.2\"\ndebug = \"yes\"\nexclude = \"old\"\ndefines = { \"1A\" = 1, B = \"\\n\" }\n\
          overrides.\"a**\" = { root = \"x\" }\nvariants.lit.frag = { A = [1] }\n",
     );
-    assert_contains(&shown, &["unknown setting `include_dirs`", &at(1, 1), "did you mean `include-dirs`?"]);
-    assert_contains(&shown, &["unknown target `vulcan1.2`", &at(2, 10), "did you mean `vulkan1.2`?"]);
-    assert_contains(&shown, &["wrong value for `debug`: string \"yes\", expected a boolean", &at(3, 9)]);
-    assert_contains(&shown, &["write `[\"old\"]`", "`1A` is not a macro name", "`B` has a line break"]);
-    assert_contains(&shown, &["`a**` is not a glob", "unknown setting `root`", "`variants.\"lit.frag\"`"]);
+    assert_contains(
+        &shown,
+        &["unknown setting `include_dirs`", &at(1, 1), "did you mean `include-dirs`?"],
+    );
+    assert_contains(
+        &shown,
+        &["unknown target `vulcan1.2`", &at(2, 10), "did you mean `vulkan1.2`?"],
+    );
+    assert_contains(
+        &shown,
+        &["wrong value for `debug`: string \"yes\", expected a boolean", &at(3, 9)],
+    );
+    assert_contains(
+        &shown,
+        &["write `[\"old\"]`", "`1A` is not a macro name", "`B` has a line break"],
+    );
+    assert_contains(
+        &shown,
+        &["`a**` is not a glob", "unknown setting `root`", "`variants.\"lit.frag\"`"],
+    );
 
-    let shown =
-        failure("programs.p = [\"lit.vert\"]\nvariants.\"lti.frag\".A = [1, 1]\noverrides.\"x/*\".debug = true");
-    assert_contains(&shown, &["there is no shader `lit.vert`", &at(1, 15), "did you mean `lit.frag`?"]);
-    assert_contains(&shown, &["`A` has the value `1` twice", "`x/*` matches no shader", &at(3, 11)]);
+    let shown = failure(
+        "programs.p = [\"lit.vert\"]\nvariants.\"lti.frag\".A = [1, 1]\noverrides.\"x/*\".debug = true",
+    );
+    assert_contains(
+        &shown,
+        &["there is no shader `lit.vert`", &at(1, 15), "did you mean `lit.frag`?"],
+    );
+    assert_contains(
+        &shown,
+        &["`A` has the value `1` twice", "`x/*` matches no shader", &at(3, 11)],
+    );
 
-    assert_contains(&failure("include-dirs = [\"lib\"]"), &["cannot find the include folder", &at(1, 17)]);
-    let axes: String = (0..11).map(|axis| format!("variants.\"lit.frag\".A{axis} = [false, true]\n")).collect();
-    assert_contains(&failure(&axes), &["too many variants of `lit.frag`: 2048 combinations", &at(1, 10)]);
+    assert_contains(
+        &failure("include-dirs = [\"lib\"]"),
+        &["cannot find the include folder", &at(1, 17)],
+    );
+    let axes: String =
+        (0..11).map(|axis| format!("variants.\"lit.frag\".A{axis} = [false, true]\n")).collect();
+    assert_contains(
+        &failure(&axes),
+        &["too many variants of `lit.frag`: 2048 combinations", &at(1, 10)],
+    );
     let shown = project.replace("Cargo.toml", "metadata.shaders", "metadata.shader").failure();
     assert_contains(&shown, &["did you mean `package.metadata.shaders`?"]);
 }
@@ -89,20 +141,31 @@ fn each_combination_of_variants_is_compiled_once() {
     let project = Scratch::new("variant-counts");
     let settings = "variants.\"a.comp\" = { WIDE = [false, true], QUALITY = [\"LOW\"] }\n";
     project.append("Cargo.toml", &format!("{SETTINGS}{settings}"));
-    let lines =
-        "#ifdef WIDE\n#define W 10\n#else\n#define W 0\n#endif\n#ifdef QUALITY_HIGH\n#include \"q.glsl\"\n#endif";
+    let lines = "#ifdef WIDE\n#define W 10\n#else\n#define W 0\n#endif\n#ifdef QUALITY_HIGH\n#include \"q.glsl\"\n#endif";
     project.write("shaders/a.comp", compute(lines, "W + 1")).write("shaders/q.glsl", "");
-    assert_eq!(project.build().compiled(), ["a.comp [WIDE=false, QUALITY=LOW]", "a.comp [WIDE=true, QUALITY=LOW]"]);
+    assert_eq!(
+        project.build().compiled(),
+        ["a.comp [WIDE=false, QUALITY=LOW]", "a.comp [WIDE=true, QUALITY=LOW]"]
+    );
 
     let high = ["a.comp [WIDE=false, QUALITY=HIGH]", "a.comp [WIDE=true, QUALITY=HIGH]"];
-    assert_eq!(project.replace("Cargo.toml", "\"LOW\"", "\"LOW\", \"HIGH\"").build().compiled(), high);
+    assert_eq!(
+        project.replace("Cargo.toml", "\"LOW\"", "\"LOW\", \"HIGH\"").build().compiled(),
+        high
+    );
     assert_eq!(project.write("shaders/q.glsl", "// only these read it").build().compiled(), high);
 
     let shown = project.write("shaders/q.glsl", "#error no").failure();
-    assert_contains(&shown, &["in the variant of `a.comp` with WIDE=false, QUALITY=HIGH", "1 previous error"]);
+    assert_contains(
+        &shown,
+        &["in the variant of `a.comp` with WIDE=false, QUALITY=HIGH", "1 previous error"],
+    );
 
     project.write("shaders/a.comp", compute("#if QUALITY == HIGH\n#endif", "1"));
-    assert_contains(&project.build().stderr, &["every value of `QUALITY` gives the same", "#ifdef QUALITY_HIGH"]);
+    assert_contains(
+        &project.build().stderr,
+        &["every value of `QUALITY` gives the same", "#ifdef QUALITY_HIGH"],
+    );
 }
 
 #[test]
@@ -117,10 +180,18 @@ fn the_builder_takes_shaders_and_includes_that_build_rs_writes() {
         assert!(out.join("size.glsl").exists());
     }"##;
     project.write("build.rs", script).write("glsl/old/c.comp", "not GLSL");
-    project.write("glsl/a.comp", compute("#include <size.glsl>", "SIZE")).write("glsl/b.comp", compute("", "N"));
+    project
+        .write("glsl/a.comp", compute("#include <size.glsl>", "SIZE"))
+        .write("glsl/b.comp", compute("", "N"));
     project.write("glsl/quad.vert", shader("")).write("glsl/fill.frag", shader(""));
-    project.write("src/main.rs", print_widths(&["a.comp"]) + "shader_macros::include_shader!(mod pass = \"pass\");");
-    assert_eq!(project.build().compiled(), ["a.comp", "b.comp [N=1]", "b.comp [N=2]", "fill.frag", "quad.vert"]);
+    project.write(
+        "src/main.rs",
+        print_widths(&["a.comp"]) + "shader_macros::include_shader!(mod pass = \"pass\");",
+    );
+    assert_eq!(
+        project.build().compiled(),
+        ["a.comp", "b.comp [N=1]", "b.comp [N=2]", "fill.frag", "quad.vert"]
+    );
     assert!(project.build().was_fresh());
     assert_eq!(project.run(), "[7]");
 }

@@ -10,7 +10,11 @@ const F: [f32; 4] = [0.5, 2.0, 8.0, 32.0];
 fn run(name: &str, n: [i32; 4], spec_constants: &[(u32, &[u8])]) -> Buffer {
     let words = Compiler::Ours.compile_file(&fixture(&format!("beyond-reference/{name}.comp")));
     let uniform = [bytemuck::cast_slice(&n), bytemuck::cast_slice(&F), &[0; 256][..]].concat();
-    let buffers = [Buffer::uniform(0, &uniform), Buffer::storage(1, &[0xcd; 20]), Buffer::storage(2, &[0; 8])];
+    let buffers = [
+        Buffer::uniform(0, &uniform),
+        Buffer::storage(1, &[0xcd; 20]),
+        Buffer::storage(2, &[0; 8]),
+    ];
     Vulkan::open().compute(Dispatch { spec_constants, ..Dispatch::of(&words) }, &buffers).remove(1)
 }
 
@@ -44,7 +48,10 @@ fn floats_fold_in_single_precision() {
 #[test]
 #[ignore = "needs spirv-val, a Vulkan driver and the validation layer"]
 fn pasted_tokens_are_rescanned_in_conditions() {
-    assert_eq!(integers("paste-result-rescanned-in-if", [1, 2, 3, 0])[..3], [100 + 2, 9 + 2, 6 * 3]);
+    assert_eq!(
+        integers("paste-result-rescanned-in-if", [1, 2, 3, 0])[..3],
+        [100 + 2, 9 + 2, 6 * 3]
+    );
 }
 
 #[test]
@@ -59,7 +66,10 @@ fn a_macro_that_names_itself_expands_once() {
 fn arrays_of_specialized_length_take_constant_indices() {
     let (name, n) = ("spec-constant-sized-array-constant-index", [1, 2, 3, 0]);
     assert_eq!(integers(name, n)[..3], [41 + 31, 21 + 2, 53]);
-    assert_eq!(run(name, n, &[(0, &3i32.to_ne_bytes())]).values::<i32>()[..3], [41 + 31, 21 + 2, 75]);
+    assert_eq!(
+        run(name, n, &[(0, &3i32.to_ne_bytes())]).values::<i32>()[..3],
+        [41 + 31, 21 + 2, 75]
+    );
 }
 
 #[test]

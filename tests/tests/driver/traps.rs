@@ -23,17 +23,23 @@ fn inputs(n: [i32; 4]) -> Vec<Buffer> {
 #[ignore = "needs glslc, spirv-val, a Vulkan driver and the validation layer"]
 fn traps_compute_what_glslc_computes() {
     let vulkan = Vulkan::open();
-    let inputs = [[0, 0, 0, 0], [1, 0, 1, 0], [0, 1, 2, 1], [1, 1, 0, 2], [2, 2, 1, 1], [2, 1, 2, 0]].map(inputs);
+    let inputs =
+        [[0, 0, 0, 0], [1, 0, 1, 0], [0, 1, 2, 1], [1, 1, 0, 2], [2, 2, 1, 1], [2, 1, 2, 0]]
+            .map(inputs);
     let specialized: [(u32, &[u8]); 2] = [(0, &4i32.to_ne_bytes()), (1, &0u32.to_ne_bytes())];
     let mut different = Vec::new();
     for path in fs::read_dir(fixture("traps")).unwrap().map(|entry| entry.unwrap().path()) {
         let [theirs, ours] = Compiler::BOTH.map(|compiler| {
             let words = compiler.compile_file(&path);
-            let run =
-                |spec_constants| vulkan.compute_each(Dispatch { spec_constants, ..Dispatch::of(&words) }, &inputs);
+            let run = |spec_constants| {
+                vulkan.compute_each(Dispatch { spec_constants, ..Dispatch::of(&words) }, &inputs)
+            };
             [run(&[]).unwrap(), run(&specialized).unwrap()].concat()
         });
-        assert!(theirs.iter().all(|buffers| buffers[1].bytes != UNWRITTEN), "{path:?} wrote nothing");
+        assert!(
+            theirs.iter().all(|buffers| buffers[1].bytes != UNWRITTEN),
+            "{path:?} wrote nothing"
+        );
         if ours != theirs {
             different.push(path);
         }

@@ -15,30 +15,48 @@ fn assert_one_error(scratch: &Scratch, parts: &[&str]) {
 }
 
 fn write_main(scratch: &Scratch, items: &str, body: &str) {
-    scratch.write("src/main.rs", format!("use shader_macros::include_shader;\n{items}\nfn main() {{\n{body}\n}}\n"));
+    scratch.write(
+        "src/main.rs",
+        format!("use shader_macros::include_shader;\n{items}\nfn main() {{\n{body}\n}}\n"),
+    );
 }
 
 #[test]
 fn a_renamed_binding_breaks_the_line_that_used_it() {
     let scratch = project("error-renamed", "programs");
-    write_main(&scratch, "include_shader!(mod lit = \"scene.frag\");", "let _ = lit::BINDINGS.albedo_map.set;");
+    write_main(
+        &scratch,
+        "include_shader!(mod lit = \"scene.frag\");",
+        "let _ = lit::BINDINGS.albedo_map.set;",
+    );
     scratch.build();
     scratch.replace("shaders/scene.frag", "albedoMap", "colorMap");
-    assert_one_error(&scratch, &["no field `albedo_map` on type `Bindings`", "src/main.rs:4:", "color_map"]);
+    assert_one_error(
+        &scratch,
+        &["no field `albedo_map` on type `Bindings`", "src/main.rs:4:", "color_map"],
+    );
 }
 
 #[test]
 fn a_forgotten_field_is_named() {
     let scratch = project("error-field", "programs");
-    write_main(&scratch, "include_shader!(mod scene = \"scene\");", "let _ = scene::Camera { view: [[0.0; 4]; 4] };");
-    assert_one_error(&scratch, &["missing field `eye` in initializer of `Camera`", "src/main.rs:4:"]);
+    write_main(
+        &scratch,
+        "include_shader!(mod scene = \"scene\");",
+        "let _ = scene::Camera { view: [[0.0; 4]; 4] };",
+    );
+    assert_one_error(
+        &scratch,
+        &["missing field `eye` in initializer of `Camera`", "src/main.rs:4:"],
+    );
 }
 
 #[test]
 fn a_wrong_path_suggests_the_nearest() {
     let scratch = project("error-path", "programs");
     write_main(&scratch, "", "let _ = include_shader!(\"post/blru.comp\").words.len();");
-    let message = "no shader \"post/blru.comp\" under the shader root; did you mean \"post/blur.comp\"?";
+    let message =
+        "no shader \"post/blru.comp\" under the shader root; did you mean \"post/blur.comp\"?";
     assert_one_error(&scratch, &[message, "src/main.rs:4:25"]);
     write_main(
         &scratch,
@@ -57,7 +75,10 @@ fn a_missing_build_script_says_what_to_add() {
         "let _: lit::Camera = todo!(\"{:?}\", lit::WORDS);",
     );
     fs::remove_file(scratch.path("build.rs")).unwrap();
-    assert_one_error(&scratch, &["[build-dependencies]", "fn main() { shader_build::build(); }", "src/main.rs:2:27"]);
+    assert_one_error(
+        &scratch,
+        &["[build-dependencies]", "fn main() { shader_build::build(); }", "src/main.rs:2:27"],
+    );
 }
 
 /// Declarations for a vertex shader, a declaration and an expression for a fragment shader, and the error.
@@ -74,7 +95,12 @@ const MISMATCHES: [(&str, &str, &str, &str); 7] = [
         "uv.x",
         "at location 1 the fragment shader reads `vec2 uv`, but the vertex shader writes nothing",
     ),
-    ("out vec2 outUv;", "in vec2 inUv;", "inUv.x", "an input without a `location` is matched by name"),
+    (
+        "out vec2 outUv;",
+        "in vec2 inUv;",
+        "inUv.x",
+        "an input without a `location` is matched by name",
+    ),
     (
         "layout(location = 0) out Data { vec2 a; vec2 b; } data;",
         "layout(location = 0) in Data { vec2 a; vec4 b; } data;",
@@ -103,14 +129,20 @@ const MISMATCHES: [(&str, &str, &str, &str); 7] = [
 
 fn write_stages(scratch: &Scratch, (vertex, fragment, expression, _): (&str, &str, &str, &str)) {
     scratch.write("shaders/a.vert", format!("#version 450\n{vertex}\nvoid main() {{}}\n"));
-    let main = format!("layout(location = 0) out float result;\nvoid main() {{ result = {expression}; }}\n");
+    let main = format!(
+        "layout(location = 0) out float result;\nvoid main() {{ result = {expression}; }}\n"
+    );
     scratch.write("shaders/a.frag", format!("#version 450\n\n{fragment}\n{main}"));
 }
 
 #[test]
 fn a_stage_mismatch_shows_both_files_lines() {
     let scratch = Scratch::new("error-stages");
-    write_main(&scratch, "include_shader!(mod a = \"a\");", "let _ = (a::BINDINGS, a::vert::WORDS);");
+    write_main(
+        &scratch,
+        "include_shader!(mod a = \"a\");",
+        "let _ = (a::BINDINGS, a::vert::WORDS);",
+    );
     for case in MISMATCHES {
         write_stages(&scratch, case);
         let heading = "the stages of the program \"a\" disagree";
@@ -124,20 +156,29 @@ fn files_that_share_a_stem_by_chance_fail_only_as_a_program() {
     write_stages(&scratch, MISMATCHES[0]);
     let items = "include_shader!(mod all = \".\");\ninclude_shader!(mod one = \"a.vert\");";
     write_main(&scratch, items, "let _ = (all::a_frag::WORDS, one::WORDS);");
-    scratch.write("src/main.rs", "#![deny(warnings)]\n".to_owned() + &scratch.read("src/main.rs")).build();
+    scratch
+        .write("src/main.rs", "#![deny(warnings)]\n".to_owned() + &scratch.read("src/main.rs"))
+        .build();
 
     write_main(&scratch, items, "let _ = all::a::frag::WORDS.len();");
     assert_one_error(&scratch, &[MISMATCHES[0].3, "a.vert:2:", "a.frag:3:"]);
 
     write_main(&scratch, items, "");
-    scratch.append("Cargo.toml", "[package.metadata.shaders]\nprograms = { meant = [\"a.vert\", \"a.frag\"] }\n");
+    scratch.append(
+        "Cargo.toml",
+        "[package.metadata.shaders]\nprograms = { meant = [\"a.vert\", \"a.frag\"] }\n",
+    );
     assert_one_error(&scratch, &["the stages of the program \"meant\" disagree"]);
 }
 
 #[test]
 fn what_only_some_variants_have_needs_the_variants_module() {
     let scratch = project("error-variant", "variants");
-    write_main(&scratch, "include_shader!(mod lit = \"lit.vert\");", "let _ = lit::BINDINGS.bones;");
+    write_main(
+        &scratch,
+        "include_shader!(mod lit = \"lit.vert\");",
+        "let _ = lit::BINDINGS.bones;",
+    );
     assert_one_error(&scratch, &["no field `bones`"]);
 
     write_main(&scratch, "include_shader!(mod copying = \"copying\");", "let _ = copying::SETS;");
@@ -156,7 +197,8 @@ fn a_forgotten_or_misplaced_resource_does_not_compile() {
     let resources = "uniform Camera { mat4 view; } camera;\nuniform sampler2D albedo;";
     scratch.write("shaders/a.frag", format!("#version 450\n{resources}\nvoid main() {{}}\n"));
     let with_fields = |fields: &str| {
-        let body = format!("let _ = |camera: shader_macros::ash::Buffer| a::AshSet0 {{ {fields} }};");
+        let body =
+            format!("let _ = |camera: shader_macros::ash::Buffer| a::AshSet0 {{ {fields} }};");
         write_main(&scratch, "include_shader!(mod a = \"a.frag\");", &body);
     };
     with_fields("camera");

@@ -61,7 +61,11 @@ fn an_adapter_adds_items_that_pass_strict_lints() {
     let items = "/// A set.\npub type Bindless = public::bindless::AshSet0<'static>;\n";
     for (folder, items) in [("hostile", ""), ("programs", items), ("variants", "")] {
         let scratch = host(&format!("guest-ash-{folder}"), folder, "2018", items);
-        scratch.replace("Cargo.toml", "shader-macros = {", "shader-macros = { features = [\"ash\"],");
+        scratch.replace(
+            "Cargo.toml",
+            "shader-macros = {",
+            "shader-macros = { features = [\"ash\"],",
+        );
         scratch.cargo(&["clippy", "--lib"]).success();
     }
 }
@@ -70,8 +74,10 @@ fn an_adapter_adds_items_that_pass_strict_lints() {
 fn the_dependency_can_be_renamed() {
     let scratch = Scratch::new("guest-renamed");
     scratch.replace("Cargo.toml", "shader-macros = {", "gpu = { package = \"shader-macros\",");
-    scratch
-        .write("shaders/a.comp", "#version 450\nlayout(binding = 3) buffer B { uint x; };\nvoid main() { x = 1; }\n");
+    scratch.write(
+        "shaders/a.comp",
+        "#version 450\nlayout(binding = 3) buffer B { uint x; };\nvoid main() { x = 1; }\n",
+    );
     let main = "fn main() {
         gpu::include_shader!(mod a = \"a.comp\");
         print!(\"{} {}\", a::BINDINGS.b.binding, gpu::include_shader!(\"a.comp\").bindings.len());

@@ -17,8 +17,12 @@ fn project(name: &str, folder: &str) -> Scratch {
     let mut pending = vec![root.clone()];
     while let Some(path) = pending.pop() {
         match path.strip_prefix(&root).unwrap().to_str().unwrap() {
-            _ if path.is_dir() => pending.extend(fs::read_dir(&path).unwrap().map(|entry| entry.unwrap().path())),
-            "settings.toml" => _ = scratch.append("Cargo.toml", &fs::read_to_string(&path).unwrap()),
+            _ if path.is_dir() => {
+                pending.extend(fs::read_dir(&path).unwrap().map(|entry| entry.unwrap().path()))
+            }
+            "settings.toml" => {
+                _ = scratch.append("Cargo.toml", &fs::read_to_string(&path).unwrap())
+            }
             inner => _ = scratch.write(inner, fs::read(&path).unwrap()),
         }
     }

@@ -73,12 +73,21 @@ impl Type {
         match rng.u32(..if depth == 0 { 6 } else { 10 }) {
             0..2 => Self::Scalar(any),
             2..5 => Self::Vector(any, rng.usize(2..=4)),
-            5 => Self::Matrix(SCALARS[rng.usize(..5).saturating_sub(2)], rng.usize(2..=4), rng.usize(2..=4)),
+            5 => Self::Matrix(
+                SCALARS[rng.usize(..5).saturating_sub(2)],
+                rng.usize(2..=4),
+                rng.usize(2..=4),
+            ),
             6..8 => Self::Array(Box::new(Self::random(rng, depth - 1, structs)), rng.usize(1..=3)),
             _ => {
-                let members: Vec<_> = (0..rng.usize(1..=3)).map(|_| Self::random(rng, depth - 1, structs)).collect();
+                let members: Vec<_> =
+                    (0..rng.usize(1..=3)).map(|_| Self::random(rng, depth - 1, structs)).collect();
                 let name = format!("S{}", structs.lines().count());
-                let body: String = members.iter().enumerate().map(|(at, ty)| ty.declare(&format!("m{at}"))).collect();
+                let body: String = members
+                    .iter()
+                    .enumerate()
+                    .map(|(at, ty)| ty.declare(&format!("m{at}")))
+                    .collect();
                 writeln!(structs, "struct {name} {{ {body}}};").unwrap();
                 Self::Struct(name, members)
             }
@@ -89,7 +98,9 @@ impl Type {
         match self {
             Self::Scalar(scalar) => format!("{} {name}; ", scalar.0),
             Self::Vector(scalar, count) => format!("{}vec{count} {name}; ", scalar.1),
-            Self::Matrix(scalar, columns, rows) => format!("{}mat{columns}x{rows} {name}; ", scalar.1),
+            Self::Matrix(scalar, columns, rows) => {
+                format!("{}mat{columns}x{rows} {name}; ", scalar.1)
+            }
             Self::Array(element, length) => element.declare(&format!("{name}[{length}]")),
             Self::Struct(type_name, _) => format!("{type_name} {name}; "),
         }
@@ -121,20 +132,25 @@ impl Type {
                 let field = |(at, ty): (usize, &Self)| {
                     format!("m{at}: {}.into(), ", ty.fill(rng, &format!("{path}.m{at}"), filling))
                 };
-                return format!("m::{name} {{ {}}}", members.iter().enumerate().map(field).collect::<String>());
+                return format!(
+                    "m::{name} {{ {}}}",
+                    members.iter().enumerate().map(field).collect::<String>()
+                );
             }
             &Self::Vector(scalar, count) => (Self::Scalar(scalar), count),
             &Self::Matrix(scalar, columns, rows) => (Self::Vector(scalar, rows), columns),
             Self::Array(element, length) => ((**element).clone(), *length),
         };
-        let elements: Vec<_> = (0..length).map(|at| element.fill(rng, &format!("{path}[{at}]"), filling)).collect();
+        let elements: Vec<_> =
+            (0..length).map(|at| element.fill(rng, &format!("{path}[{at}]"), filling)).collect();
         format!("[{}]", elements.join(", "))
     }
 }
 
 /// The `layout(...)` of a member. `end` is an offset that the members before it do not reach.
 fn qualifiers(rng: &mut Rng, ty: &Type, end: &mut usize) -> String {
-    let mut qualifiers = vec![if rng.u32(..3) == 0 { "row_major" } else { "column_major" }.to_owned()];
+    let mut qualifiers =
+        vec![if rng.u32(..3) == 0 { "row_major" } else { "column_major" }.to_owned()];
     match rng.u32(..10) {
         0 => {
             let skew = if let Type::Scalar(scalar) = ty { scalar.3 * rng.usize(..4) } else { 0 };
@@ -152,21 +168,33 @@ fn qualifiers(rng: &mut Rng, ty: &Type, end: &mut usize) -> String {
 
 impl Case {
     pub fn random(rng: &mut Rng, storage: Storage, packing: &str) -> Self {
-        let mut attempts = std::iter::repeat_with(|| Self::attempt(rng, storage, packing)).flatten();
+        let mut attempts =
+            std::iter::repeat_with(|| Self::attempt(rng, storage, packing)).flatten();
         attempts.next().unwrap()
     }
 
     fn attempt(rng: &mut Rng, storage: Storage, packing: &str) -> Option<Self> {
         let mut structs = String::new();
-        let members: Vec<_> = (0..rng.usize(1..=6)).map(|_| Type::random(rng, 3, &mut structs)).collect();
-        let tail = (storage == Storage::Buffer && rng.u32(..4) == 0).then(|| Type::random(rng, 2, &mut structs));
-        let (mut body, mut end) = (String::new(), if storage == Storage::PushConstant { 32 } else { 0 });
+        let members: Vec<_> =
+            (0..rng.usize(1..=6)).map(|_| Type::random(rng, 3, &mut structs)).collect();
+        let tail = (storage == Storage::Buffer && rng.u32(..4) == 0)
+            .then(|| Type::random(rng, 2, &mut structs));
+        let (mut body, mut end) =
+            (String::new(), if storage == Storage::PushConstant { 32 } else { 0 });
         for (at, ty) in members.iter().enumerate() {
-            writeln!(body, "    {}{}", qualifiers(rng, ty, &mut end), ty.declare(&format!("m{at}"))).unwrap();
+            writeln!(
+                body,
+                "    {}{}",
+                qualifiers(rng, ty, &mut end),
+                ty.declare(&format!("m{at}"))
+            )
+            .unwrap();
         }
         body.extend(tail.as_ref().map(|element| element.declare("tail[]")));
-        let (block, tail) =
-            (Type::Struct("Block".to_owned(), members), tail.map(|element| Type::Array(element.into(), 3)));
+        let (block, tail) = (
+            Type::Struct("Block".to_owned(), members),
+            tail.map(|element| Type::Array(element.into(), 3)),
+        );
         let [before, after] = [(); 2].map(|()| {
             let mut filling = Filling::default();
             filling.header = block.fill(rng, "block", &mut filling);
@@ -179,8 +207,11 @@ impl Case {
             Storage::PushConstant => format!("layout(push_constant, {packing}) uniform"),
         };
         let main = statements(&after, storage == Storage::Buffer);
-        let source = format!("{HEADER}{structs}{head} Block {{\n{body}}} block;\nvoid main() {{\n{main}}}\n");
-        let fits = before.scalars.len() <= MOST_SCALARS && (storage != Storage::PushConstant || end <= 128);
+        let source = format!(
+            "{HEADER}{structs}{head} Block {{\n{body}}} block;\nvoid main() {{\n{main}}}\n"
+        );
+        let fits = before.scalars.len() <= MOST_SCALARS
+            && (storage != Storage::PushConstant || end <= 128);
         fits.then_some(Self { storage, source, before, after })
     }
 }

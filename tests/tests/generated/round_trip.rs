@@ -11,7 +11,8 @@ use crate::random_blocks::{Case, Filling, Storage};
 
 const SEED: u64 = 0x5eed;
 /// For each of the three layouts.
-const COUNTS: [(Storage, usize); 3] = [(Storage::Buffer, 100), (Storage::Uniform, 10), (Storage::PushConstant, 10)];
+const COUNTS: [(Storage, usize); 3] =
+    [(Storage::Buffer, 100), (Storage::Uniform, 10), (Storage::PushConstant, 10)];
 
 /// `fill` saves each case's module and bytes, and `check` reads back what the GPU left in them.
 const PRELUDE: &str = r#"#![allow(unused)]
@@ -37,13 +38,15 @@ fn results(case: usize) -> [Vec<u8>; 2] {
 fn every_scalar_of_360_random_blocks_survives() {
     let mut rng = fastrand::Rng::with_seed(SEED);
     let mut cases = Vec::new();
-    for (packing, (storage, count)) in
-        ["std140", "std430", "scalar"].into_iter().flat_map(|packing| COUNTS.map(|row| (packing, row)))
+    for (packing, (storage, count)) in ["std140", "std430", "scalar"]
+        .into_iter()
+        .flat_map(|packing| COUNTS.map(|row| (packing, row)))
     {
         cases.extend((0..count).map(|_| Case::random(&mut rng, storage, packing)));
     }
     let names: Vec<String> = (0..cases.len()).map(|number| format!("b{number}.comp")).collect();
-    let sources: Vec<(&str, &str)> = names.iter().zip(&cases).map(|(name, case)| (&**name, &*case.source)).collect();
+    let sources: Vec<(&str, &str)> =
+        names.iter().zip(&cases).map(|(name, case)| (&**name, &*case.source)).collect();
     let references = tools::glslc_many(&sources, &["--target-env=vulkan1.2"]).unwrap();
 
     let scratch = Scratch::new("round-trip");
@@ -57,7 +60,10 @@ fn every_scalar_of_360_random_blocks_survives() {
     for (number, (case, reference)) in cases.iter().zip(&references).enumerate() {
         let read = |ending| fs::read(scratch.path(&format!("{number}.{ending}"))).unwrap();
         for (compiler, words) in [("ours", &tools::words_of(&read("spv"))), ("glslc", reference)] {
-            scratch.write(&format!("{number}.{compiler}"), run(&vulkan, case, compiler, words, &read("in")));
+            scratch.write(
+                &format!("{number}.{compiler}"),
+                run(&vulkan, case, compiler, words, &read("in")),
+            );
         }
     }
     assert_eq!(scratch.cargo(&["run", "--", "check"]).success().stdout, "checked 300\n");
@@ -74,7 +80,8 @@ fn run(vulkan: &Vulkan, case: &Case, compiler: &str, words: &[u32], bytes: &[u8]
         Storage::PushConstant => dispatch.push_constants = bytes,
     }
     let results = vulkan.compute_each(dispatch, &[buffers]);
-    let mut buffers = results.unwrap_or_else(|error| panic!("{compiler}: {error}\n{}", case.source)).remove(0);
+    let mut buffers =
+        results.unwrap_or_else(|error| panic!("{compiler}: {error}\n{}", case.source)).remove(0);
     assert_eq!(buffers[0].values::<u32>(), expected, "{compiler}:\n{}", case.source);
     buffers.pop().unwrap().bytes
 }
@@ -84,11 +91,19 @@ fn program(cases: &[Case], references: &[Vec<u32>]) -> String {
     for (number, (case, reference)) in cases.iter().zip(references).enumerate() {
         let import = format!("use shaders::b{number}_comp as m;");
         let (offsets, bytes) = (offset_assertions(reference), bytes_of(&case.before));
-        writeln!(out, "fn fill{number}() {{ {import}\n{offsets}save({number}, m::SHADER, {bytes}); }}").unwrap();
+        writeln!(
+            out,
+            "fn fill{number}() {{ {import}\n{offsets}save({number}, m::SHADER, {bytes}); }}"
+        )
+        .unwrap();
         write!(fills, "fill{number}, ").unwrap();
         if case.storage == Storage::Buffer {
             let check = comparison(&case.after);
-            writeln!(out, "fn check{number}() {{ {import} for bytes in results({number}) {{ {check} }} }}").unwrap();
+            writeln!(
+                out,
+                "fn check{number}() {{ {import} for bytes in results({number}) {{ {check} }} }}"
+            )
+            .unwrap();
             write!(checks, "check{number}, ").unwrap();
         }
     }
@@ -110,7 +125,9 @@ fn bytes_of(Filling { header, tail, .. }: &Filling) -> String {
 fn comparison(Filling { header, tail, .. }: &Filling) -> String {
     match tail {
         Some(tail) => {
-            format!("let (header, tail) = m::Block::read(&bytes); assert!(header == {header} && tail.eq({tail}));")
+            format!(
+                "let (header, tail) = m::Block::read(&bytes); assert!(header == {header} && tail.eq({tail}));"
+            )
         }
         None => format!("assert!(bytemuck::pod_read_unaligned::<m::Block>(&bytes) == {header});"),
     }
@@ -121,7 +138,14 @@ fn offset_assertions(reference: &[u32]) -> String {
     let text = tools::disassemble(reference);
     let mut out = String::new();
     for line in text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>()) {
-        let ["OpMemberDecorate", id, member @ ("1" | "2" | "3" | "4" | "5" | "6"), "Offset", offset] = line[..] else {
+        let [
+            "OpMemberDecorate",
+            id,
+            member @ ("1" | "2" | "3" | "4" | "5" | "6"),
+            "Offset",
+            offset,
+        ] = line[..]
+        else {
             continue;
         };
         let name = id.trim_start_matches('%');

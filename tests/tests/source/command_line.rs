@@ -10,7 +10,9 @@ use shader_tests::tools::words_of;
 
 static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
     let manifest = repository().join("shader-build/Cargo.toml");
-    Scratch::empty().cargo(&["build", "--bins", "--manifest-path", manifest.to_str().unwrap()]).success();
+    Scratch::empty()
+        .cargo(&["build", "--bins", "--manifest-path", manifest.to_str().unwrap()])
+        .success();
     target_dir().join("debug").join(format!("shader-build{}", std::env::consts::EXE_SUFFIX))
 });
 
@@ -24,7 +26,10 @@ struct Project(Scratch);
 impl Project {
     fn new() -> Self {
         let scratch = Scratch::empty();
-        scratch.write("src/lit.frag", LIT).write("lib/my lib.glsl", LIBRARY).write("empty.vert", EMPTY);
+        scratch
+            .write("src/lit.frag", LIT)
+            .write("lib/my lib.glsl", LIBRARY)
+            .write("empty.vert", EMPTY);
         Self(scratch)
     }
 
@@ -77,7 +82,8 @@ fn words_come_as_numbers_or_c() {
     let project = Project::new();
     project.run("empty.vert");
     let numbers = project.run("empty.vert -mfmt=num -o -");
-    let parsed: Vec<_> = numbers.split(',').map(|n| u32::from_str_radix(&n.trim()[2..], 16).unwrap()).collect();
+    let parsed: Vec<_> =
+        numbers.split(',').map(|n| u32::from_str_radix(&n.trim()[2..], 16).unwrap()).collect();
     assert_eq!(parsed, project.words("a.spv"));
     assert_eq!(project.run("empty.vert -mfmt=c -o -"), format!("{{{}}}\n", numbers.trim_end()));
 }
@@ -85,28 +91,39 @@ fn words_come_as_numbers_or_c() {
 #[test]
 fn flags_reach_the_compiler() {
     let project = Project::new();
-    project
-        .0
-        .write("loose.frag", "#version 450\nuniform sampler2D t;\nout vec4 c;\nvoid main() { c = texture(t, c.xy); }");
+    project.0.write(
+        "loose.frag",
+        "#version 450\nuniform sampler2D t;\nout vec4 c;\nvoid main() { c = texture(t, c.xy); }",
+    );
     let assembly = |flags: &str| project.run(&format!("-S -o - {flags}"));
     assert_contains(&assembly("src/lit.frag"), &["Version: 1.0", "OpName"]);
     assert_contains(&assembly("src/lit.frag --target-env=vulkan1.2"), &["Version: 1.5"]);
-    assert_contains(&assembly("src/lit.frag --target-env=vulkan1.1 --target-spv=spv1.4"), &["Version: 1.4"]);
+    assert_contains(
+        &assembly("src/lit.frag --target-env=vulkan1.1 --target-spv=spv1.4"),
+        &["Version: 1.4"],
+    );
     assert_contains(&assembly("src/lit.frag -g"), &["OpLine", "texture(albedo"]);
-    assert_contains(&assembly("src/lit.frag -ftexture-binding-base 10 -fubo-binding-base 20"), &["Binding 13"]);
+    assert_contains(
+        &assembly("src/lit.frag -ftexture-binding-base 10 -fubo-binding-base 20"),
+        &["Binding 13"],
+    );
     assert_contains(
         &assembly("src/lit.frag -ftexture-binding-base frag 5 -ftexture-binding-base vert 7"),
         &["Binding 8"],
     );
     assert!(!assembly("src/lit.frag -O").contains("OpName"));
     assert_contains(&project.fail("loose.frag"), &["loose.frag:2:", "loose.frag:3:"]);
-    assert_contains(&assembly("loose.frag -fauto-bind-uniforms -fauto-map-locations"), &["Binding 0", "Location 0"]);
+    assert_contains(
+        &assembly("loose.frag -fauto-bind-uniforms -fauto-map-locations"),
+        &["Binding 0", "Location 0"],
+    );
 }
 
 #[test]
 fn standard_input_is_preprocessed_with_defines() {
     let project = Project::new();
-    let utf16: Vec<u8> = "\u{feff}A+B __VERSION__".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        "\u{feff}A+B __VERSION__".encode_utf16().flat_map(u16::to_le_bytes).collect();
     project.0.write("input", utf16);
     let mut command = project.command("-E -DA=2 -D B -std=310es -");
     command.stdin(fs::File::open(project.0.path("input")).unwrap());
@@ -117,7 +134,10 @@ fn standard_input_is_preprocessed_with_defines() {
 fn make_rules_list_the_includes() {
     let project = Project::new();
     let rule = |target: &str| format!("{target}: src/lit.frag lib/my\\ lib.glsl\n");
-    assert_eq!(project.run("-M src/lit.frag empty.vert"), rule("lit.frag.spv") + "empty.vert.spv: empty.vert\n");
+    assert_eq!(
+        project.run("-M src/lit.frag empty.vert"),
+        rule("lit.frag.spv") + "empty.vert.spv: empty.vert\n"
+    );
     project.run("-MD src/lit.frag -o out.spv");
     assert_eq!(project.0.read("out.spv.d"), rule("out.spv"));
     project.run("-c -MD -MF deps -MT $(OUT) src/lit.frag");
@@ -148,7 +168,10 @@ fn warnings_are_shown_hidden_or_denied() {
     project.0.write("w.vert", EMPTY.replace("void", "#extension GL_NV_x : enable\nvoid"));
     assert_contains(&project.fail("w.vert -Werror"), &["w.vert:2:12", "-Werror"]);
     assert!(!project.0.path("a.spv").exists());
-    assert_contains(&Run::of(&mut project.command("w.vert")).success().stderr, &["warning: ", "w.vert:2:12"]);
+    assert_contains(
+        &Run::of(&mut project.command("w.vert")).success().stderr,
+        &["warning: ", "w.vert:2:12"],
+    );
     assert_eq!(Run::of(&mut project.command("w.vert -w")).success().stderr, "");
 }
 
@@ -193,7 +216,12 @@ fn assembly_turns_back_into_the_same_instructions() {
     project.run("a.comp --target-env=vulkan1.3");
     project.run("a.comp --target-env=vulkan1.3 -S");
     let mut assemble = Command::new("spirv-as");
-    assemble.current_dir(project.0.path(".")).args(["--preserve-numeric-ids", "a.comp.spvasm", "-o", "back.spv"]);
+    assemble.current_dir(project.0.path(".")).args([
+        "--preserve-numeric-ids",
+        "a.comp.spvasm",
+        "-o",
+        "back.spv",
+    ]);
     Run::of(&mut assemble).success();
     assert_eq!(project.words("back.spv")[5..], project.words("a.spv")[5..]);
 }

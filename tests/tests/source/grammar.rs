@@ -11,7 +11,10 @@ fn the_parser_is_generated_from_the_grammar() {
         fs::write(folder.join("parser.rs"), &expected).unwrap();
     }
     let committed = fs::read_to_string(folder.join("parser.rs")).unwrap();
-    assert!(committed.lines().eq(expected.lines()), "parser.rs is stale: run this test with UPDATE_EXPECTED=1");
+    assert!(
+        committed.lines().eq(expected.lines()),
+        "parser.rs is stale: run this test with UPDATE_EXPECTED=1"
+    );
 }
 
 fn generate(grammar: &str) -> String {

@@ -6,7 +6,9 @@ use crate::{Files, compile};
 fn errors(text: &str, files: Files<'_>) -> Vec<String> {
     let errors = || match compile(&format!("#version 450\n{text}"), files) {
         Ok(_) => Vec::new(),
-        Err(error) => error.diagnostics().iter().map(|diagnostic| diagnostic.message().to_owned()).collect(),
+        Err(error) => {
+            error.diagnostics().iter().map(|diagnostic| diagnostic.message().to_owned()).collect()
+        }
     };
     let thread = std::thread::Builder::new().stack_size(1 << 20);
     std::thread::scope(|scope| thread.spawn_scoped(scope, errors).unwrap().join().unwrap())
@@ -43,7 +45,8 @@ const NESTS: [(&str, &str, &str, &str, &str); 14] = [
 /// `mistake` goes before the middle.
 fn nested(depth: usize, mistake: &str) -> impl Iterator<Item = String> {
     NESTS.into_iter().map(move |(start, before, middle, after, end)| {
-        let body = [start, &before.repeat(depth), mistake, middle, &after.repeat(depth), end].concat();
+        let body =
+            [start, &before.repeat(depth), mistake, middle, &after.repeat(depth), end].concat();
         format!("#extension GL_EXT_control_flow_attributes : require\n{}", shader(&body))
     })
 }
@@ -60,7 +63,11 @@ fn deeper_nesting_is_refused() {
     for text in [1010, 20_000].into_iter().flat_map(|depth| nested(depth, "")) {
         hits(&text, &[], "nested deeper than the limit of 1000");
     }
-    hits(&shader(&format!("x = {}x{};", "(".repeat(200), ".x.x.x.x.x.x)".repeat(200))), &[], "limit of 1000");
+    hits(
+        &shader(&format!("x = {}x{};", "(".repeat(200), ".x.x.x.x.x.x)".repeat(200))),
+        &[],
+        "limit of 1000",
+    );
     hits(&format!("float c{};", "[1]".repeat(2000)), &[], "limit of 1000");
 }
 
@@ -71,7 +78,10 @@ fn long_is_not_deep() {
         format!("{} x++;", "if (b) for (; b;) x++; else ".repeat(1000)),
         format!("x++{};", ", x = b ? x : x".repeat(2000)),
         "if (b) x++; do x++; while (b); while (b) { x++; } ".repeat(2000),
-        format!("switch (i) {{ {} }}", (0..2000).map(|n| format!("case {n}: if (b) break; ")).collect::<String>()),
+        format!(
+            "switch (i) {{ {} }}",
+            (0..2000).map(|n| format!("case {n}: if (b) break; ")).collect::<String>()
+        ),
     ] {
         assert_eq!(errors(&shader(&body), &[]), [""; 0], "{:.200}", body);
     }
@@ -87,7 +97,10 @@ fn a_mistake_deep_inside_does_not_multiply_backtracking() {
 #[test]
 fn macros_are_bounded() {
     let calls = |depth: usize| {
-        format!("#define F(a) a\n{}", shader(&format!("{}x++;{}", "F(".repeat(depth), ")".repeat(depth))))
+        format!(
+            "#define F(a) a\n{}",
+            shader(&format!("{}x++;{}", "F(".repeat(depth), ")".repeat(depth)))
+        )
     };
     assert_eq!(errors(&calls(200), &[]), [""; 0]);
     hits(&calls(201), &[], "limit of 200");
@@ -107,21 +120,37 @@ fn macros_are_bounded() {
 fn includes_are_bounded() {
     hits("#include <self>", &[("self", "#include <self>")], "limit of 100;");
     let deep_call = format!("#define F(a) a\n{}{}", "F(".repeat(200), ")".repeat(200));
-    let chain: Vec<_> = (1..100).map(|n| (n.to_string(), format!("#include <{}>", n + 1))).collect();
-    let files: Vec<_> = chain.iter().map(|file| (&*file.0, &*file.1)).chain([("100", &*deep_call)]).collect();
+    let chain: Vec<_> =
+        (1..100).map(|n| (n.to_string(), format!("#include <{}>", n + 1))).collect();
+    let files: Vec<_> =
+        chain.iter().map(|file| (&*file.0, &*file.1)).chain([("100", &*deep_call)]).collect();
     hits("#include <1>\n#error reached", &files, "reached");
-    let doubling: Vec<_> = (0..40).map(|n| (n.to_string(), format!("#include <{}>\n", n + 1).repeat(2))).collect();
-    let files: Vec<_> = doubling.iter().map(|file| (&*file.0, &*file.1)).chain([("40", "")]).collect();
+    let doubling: Vec<_> =
+        (0..40).map(|n| (n.to_string(), format!("#include <{}>\n", n + 1).repeat(2))).collect();
+    let files: Vec<_> =
+        doubling.iter().map(|file| (&*file.0, &*file.1)).chain([("40", "")]).collect();
     hits("#include <0>", &files, "limit of 65536 includes");
-    hits(&"#include <big>\n".repeat(100), &[("big", &";".repeat(100_000))], "limit of 2000000 tokens");
+    hits(
+        &"#include <big>\n".repeat(100),
+        &[("big", &";".repeat(100_000))],
+        "limit of 2000000 tokens",
+    );
 }
 
 #[test]
 fn sizes_are_bounded() {
     hits(&" ".repeat(17 << 20), &[], "limit of 16 MiB");
     hits(&"x".repeat(1025), &[], "limit of 1024");
-    hits(&format!("#define S {:?}\n{}", "s".repeat(30_000), "S ".repeat(3000)), &[], "limit of 64 MiB");
-    hits(&format!("#line 1 {:?}\n{}", "s".repeat(30_000), "__FILE__ ".repeat(3000)), &[], "limit of 4000000");
+    hits(
+        &format!("#define S {:?}\n{}", "s".repeat(30_000), "S ".repeat(3000)),
+        &[],
+        "limit of 64 MiB",
+    );
+    hits(
+        &format!("#line 1 {:?}\n{}", "s".repeat(30_000), "__FILE__ ".repeat(3000)),
+        &[],
+        "limit of 4000000",
+    );
     let many = errors(&"$".repeat(5000), &[]);
     assert_eq!((many.len(), &*many[100]), (101, "a.frag has more errors than the 100 shown"));
 }

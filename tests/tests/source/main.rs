@@ -15,8 +15,15 @@ use shader_build::{Compiled, Diagnostic, Error, Include, IncludeRequest, Options
 type Files<'a> = &'a [(&'a str, &'a str)];
 
 fn resolver(files: Files<'_>) -> impl FnMut(&IncludeRequest<'_>) -> Result<Include, String> {
-    let files: Vec<_> = files.iter().map(|&(name, text)| (name, Include::new(name, text))).collect();
-    move |request| files.iter().find(|file| file.0 == request.path).map(|file| file.1.clone()).ok_or("not found".into())
+    let files: Vec<_> =
+        files.iter().map(|&(name, text)| (name, Include::new(name, text))).collect();
+    move |request| {
+        files
+            .iter()
+            .find(|file| file.0 == request.path)
+            .map(|file| file.1.clone())
+            .ok_or("not found".into())
+    }
 }
 
 /// Compiles `source` as `a.frag`, which may include `files`.

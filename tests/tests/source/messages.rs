@@ -4,7 +4,10 @@ use crate::compile;
 
 const LIBRARY: [(&str, &str); 2] = [
     ("outer.glsl", "\n#include \"inner.glsl\""),
-    ("inner.glsl", "#define HALF(x) (x / )\n#define QUARTER(x) HALF(HALF(x))\nfloat a = QUARTER(1.0);"),
+    (
+        "inner.glsl",
+        "#define HALF(x) (x / )\n#define QUARTER(x) HALF(HALF(x))\nfloat a = QUARTER(1.0);",
+    ),
 ];
 
 #[test]
@@ -34,13 +37,19 @@ note: in the expansion of the macro `QUARTER`
 
 #[test]
 fn an_error_in_a_shared_include_is_the_same_error_for_every_shader() {
-    let [near, far] =
-        ["inner", "outer"].map(|file| compile(&format!("#version 450\n#include <{file}.glsl>"), &LIBRARY));
+    let [near, far] = ["inner", "outer"]
+        .map(|file| compile(&format!("#version 450\n#include <{file}.glsl>"), &LIBRARY));
     assert_eq!(near.unwrap_err().diagnostics(), far.unwrap_err().diagnostics());
 }
 
 #[test]
 fn a_renumbered_line_is_shown_under_both_names() {
-    let error = compile("#version 450\n#line 70 \"template.in\"\n\nint a = ;", &[]).unwrap_err().to_string();
-    assert!(error.contains("--> a.frag:4:9") && error.contains("`#line` calls this place template.in:71"), "{error}");
+    let error = compile("#version 450\n#line 70 \"template.in\"\n\nint a = ;", &[])
+        .unwrap_err()
+        .to_string();
+    assert!(
+        error.contains("--> a.frag:4:9")
+            && error.contains("`#line` calls this place template.in:71"),
+        "{error}"
+    );
 }

@@ -35,13 +35,19 @@ fn unused_resources_stay_unless_they_cost_a_capability() {
         [true, true, false, false]
     );
     let reflection = compile("a.comp", VIEWS, &Options::new()).unwrap().reflection;
-    assert_eq!(Vec::from_iter(reflection.resources.iter().map(|it| it.used)), [true, false, false, false]);
+    assert_eq!(
+        Vec::from_iter(reflection.resources.iter().map(|it| it.used)),
+        [true, false, false, false]
+    );
 }
 
 #[test]
 fn stripping_drops_names_and_unused_resources() {
     let text = listing("a.comp", VIEWS, &Options::new().strip(true));
-    assert_eq!((text.contains("OpName"), text.matches("Binding").count(), text.contains("16Bit")), (false, 1, false));
+    assert_eq!(
+        (text.contains("OpName"), text.matches("Binding").count(), text.contains("16Bit")),
+        (false, 1, false)
+    );
 }
 
 #[test]
@@ -54,8 +60,7 @@ fn an_id_that_a_workgroup_size_shares_is_listed_once() {
     );
 }
 
-const INCLUDING: &str =
-    "#include \"lib.glsl\"\nlayout(location = 0) out float o;\nvoid main() {\no = half_of(gl_FragCoord.x); }";
+const INCLUDING: &str = "#include \"lib.glsl\"\nlayout(location = 0) out float o;\nvoid main() {\no = half_of(gl_FragCoord.x); }";
 
 #[test]
 fn debug_information_has_every_file_and_its_lines() {
@@ -93,7 +98,9 @@ const SAMPLING: &str = "
 #[test]
 fn wgpu_gets_separate_samplers() {
     let resources = compile("a.frag", SAMPLING, &wgpu()).unwrap().reflection.resources;
-    let found = Vec::from_iter(resources.iter().take(4).map(|it| (&*it.name, it.binding, it.kind, it.comparison)));
+    let found = Vec::from_iter(
+        resources.iter().take(4).map(|it| (&*it.name, it.binding, it.kind, it.comparison)),
+    );
     let expected = [
         ("albedo", 0, SampledImage, false),
         ("albedo_sampler", 3, Sampler, false),
@@ -107,7 +114,9 @@ fn wgpu_gets_separate_samplers() {
 fn wgpu_gets_only_what_it_reads() {
     let text = listing("a.frag", SAMPLING, &wgpu());
     assert!(
-        ["OpSpecConstantOp", "RowMajor", "MatrixStride", "0x1.000000p+128"].iter().all(|word| !text.contains(word)),
+        ["OpSpecConstantOp", "RowMajor", "MatrixStride", "0x1.000000p+128"]
+            .iter()
+            .all(|word| !text.contains(word)),
         "{text}"
     );
     assert_eq!(text.matches(" Location ").count(), 5);
@@ -130,8 +139,16 @@ fn what_wgpu_lacks_is_refused_at_its_line() {
             "layout(input_attachment_index = 0) uniform subpassInput s;\nvoid main() { subpassLoad(s); }",
             "input attachments",
         ),
-        ("a.frag", "uniform sampler2DShadow s;\nvoid main() { textureLod(s, vec3(0), 1.0); }", "a level other than 0"),
-        ("a.frag", "uniform usampler2D s;\nvoid main() { texture(s, vec2(0)); }", "an integer texture"),
+        (
+            "a.frag",
+            "uniform sampler2DShadow s;\nvoid main() { textureLod(s, vec3(0), 1.0); }",
+            "a level other than 0",
+        ),
+        (
+            "a.frag",
+            "uniform usampler2D s;\nvoid main() { texture(s, vec2(0)); }",
+            "an integer texture",
+        ),
         (
             "a.frag",
             "uniform sampler2D s;\nvoid main() { textureGatherOffset(s, vec2(0), ivec2(gl_FragCoord)); }",
@@ -150,7 +167,11 @@ fn what_wgpu_lacks_is_refused_at_its_line() {
         ),
         ("a.comp", "\nlayout(local_size_x_id = 0) in; void main() {}", "workgroup size"),
         ("a.vert", "\nvoid main() {}", "does not write `gl_Position`"),
-        ("a.geom", "layout(points) in; layout(points, max_vertices = 1) out;\nvoid main() {}", "geometry shaders"),
+        (
+            "a.geom",
+            "layout(points) in; layout(points, max_vertices = 1) out;\nvoid main() {}",
+            "geometry shaders",
+        ),
     ];
     for (name, text, reason) in cases {
         let error = compile(name, text, &wgpu()).expect_err(reason);

@@ -8,7 +8,11 @@ use crate::{Files, compile, refused, resolver, summary};
 #[track_caller]
 fn tokens(source: &str, options: &Options, files: Files<'_>) -> String {
     let text = expand("a.frag", source, options, resolver(files)).unwrap().text;
-    text.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+    text.lines()
+        .filter(|line| !line.starts_with('#'))
+        .flat_map(str::split_whitespace)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// `text` starts on line 2 of a shader.
@@ -37,8 +41,12 @@ fn a_macro_does_not_expand_inside_itself() {
 
 #[test]
 fn pasting_takes_its_operands_as_written() {
-    let glue = "#define GLUE(a, b) a##b\n#define JOIN(a, b) GLUE(a, b)\n#define N 2\n#define vN 7\n";
-    expands(&format!("{glue}GLUE(v, N) JOIN(v, N) GLUE(<<, =) GLUE(1, .5) JOIN(image, 2D)"), "7 v2 <<= 1.5 image2D");
+    let glue =
+        "#define GLUE(a, b) a##b\n#define JOIN(a, b) GLUE(a, b)\n#define N 2\n#define vN 7\n";
+    expands(
+        &format!("{glue}GLUE(v, N) JOIN(v, N) GLUE(<<, =) GLUE(1, .5) JOIN(image, 2D)"),
+        "7 v2 <<= 1.5 image2D",
+    );
     expands(&format!("{glue}GLUE(, N) GLUE(x, ) [GLUE(,)] GLUE(a b, c d)"), "2 x [] a bc d");
     expands("#define T(a, b, c) x a##b##c\nT(1,,3) T(,,3) T(,,)", "x 13 x 3 x");
     expands("#define N 2\n#define S(x) #x\nS( N  + \"q\" )", r#""N + \"q\"""#);
@@ -54,21 +62,33 @@ fn neighbours_stay_separate_tokens() {
 fn conditionals_take_the_first_true_branch() {
     expands("#if 0\na\n#elif 1\nb\n#elif 1/0\nc\n#else\nd\n#endif", "b");
     expands("#if 0\n#if (\n#else\na\n#endif\n#nonsense 'é\n#else\nb\n#endif", "b");
-    expands("#define A\n#if defined A && !defined(B) && B == 0\na\n#endif\n#ifndef A\nb\n#endif", "a");
+    expands(
+        "#define A\n#if defined A && !defined(B) && B == 0\na\n#endif\n#ifndef A\nb\n#endif",
+        "a",
+    );
     expands("#if 1 || 1/0\na\n#endif\n#if 0 && 1%0\nb\n#endif", "a");
-    for truth in
-        ["2+3*4 == 14", "10-3-2 == 5", "-7/2 == -3", "1<<4|1 == 17", "010+0x10 == 24", "~0 < 0", "(6&3^1) == 3"]
-    {
+    for truth in [
+        "2+3*4 == 14",
+        "10-3-2 == 5",
+        "-7/2 == -3",
+        "1<<4|1 == 17",
+        "010+0x10 == 24",
+        "~0 < 0",
+        "(6&3^1) == 3",
+    ] {
         expands(&format!("#if {truth}\nyes\n#endif"), "yes");
     }
 }
 
 #[test]
 fn predefined_macros_follow_version_stage_and_line() {
-    let names =
-        "VULKAN __VERSION__ GL_ES GL_core_profile GL_FRAGMENT_SHADER GL_VERTEX_SHADER GL_ARB_gpu_shader5 GL_NV_x";
+    let names = "VULKAN __VERSION__ GL_ES GL_core_profile GL_FRAGMENT_SHADER GL_VERTEX_SHADER GL_ARB_gpu_shader5 GL_NV_x";
     expands(names, "100 450 GL_ES 1 1 GL_VERTEX_SHADER 1 GL_NV_x");
-    let es = tokens("#version 310 es\nGL_ES GL_ARB_gpu_shader5 GL_EXT_gpu_shader5", &Options::new(), &[]);
+    let es = tokens(
+        "#version 310 es\nGL_ES GL_ARB_gpu_shader5 GL_EXT_gpu_shader5",
+        &Options::new(),
+        &[],
+    );
     assert_eq!(es, "1 GL_ARB_gpu_shader5 1");
     expands(
         "#define L __LINE__\nL __FILE__\n#line 20 7\nL __FILE__\n#line 5 \"b\"\n\nL __FILE__",
@@ -85,7 +105,11 @@ fn options_define_macros_one_line_each() {
 
 #[test]
 fn includes_nest_and_repeat_unless_once() {
-    let files = [("once", "#pragma once\no"), ("dir/twice", "t\n#include <once>"), ("m", "#define M __FILE__")];
+    let files = [
+        ("once", "#pragma once\no"),
+        ("dir/twice", "t\n#include <once>"),
+        ("m", "#define M __FILE__"),
+    ];
     let source = "#version 450\n#include \"dir\\twice\"\n#define P \"dir/twice\"\n#include P\n#include <m> // c\nM";
     assert_eq!(tokens(source, &Options::new(), &files), "t o t \"a.frag\"");
     assert_eq!(
@@ -99,7 +123,13 @@ fn shaders_with_different_names_share_one_include() {
     let mut shared = resolver(&[("lib", "#if N > 1\nmany(N)\n#else\none\n#endif")]);
     for (head, expected) in [("#define N 1", "one"), ("other names\n#define N 3", "many(3)")] {
         let source = format!("#version 450\n{head}\n#include <lib>");
-        assert!(expand("a.frag", &source, &Options::new(), &mut shared).unwrap().text.trim_end().ends_with(expected));
+        assert!(
+            expand("a.frag", &source, &Options::new(), &mut shared)
+                .unwrap()
+                .text
+                .trim_end()
+                .ends_with(expected)
+        );
     }
 }
 
@@ -118,10 +148,18 @@ fn the_listing_compiles_to_the_same_module() {
 fn the_stage_comes_from_options_then_pragma_then_name() {
     let source = "#version 450\n#pragma shader_stage(vertex)\nvoid main() {}";
     assert_eq!(compile(source, &[]).unwrap().reflection.stage, Stage::Vertex);
-    let forced = shader_build::compile("a.frag", source, &Options::new().stage(Stage::Compute), resolver(&[]));
+    let forced = shader_build::compile(
+        "a.frag",
+        source,
+        &Options::new().stage(Stage::Compute),
+        resolver(&[]),
+    );
     assert_eq!(forced.unwrap().reflection.stage, Stage::Compute);
     let unknown = shader_build::compile("a.glsl", "#version 450", &Options::new(), resolver(&[]));
-    assert_eq!(summary(unknown.unwrap_err().diagnostics()), ["1:1 the shader's stage is not known"]);
+    assert_eq!(
+        summary(unknown.unwrap_err().diagnostics()),
+        ["1:1 the shader's stage is not known"]
+    );
 }
 
 #[test]
@@ -133,7 +171,10 @@ fn only_vulkans_versions_are_taken() {
         ("#version 450 compatibility", "1:14 Vulkan has no compatibility profile"),
         ("#version", "1:9 expected a version number such as 450, found the end of the line"),
         ("int a;\n#version 450", "2:2 only comments may come before `#version`"),
-        ("#version 310 es\n#if A\n#endif", "2:5 the macro `A` is not defined, and GLSL ES does not take that for 0"),
+        (
+            "#version 310 es\n#if A\n#endif",
+            "2:5 the macro `A` is not defined, and GLSL ES does not take that for 0",
+        ),
     ] {
         assert_eq!(summary(compile(source, &[]).unwrap_err().diagnostics()), [expected]);
     }
@@ -142,8 +183,11 @@ fn only_vulkans_versions_are_taken() {
 #[test]
 fn a_continued_comment_never_hides_code_that_an_old_version_would_run() {
     expands("a // b \\\nc\nd", "a d");
-    let old = |text: &str| expand("a.frag", &format!("#version 330\n{text}"), &Options::new(), resolver(&[]));
-    let expected = ["2:3 this comment ends with `\\`, which hides the next line only from `#version 420` on"];
+    let old = |text: &str| {
+        expand("a.frag", &format!("#version 330\n{text}"), &Options::new(), resolver(&[]))
+    };
+    let expected =
+        ["2:3 this comment ends with `\\`, which hides the next line only from `#version 420` on"];
     assert_eq!(summary(old("a // b \\\nc").unwrap_err().diagnostics()), expected);
     assert!(old("// /\\\n  // \\\n\na").is_ok());
     assert!(old("#extension GL_ARB_shading_language_420pack : enable\n// b \\\nc").is_ok());
@@ -152,8 +196,16 @@ fn a_continued_comment_never_hides_code_that_an_old_version_would_run() {
 #[test]
 fn an_unknown_extension_is_an_error_only_if_required() {
     refused("#extension GL_NV_x : require", &["2:12 the extension `GL_NV_x` is not supported"]);
-    let enabled = expand("a.frag", "#version 450\n#extension GL_NV_x : enable", &Options::new(), resolver(&[]));
-    assert_eq!(summary(&enabled.unwrap().warnings), ["2:12 the extension `GL_NV_x` is not supported"]);
+    let enabled = expand(
+        "a.frag",
+        "#version 450\n#extension GL_NV_x : enable",
+        &Options::new(),
+        resolver(&[]),
+    );
+    assert_eq!(
+        summary(&enabled.unwrap().warnings),
+        ["2:12 the extension `GL_NV_x` is not supported"]
+    );
 }
 
 #[test]
@@ -173,7 +225,10 @@ fn mistakes_in_directives_are_each_reported_once() {
     );
     refused("#if 1/0\n#endif", &["2:6 division by zero"]);
     refused("#define A 1\n#define A 2", &["3:9 the macro `A` is already defined differently"]);
-    refused("#define GL_A", &["2:9 `GL_A` cannot be defined or undefined: names that start with `GL_` are reserved"]);
+    refused(
+        "#define GL_A",
+        &["2:9 `GL_A` cannot be defined or undefined: names that start with `GL_` are reserved"],
+    );
     refused(
         "#define F(a, a)\n#define G(a\n#define H a##",
         &[
@@ -184,7 +239,10 @@ fn mistakes_in_directives_are_each_reported_once() {
     );
     refused(
         "#define F(a) a\nF(1, 2) F(",
-        &["3:1 the macro `F` takes 1 argument, not 2", "3:9 the arguments of the macro `F` have no closing `)`"],
+        &[
+            "3:1 the macro `F` takes 1 argument, not 2",
+            "3:9 the arguments of the macro `F` have no closing `)`",
+        ],
     );
     refused("#define P a ## +\nP", &["3:1 `##` cannot make one token of `a` and `+`"]);
     refused("#include \"gone\"\n#error", &["2:10 cannot include \"gone\": not found"]);

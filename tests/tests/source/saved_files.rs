@@ -2,8 +2,7 @@
 
 use crate::{compile, refused, summary};
 
-const SHADER: &str =
-    "#version 450\n#define TWO \\\n 2.0 // é\nlayout(location = 0) out float x; /* a\nb */\nvoid main() { x = TWO; }\n";
+const SHADER: &str = "#version 450\n#define TWO \\\n 2.0 // é\nlayout(location = 0) out float x; /* a\nb */\nvoid main() { x = TWO; }\n";
 
 fn saved(text: &str) -> [String; 6] {
     [
@@ -19,7 +18,8 @@ fn saved(text: &str) -> [String; 6] {
 #[test]
 fn every_way_of_saving_gives_the_same_words() {
     let expected = compile(SHADER, &[]).unwrap().words;
-    let others = [format!("// Copyright\n\n/* more */\n{SHADER}"), SHADER.replace("float", "fl\\\noat")];
+    let others =
+        [format!("// Copyright\n\n/* more */\n{SHADER}"), SHADER.replace("float", "fl\\\noat")];
     for text in saved(SHADER).into_iter().chain(others) {
         assert_eq!(compile(&text, &[]).unwrap().words, expected, "{text:?}");
     }
@@ -40,12 +40,21 @@ fn every_way_of_saving_gives_the_same_places() {
 fn characters_from_word_processors_are_named() {
     refused(
         "int\u{a0}a = \u{2212}1;",
-        &["2:4 found a non-breaking space (U+00A0) in code", "2:9 found the typographic dash `−` (U+2212) in code"],
+        &[
+            "2:4 found a non-breaking space (U+00A0) in code",
+            "2:9 found the typographic dash `−` (U+2212) in code",
+        ],
     );
-    refused("#include “a.glsl”", &["2:10 expected a path in `\"\"` or `<>`, found the curly quote `“` (U+201C)"]);
+    refused(
+        "#include “a.glsl”",
+        &["2:10 expected a path in `\"\"` or `<>`, found the curly quote `“` (U+201C)"],
+    );
     refused(
         "int a\u{200b}; $",
-        &["2:6 found a zero-width character (U+200B) in code", "2:9 found the character `$` in code"],
+        &[
+            "2:6 found a zero-width character (U+200B) in code",
+            "2:9 found the character `$` in code",
+        ],
     );
     refused("int a = \"b;", &["2:9 found a `\"` that is not closed on its line in code"]);
 }

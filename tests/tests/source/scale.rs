@@ -6,10 +6,14 @@ use shader_tests::tools::assert_valid;
 
 /// Compiles on as little stack as a main thread has on Windows. The error is the first message.
 fn compile(source: &str) -> Result<Compiled, String> {
-    let compile =
-        || shader_build::compile("a.comp", source, &Options::new().target(Target::Auto), |_| Err(String::new()));
+    let compile = || {
+        shader_build::compile("a.comp", source, &Options::new().target(Target::Auto), |_| {
+            Err(String::new())
+        })
+    };
     let thread = std::thread::Builder::new().stack_size(1 << 20);
-    let outcome = std::thread::scope(|scope| thread.spawn_scoped(scope, compile).unwrap().join().unwrap());
+    let outcome =
+        std::thread::scope(|scope| thread.spawn_scoped(scope, compile).unwrap().join().unwrap());
     outcome.map_err(|error| error.diagnostics()[0].message().to_owned())
 }
 
@@ -23,8 +27,14 @@ fn nested_structs(depth: usize, copies: usize) -> String {
 #[test]
 fn long_shaders_compile() {
     for (name, size, source) in SHAPES {
-        let words = compile(&source(size)).unwrap_or_else(|message| panic!("{size} {name}: {message}")).words;
-        assert!((size..size * 100).contains(&words.len()), "{size} {name} make {} words", words.len());
+        let words = compile(&source(size))
+            .unwrap_or_else(|message| panic!("{size} {name}: {message}"))
+            .words;
+        assert!(
+            (size..size * 100).contains(&words.len()),
+            "{size} {name} make {} words",
+            words.len()
+        );
     }
 }
 
@@ -68,15 +78,27 @@ fn each_limit_is_refused_by_name() {
     let cases = [
         (shader(&nested_structs(300, 1), ""), "nest deeper than the limit of 250"),
         (shader("float a[100000][100000];", ""), "limit of 268435456 scalars"),
-        (shader("layout(binding = 1) uniform B { float a[200000000]; };", ""), "limit of 2147483647 bytes"),
+        (
+            shader("layout(binding = 1) uniform B { float a[200000000]; };", ""),
+            "limit of 2147483647 bytes",
+        ),
         (
             shader(&format!("{} const S0 C0 = S0(true); {doubled}", nested_structs(26, 2)), ""),
             "limit of 16777216 scalars",
         ),
         (shader(&format!("const int A[] = {{ {} }};", "1,".repeat(65_533)), ""), "limit of 65532"),
-        (shader(&format!("struct S {{ int m{}; }};", each(16_383, |k| format!(", m{k}"))), ""), "limit of 16383"),
+        (
+            shader(&format!("struct S {{ int m{}; }};", each(16_383, |k| format!(", m{k}"))), ""),
+            "limit of 16383",
+        ),
         (shader(&format!("void f(int{}) {{}}", ", int".repeat(255)), ""), "limit of 255"),
-        (shader("", &format!("switch (i) {{ {} break; }}", each(16_384, |k| format!("case {k}:")))), "limit of 16383"),
+        (
+            shader(
+                "",
+                &format!("switch (i) {{ {} break; }}", each(16_384, |k| format!("case {k}:"))),
+            ),
+            "limit of 16383",
+        ),
         (shader("", &("if (i == 0) x++; else ".repeat(1024) + ";")), "limit of 1023 levels"),
         (
             shader(&each(65_536, |k| format!("int g{k};")), &each(65_536, |k| format!("g{k}++;"))),
@@ -86,7 +108,10 @@ fn each_limit_is_refused_by_name() {
             shader(&format!("struct T0 {{ sampler s; }}; {samplers} uniform T17 t;"), ""),
             "opaque members than the limit",
         ),
-        (shader(&(nested_structs(26, 2) + "S26 a, b;"), "i = int(a == b);"), "limit of 2097152 ids"),
+        (
+            shader(&(nested_structs(26, 2) + "S26 a, b;"), "i = int(a == b);"),
+            "limit of 2097152 ids",
+        ),
     ];
     for (source, limit) in cases {
         let message = compile(&source).expect_err(limit);

@@ -63,7 +63,10 @@ fn separate_mistakes_are_all_reported() {
 #[test]
 fn keywords_and_reserved_words_are_not_names() {
     in_main("vec4 sample = a;", &["3:6 `sample` is a keyword, and cannot be a name"]);
-    in_main("int input, filter;", &["3:5 `input` is a reserved word", "3:12 `filter` is a reserved word"]);
+    in_main(
+        "int input, filter;",
+        &["3:5 `input` is a reserved word", "3:12 `filter` is a reserved word"],
+    );
 }
 
 #[test]
@@ -76,14 +79,21 @@ fn a_keyword_without_its_extension_names_the_line_to_add() {
         "coopmat<float, 3, 16, 16, 0> m;",
         &["3:1 `coopmat` needs `#extension GL_KHR_cooperative_matrix : require`"],
     );
-    in_main("if (a) { } demote;", &["3:12 `demote` needs `#extension GL_EXT_demote_to_helper_invocation : require`"]);
+    in_main(
+        "if (a) { } demote;",
+        &["3:12 `demote` needs `#extension GL_EXT_demote_to_helper_invocation : require`"],
+    );
     in_main(
         "a[nonuniformEXT(b)] = nonuniformEXT(c);",
         &["3:3 `nonuniformEXT` needs `#extension GL_EXT_nonuniform_qualifier : require`"],
     );
     // Where the shader declares the word, it is a name like any other.
-    in_main("struct { int a; } demote; demote; int coopmat; coopmat < 1 1;", &["3:60 expected `;`, found `1`"]);
-    let switched = "int a, demote;\n#extension GL_EXT_demote_to_helper_invocation : enable\nint demote;";
+    in_main(
+        "struct { int a; } demote; demote; int coopmat; coopmat < 1 1;",
+        &["3:60 expected `;`, found `1`"],
+    );
+    let switched =
+        "int a, demote;\n#extension GL_EXT_demote_to_helper_invocation : enable\nint demote;";
     refused(switched, &["4:5 `demote` is a keyword, and cannot be a name"]);
 }
 
@@ -100,10 +110,16 @@ fn malformed_literals_and_calls_are_explained() {
         "a = 0x + 1e + 1.5q;",
         &["3:5 `0x` has no digits", "3:10 `1e` is not a number", "3:15 `1.5q` is not a number"],
     );
-    in_main("a = 18446744073709551616ul;", &["3:5 `18446744073709551616ul` does not fit in 64 bits"]);
+    in_main(
+        "a = 18446744073709551616ul;",
+        &["3:5 `18446744073709551616ul` does not fit in 64 bits"],
+    );
     in_main(
         "a = 2(b) + c[];",
-        &["3:5 only a function or a type can be called", "3:13 expected an index between the brackets"],
+        &[
+            "3:5 only a function or a type can be called",
+            "3:13 expected an index between the brackets",
+        ],
     );
     refused("void main() {};", &["2:15 this `;` ends no declaration"]);
 }

@@ -64,7 +64,8 @@ pub enum Product {
 }
 
 pub fn parse(mut words: VecDeque<String>) -> Result<Command, String> {
-    let options = Options::new().target(Target::Vulkan1_0).auto_bindings(false).auto_locations(false);
+    let options =
+        Options::new().target(Target::Vulkan1_0).auto_bindings(false).auto_locations(false);
     let mut arguments = Arguments { options, ..Arguments::default() };
     while let Some(word) = words.pop_front() {
         match word.as_str() {
@@ -93,9 +94,16 @@ impl Arguments {
             "-O" | "-Os" | "-O0" => self.set(|options| options.strip(flag != "-O0")),
             "-fauto-bind-uniforms" => self.set(|options| options.auto_bindings(true)),
             "-fauto-map-locations" => self.set(|options| options.auto_locations(true)),
-            _ if flag.starts_with("-f") && flag.ends_with("-binding-base") => self.binding_base(flag, rest)?,
-            _ => match ["-MF", "-MT", "-o", "-D", "-I", "-x"].into_iter().find(|name| flag.starts_with(name)) {
-                Some(name) if name == flag => self.valued(name, &rest.pop_front().ok_or_else(|| needs_value(flag))?)?,
+            _ if flag.starts_with("-f") && flag.ends_with("-binding-base") => {
+                self.binding_base(flag, rest)?
+            }
+            _ => match ["-MF", "-MT", "-o", "-D", "-I", "-x"]
+                .into_iter()
+                .find(|name| flag.starts_with(name))
+            {
+                Some(name) if name == flag => {
+                    self.valued(name, &rest.pop_front().ok_or_else(|| needs_value(flag))?)?
+                }
                 Some(name) => self.valued(name, &flag[name.len()..])?,
                 None => {
                     let (name, value) = flag.split_once('=').unwrap_or((flag, ""));
@@ -120,22 +128,32 @@ impl Arguments {
             "-x" if value != "glsl" => return Err(invalid("only `glsl`")),
             "-fentry-point" if value != "main" => return Err(invalid("only `main`")),
             "-x" | "-fentry-point" => {}
-            "-mfmt" => self.format = Format::from_name(value).ok_or_else(|| invalid("`bin`, `num` or `c`"))?,
+            "-mfmt" => {
+                self.format =
+                    Format::from_name(value).ok_or_else(|| invalid("`bin`, `num` or `c`"))?
+            }
             "-fshader-stage" => {
-                self.stage = Some(Stage::from_name(value).ok_or_else(|| invalid("a stage such as `vert` or `frag`"))?);
+                self.stage = Some(
+                    Stage::from_name(value)
+                        .ok_or_else(|| invalid("a stage such as `vert` or `frag`"))?,
+                );
             }
             "-std" => {
-                let (number, es) = version(value).ok_or_else(|| invalid("a version such as `460` or `310es`"))?;
+                let (number, es) =
+                    version(value).ok_or_else(|| invalid("a version such as `460` or `310es`"))?;
                 self.set(|options| options.glsl_version(number, es));
             }
             "--target-env" => {
                 let target = Target::from_name(if value == "vulkan" { "vulkan1.0" } else { value });
-                let target = target.ok_or_else(|| invalid("`vulkan1.0` to `vulkan1.4`, `auto` or `wgpu`"))?;
+                let target = target
+                    .ok_or_else(|| invalid("`vulkan1.0` to `vulkan1.4`, `auto` or `wgpu`"))?;
                 self.set(|options| options.target(target));
             }
             "--target-spv" => {
-                let minor =
-                    value.strip_prefix("spv1.").and_then(|minor| minor.parse().ok()).filter(|&minor| minor <= 6);
+                let minor = value
+                    .strip_prefix("spv1.")
+                    .and_then(|minor| minor.parse().ok())
+                    .filter(|&minor| minor <= 6);
                 let minor = minor.ok_or_else(|| invalid("`spv1.0` to `spv1.6`"))?;
                 self.set(|options| options.spirv_minor_version(minor));
             }
@@ -181,13 +199,31 @@ impl Arguments {
         let conflicts = [
             (self.inputs.is_empty(), "no input files; `--help` lists the flags"),
             (several && self.output.is_some(), "`-o` takes the output of a single input file"),
-            (several && self.product == Product::Linked && !self.reflect, "several input files need `-c`"),
+            (
+                several && self.product == Product::Linked && !self.reflect,
+                "several input files need `-c`",
+            ),
             (several && names_rule, "`-MF` and `-MT` are for a single input file"),
-            (names_rule && !self.writes_rules && self.product != Product::Rule, "`-MF` and `-MT` need `-M` or `-MD`"),
-            (self.writes_rules && self.product == Product::Rule, "`-M` and `-MD` exclude each other"),
-            (self.format != Format::Bytes && self.product > Product::Module, "`-mfmt` excludes `-S`, `-E` and `-M`"),
-            (self.reflect && self.product > Product::Assembly, "`--reflect` excludes `-E` and `-M`"),
-            (self.reflect && self.output.as_deref() == Some("-"), "`--reflect` and `-o -` both need standard output"),
+            (
+                names_rule && !self.writes_rules && self.product != Product::Rule,
+                "`-MF` and `-MT` need `-M` or `-MD`",
+            ),
+            (
+                self.writes_rules && self.product == Product::Rule,
+                "`-M` and `-MD` exclude each other",
+            ),
+            (
+                self.format != Format::Bytes && self.product > Product::Module,
+                "`-mfmt` excludes `-S`, `-E` and `-M`",
+            ),
+            (
+                self.reflect && self.product > Product::Assembly,
+                "`--reflect` excludes `-E` and `-M`",
+            ),
+            (
+                self.reflect && self.output.as_deref() == Some("-"),
+                "`--reflect` and `-o -` both need standard output",
+            ),
         ];
         conflicts.into_iter().find(|conflict| conflict.0).map_or(Ok(()), |conflict| Err(conflict.1))
     }

@@ -28,8 +28,11 @@ impl Format {
             Self::Numbers => ("", ""),
             Self::Initializer => ("{", "}"),
         };
-        let line = |words: &[u32]| words.iter().map(|word| format!("{word:#010x}")).collect::<Vec<_>>().join(",");
-        format!("{open}{}{close}\n", words.chunks(4).map(line).collect::<Vec<_>>().join(",\n")).into()
+        let line = |words: &[u32]| {
+            words.iter().map(|word| format!("{word:#010x}")).collect::<Vec<_>>().join(",")
+        };
+        format!("{open}{}{close}\n", words.chunks(4).map(line).collect::<Vec<_>>().join(",\n"))
+            .into()
     }
 }
 
@@ -47,7 +50,9 @@ pub fn escape_for_make(path: &str) -> String {
 pub fn json(reflection: &Reflection) -> serde_json::Result<String> {
     let mut json = serde_json::to_value(reflection)?;
     for list in ["resources", "inputs", "outputs"] {
-        for entry in json[list].as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut) {
+        for entry in
+            json[list].as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut)
+        {
             // Ids in the module are the compiler's own affair.
             entry.retain(|key, _| key != "id" && key != "ids");
         }

@@ -48,7 +48,10 @@ pub fn output(arguments: &Arguments, input: &Input) -> Option<String> {
 /// `lit.frag.spv` for `shaders/lit.frag` and for `lit.frag.glsl`.
 fn derived_name(input: &Input, ending: &str) -> String {
     let path = Path::new(if input.path == STANDARD_STREAM { "a" } else { &input.path });
-    let has_stage = path.extension().and_then(|ending| shader_build::Stage::from_name(ending.to_str()?)).is_some();
+    let has_stage = path
+        .extension()
+        .and_then(|ending| shader_build::Stage::from_name(ending.to_str()?))
+        .is_some();
     let name = if has_stage { path.file_name() } else { path.file_stem() };
     format!("{}.{ending}", name.unwrap_or_default().display())
 }
@@ -89,7 +92,9 @@ impl<'a> Job<'a> {
             return Ok((&self.input.path, self.check(SourceFiles::read(&self.input.path))?));
         }
         let mut bytes = Vec::new();
-        io::stdin().read_to_end(&mut bytes).map_err(|e| Failure::Other(format!("cannot read standard input: {e}")))?;
+        io::stdin()
+            .read_to_end(&mut bytes)
+            .map_err(|e| Failure::Other(format!("cannot read standard input: {e}")))?;
         Ok((STANDARD_INPUT_NAME, encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
     }
 
@@ -97,20 +102,28 @@ impl<'a> Job<'a> {
         let Arguments { files, stage_bases, .. } = self.arguments;
         let compiled = files.compile(name, source, &options)?;
         // A `#pragma` may set the stage, so only now is it known which binding bases apply.
-        let bases: Vec<_> = stage_bases.iter().filter(|base| base.0 == compiled.reflection.stage).collect();
+        let bases: Vec<_> =
+            stage_bases.iter().filter(|base| base.0 == compiled.reflection.stage).collect();
         if bases.is_empty() {
             return Ok(compiled);
         }
-        files.compile(name, source, &bases.iter().fold(options, |options, base| options.binding_base(base.1, base.2)))
+        files.compile(
+            name,
+            source,
+            &bases.iter().fold(options, |options, base| options.binding_base(base.1, base.2)),
+        )
     }
 
     fn encode(&mut self, compiled: &Compiled) -> Result<Vec<u8>, Failure> {
         if self.arguments.reflect {
-            let json = formats::json(&compiled.reflection).map_err(|error| Failure::Other(error.to_string()))?;
+            let json = formats::json(&compiled.reflection)
+                .map_err(|error| Failure::Other(error.to_string()))?;
             self.outcome.stdout.extend(json.as_bytes());
         }
         match self.arguments.product {
-            Product::Assembly => self.check(shader_build::disassemble(&compiled.words)).map(String::into_bytes),
+            Product::Assembly => {
+                self.check(shader_build::disassemble(&compiled.words)).map(String::into_bytes)
+            }
             _ => Ok(self.arguments.format.apply(&compiled.words)),
         }
     }
@@ -118,7 +131,8 @@ impl<'a> Job<'a> {
     fn write_rule(&mut self, files: &[String]) -> Result<(), Failure> {
         let Arguments { product, output, rule_file, rule_target, .. } = self.arguments;
         // With -M, `-o` is where the rule goes.
-        let named = output.clone().filter(|path| *product != Product::Rule && path != STANDARD_STREAM);
+        let named =
+            output.clone().filter(|path| *product != Product::Rule && path != STANDARD_STREAM);
         let ending = if *product == Product::Assembly { "spvasm" } else { "spv" };
         let module = named.unwrap_or_else(|| derived_name(self.input, ending));
         let target = rule_target.clone().unwrap_or_else(|| formats::escape_for_make(&module));
@@ -133,14 +147,18 @@ impl<'a> Job<'a> {
         if path == STANDARD_STREAM {
             self.outcome.stdout.extend(bytes);
         } else if !self.superseded {
-            fs::write(path, bytes).map_err(|error| Failure::Other(format!("cannot write `{path}`: {error}")))?;
+            fs::write(path, bytes)
+                .map_err(|error| Failure::Other(format!("cannot write `{path}`: {error}")))?;
         }
         Ok(())
     }
 
     fn check<T>(&mut self, result: Result<T, Error>) -> Result<T, Failure> {
         result.map_err(|error| {
-            let shown = error.diagnostics().iter().filter(|found| found.is_error() || !self.arguments.hides_warnings);
+            let shown = error
+                .diagnostics()
+                .iter()
+                .filter(|found| found.is_error() || !self.arguments.hides_warnings);
             self.outcome.diagnostics.extend(shown.cloned());
             Failure::Shader
         })
@@ -152,7 +170,10 @@ impl<'a> Job<'a> {
         }
         self.outcome.diagnostics.extend(warnings);
         if self.arguments.denies_warnings {
-            return Err(Failure::Other(format!("`{}` has warnings, and `-Werror` is set", self.input.path)));
+            return Err(Failure::Other(format!(
+                "`{}` has warnings, and `-Werror` is set",
+                self.input.path
+            )));
         }
         Ok(())
     }

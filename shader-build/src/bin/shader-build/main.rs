@@ -25,10 +25,16 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<bool, String> {
-    let words = std::env::args_os().skip(1).map(|word| word.into_string()).collect::<Result<_, _>>();
-    match arguments::parse(words.map_err(|word| format!("the argument `{}` is not Unicode", word.display()))?)? {
+    let words =
+        std::env::args_os().skip(1).map(|word| word.into_string()).collect::<Result<_, _>>();
+    match arguments::parse(
+        words.map_err(|word| format!("the argument `{}` is not Unicode", word.display()))?,
+    )? {
         Command::Help => print(include_bytes!("help.txt")).map(|()| true),
-        Command::Version => print(concat!("shader-build ", env!("CARGO_PKG_VERSION"), "\n").as_bytes()).map(|()| true),
+        Command::Version => {
+            print(concat!("shader-build ", env!("CARGO_PKG_VERSION"), "\n").as_bytes())
+                .map(|()| true)
+        }
         Command::Run(arguments) => show(run_jobs(&arguments)),
     }
 }
@@ -45,7 +51,8 @@ fn run_jobs(arguments: &Arguments) -> Vec<Outcome> {
             outcomes[index].get_or_init(|| Job::run(arguments, input, superseded[index]));
         }
     };
-    let cores = if inputs.len() > 1 { thread::available_parallelism().map_or(1, usize::from) } else { 1 };
+    let cores =
+        if inputs.len() > 1 { thread::available_parallelism().map_or(1, usize::from) } else { 1 };
     thread::scope(|scope| {
         for _ in 1..cores.min(inputs.len()) {
             // A helper that cannot start leaves its share to the others.
@@ -66,7 +73,9 @@ fn superseded(arguments: &Arguments) -> Vec<bool> {
         superseded[earlier] = true;
         if arguments.product <= Product::Assembly && !arguments.hides_warnings {
             let (first, second) = (&arguments.inputs[earlier].path, &input.path);
-            say(&format!("shader-build: warning: `{second}` takes the place of `{first}` in `{output}`"));
+            say(&format!(
+                "shader-build: warning: `{second}` takes the place of `{first}` in `{output}`"
+            ));
         }
     }
     superseded
@@ -76,7 +85,8 @@ fn superseded(arguments: &Arguments) -> Vec<bool> {
 fn show(outcomes: Vec<Outcome>) -> Result<bool, String> {
     let mut shown = HashSet::new();
     for outcome in &outcomes {
-        for diagnostic in outcome.diagnostics.iter().filter(|&diagnostic| shown.insert(diagnostic)) {
+        for diagnostic in outcome.diagnostics.iter().filter(|&diagnostic| shown.insert(diagnostic))
+        {
             say(&format!("{diagnostic}\n"));
         }
         if let Some(Failure::Other(message)) = &outcome.failure {

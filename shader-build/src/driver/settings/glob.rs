@@ -13,8 +13,11 @@ pub(crate) struct Glob {
 
 impl Glob {
     pub fn new(text: &str) -> Result<Self, Diagnostic> {
-        let invalid = |error: glob::PatternError| Diagnostic::error(format!("`{text}` is not a glob: {}", error.msg));
-        let pattern = Pattern::new(text.trim_start_matches("./").trim_end_matches('/')).map_err(invalid)?;
+        let invalid = |error: glob::PatternError| {
+            Diagnostic::error(format!("`{text}` is not a glob: {}", error.msg))
+        };
+        let pattern =
+            Pattern::new(text.trim_start_matches("./").trim_end_matches('/')).map_err(invalid)?;
         Ok(Self { pattern, anywhere: !text.contains('/') && text.contains(['*', '?', '[']) })
     }
 

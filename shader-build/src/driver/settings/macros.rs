@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::Diagnostic;
-use crate::link::Axis;
+use crate::interface::link::Axis;
 
 /// Each is a module in the user's program and a compilation in each build.
 const MOST_VARIANTS: usize = 1024;
@@ -22,7 +22,10 @@ pub(crate) fn switch(text: &str) -> Option<String> {
 
 /// The name of a feature's macro, which is that of its environment variable in a build script.
 pub(crate) fn feature_macro(feature: &str) -> String {
-    format!("CARGO_FEATURE_{}", feature.to_ascii_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_"))
+    format!(
+        "CARGO_FEATURE_{}",
+        feature.to_ascii_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_")
+    )
 }
 
 /// Adds the macros of the variant with this index, and gives its description for messages.
@@ -41,30 +44,39 @@ pub(crate) fn define_variant(macros: &mut Macros, axes: &[Axis], mut index: usiz
 }
 
 pub(crate) fn check_define(name: &str, value: &str) -> Result<(), Diagnostic> {
-    let without_parameters = name.strip_suffix(')').and_then(|name| name.split_once('(')).map_or(name, |name| name.0);
+    let without_parameters =
+        name.strip_suffix(')').and_then(|name| name.split_once('(')).map_or(name, |name| name.0);
     if !is_identifier(without_parameters) || name.contains(['\n', '\r']) {
         let error = Diagnostic::error(format!("`{}` is not a macro name", name.escape_debug()));
-        return Err(error.help("a name has letters, digits and `_`, and does not start with a digit"));
+        return Err(
+            error.help("a name has letters, digits and `_`, and does not start with a digit")
+        );
     }
     if value.contains(['\n', '\r']) {
-        return Err(Diagnostic::error(format!("the value of `{name}` has a line break, where a macro would end")));
+        return Err(Diagnostic::error(format!(
+            "the value of `{name}` has a line break, where a macro would end"
+        )));
     }
     Ok(())
 }
 
 pub(crate) fn check_axes(shader: &str, axes: &[Axis]) -> Result<(), Diagnostic> {
-    let count = axes.iter().fold(1_usize, |count, axis| count.saturating_mul(axis.values.len().max(1)));
+    let count =
+        axes.iter().fold(1_usize, |count, axis| count.saturating_mul(axis.values.len().max(1)));
     if count > MOST_VARIANTS {
         let factors: Vec<String> = axes.iter().map(|axis| axis.values.len().to_string()).collect();
-        let message =
-            format!("too many variants of `{shader}`: {count} combinations, and the limit is {MOST_VARIANTS}");
+        let message = format!(
+            "too many variants of `{shader}`: {count} combinations, and the limit is {MOST_VARIANTS}"
+        );
         return Err(Diagnostic::error(message)
             .note(format!("every combination of the {} values is compiled", factors.join(" × ")))
             .help("a specialization constant can take the place of a macro, with no module for each value"));
     }
     for Axis { name, values } in axes {
         if values.is_empty() {
-            return Err(Diagnostic::error(format!("`{name}` has no values, so `{shader}` would have no variants")));
+            return Err(Diagnostic::error(format!(
+                "`{name}` has no values, so `{shader}` would have no variants"
+            )));
         }
         for (index, value) in values.iter().enumerate() {
             check_define(name, value)?;
@@ -77,7 +89,8 @@ pub(crate) fn check_axes(shader: &str, axes: &[Axis]) -> Result<(), Diagnostic> 
 }
 
 fn is_identifier(text: &str) -> bool {
-    text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    text.starts_with(|c: char| !c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 #[cfg(test)]
@@ -86,11 +99,18 @@ mod tests {
 
     #[test]
     fn the_last_axis_changes_fastest() {
-        let axis = |name: &str, values: [&str; 2]| Axis { name: name.into(), values: values.map(Into::into).into() };
+        let axis = |name: &str, values: [&str; 2]| Axis {
+            name: name.into(),
+            values: values.map(Into::into).into(),
+        };
         let axes = [axis("SKINNED", ["false", "true"]), axis("QUALITY", ["LOW", "HIGH"])];
         let mut macros = Macros::new();
         assert_eq!(define_variant(&mut macros, &axes, 1), "SKINNED=false, QUALITY=HIGH");
-        let macros: Vec<_> = macros.iter().map(|(name, value)| (name.as_str(), value.as_deref())).collect();
-        assert_eq!(macros, [("QUALITY", Some("HIGH")), ("QUALITY_HIGH", Some("1")), ("SKINNED", None)]);
+        let macros: Vec<_> =
+            macros.iter().map(|(name, value)| (name.as_str(), value.as_deref())).collect();
+        assert_eq!(
+            macros,
+            [("QUALITY", Some("HIGH")), ("QUALITY_HIGH", Some("1")), ("SKINNED", None)]
+        );
     }
 }

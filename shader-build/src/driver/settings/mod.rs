@@ -8,10 +8,12 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub(super) use self::glob::Glob;
-pub(super) use self::macros::{Macros, check_axes, check_define, define_variant, feature_macro, switch};
+pub(super) use self::macros::{
+    Macros, check_axes, check_define, define_variant, feature_macro, switch,
+};
 pub(super) use self::table::read;
-use crate::diagnostic::Place;
-use crate::link::Axis;
+use crate::interface::link::Axis;
+use crate::source::diagnostic::Place;
 use crate::{Diagnostic, Options, Target};
 
 /// A value with the place to blame if it proves wrong.
@@ -103,7 +105,7 @@ impl Settings {
 
 /// Adds "did you mean" if one of `names` is near `name`.
 pub(super) fn suggest(diagnostic: Diagnostic, name: &str, names: &[&str]) -> Diagnostic {
-    match crate::diagnostic::nearest(name, names.iter().copied()) {
+    match crate::source::diagnostic::nearest(name, names.iter().copied()) {
         Some(near) => diagnostic.help(format!("did you mean `{near}`?")),
         None => diagnostic,
     }

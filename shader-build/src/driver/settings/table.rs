@@ -9,19 +9,31 @@ use toml::de::{DeValue, ValueDeserializer};
 
 use super::{Glob, Setting, Settings, ShaderSettings, check_define, suggest, switch};
 use crate::driver::manifest::{Key, Manifest, Package, Value, entries};
-use crate::link::Axis;
+use crate::interface::link::Axis;
 use crate::{Diagnostic, Target};
 
 const SHADER_KEYS: [&str; 4] = ["target", "defines", "debug", "strip"];
-const PACKAGE_KEYS: [&str; 9] =
-    ["root", "exclude", "include-dirs", "libraries", "export", "deny-warnings", "overrides", "programs", "variants"];
+const PACKAGE_KEYS: [&str; 9] = [
+    "root",
+    "exclude",
+    "include-dirs",
+    "libraries",
+    "export",
+    "deny-warnings",
+    "overrides",
+    "programs",
+    "variants",
+];
 
 /// The package's settings over those of its workspace.
 pub(in crate::driver) fn read(package: &Package, errors: &mut Vec<Diagnostic>) -> Settings {
     let mut settings = Settings::default();
-    for (manifest, section) in [(package.workspace.as_ref(), "workspace"), (Some(&package.manifest), "package")] {
+    for (manifest, section) in
+        [(package.workspace.as_ref(), "workspace"), (Some(&package.manifest), "package")]
+    {
         let Some(manifest) = manifest else { continue };
-        let mut reader = Reader { manifest, base: package.base(), inherited: section == "workspace", errors };
+        let mut reader =
+            Reader { manifest, base: package.base(), inherited: section == "workspace", errors };
         match manifest.get(&[section, "metadata", "shaders"]) {
             Some(table) => settings.overlay(reader.settings(table)),
             None => reader.misnamed_tables(section),
@@ -46,11 +58,13 @@ impl Reader<'_> {
                 "root" => settings.root = self.string(name, value).map(|root| self.folder(root)),
                 "exclude" => {
                     let globs = self.strings(name, value);
-                    let globs = globs.iter().filter_map(|glob| self.glob(glob.get_ref(), glob.span()));
+                    let globs =
+                        globs.iter().filter_map(|glob| self.glob(glob.get_ref(), glob.span()));
                     settings.exclude = Some(globs.collect());
                 }
                 "include-dirs" => {
-                    settings.include_dirs = self.strings(name, value).into_iter().map(|it| self.folder(it)).collect();
+                    settings.include_dirs =
+                        self.strings(name, value).into_iter().map(|it| self.folder(it)).collect();
                 }
                 "libraries" => settings.libraries = self.names(name, value),
                 "export" => drop(self.string(name, value)),
@@ -58,13 +72,19 @@ impl Reader<'_> {
                 "overrides" => settings.overrides = self.overrides(value),
                 "programs" => {
                     for (program, files) in self.table(name, value) {
-                        settings.programs.insert(program.get_ref().to_string(), self.names(program.get_ref(), files));
+                        settings.programs.insert(
+                            program.get_ref().to_string(),
+                            self.names(program.get_ref(), files),
+                        );
                     }
                 }
                 "variants" => {
                     for (shader, axes) in self.table(name, value) {
                         let axes = self.axes(shader.get_ref(), axes);
-                        settings.variants.insert(shader.get_ref().to_string(), self.setting(axes, shader.span()));
+                        settings.variants.insert(
+                            shader.get_ref().to_string(),
+                            self.setting(axes, shader.span()),
+                        );
                     }
                 }
                 _ => self.shader_key(&mut settings.shaders, key, value, &PACKAGE_KEYS),
@@ -76,16 +96,33 @@ impl Reader<'_> {
     /// Other tools have tables here too, so one is taken for ours only by both its name and its keys.
     fn misnamed_tables(&mut self, section: &str) {
         for (name, table) in entries(self.manifest.get(&[section, "metadata"])) {
-            let has_our_keys = PACKAGE_KEYS.iter().chain(&SHADER_KEYS).any(|key| table.get_ref().get(*key).is_some());
-            if has_our_keys && matches!(name.get_ref().as_ref(), "shader" | "shader-build" | "shader_build") {
-                let error = Diagnostic::error(format!("unknown table `{section}.metadata.{}`", name.get_ref()));
-                self.report(error.help(format!("did you mean `{section}.metadata.shaders`?")), name.span());
+            let has_our_keys = PACKAGE_KEYS
+                .iter()
+                .chain(&SHADER_KEYS)
+                .any(|key| table.get_ref().get(*key).is_some());
+            if has_our_keys
+                && matches!(name.get_ref().as_ref(), "shader" | "shader-build" | "shader_build")
+            {
+                let error = Diagnostic::error(format!(
+                    "unknown table `{section}.metadata.{}`",
+                    name.get_ref()
+                ));
+                self.report(
+                    error.help(format!("did you mean `{section}.metadata.shaders`?")),
+                    name.span(),
+                );
             }
         }
     }
 
     /// Reads one of [`SHADER_KEYS`]. `other_keys` are those that its table takes besides.
-    fn shader_key(&mut self, settings: &mut ShaderSettings, key: &Key, value: &Value, other_keys: &[&str]) {
+    fn shader_key(
+        &mut self,
+        settings: &mut ShaderSettings,
+        key: &Key,
+        value: &Value,
+        other_keys: &[&str],
+    ) {
         let name: &str = key.get_ref();
         match name {
             "target" => settings.target = self.target(value),
@@ -132,13 +169,15 @@ impl Reader<'_> {
         for (key, list) in self.table(shader, table) {
             let name = key.get_ref().to_string();
             if let Some(items) = list.get_ref().as_array() {
-                let values: Option<_> = items.iter().map(|item| self.macro_value(&name, item)).collect();
+                let values: Option<_> =
+                    items.iter().map(|item| self.macro_value(&name, item)).collect();
                 axes.extend(values.map(|values| Axis { name, values }));
                 continue;
             }
             let mut error = wrong_type(&name, list, "an array of values, such as `[false, true]`");
             if list.get_ref().is_table() {
-                error = error.help(format!("a file name needs quotes: `variants.\"{shader}.{name}\"`"));
+                error =
+                    error.help(format!("a file name needs quotes: `variants.\"{shader}.{name}\"`"));
             }
             self.report(error, key.span());
         }
@@ -150,9 +189,14 @@ impl Reader<'_> {
             DeValue::String(text) => Some(text.to_string()),
             DeValue::Boolean(truth) => Some(truth.to_string()),
             DeValue::Integer(_) => self.typed::<i64>(name, value).map(|number| number.to_string()),
-            DeValue::Float(number) if !number.as_str().ends_with(['f', 'n']) => Some(number.as_str().to_owned()),
+            DeValue::Float(number) if !number.as_str().ends_with(['f', 'n']) => {
+                Some(number.as_str().to_owned())
+            }
             _ => {
-                self.report(wrong_type(name, value, "a string, a finite number or a boolean"), value.span());
+                self.report(
+                    wrong_type(name, value, "a string, a finite number or a boolean"),
+                    value.span(),
+                );
                 None
             }
         }
@@ -167,7 +211,10 @@ impl Reader<'_> {
 
     fn typed<T: DeserializeOwned>(&mut self, name: &str, value: &Value) -> Option<T> {
         let wrong = |error: toml::de::Error| {
-            let message = format!("wrong value for `{name}`: {}", error.message().trim_start_matches("invalid type: "));
+            let message = format!(
+                "wrong value for `{name}`: {}",
+                error.message().trim_start_matches("invalid type: ")
+            );
             self.report(Diagnostic::error(message), value.span());
         };
         T::deserialize(ValueDeserializer::from(value.clone())).map_err(wrong).ok()
@@ -190,7 +237,10 @@ impl Reader<'_> {
     }
 
     fn names(&mut self, name: &str, value: &Value) -> Vec<Setting<String>> {
-        self.strings(name, value).iter().map(|text| self.setting(text.get_ref().clone(), text.span())).collect()
+        self.strings(name, value)
+            .iter()
+            .map(|text| self.setting(text.get_ref().clone(), text.span()))
+            .collect()
     }
 
     fn folder(&self, path: Spanned<String>) -> Setting<PathBuf> {
@@ -202,12 +252,19 @@ impl Reader<'_> {
     }
 
     fn setting<T>(&self, value: T, span: Range<usize>) -> Setting<T> {
-        Setting { value, place: Some(self.manifest.place(self.base, span)), inherited: self.inherited }
+        Setting {
+            value,
+            place: Some(self.manifest.place(self.base, span)),
+            inherited: self.inherited,
+        }
     }
 
     fn unknown(&mut self, what: &str, name: &str, span: Range<usize>, known: &[&str]) {
         let error = Diagnostic::error(format!("unknown {what} `{name}`"));
-        self.report(suggest(error.note(format!("the {what}s here are {}", known.join(", "))), name, known), span);
+        self.report(
+            suggest(error.note(format!("the {what}s here are {}", known.join(", "))), name, known),
+            span,
+        );
     }
 
     fn report(&mut self, error: Diagnostic, span: Range<usize>) {
@@ -216,5 +273,8 @@ impl Reader<'_> {
 }
 
 fn wrong_type(name: &str, value: &Value, expected: &str) -> Diagnostic {
-    Diagnostic::error(format!("wrong value for `{name}`: {}, expected {expected}", value.get_ref().type_str()))
+    Diagnostic::error(format!(
+        "wrong value for `{name}`: {}, expected {expected}",
+        value.get_ref().type_str()
+    ))
 }

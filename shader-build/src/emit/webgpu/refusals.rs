@@ -4,11 +4,11 @@ use spirv::{BuiltIn, Capability, ExecutionMode, GlslStd450Op, ImageFormat, Op};
 
 use crate::builtins::texture::{FETCH, Form, GATHER, GRAD, Role};
 use crate::builtins::{BuiltInFunction, BuiltInVariable, Instruction, Lowering};
-use crate::diagnostic::Report;
 use crate::emit::Emitter;
 use crate::ir::*;
 use crate::language::Stage;
 use crate::layout::Layout;
+use crate::source::diagnostic::Report;
 
 /// The capabilities that naga's SPIR-V reader takes and can then use.
 const CAPABILITIES: &[Capability] = {
@@ -111,7 +111,8 @@ impl Emitter<'_> {
 
     pub(in crate::emit) fn check_wgpu_built_in(&mut self, row: &BuiltInVariable) {
         let is_distance_input = row.storage == Storage::Input && row.length.is_some();
-        if is_distance_input || row.built_in.is_some_and(|built_in| !BUILT_INS.contains(&built_in)) {
+        if is_distance_input || row.built_in.is_some_and(|built_in| !BUILT_INS.contains(&built_in))
+        {
             self.refuse_for_wgpu(&format!("`{}` in a {} shader", row.name, self.ir.stage));
         }
     }
@@ -119,9 +120,12 @@ impl Emitter<'_> {
     pub(in crate::emit) fn check_wgpu_call(&mut self, row: &BuiltInFunction, arguments: &[ExprId]) {
         let first = arguments.first().map(|&argument| self.ir[argument].ty);
         let is_missing = match (row.lowering, first) {
-            (Lowering::Query(op) | Lowering::Scoped([op, ..], ..) | Lowering::Pair(Instruction::Core(op)), _) => {
-                MISSING.contains(&op)
-            }
+            (
+                Lowering::Query(op)
+                | Lowering::Scoped([op, ..], ..)
+                | Lowering::Pair(Instruction::Core(op)),
+                _,
+            ) => MISSING.contains(&op),
             (Lowering::Direct([Instruction::Glsl(op), ..]), _) => {
                 matches!(op, GlslStd450Op::PackDouble2x32 | GlslStd450Op::UnpackDouble2x32)
             }
@@ -140,8 +144,13 @@ impl Emitter<'_> {
     }
 
     fn check_wgpu_sampling(&mut self, form: Form, image: Image, arguments: &[ExprId]) {
-        let given =
-            |wanted| form.roles(image).into_iter().zip(arguments).find(|pair| pair.0 == wanted).map(|pair| *pair.1);
+        let given = |wanted| {
+            form.roles(image)
+                .into_iter()
+                .zip(arguments)
+                .find(|pair| pair.0 == wanted)
+                .map(|pair| *pair.1)
+        };
         let is_biased = given(Role::Bias).is_some();
         let is_above_base = given(Role::Lod).is_some_and(|level| self.ir.literal(level) != Some(0));
         self.refuse_for_wgpu(match image.shadow {
@@ -149,7 +158,9 @@ impl Emitter<'_> {
             true if is_biased || is_above_base || form.has(GRAD) => {
                 "depth comparison with a bias, gradients or a level other than 0"
             }
-            false if image.scalar.is_integer() && !form.has(GATHER) => "sampling an integer texture: use `texelFetch`",
+            false if image.scalar.is_integer() && !form.has(GATHER) => {
+                "sampling an integer texture: use `texelFetch`"
+            }
             false if image.dim == Dim::D1 && is_biased => "a bias on a one-dimensional texture",
             _ => return,
         });
@@ -158,30 +169,41 @@ impl Emitter<'_> {
     pub(in crate::emit) fn check_wgpu_variable(&mut self, variable: &Variable) {
         let (types, qualifiers) = (&self.ir.types, &variable.qualifiers);
         let is_bound_here = |other: &&VariableId| {
-            let (is_declared, other) = (self.variables[other.0 as usize].id != 0, &self.ir[**other]);
+            let (is_declared, other) =
+                (self.variables[other.0 as usize].id != 0, &self.ir[**other]);
             is_declared && other.storage.has_binding() && other.slot() == variable.slot()
         };
         let what = match (types.innermost(variable.ty), Layout::of_block(types, variable.ty)) {
-            _ if variable.storage.has_binding() && self.ir.globals.iter().any(|other| is_bound_here(&other)) => {
+            _ if variable.storage.has_binding()
+                && self.ir.globals.iter().any(|other| is_bound_here(&other)) =>
+            {
                 "two resources on one binding"
             }
-            (Type::Image(Image { class: ImageClass::Storage, dim, multisampled, .. }), _) => match qualifiers.format {
-                _ if dim == Dim::Cube || multisampled => "cube and multisampled storage images",
-                _ if qualifiers.keywords.any(Keywords::COHERENCE.with(Keyword::Volatile)) => {
-                    "`coherent` and `volatile` images"
+            (Type::Image(Image { class: ImageClass::Storage, dim, multisampled, .. }), _) => {
+                match qualifiers.format {
+                    _ if dim == Dim::Cube || multisampled => "cube and multisampled storage images",
+                    _ if qualifiers.keywords.any(Keywords::COHERENCE.with(Keyword::Volatile)) => {
+                        "`coherent` and `volatile` images"
+                    }
+                    Some(format) if format.spirv != ImageFormat::R64i => return,
+                    _ => "storage images without a format qualifier",
                 }
-                Some(format) if format.spirv != ImageFormat::R64i => return,
-                _ => "storage images without a format qualifier",
-            },
+            }
             (Type::Image(Image { dim: Dim::D1, arrayed, shadow, .. }), _) if arrayed || shadow => {
                 "one-dimensional array and shadow textures"
             }
-            (Type::Image(Image { multisampled: true, arrayed: true, .. }), _) => "multisampled array textures",
-            _ if variable.per_vertex && !matches!(self.ir.per_vertex_type(variable), Type::Vector(..)) => {
+            (Type::Image(Image { multisampled: true, arrayed: true, .. }), _) => {
+                "multisampled array textures"
+            }
+            _ if variable.per_vertex
+                && !matches!(self.ir.per_vertex_type(variable), Type::Vector(..)) =>
+            {
                 "per-vertex inputs that are not scalars or vectors"
             }
             (block, Some(_)) if block != variable.ty => "arrays of blocks",
-            (block, Some(layout)) if !self.is_wgsl_layout(block, layout, variable.storage == Storage::Uniform) => {
+            (block, Some(layout))
+                if !self.is_wgsl_layout(block, layout, variable.storage == Storage::Uniform) =>
+            {
                 "this block's layout: use `std140` for uniforms and `std430` for buffers, with rising offsets"
             }
             _ => return,
@@ -191,15 +213,23 @@ impl Emitter<'_> {
 
     /// Whether every part is aligned as WGSL would have it.
     fn is_wgsl_layout(&self, ty: Type, layout: Layout, is_uniform: bool) -> bool {
-        let (types, wanted) =
-            (&self.ir.types, Layout { packing: if is_uniform { Packing::Std140 } else { Packing::Std430 }, ..layout });
+        let (types, wanted) = (
+            &self.ir.types,
+            Layout {
+                packing: if is_uniform { Packing::Std140 } else { Packing::Std430 },
+                ..layout
+            },
+        );
         match ty {
-            Type::Struct(id) if layout.packing == wanted.packing && types[id].block.is_none() => true,
+            Type::Struct(id) if layout.packing == wanted.packing && types[id].block.is_none() => {
+                true
+            }
             Type::Struct(id) => {
                 let offsets = &layout.members(types, id).offsets;
                 offsets.is_sorted()
                     && types[id].members.iter().zip(offsets).all(|(member, offset)| {
-                        offset.is_multiple_of(wanted.of_member(member).extent(types, member.ty).align)
+                        offset
+                            .is_multiple_of(wanted.of_member(member).extent(types, member.ty).align)
                             && self.is_wgsl_layout(member.ty, layout.of_member(member), is_uniform)
                     })
             }
@@ -224,7 +254,12 @@ impl Emitter<'_> {
         if let Some(mode) = ir.modes.flags.iter().find(|mode| {
             !matches!(
                 mode,
-                OriginUpperLeft | EarlyFragmentTests | DepthReplacing | DepthGreater | DepthLess | DepthUnchanged
+                OriginUpperLeft
+                    | EarlyFragmentTests
+                    | DepthReplacing
+                    | DepthGreater
+                    | DepthLess
+                    | DepthUnchanged
             )
         }) {
             self.refuse_for_wgpu(&format!("the execution mode `{mode:?}`"));
@@ -246,9 +281,13 @@ impl Emitter<'_> {
             self.span = self.ir[second].span;
             self.refuse_for_wgpu("both kinds of barycentric coordinates in one shader");
         }
-        if let Some(index) = self.variables.iter().position(|emission| emission.is_compared && emission.is_filtered) {
+        if let Some(index) =
+            self.variables.iter().position(|emission| emission.is_compared && emission.is_filtered)
+        {
             self.span = self.ir.variables[index].span;
-            self.refuse_for_wgpu("using one texture or sampler both with and without depth comparison");
+            self.refuse_for_wgpu(
+                "using one texture or sampler both with and without depth comparison",
+            );
         }
     }
 }

@@ -26,7 +26,8 @@ impl Emitter<'_> {
 
     pub(in crate::emit) fn declare_parts(&mut self, whole: VariableId) {
         let variable = &self.ir[whole];
-        let (mut location, name) = (variable.qualifiers.location.unwrap_or(0), self.ir.public_name(variable));
+        let (mut location, name) =
+            (variable.qualifiers.location.unwrap_or(0), self.ir.public_name(variable));
         self.declare_part(whole, variable.ty, &variable.qualifiers, (name, &[]), &mut location);
     }
 
@@ -40,13 +41,21 @@ impl Emitter<'_> {
     ) {
         let (ir, is_input) = (self.ir, self.ir[whole].storage == Storage::Input);
         if let Type::Vector(..) = ty {
-            let (class, pointee) =
-                (if is_input { StorageClass::Input } else { StorageClass::Output }, self.type_id(ty));
+            let (class, pointee) = (
+                if is_input { StorageClass::Input } else { StorageClass::Output },
+                self.type_id(ty),
+            );
             let id = self.global_variable(class, pointee, None);
             self.name_as(id, None, name);
             let is_flat = self.is_implicitly_flat(&ir[whole], ty);
-            let keywords = if is_flat { qualifiers.keywords.with(Keyword::Flat) } else { qualifiers.keywords };
-            self.decorate_qualifiers(id, None, ty, &Qualifiers { location: None, keywords, ..*qualifiers });
+            let keywords =
+                if is_flat { qualifiers.keywords.with(Keyword::Flat) } else { qualifiers.keywords };
+            self.decorate_qualifiers(
+                id,
+                None,
+                ty,
+                &Qualifiers { location: None, keywords, ..*qualifiers },
+            );
             self.decorate(id, Decoration::Location, Some(*location));
 
             self.parts.push(Part {
@@ -63,8 +72,12 @@ impl Emitter<'_> {
             let (mut own, mut label) = (*qualifiers, index.to_string());
             if let Type::Struct(id) = ty {
                 let member = &ir.types[id].members[index as usize];
-                own = Qualifiers { keywords: member.qualifiers.keywords.or(own.keywords), ..member.qualifiers };
-                (*location, label) = (own.location.unwrap_or(*location), ir.names.text(member.name).to_owned());
+                own = Qualifiers {
+                    keywords: member.qualifiers.keywords.or(own.keywords),
+                    ..member.qualifiers
+                };
+                (*location, label) =
+                    (own.location.unwrap_or(*location), ir.names.text(member.name).to_owned());
             }
             self.declare_part(
                 whole,
@@ -81,7 +94,8 @@ impl Emitter<'_> {
         if self.parts.is_empty() {
             return main;
         }
-        let (entry, first, mut parts) = (self.fresh_id(), self.fresh_id(), std::mem::take(&mut self.parts));
+        let (entry, first, mut parts) =
+            (self.fresh_id(), self.fresh_id(), std::mem::take(&mut self.parts));
         self.begin_block(first);
         for part in parts.iter_mut().filter(|part| part.place.class == StorageClass::Input) {
             let (value, mut private) = (self.load(&mut part.place), self.private_place(part));
@@ -100,7 +114,8 @@ impl Emitter<'_> {
     }
 
     fn private_place(&mut self, part: &Part) -> Place {
-        let mut place = Place::new(self.emission(part.whole).id, StorageClass::Private, self.ir[part.whole].ty);
+        let mut place =
+            Place::new(self.emission(part.whole).id, StorageClass::Private, self.ir[part.whole].ty);
         part.path.iter().for_each(|&index| self.step(&mut place, index));
         place
     }

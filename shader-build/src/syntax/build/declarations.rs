@@ -20,14 +20,22 @@ impl Builder<'_> {
         let mut attributes = self.attributes();
         let (result, name) = (self.qualified_type(), self.name());
         self.skip(Class::LeftParen);
-        let parameters = if let Class::RightParen = self.class() { Vec::new() } else { self.commas(Self::parameter) };
+        let parameters = if let Class::RightParen = self.class() {
+            Vec::new()
+        } else {
+            self.commas(Self::parameter)
+        };
         self.skip(Class::RightParen);
         attributes.append(&mut self.attributes());
         Prototype { result, name, parameters, attributes }
     }
 
     fn parameter(&mut self) -> Parameter {
-        Parameter { ty: self.qualified_type(), name: self.optional_name(), dimensions: self.dimensions() }
+        Parameter {
+            ty: self.qualified_type(),
+            name: self.optional_name(),
+            dimensions: self.dimensions(),
+        }
     }
 
     pub(super) fn declaration(&mut self) -> Declaration {
@@ -40,8 +48,16 @@ impl Builder<'_> {
                 match self.rules[self.at] {
                     Rule::block => self.block(qualifiers),
                     Rule::names => {
-                        let names = if let Class::Name = self.class() { self.commas(Self::name) } else { Vec::new() };
-                        DeclarationKind::Qualifiers { qualifiers, names, attributes: self.attributes() }
+                        let names = if let Class::Name = self.class() {
+                            self.commas(Self::name)
+                        } else {
+                            Vec::new()
+                        };
+                        DeclarationKind::Qualifiers {
+                            qualifiers,
+                            names,
+                            attributes: self.attributes(),
+                        }
                     }
                     _ => self.variables(qualifiers),
                 }
@@ -58,7 +74,8 @@ impl Builder<'_> {
 
     fn variables(&mut self, qualifiers: Vec<Qualifier>) -> DeclarationKind {
         let ty = QualifiedType { qualifiers, specifier: self.type_specifier() };
-        let declarators = if let Class::Name = self.class() { self.commas(Self::declarator) } else { Vec::new() };
+        let declarators =
+            if let Class::Name = self.class() { self.commas(Self::declarator) } else { Vec::new() };
         DeclarationKind::Variables { ty, declarators }
     }
 
@@ -91,7 +108,10 @@ impl Builder<'_> {
         let mut members = Vec::new();
         self.skip(Class::LeftBrace);
         while !self.eat(Class::RightBrace) {
-            members.push(Members { ty: self.qualified_type(), declarators: self.commas(Self::declarator) });
+            members.push(Members {
+                ty: self.qualified_type(),
+                declarators: self.commas(Self::declarator),
+            });
             self.skip(Class::Semicolon);
         }
         members
@@ -108,7 +128,8 @@ impl Builder<'_> {
         } else if self.eat(Class::CooperativeMatrix) {
             self.skip(Class::Less);
             let component = self.name();
-            let arguments = if self.eat(Class::Comma) { self.commas(Self::unary) } else { Vec::new() };
+            let arguments =
+                if self.eat(Class::Comma) { self.commas(Self::unary) } else { Vec::new() };
             self.skip(Class::Greater);
             BaseType::CooperativeMatrix { component, arguments }
         } else {
@@ -126,10 +147,11 @@ impl Builder<'_> {
         let mut dimensions = Vec::new();
         while self.eat(Class::LeftBracket) {
             let start = self.at - 1;
-            let size = if let Class::RightBracket = self.class() { None } else { Some(self.expression()) };
+            let size =
+                if let Class::RightBracket = self.class() { None } else { Some(self.expression()) };
             self.skip(Class::RightBracket);
             dimensions.push(Dimension { size, span: self.since(start) });
-            if dimensions.len() == crate::limits::NESTING + 1 {
+            if dimensions.len() == crate::source::limits::NESTING + 1 {
                 self.report(nesting::too_deep(self.since(start), "this array is"));
             }
         }
@@ -140,14 +162,18 @@ impl Builder<'_> {
         let mut qualifiers = Vec::new();
         loop {
             match self.class() {
-                Class::Qualifier | Class::PrecisionQualifier | Class::NonUniform | Class::Shared => {
+                Class::Qualifier
+                | Class::PrecisionQualifier
+                | Class::NonUniform
+                | Class::Shared => {
                     qualifiers.push(Qualifier::Keyword(self.keyword(), self.last()));
                 }
                 Class::Layout => {
                     self.at += 1;
                     while self.eat(Class::LeftParen) || self.eat(Class::Comma) {
                         let name = self.name();
-                        let value = if self.eat(Class::Assign) { Some(self.assignment()) } else { None };
+                        let value =
+                            if self.eat(Class::Assign) { Some(self.assignment()) } else { None };
                         qualifiers.push(Qualifier::Layout(name, value));
                     }
                     self.skip(Class::RightParen);
@@ -158,7 +184,9 @@ impl Builder<'_> {
     }
 
     fn keyword(&mut self) -> Keyword {
-        let Meaning::Qualifier(keyword) = self.meaning() else { unreachable!("the token's class is a qualifier's") };
+        let Meaning::Qualifier(keyword) = self.meaning() else {
+            unreachable!("the token's class is a qualifier's")
+        };
         keyword
     }
 
@@ -169,7 +197,11 @@ impl Builder<'_> {
         self.skip(Class::LeftBracket);
         let attributes = self.commas(|builder| {
             let name = builder.name();
-            let arguments = if let Class::LeftParen = builder.class() { builder.arguments() } else { Vec::new() };
+            let arguments = if let Class::LeftParen = builder.class() {
+                builder.arguments()
+            } else {
+                Vec::new()
+            };
             Attribute { name, arguments }
         });
         self.skip(Class::RightBracket);

@@ -52,7 +52,10 @@ impl Builder<'_> {
             } else if self.eat(Class::Assign) {
                 unfinished.push((start, Unfinished::Assign(None, last)));
             } else if self.eat(Class::Binary) {
-                unfinished.push((start, Unfinished::Assign(Some(binary_op(self.tokens[self.at - 1].kind)), last)));
+                unfinished.push((
+                    start,
+                    Unfinished::Assign(Some(binary_op(self.tokens[self.at - 1].kind)), last),
+                ));
             } else {
                 break;
             }
@@ -61,7 +64,9 @@ impl Builder<'_> {
         while let Some((start, expression)) = unfinished.pop() {
             let kind = match expression {
                 Unfinished::Assign(op, target) => ExprKind::Assign(op, target, last),
-                Unfinished::Conditional(condition, yes) => ExprKind::Conditional(condition, yes, last),
+                Unfinished::Conditional(condition, yes) => {
+                    ExprKind::Conditional(condition, yes, last)
+                }
             };
             last = self.add(kind, start);
         }

@@ -12,9 +12,9 @@ use super::ast::{Ast, Expr, Item, Name};
 use super::classes::{Class, Classified};
 use super::grammar::Rule;
 use super::keywords::{Meaning, Word};
-use crate::diagnostic::{Report, Span};
-use crate::names::Names;
 use crate::preprocess::{Preprocessed, Token};
+use crate::source::diagnostic::{Report, Span};
+use crate::source::names::Names;
 
 struct Builder<'a> {
     tokens: &'a [Token],
@@ -37,7 +37,8 @@ pub(super) fn build(
     reports: &mut Vec<Report>,
 ) -> Ast {
     let exprs = Vec::with_capacity(classes.len() / 2);
-    let mut builder = Builder { tokens: &source.tokens, classes, rules, words, names, at: 0, exprs, reports };
+    let mut builder =
+        Builder { tokens: &source.tokens, classes, rules, words, names, at: 0, exprs, reports };
     let mut items = Vec::with_capacity(16);
     loop {
         match (classes[builder.at], rules[builder.at]) {
@@ -46,7 +47,9 @@ pub(super) fn build(
                 builder.at += 1;
                 if source.version.es || source.version.number < 460 {
                     let error = Report::error(builder.last(), "this `;` ends no declaration");
-                    builder.report(error.help("remove it: only `#version 460` allows a stray `;` outside functions"));
+                    builder.report(error.help(
+                        "remove it: only `#version 460` allows a stray `;` outside functions",
+                    ));
                 }
             }
             (_, Rule::function) => items.push(builder.function()),
@@ -75,7 +78,10 @@ impl Builder<'_> {
     /// Takes the next token, which the grammar has found to be of this class.
     #[inline(always)]
     fn skip(&mut self, class: Class) {
-        debug_assert!(self.classes[self.at] as u8 == class as u8, "the tree builder disagrees with the grammar");
+        debug_assert!(
+            self.classes[self.at] as u8 == class as u8,
+            "the tree builder disagrees with the grammar"
+        );
         self.at += 1;
     }
 

@@ -1,8 +1,8 @@
 //! Names, literals, calls and constructors, with their suffixes.
 
 use super::{Builder, Class, Meaning};
-use crate::diagnostic::Report;
 use crate::preprocess::Kind;
+use crate::source::diagnostic::Report;
 use crate::syntax::ast::*;
 use crate::syntax::literals;
 
@@ -32,7 +32,8 @@ impl Builder<'_> {
                     }
                 }
                 Class::LeftParen => {
-                    let error = Report::error(self.since(start), "only a function or a type can be called");
+                    let error =
+                        Report::error(self.since(start), "only a function or a type can be called");
                     self.report(error.help("is an operator or a `;` missing before the `(`?"));
                     ExprKind::Comma(self.arguments())
                 }
@@ -61,7 +62,9 @@ impl Builder<'_> {
             (Class::Name, Class::LeftBracket) => return self.name_with_brackets(),
             (Class::Name, _) => ExprKind::Name(self.name().symbol),
             (Class::Literal, _) => self.literal(),
-            (Class::CooperativeMatrix, _) => ExprKind::Construct(Box::new(self.type_specifier()), self.arguments()),
+            (Class::CooperativeMatrix, _) => {
+                ExprKind::Construct(Box::new(self.type_specifier()), self.arguments())
+            }
             (Class::NonUniform, _) => self.nonuniform(),
             _ => return self.parenthesized(),
         };
@@ -72,7 +75,8 @@ impl Builder<'_> {
     fn name_with_brackets(&mut self) -> ExprId {
         let (start, name, dimensions) = (self.at, self.name(), self.dimensions());
         if let Class::LeftParen = self.class() {
-            let ty = TypeSpecifier { base: BaseType::Named(name), dimensions, span: self.since(start) };
+            let ty =
+                TypeSpecifier { base: BaseType::Named(name), dimensions, span: self.since(start) };
             let arguments = self.arguments();
             return self.add(ExprKind::Construct(Box::new(ty), arguments), start);
         }
@@ -99,7 +103,11 @@ impl Builder<'_> {
         {
             self.at += 1;
         }
-        let arguments = if let Class::RightParen = self.class() { Vec::new() } else { self.commas(Self::assignment) };
+        let arguments = if let Class::RightParen = self.class() {
+            Vec::new()
+        } else {
+            self.commas(Self::assignment)
+        };
         self.skip(Class::RightParen);
         arguments
     }

@@ -16,16 +16,19 @@ impl Builder<'_> {
     fn statement(&mut self) -> Statement {
         let start = self.at;
         let kind = match (self.rules[start], self.class()) {
-            (Rule::variables | Rule::qualified | Rule::local_function, _) | (_, Class::Precision) => {
-                StatementKind::Declaration(Box::new(self.declaration()))
-            }
+            (Rule::variables | Rule::qualified | Rule::local_function, _)
+            | (_, Class::Precision) => StatementKind::Declaration(Box::new(self.declaration())),
             (Rule::compound, _) => StatementKind::Compound(self.compound()),
-            (Rule::expression, _) | (_, Class::Semicolon) => match self.expression_before(Class::Semicolon) {
-                Some(expression) => StatementKind::Expr(expression),
-                None => StatementKind::Empty,
-            },
+            (Rule::expression, _) | (_, Class::Semicolon) => {
+                match self.expression_before(Class::Semicolon) {
+                    Some(expression) => StatementKind::Expr(expression),
+                    None => StatementKind::Empty,
+                }
+            }
             (_, Class::Jump) => {
-                let Meaning::Jump(jump) = self.meaning() else { unreachable!("the token's class is a jump's") };
+                let Meaning::Jump(jump) = self.meaning() else {
+                    unreachable!("the token's class is a jump's")
+                };
                 self.skip(Class::Semicolon);
                 StatementKind::Jump(jump)
             }
@@ -40,11 +43,15 @@ impl Builder<'_> {
         self.at += 1;
         match keyword {
             Class::Return => StatementKind::Return(self.expression_before(Class::Semicolon)),
-            Class::Case | Class::Default => StatementKind::Label(self.expression_before(Class::Colon)),
-            Class::If => self.selection(attributes),
-            Class::Switch => {
-                StatementKind::Switch { selector: self.parenthesized(), body: self.compound(), attributes }
+            Class::Case | Class::Default => {
+                StatementKind::Label(self.expression_before(Class::Colon))
             }
+            Class::If => self.selection(attributes),
+            Class::Switch => StatementKind::Switch {
+                selector: self.parenthesized(),
+                body: self.compound(),
+                attributes,
+            },
             Class::Do => self.do_loop(attributes),
             _ => self.tested_loop(keyword, attributes),
         }
@@ -58,7 +65,11 @@ impl Builder<'_> {
                 return StatementKind::If { arms, otherwise: None, attributes };
             }
             if !self.eat(Class::If) {
-                return StatementKind::If { arms, otherwise: Some(Box::new(self.statement())), attributes };
+                return StatementKind::If {
+                    arms,
+                    otherwise: Some(Box::new(self.statement())),
+                    attributes,
+                };
             }
         }
     }
@@ -68,21 +79,41 @@ impl Builder<'_> {
         self.skip(Class::While);
         let condition = Some(Condition::Expr(self.parenthesized()));
         self.skip(Class::Semicolon);
-        StatementKind::Loop(Box::new(Loop { init: None, condition, step: None, body, tests_first: false, attributes }))
+        StatementKind::Loop(Box::new(Loop {
+            init: None,
+            condition,
+            step: None,
+            body,
+            tests_first: false,
+            attributes,
+        }))
     }
 
     /// `for` or `while`.
     fn tested_loop(&mut self, keyword: Class, attributes: Vec<Attribute>) -> StatementKind {
         self.skip(Class::LeftParen);
-        let init = if keyword == Class::While || self.eat(Class::Semicolon) { None } else { Some(self.statement()) };
+        let init = if keyword == Class::While || self.eat(Class::Semicolon) {
+            None
+        } else {
+            Some(self.statement())
+        };
         let condition = match self.rules[self.at] {
-            Rule::condition_variable => Some(Condition::Declaration(self.qualified_type(), self.declarator())),
+            Rule::condition_variable => {
+                Some(Condition::Declaration(self.qualified_type(), self.declarator()))
+            }
             Rule::expression => Some(Condition::Expr(self.expression())),
             _ => None,
         };
         self.eat(Class::Semicolon);
         let (step, body) = (self.expression_before(Class::RightParen), self.statement());
-        StatementKind::Loop(Box::new(Loop { init, condition, step, body, tests_first: true, attributes }))
+        StatementKind::Loop(Box::new(Loop {
+            init,
+            condition,
+            step,
+            body,
+            tests_first: true,
+            attributes,
+        }))
     }
 
     /// Takes an expression, if there is one, and then `end`.

@@ -19,5 +19,6 @@ fn main() -> ExitCode {
 
 fn verdict(path: &str) -> Result<(), String> {
     let bytes = fs::read(path).map_err(|error| error.to_string())?;
-    panic::catch_unwind(|| shader_apis::naga_verdict(&bytes)).unwrap_or_else(|_| Err("naga panicked".into()))
+    panic::catch_unwind(|| shader_apis::naga_verdict(&bytes))
+        .unwrap_or_else(|_| Err("naga panicked".into()))
 }

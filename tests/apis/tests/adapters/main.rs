@@ -31,15 +31,16 @@ const TINT_OFFSET: u32 = 256;
 
 /// Zeros, and then the tint.
 fn tints() -> [[f32; 4]; 17] {
-    std::array::from_fn(|index| if 16 * index == TINT_OFFSET as usize { [2.0, 1.0, 1.0, 0.5] } else { [0.0; 4] })
+    std::array::from_fn(|index| {
+        if 16 * index == TINT_OFFSET as usize { [2.0, 1.0, 1.0, 0.5] } else { [0.0; 4] }
+    })
 }
 
 fn band_buffers<F: VertexFormat>(normalised: F) -> [VertexBuffer<F>; 2] {
     let inputs = shaders::ash::bands::vert::INPUTS;
-    let bands = VertexBuffer::of::<Band>().per_instance().input(inputs.turn, offset_of!(Band, turn)).input_as(
-        inputs.paint,
-        offset_of!(Band, paint),
-        normalised,
-    );
+    let bands = VertexBuffer::of::<Band>()
+        .per_instance()
+        .input(inputs.turn, offset_of!(Band, turn))
+        .input_as(inputs.paint, offset_of!(Band, paint), normalised);
     [VertexBuffer::of::<[f32; 2]>().input(inputs.corner, 0), bands]
 }

@@ -12,15 +12,21 @@ use crate::shaders;
 
 fn registry() -> String {
     let metadata = cargo_metadata::MetadataCommand::new().exec().unwrap();
-    let vulkano = metadata.packages.iter().find(|package| package.name.as_str() == "vulkano").unwrap();
+    let vulkano =
+        metadata.packages.iter().find(|package| package.name.as_str() == "vulkano").unwrap();
     fs::read_to_string(vulkano.manifest_path.with_file_name("vk.xml")).unwrap()
 }
 
 /// Every word in the parts of the compiler that can ask for a capability or an extension.
 fn compilers_words() -> BTreeSet<String> {
-    let files = ["emit", "builtins"].map(|folder| glob::glob(&format!("../../shader-build/src/{folder}/**/*.rs")));
-    let text: String =
-        files.into_iter().flatten().flatten().map(|path| fs::read_to_string(path.unwrap()).unwrap()).collect();
+    let files = ["emit", "builtins"]
+        .map(|folder| glob::glob(&format!("../../shader-build/src/{folder}/**/*.rs")));
+    let text: String = files
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|path| fs::read_to_string(path.unwrap()).unwrap())
+        .collect();
     text.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_owned).collect()
 }
 
@@ -36,7 +42,13 @@ fn satisfies(needs: &Requirements, way: Node<'_, '_>) -> bool {
     };
     let is_available = way.attribute("requires").is_none_or(|any| any.split(',').any(has));
     if let Some(feature) = way.attribute("feature") {
-        is_available && needs.features.iter().copied().flatten().any(|listed| plain(listed.name) == plain(feature))
+        is_available
+            && needs
+                .features
+                .iter()
+                .copied()
+                .flatten()
+                .any(|listed| plain(listed.name) == plain(feature))
     } else if let Some(bit) = way.attribute("value") {
         bit == format!("VK_SUBGROUP_FEATURE_{:?}_BIT", needs.subgroup_operations)
     } else {
@@ -47,15 +59,19 @@ fn satisfies(needs: &Requirements, way: Node<'_, '_>) -> bool {
 /// For a module that declares only these capabilities and SPIR-V extensions.
 fn needs(names: &[&str], api_version: u32) -> Requirements {
     let names = names.iter().map(|&name| &*name.to_owned().leak()).collect::<Vec<_>>().leak();
-    Requirements::new(&[Shader::new("", Stage::Compute, &[], (1, 0)).with_capabilities(names)], api_version)
+    Requirements::new(
+        &[Shader::new("", Stage::Compute, &[], (1, 0)).with_capabilities(names)],
+        api_version,
+    )
 }
 
 #[test]
 fn what_the_compiler_can_declare_is_enabled_as_the_specification_says() {
     let (registry, words) = (registry(), compilers_words());
     let registry = roxmltree::Document::parse(&registry).unwrap();
-    let entries =
-        registry.descendants().filter(|node| matches!(node.tag_name().name(), "spirvcapability" | "spirvextension"));
+    let entries = registry
+        .descendants()
+        .filter(|node| matches!(node.tag_name().name(), "spirvcapability" | "spirvextension"));
     let (mut checked, mut wrong) = (0, Vec::new());
     for entry in entries {
         // SPIR-V 1.6 dropped the suffixes of the capabilities that it absorbed.
@@ -66,7 +82,8 @@ fn what_the_compiler_can_declare_is_enabled_as_the_specification_says() {
         let oldest = if name.starts_with("SPV_") { 0 } else { 3 };
         for version in (oldest..=3).map(|minor| vk::make_api_version(0, 1, minor, 0)) {
             // In SPIR-V, culling comes only with ray queries or ray tracing.
-            let beside = if name == "RayTraversalPrimitiveCullingKHR" { "RayQueryKHR" } else { "Shader" };
+            let beside =
+                if name == "RayTraversalPrimitiveCullingKHR" { "RayQueryKHR" } else { "Shader" };
             let needs = needs(&[name, beside], version);
             if !entry.children().filter(Node::is_element).any(|way| satisfies(&needs, way)) {
                 wrong.push(format!("{name}: {needs:?}"));
@@ -98,5 +115,8 @@ fn what_a_device_lacks_is_named() {
     let gpu = offscreen::Gpu::open(&[], &mut []).unwrap();
     let mut needs = needs(&["Float64"], vk::make_api_version(0, 1, 99, 0));
     needs.extensions.push(c"VK_EXT_none");
-    assert_eq!(unsafe { needs.missing(&gpu.instance, gpu.physical) }.unwrap(), ["Vulkan 1.99", "VK_EXT_none"]);
+    assert_eq!(
+        unsafe { needs.missing(&gpu.instance, gpu.physical) }.unwrap(),
+        ["Vulkan 1.99", "VK_EXT_none"]
+    );
 }

@@ -17,7 +17,11 @@ fn checked(gpu: &Gpu, work: impl FnOnce(&Scope<'_>) -> Result<()>) {
 }
 
 fn create(scope: &Scope<'_>, wanted: &PipelineLayout) -> Result<Layout> {
-    scope.pipeline_layout(&wanted.ash_sets(), &wanted.ash_pool_sizes(1), &wanted.ash_push_constant_ranges())
+    scope.pipeline_layout(
+        &wanted.ash_sets(),
+        &wanted.ash_pool_sizes(1),
+        &wanted.ash_push_constant_ranges(),
+    )
 }
 
 fn stage(scope: &Scope<'_>, shader: Shader) -> Result<vk::PipelineShaderStageCreateInfo<'static>> {
@@ -30,7 +34,8 @@ fn instances_packed_formats_and_dynamic_offsets() {
         let wanted = bands::PROGRAM.layout().dynamic(bands::BINDINGS.tint);
         let Layout { handle, sets } = create(scope, &wanted)?;
         let tints = scope.buffer(Usage::UNIFORM_BUFFER, bytes_of(&tints()))?;
-        let tint = Buffer { buffer: tints.handle, offset: 0, range: size_of::<bands::Tint>() as u64 };
+        let tint =
+            Buffer { buffer: tints.handle, offset: 0, range: size_of::<bands::Tint>() as u64 };
         scope.update(&bands::AshSet0 { tint }.writes(&wanted, sets[0]).list());
         let buffers = [
             scope.buffer(Usage::VERTEX_BUFFER, cast_slice(&CORNERS))?,
@@ -43,7 +48,11 @@ fn instances_packed_formats_and_dynamic_offsets() {
             layout: &Layout { handle, sets: Vec::new() },
             vertex_input: input.info(),
             patch_size: None,
-            target: scope.image(vk::Format::R8G8B8A8_UNORM, column, vk::ImageUsageFlags::COLOR_ATTACHMENT)?,
+            target: scope.image(
+                vk::Format::R8G8B8A8_UNORM,
+                column,
+                vk::ImageUsageFlags::COLOR_ATTACHMENT,
+            )?,
         };
         scope.draw(&pass, |device, commands| unsafe {
             device.cmd_bind_descriptor_sets(
@@ -54,7 +63,12 @@ fn instances_packed_formats_and_dynamic_offsets() {
                 &sets,
                 &[TINT_OFFSET],
             );
-            device.cmd_bind_vertex_buffers(commands, 0, &buffers.map(|buffer| buffer.handle), &[0, 0]);
+            device.cmd_bind_vertex_buffers(
+                commands,
+                0,
+                &buffers.map(|buffer| buffer.handle),
+                &[0, 0],
+            );
             device.cmd_draw(commands, 3, 2, 0, 0);
         })?;
         assert_eq!(scope.read_image(&pass.target)?, [TINTED[1], TINTED[0]].concat());
@@ -63,22 +77,35 @@ fn instances_packed_formats_and_dynamic_offsets() {
 }
 
 fn red_texel(scope: &Scope<'_>, red: f32) -> Result<Image> {
-    let image =
-        scope.image(vk::Format::R32_SFLOAT, vk::Extent2D { width: 1, height: 1 }, vk::ImageUsageFlags::SAMPLED)?;
+    let image = scope.image(
+        vk::Format::R32_SFLOAT,
+        vk::Extent2D { width: 1, height: 1 },
+        vk::ImageUsageFlags::SAMPLED,
+    )?;
     scope.write_image(&image, bytes_of(&red))?;
     Ok(Image { view: image.view, layout: vk::ImageLayout::GENERAL })
 }
 
 fn table(scope: &Scope<'_>, values: &[f32]) -> Result<vk::BufferView> {
     let buffer = scope.buffer(Usage::UNIFORM_TEXEL_BUFFER, cast_slice(values))?.handle;
-    let info = vk::BufferViewCreateInfo::default().buffer(buffer).format(vk::Format::R32_SFLOAT).range(vk::WHOLE_SIZE);
-    scope.own(unsafe { scope.gpu.device.create_buffer_view(&info, None) }, ash::Device::destroy_buffer_view)
+    let info = vk::BufferViewCreateInfo::default()
+        .buffer(buffer)
+        .format(vk::Format::R32_SFLOAT)
+        .range(vk::WHOLE_SIZE);
+    scope.own(
+        unsafe { scope.gpu.device.create_buffer_view(&info, None) },
+        ash::Device::destroy_buffer_view,
+    )
 }
 
 /// One that is never built, which is enough for a descriptor that the shader does not use.
 fn structure(scope: &Scope<'_>) -> Result<vk::AccelerationStructureKHR> {
-    let functions = khr::acceleration_structure::Device::new(&scope.gpu.instance, &scope.gpu.device);
-    let buffer = scope.buffer(Usage::ACCELERATION_STRUCTURE_STORAGE_KHR | Usage::SHADER_DEVICE_ADDRESS, &[0; 1024])?;
+    let functions =
+        khr::acceleration_structure::Device::new(&scope.gpu.instance, &scope.gpu.device);
+    let buffer = scope.buffer(
+        Usage::ACCELERATION_STRUCTURE_STORAGE_KHR | Usage::SHADER_DEVICE_ADDRESS,
+        &[0; 1024],
+    )?;
     let info = vk::AccelerationStructureCreateInfoKHR::default().buffer(buffer.handle).size(1024);
     let structure = unsafe { functions.create_acceleration_structure(&info, None)? };
     scope.defer(move || unsafe { functions.destroy_acceleration_structure(structure, None) });
@@ -88,13 +115,17 @@ fn structure(scope: &Scope<'_>) -> Result<vk::AccelerationStructureKHR> {
 #[test]
 fn arrays_of_every_sizing_and_every_kind_of_write() {
     let needs = Requirements::new(&[kinds::SHADER], vk::API_VERSION_1_3);
-    let mut structures = vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default().acceleration_structure(true);
+    let mut structures =
+        vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default().acceleration_structure(true);
     let gpu = Gpu::open(&needs.extensions, &mut [&mut structures]).unwrap();
     assert_eq!(unsafe { needs.missing(&gpu.instance, gpu.physical) }, Ok(Vec::new()));
     checked(&gpu, |scope| {
-        let wanted = kinds::SHADER.layout().count(kinds::BINDINGS.parts, 2).count(kinds::BINDINGS.maps, 3);
+        let wanted =
+            kinds::SHADER.layout().count(kinds::BINDINGS.parts, 2).count(kinds::BINDINGS.maps, 3);
         let layout = create(scope, &wanted)?;
-        let part = |value: f32| scope.buffer(Usage::UNIFORM_BUFFER, bytes_of(&kinds::Part { value: value.into() }));
+        let part = |value: f32| {
+            scope.buffer(Usage::UNIFORM_BUFFER, bytes_of(&kinds::Part { value: value.into() }))
+        };
         let results = scope.buffer(Usage::STORAGE_BUFFER, &[0; 16])?;
         let first = kinds::AshSet0 {
             results: results.handle.into(),
@@ -107,10 +138,17 @@ fn arrays_of_every_sizing_and_every_kind_of_write() {
         scope.update(&first.writes(&wanted, layout.sets[0]).list());
         scope.update(&second.writes(&wanted, layout.sets[kinds::AshSet2::SET as usize]).list());
         let constants = kinds::SpecConstants { parts: 2 }.ash_specialization();
-        let pipeline =
-            scope.compute_pipeline(stage(scope, kinds::SHADER)?.specialization_info(&constants.info()), &layout)?;
-        scope.run(pipeline, &layout, |device, commands| unsafe { device.cmd_dispatch(commands, 1, 1, 1) })?;
-        assert_eq!(kinds::Results::read(&results.read()).1.collect::<Vec<_>>(), [1.0, 2.0, 3.0, 4.0]);
+        let pipeline = scope.compute_pipeline(
+            stage(scope, kinds::SHADER)?.specialization_info(&constants.info()),
+            &layout,
+        )?;
+        scope.run(pipeline, &layout, |device, commands| unsafe {
+            device.cmd_dispatch(commands, 1, 1, 1)
+        })?;
+        assert_eq!(
+            kinds::Results::read(&results.read()).1.collect::<Vec<_>>(),
+            [1.0, 2.0, 3.0, 4.0]
+        );
         Ok(())
     });
 }
@@ -120,7 +158,10 @@ fn a_layout_of_loose_shaders_is_that_of_their_program() {
     let paint = crate::shaders::vulkano::paint::PROGRAM;
     assert_eq!(PipelineLayout::new(paint.shaders), paint.layout());
     let wider = bands::PROGRAM.layout().visible_to(bands::BINDINGS.tint, Stages::FRAGMENT);
-    assert_eq!(wider.ash_sets()[0][0].stage_flags, vk::ShaderStageFlags::VERTEX | vk::ShaderStageFlags::FRAGMENT);
+    assert_eq!(
+        wider.ash_sets()[0][0].stage_flags,
+        vk::ShaderStageFlags::VERTEX | vk::ShaderStageFlags::FRAGMENT
+    );
     assert_eq!(wider.ash_pool_sizes(5)[0].descriptor_count, 5);
 }
 
@@ -136,7 +177,9 @@ fn a_wrong_override_names_its_resource() {
     assert_panics("`samplers` needs a count of at least 2", || layout().count(at.samplers, 1));
     assert_panics("`table` is not an array", || layout().count(at.table, 2));
     assert_panics("`table` is not a uniform or storage buffer", || layout().dynamic(at.table));
-    assert_panics("`maps` (set 2, binding 1) is not in", || bands::PROGRAM.layout().count(at.maps, 1));
+    assert_panics("`maps` (set 2, binding 1) is not in", || {
+        bands::PROGRAM.layout().count(at.maps, 1)
+    });
     assert_panics("`tint` and `results` share a binding", || {
         PipelineLayout::new(&[bands::vert::SHADER, kinds::SHADER])
     });
@@ -145,14 +188,20 @@ fn a_wrong_override_names_its_resource() {
     });
     let maps = &[Image { view: vk::ImageView::null(), layout: vk::ImageLayout::GENERAL }; 2];
     let set = kinds::AshSet2 { samplers: [vk::Sampler::null(); 2], maps };
-    assert_panics("`maps` is given 2", || set.writes(&layout().count(at.maps, 1), vk::DescriptorSet::null()));
+    assert_panics("`maps` is given 2", || {
+        set.writes(&layout().count(at.maps, 1), vk::DescriptorSet::null())
+    });
 }
 
 /// vulkano has the size of each format from vk.xml.
 #[test]
 fn columns_are_as_far_apart_as_their_format_is_long() {
     for format in (1..=vk::Format::E5B9G9R9_UFLOAT_PACK32.as_raw()).map(vk::Format::from_raw) {
-        let input = VertexInput::new(&[VertexBuffer::of::<[u8; 64]>().input_as(bands::vert::INPUTS.turn, 0, format)]);
+        let input = VertexInput::new(&[VertexBuffer::of::<[u8; 64]>().input_as(
+            bands::vert::INPUTS.turn,
+            0,
+            format,
+        )]);
         let size = vulkano::format::Format::try_from(format).unwrap().block_size();
         assert_eq!(u64::from(input.attributes[1].offset), size, "{format:?}");
     }

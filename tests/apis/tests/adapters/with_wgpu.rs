@@ -33,10 +33,18 @@ fn instances_packed_formats_and_dynamic_offsets() {
         cache: None,
     });
     let buffer = &gpu.buffer(BufferUsages::UNIFORM, bytes_of(&tints()));
-    let tint = wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(size_of::<bands::Tint>() as u64) };
+    let tint = wgpu::BufferBinding {
+        buffer,
+        offset: 0,
+        size: wgpu::BufferSize::new(size_of::<bands::Tint>() as u64),
+    };
     let rows = gpu.draw_column(2, |pass| {
         pass.set_pipeline(&pipeline);
-        pass.set_bind_group(0, &bands::WgpuSet0 { tint }.bind_group(&gpu.device, &layouts), &[TINT_OFFSET]);
+        pass.set_bind_group(
+            0,
+            &bands::WgpuSet0 { tint }.bind_group(&gpu.device, &layouts),
+            &[TINT_OFFSET],
+        );
         pass.set_vertex_buffer(0, gpu.buffer(BufferUsages::VERTEX, cast_slice(&CORNERS)).slice(..));
         pass.set_vertex_buffer(1, gpu.buffer(BufferUsages::VERTEX, cast_slice(&BANDS)).slice(..));
         pass.draw(0..3, 0..2);
@@ -44,10 +52,18 @@ fn instances_packed_formats_and_dynamic_offsets() {
     assert_eq!(rows, TINTED);
 }
 
-fn first_group(gpu: &Gpu, layouts: &shader_macros::wgpu::Layouts, results: &wgpu::Buffer) -> wgpu::BindGroup {
+fn first_group(
+    gpu: &Gpu,
+    layouts: &shader_macros::wgpu::Layouts,
+    results: &wgpu::Buffer,
+) -> wgpu::BindGroup {
     let nearest = &gpu.device.create_sampler(&Default::default());
-    let compare = wgpu::SamplerDescriptor { compare: Some(wgpu::CompareFunction::Less), ..Default::default() };
-    let picture = gpu.device.create_texture(&column(1, TARGET_FORMAT, TextureUsages::STORAGE_BINDING));
+    let compare = wgpu::SamplerDescriptor {
+        compare: Some(wgpu::CompareFunction::Less),
+        ..Default::default()
+    };
+    let picture =
+        gpu.device.create_texture(&column(1, TARGET_FORMAT, TextureUsages::STORAGE_BINDING));
     let given = gpu.buffer(BufferUsages::STORAGE, bytes_of(&kinds::Given { value: 1.5 }));
     let set = kinds::WgpuSet0 {
         results: results.as_entire_buffer_binding(),
@@ -65,12 +81,14 @@ fn first_group(gpu: &Gpu, layouts: &shader_macros::wgpu::Layouts, results: &wgpu
 
 #[test]
 fn every_kind_of_resource_with_constants_and_immediates() {
-    let arrays =
-        Features::TEXTURE_BINDING_ARRAY | Features::SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING;
+    let arrays = Features::TEXTURE_BINDING_ARRAY
+        | Features::SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING;
     let gpu = Gpu::open(Features::IMMEDIATES | arrays);
-    let wanted = kinds::SHADER.layout().unfilterable(kinds::BINDINGS.heights).count(kinds::BINDINGS.maps, 3);
+    let wanted =
+        kinds::SHADER.layout().unfilterable(kinds::BINDINGS.heights).count(kinds::BINDINGS.maps, 3);
     let layouts = wanted.wgpu_layouts(&gpu.device);
-    let constants = &kinds::SpecConstants { steps: 3, doubled: true, ..Default::default() }.wgpu_constants();
+    let constants =
+        &kinds::SpecConstants { steps: 3, doubled: true, ..Default::default() }.wgpu_constants();
     let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: None,
         layout: Some(&layouts.pipeline),
@@ -87,7 +105,10 @@ fn every_kind_of_resource_with_constants_and_immediates() {
         pass.set_pipeline(&pipeline);
         pass.set_bind_group(kinds::WgpuSet0::SET, &first_group(&gpu, &layouts, &results), &[]);
         pass.set_bind_group(kinds::WgpuSet2::SET, &second.bind_group(&gpu.device, &layouts), &[]);
-        pass.set_immediates(kinds::PUSH_CONSTANT_RANGE.offset, bytes_of(&kinds::Push { wide: [0.0; 4], last: 0.25 }));
+        pass.set_immediates(
+            kinds::PUSH_CONSTANT_RANGE.offset,
+            bytes_of(&kinds::Push { wide: [0.0; 4], last: 0.25 }),
+        );
         pass.dispatch_workgroups(1, 1, 1);
     });
     assert_eq!(kinds::Results::read(&bytes).1.collect::<Vec<_>>(), [9.25, 2.5, 7.0, 1.0, 1.0, 1.0]);

@@ -29,7 +29,8 @@ impl Job {
     /// Our compiler's module, for the Vulkan that the peers write for too.
     pub fn compile(&self, files: &SourceFiles) -> Result<Vec<u32>, String> {
         let options = Options::new().target(Target::Vulkan1_2);
-        let options = self.switches.iter().fold(options, |options, switch| options.define(switch, "1"));
+        let options =
+            self.switches.iter().fold(options, |options, switch| options.define(switch, "1"));
         files
             .compile(&self.path, &self.source, &options)
             .map(|compiled| compiled.words)
@@ -39,7 +40,10 @@ impl Job {
 
 /// Compiles the jobs in the file `list` again and again, each pass with a fresh `State` for what it has read.
 /// Prints the seconds of the first pass and of the best later one, and the most bytes that were resident.
-pub fn run_passes<State: Default>(list: &str, compile: impl Fn(&Job, &State) -> Result<Vec<u32>, String>) {
+pub fn run_passes<State: Default>(
+    list: &str,
+    compile: impl Fn(&Job, &State) -> Result<Vec<u32>, String>,
+) {
     let job = |line: &str| {
         let mut fields = line.split('\t');
         Job::read(fields.next().unwrap(), fields.map(str::to_owned).collect())
@@ -56,6 +60,7 @@ pub fn run_passes<State: Default>(list: &str, compile: impl Fn(&Job, &State) -> 
     let later = (0..4).map(|_| pass()).fold(f64::INFINITY, f64::min);
     // `getrusage` would count the memory of the parent that started this process.
     let status = fs::read_to_string("/proc/self/status").unwrap();
-    let kibibytes: u64 = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap().parse().unwrap();
+    let kibibytes: u64 =
+        status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap().parse().unwrap();
     println!("{first} {later} {}", kibibytes * 1024);
 }

@@ -30,21 +30,32 @@ pub fn either(reference: &str, ours: &str) -> String {
 }
 
 impl Generator {
-    pub fn interface_block(&mut self, binding: u32, packing: Packing, mutability: Mutability, types: &[Type]) -> Block {
+    pub fn interface_block(
+        &mut self,
+        binding: u32,
+        packing: Packing,
+        mutability: Mutability,
+        types: &[Type],
+    ) -> Block {
         let order = |row_major| if row_major { "row_major" } else { "column_major" };
-        let (by_rows, instance) =
-            (self.one_in(3), if self.rng.bool() { self.fresh_name("block") } else { String::new() });
+        let (by_rows, instance) = (
+            self.one_in(3),
+            if self.rng.bool() { self.fresh_name("block") } else { String::new() },
+        );
         let prefix = if instance.is_empty() { String::new() } else { format!("{instance}.") };
         let (mut members, mut private, mut layouts, mut leaves) =
             (String::new(), String::new(), Vec::new(), Vec::new());
         for ty in types {
             let (name, own_order) = (self.fresh_name("b"), self.one_in(5).then(|| self.rng.bool()));
-            let qualifier = own_order.map_or(String::new(), |own| format!("layout({}) ", order(own)));
+            let qualifier =
+                own_order.map_or(String::new(), |own| format!("layout({}) ", order(own)));
             members += &format!("    {qualifier}{};\n", self.declarator(&name, ty));
             private += &format!("{ty} {name}; ");
             layouts.push(packing.lay_out(ty, own_order.unwrap_or(by_rows)));
             leaves.extend(
-                leaves_of(&name, ty).iter().map(|leaf| (format!("{prefix}{leaf}"), format!("real{binding}.{leaf}"))),
+                leaves_of(&name, ty)
+                    .iter()
+                    .map(|leaf| (format!("{prefix}{leaf}"), format!("real{binding}.{leaf}"))),
             );
             self.declare(&format!("{prefix}{name}"), ty, mutability);
         }
@@ -52,7 +63,11 @@ impl Generator {
             private = format!("struct {{ {private}}} {instance};");
         }
         let storage = if mutability == Mutability::ReadOnly { "uniform" } else { "buffer" };
-        let head = format!("layout(binding = {binding}, {}, {}) {storage}", packing.name(), order(by_rows));
+        let head = format!(
+            "layout(binding = {binding}, {}, {}) {storage}",
+            packing.name(),
+            order(by_rows)
+        );
         let end = either(&format!("}} real{binding}; {private}"), &format!("}} {instance};"));
         let declaration = format!("{head} Block{binding} {{\n{members}{end}");
         Block { declaration, layout: packing.block(layouts.into_iter()), leaves }
@@ -62,6 +77,10 @@ impl Generator {
 fn leaves_of(name: &str, ty: &Type) -> Vec<String> {
     match ty {
         Type::Numeric { .. } => vec![name.to_owned()],
-        _ => ty.parts().iter().flat_map(|(step, part)| leaves_of(&format!("{name}{step}"), part)).collect(),
+        _ => ty
+            .parts()
+            .iter()
+            .flat_map(|(step, part)| leaves_of(&format!("{name}{step}"), part))
+            .collect(),
     }
 }

@@ -47,12 +47,22 @@ impl Generator {
         true
     }
 
-    fn update(&mut self, place: &str, scalar: Scalar, columns: usize, rows: usize, depth: u32) -> Expr {
+    fn update(
+        &mut self,
+        place: &str,
+        scalar: Scalar,
+        columns: usize,
+        rows: usize,
+        depth: u32,
+    ) -> Expr {
         let step = self.pick(&["++", "--"]);
         let (text, level) = match self.rng.u32(..6) {
             0 => (format!("{step}{place}"), Level::Prefix),
             1 => (format!("{place}{step}"), Level::Postfix),
-            _ => (format!("{place} {}", self.compound(scalar, columns, rows, depth)), Level::Assignment),
+            _ => (
+                format!("{place} {}", self.compound(scalar, columns, rows, depth)),
+                Level::Assignment,
+            ),
         };
         Expr { text, level, bits: COMPOUND_BITS }
     }
@@ -65,7 +75,9 @@ impl Generator {
             _ => self.pick(&["+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="]),
         };
         let right = match operator {
-            "/=" if scalar.is_float() => return format!("/= {}", self.pick(&["0.5", "-0.25", "-1"])),
+            "/=" if scalar.is_float() => {
+                return format!("/= {}", self.pick(&["0.5", "-0.25", "-1"]));
+            }
             _ if self.one_in(3) => scalar.vector(1),
             "*=" if columns > 1 => scalar.matrix(columns, columns),
             "*=" if scalar.is_float() && rows > 1 && self.rng.bool() => scalar.matrix(rows, rows),
@@ -74,8 +86,12 @@ impl Generator {
         let value = self.bounded(&right, TAME_BITS, depth);
         let number = |value: u32| scalar.literal(value.into());
         match operator {
-            "/=" | "%=" => format!("{operator} {} & {} | {}", value.at(Level::BitAnd), number(13), number(2)),
-            "<<=" | ">>=" => format!("{operator} {} & {}", value.at(Level::BitAnd), number(scalar.width() - 1)),
+            "/=" | "%=" => {
+                format!("{operator} {} & {} | {}", value.at(Level::BitAnd), number(13), number(2))
+            }
+            "<<=" | ">>=" => {
+                format!("{operator} {} & {}", value.at(Level::BitAnd), number(scalar.width() - 1))
+            }
             _ => format!("{operator} {}", value.text),
         }
     }
@@ -84,7 +100,11 @@ impl Generator {
     pub fn call(&mut self, ty: Option<&Type>, depth: u32) -> Option<Expr> {
         let callable: Vec<_> = (self.functions.iter())
             .filter(|function| ty.is_none() || function.result.as_ref() == ty)
-            .filter(|function| !self.constants_only && function.cost < 2 * self.budget && self.allows(function.effects))
+            .filter(|function| {
+                !self.constants_only
+                    && function.cost < 2 * self.budget
+                    && self.allows(function.effects)
+            })
             .collect();
         let function = self.rng.choice(callable)?.clone();
         let before = self.unordered;
@@ -99,7 +119,13 @@ impl Generator {
         Some(Expr::tame(format!("{}({})", function.name, arguments.join(", ")), Level::Postfix))
     }
 
-    fn argument(&mut self, qualifier: &str, ty: &Type, before_call: Effects, depth: u32) -> Option<String> {
+    fn argument(
+        &mut self,
+        qualifier: &str,
+        ty: &Type,
+        before_call: Effects,
+        depth: u32,
+    ) -> Option<String> {
         let place = match (qualifier, ty) {
             ("out", &Type::Numeric { scalar: INT, rows, .. }) if self.one_in(4) => {
                 self.place(&UINT.vector(rows), true, depth)

@@ -28,17 +28,23 @@ pub fn references(programs: &[Program]) -> Vec<Result<Vec<u32>, String>> {
         return vec![glslc("random.comp", &program.source, &flags)];
     }
     let names: Vec<_> = (0..programs.len()).map(|index| format!("{index}.comp")).collect();
-    let shaders: Vec<_> = names.iter().zip(programs).map(|(name, program)| (&**name, &*program.source)).collect();
+    let shaders: Vec<_> =
+        names.iter().zip(programs).map(|(name, program)| (&**name, &*program.source)).collect();
     match glslc_many(&shaders, &flags) {
         Ok(modules) => modules.into_iter().map(Ok).collect(),
         Err(_) => programs.chunks(programs.len().div_ceil(2)).flat_map(references).collect(),
     }
 }
 
-pub fn judge(vulkan: &Vulkan, program: &Program, target: Target, reference: Result<Vec<u32>, String>) -> Verdict {
+pub fn judge(
+    vulkan: &Vulkan,
+    program: &Program,
+    target: Target,
+    reference: Result<Vec<u32>, String>,
+) -> Verdict {
     let source = &program.source;
-    let compiled =
-        catch_unwind(|| compile("random.comp", source, target)).unwrap_or(Err("the compiler panicked".into()));
+    let compiled = catch_unwind(|| compile("random.comp", source, target))
+        .unwrap_or(Err("the compiler panicked".into()));
     let ours = match compiled.and_then(|words| run(vulkan, program, &words)) {
         Ok(ours) => ours,
         Err(message) => return Verdict::Failed(message),
@@ -57,14 +63,20 @@ pub fn judge(vulkan: &Vulkan, program: &Program, target: Target, reference: Resu
 
 /// Every value that the runs leave behind, and where. The validation layer runs spirv-val's checks on the way.
 fn run(vulkan: &Vulkan, program: &Program, words: &[u32]) -> Result<Vec<(String, u64)>, String> {
-    let spec_constants: [(u32, &[u8]); 2] = [(0, &program.spec_constants[0]), (1, &program.spec_constants[1])];
-    let runs =
-        vulkan.compute_each(Dispatch { spec_constants: &spec_constants, ..Dispatch::of(words) }, &program.inputs)?;
+    let spec_constants: [(u32, &[u8]); 2] =
+        [(0, &program.spec_constants[0]), (1, &program.spec_constants[1])];
+    let runs = vulkan.compute_each(
+        Dispatch { spec_constants: &spec_constants, ..Dispatch::of(words) },
+        &program.inputs,
+    )?;
     let mut values = Vec::new();
     for (run, buffers) in runs.iter().enumerate() {
         let stored = program.buffer_layout.read(&buffers[1].bytes);
-        values
-            .extend(stored.iter().map(|(offset, bits)| (format!("in run {run}, offset {offset} of binding 1"), *bits)));
+        values.extend(
+            stored.iter().map(|(offset, bits)| {
+                (format!("in run {run}, offset {offset} of binding 1"), *bits)
+            }),
+        );
         values.push((format!("in run {run}, the result"), buffers[2].values::<u32>()[0].into()));
     }
     Ok(values)

@@ -49,7 +49,9 @@ impl Expr {
 impl Generator {
     pub fn expression(&mut self, ty: &Type, depth: u32) -> Expr {
         self.budget -= 1 + ty.components() as i32 / 4;
-        let Some(depth) = depth.checked_sub(1).filter(|_| self.budget > 0) else { return self.leaf(ty, 0) };
+        let Some(depth) = depth.checked_sub(1).filter(|_| self.budget > 0) else {
+            return self.leaf(ty, 0);
+        };
         let is_bool = *ty == Scalar::Bool.vector(1);
         let chosen = match self.rng.u32(..32) {
             0..13 => self.operation(ty, depth),
@@ -93,7 +95,8 @@ impl Generator {
 
     pub fn literal(&mut self, ty: &Type) -> Expr {
         let Type::Numeric { scalar, rows: 1, .. } = *ty else {
-            let parts: Vec<_> = ty.parts().iter().map(|(_, part)| self.literal(part).text).collect();
+            let parts: Vec<_> =
+                ty.parts().iter().map(|(_, part)| self.literal(part).text).collect();
             return Expr::tame(format!("{ty}({})", parts.join(", ")), Level::Postfix);
         };
         let largest = match scalar {
@@ -101,10 +104,18 @@ impl Generator {
             Scalar::Int(width) => u64::MAX >> (65 - width),
             Scalar::Uint(width) => u64::MAX >> (64 - width),
         };
-        let choices = [largest, self.rng.u64(..=largest), self.rng.u64(..16), self.rng.u64(..4), self.rng.u64(..4)];
+        let choices = [
+            largest,
+            self.rng.u64(..=largest),
+            self.rng.u64(..16),
+            self.rng.u64(..4),
+            self.rng.u64(..4),
+        ];
         let text = scalar.literal(self.pick(&choices));
         match scalar {
-            Scalar::Int(_) | Scalar::Float(_) if self.one_in(3) => Expr::tame(format!("-{text}"), Level::Prefix),
+            Scalar::Int(_) | Scalar::Float(_) if self.one_in(3) => {
+                Expr::tame(format!("-{text}"), Level::Prefix)
+            }
             _ => Expr::tame(text, Level::Postfix),
         }
     }
@@ -123,37 +134,48 @@ impl Generator {
 
     pub fn condition(&mut self, depth: u32) -> Expr {
         let ty = Scalar::Bool.vector(1);
-        let comparison = if self.rng.bool() { self.operation(&ty, depth.saturating_sub(1)) } else { None };
+        let comparison =
+            if self.rng.bool() { self.operation(&ty, depth.saturating_sub(1)) } else { None };
         comparison.unwrap_or_else(|| self.expression(&ty, depth))
     }
 
     fn short_circuit(&mut self, depth: u32) -> Expr {
         let (operator, level) = self.pick(&[("&&", Level::And), ("||", Level::Or)]);
-        let (left, right) = self.in_order(|this| this.condition(depth), |this| this.condition(depth));
+        let (left, right) =
+            self.in_order(|this| this.condition(depth), |this| this.condition(depth));
         Expr::tame(format!("{} {operator} {}", left.at(level), right.above(level)), level)
     }
 
     fn conditional(&mut self, ty: &Type, depth: u32) -> Expr {
         let arm = |this: &mut Self| this.expression(ty, depth);
-        let (condition, (yes, no)) = self.in_order(|this| this.condition(depth), |this| this.in_order(arm, arm));
+        let (condition, (yes, no)) =
+            self.in_order(|this| this.condition(depth), |this| this.in_order(arm, arm));
         let bits = yes.bits.max(no.bits);
-        let text = format!("{} ? {} : {}", condition.at(Level::Or), yes.text, no.at(Level::Conditional));
+        let text =
+            format!("{} ? {} : {}", condition.at(Level::Or), yes.text, no.at(Level::Conditional));
         Expr { text, level: Level::Conditional, bits }
     }
 
     fn comma(&mut self, ty: &Type, depth: u32) -> Expr {
-        let (first, second) = self.in_order(|this| this.side_effect(depth), |this| this.expression(ty, depth));
-        Expr { text: format!("({first}, {})", second.text), level: Level::Postfix, bits: second.bits }
+        let (first, second) =
+            self.in_order(|this| this.side_effect(depth), |this| this.expression(ty, depth));
+        Expr {
+            text: format!("({first}, {})", second.text),
+            level: Level::Postfix,
+            bits: second.bits,
+        }
     }
 
     fn constructor(&mut self, ty: &Type, depth: u32) -> Expr {
         let Type::Numeric { scalar, columns, rows } = *ty else {
-            let parts: Vec<_> = ty.parts().iter().map(|(_, part)| self.stored(part, depth / 2)).collect();
+            let parts: Vec<_> =
+                ty.parts().iter().map(|(_, part)| self.stored(part, depth / 2)).collect();
             return Expr::tame(format!("{ty}({})", parts.join(", ")), Level::Postfix);
         };
         let types = self.constructor_arguments(scalar, columns, rows);
         let depth = if types.len() > 2 { depth / 2 } else { depth };
-        let arguments: Vec<_> = types.iter().map(|from| self.convertible(from, scalar, EXACT_BITS, depth)).collect();
+        let arguments: Vec<_> =
+            types.iter().map(|from| self.convertible(from, scalar, EXACT_BITS, depth)).collect();
         let bits = arguments.iter().fold(TAME_BITS, |bits, argument| bits.max(argument.bits));
         let texts: Vec<_> = arguments.into_iter().map(|argument| argument.text).collect();
         Expr { text: format!("{ty}({})", texts.join(", ")), level: Level::Postfix, bits }
@@ -164,14 +186,20 @@ impl Generator {
         let mut missing = match self.rng.u32(..6) {
             0 => return vec![self.any_scalar().vector(1)],
             1 if scalar.is_float() => {
-                return vec![self.pick(&[scalar, FLOAT]).matrix(self.rng.usize(2..5), self.rng.usize(2..5))];
+                return vec![
+                    self.pick(&[scalar, FLOAT]).matrix(self.rng.usize(2..5), self.rng.usize(2..5)),
+                ];
             }
             2 if columns == 1 => return vec![self.any_scalar().vector(rows)],
             _ => columns * rows,
         };
         let mut types = Vec::new();
         while missing > 0 {
-            let rows = if self.one_in(4) { self.rng.usize(1..5) } else { self.rng.usize(1..=missing.min(4)) };
+            let rows = if self.one_in(4) {
+                self.rng.usize(1..5)
+            } else {
+                self.rng.usize(1..=missing.min(4))
+            };
             types.push(if self.rng.bool() { scalar } else { self.any_scalar() }.vector(rows));
             missing = missing.saturating_sub(rows);
         }
@@ -184,10 +212,13 @@ impl Generator {
         let bits = if to.width() < 32 { TAME_BITS } else { bits };
         let value = self.bounded(from, bits, depth);
         match (scalar, to) {
-            (Scalar::Float(_), Scalar::Uint(_)) => Expr::tame(format!("abs({})", value.text), Level::Postfix),
-            (Scalar::Int(width) | Scalar::Uint(width), Scalar::Float(_)) => {
-                Expr::tame(format!("{0} << {1} >> {1}", value.at(Level::Shift), width - TAME_BITS), Level::Shift)
+            (Scalar::Float(_), Scalar::Uint(_)) => {
+                Expr::tame(format!("abs({})", value.text), Level::Postfix)
             }
+            (Scalar::Int(width) | Scalar::Uint(width), Scalar::Float(_)) => Expr::tame(
+                format!("{0} << {1} >> {1}", value.at(Level::Shift), width - TAME_BITS),
+                Level::Shift,
+            ),
             _ => value,
         }
     }

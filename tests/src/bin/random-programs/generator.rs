@@ -119,7 +119,11 @@ impl Generator {
     /// A name with its type, the array sizes on either side.
     pub fn declarator(&mut self, name: &str, ty: &Type) -> String {
         let (base, sizes) = ty.spelling();
-        if self.one_in(3) { format!("{base}{sizes} {name}") } else { format!("{base} {name}{sizes}") }
+        if self.one_in(3) {
+            format!("{base}{sizes} {name}")
+        } else {
+            format!("{base} {name}{sizes}")
+        }
     }
 
     pub fn is_visible(&self, index: usize) -> bool {
@@ -127,8 +131,10 @@ impl Generator {
     }
 
     pub fn allows(&self, effects: Effects) -> bool {
-        let unsafe_to_touch = self.unordered.writes | self.repairs.as_ref().map_or(0, |repairs| repairs.variables);
-        (effects.reads | effects.writes) & unsafe_to_touch == 0 && effects.writes & self.unordered.reads == 0
+        let unsafe_to_touch =
+            self.unordered.writes | self.repairs.as_ref().map_or(0, |repairs| repairs.variables);
+        (effects.reads | effects.writes) & unsafe_to_touch == 0
+            && effects.writes & self.unordered.reads == 0
     }
 
     pub fn record(&mut self, effects: Effects) {
@@ -157,7 +163,9 @@ impl Generator {
     pub fn numeric_type(&mut self) -> Type {
         let scalar = self.any_scalar();
         match self.rng.u32(..10) {
-            0..3 if scalar.is_float() => scalar.matrix(self.pick(&[2, 2, 3, 4]), self.pick(&[2, 2, 3, 4])),
+            0..3 if scalar.is_float() => {
+                scalar.matrix(self.pick(&[2, 2, 3, 4]), self.pick(&[2, 2, 3, 4]))
+            }
             0..6 => scalar.vector(self.pick(&[2, 2, 3, 4])),
             _ => scalar.vector(1),
         }
@@ -167,8 +175,12 @@ impl Generator {
     pub fn any_type(&mut self, components: usize) -> Type {
         loop {
             let ty = match self.rng.u32(..10) {
-                0..2 if !self.structs.is_empty() => self.structs[self.rng.usize(..self.structs.len())].clone(),
-                2..4 if components > 1 => Type::Array(Rc::new(self.any_type(components / 2)), self.pick(&[1, 2, 2, 3])),
+                0..2 if !self.structs.is_empty() => {
+                    self.structs[self.rng.usize(..self.structs.len())].clone()
+                }
+                2..4 if components > 1 => {
+                    Type::Array(Rc::new(self.any_type(components / 2)), self.pick(&[1, 2, 2, 3]))
+                }
                 _ => self.numeric_type(),
             };
             if ty.components() <= components {

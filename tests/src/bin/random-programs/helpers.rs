@@ -13,10 +13,15 @@ impl Generator {
     pub fn tame(&mut self, value: &str, ty: &Type) -> String {
         match *ty {
             _ if !ty.holds(Scalar::is_float) => value.to_owned(),
-            Type::Numeric { columns: 1, rows, .. } => format!("{ty}({}({value}) << 27 >> 27)", INT.vector(rows)),
+            Type::Numeric { columns: 1, rows, .. } => {
+                format!("{ty}({}({value}) << 27 >> 27)", INT.vector(rows))
+            }
             _ => self.call_helper(&ty.to_string(), "tame", value, ty, |this| {
-                let parts: Vec<_> =
-                    ty.parts().iter().map(|(step, part)| this.tame(&format!("x{step}"), part)).collect();
+                let parts: Vec<_> = ty
+                    .parts()
+                    .iter()
+                    .map(|(step, part)| this.tame(&format!("x{step}"), part))
+                    .collect();
                 format!("{ty}({})", parts.join(", "))
             }),
         }
@@ -30,14 +35,22 @@ impl Generator {
 
     fn digest(&mut self, value: &str, ty: &Type) -> String {
         match ty {
-            Type::Numeric { scalar: Scalar::Float(_), rows: 1, .. } => format!("uint(int({value}))"),
-            Type::Numeric { scalar, rows: 1, .. } if scalar.width() <= 32 => format!("uint({value})"),
+            Type::Numeric { scalar: Scalar::Float(_), rows: 1, .. } => {
+                format!("uint(int({value}))")
+            }
+            Type::Numeric { scalar, rows: 1, .. } if scalar.width() <= 32 => {
+                format!("uint({value})")
+            }
             Type::Numeric { rows: 1, .. } => {
                 self.call_helper("uint", "digest", value, ty, |_| "uint(x ^ x >> 32)".into())
             }
             _ => self.call_helper("uint", "digest", value, ty, |this| {
                 let term = |(index, (step, part)): (usize, (String, Type))| {
-                    format!("{} * {}u", this.digest(&format!("x{step}"), &part), 38 * index * index + 2 * index + 1)
+                    format!(
+                        "{} * {}u",
+                        this.digest(&format!("x{step}"), &part),
+                        38 * index * index + 2 * index + 1
+                    )
                 };
                 ty.parts().into_iter().enumerate().map(term).collect::<Vec<_>>().join(" + ")
             }),

@@ -27,11 +27,20 @@ impl Packing {
         match *ty {
             Type::Numeric { scalar, columns: 1, rows } => {
                 let bytes = scalar.width() as usize / 8;
-                let align = if self == Self::Scalar { bytes } else { bytes * rows.next_power_of_two() };
-                Layout { slots: (0..rows).map(|row| (row * bytes, scalar)).collect(), size: bytes * rows, align }
+                let align =
+                    if self == Self::Scalar { bytes } else { bytes * rows.next_power_of_two() };
+                Layout {
+                    slots: (0..rows).map(|row| (row * bytes, scalar)).collect(),
+                    size: bytes * rows,
+                    align,
+                }
             }
-            Type::Numeric { scalar, columns, rows } if row_major => self.lay_out(&scalar.matrix(rows, columns), false),
-            _ => self.sequence(ty.parts().iter().map(|(_, part)| self.lay_out(part, row_major)), ty),
+            Type::Numeric { scalar, columns, rows } if row_major => {
+                self.lay_out(&scalar.matrix(rows, columns), false)
+            }
+            _ => {
+                self.sequence(ty.parts().iter().map(|(_, part)| self.lay_out(part, row_major)), ty)
+            }
         }
     }
 
@@ -44,9 +53,14 @@ impl Packing {
         let mut layout = Layout { slots: Vec::new(), size: 0, align: least };
         for part in parts {
             layout.align = layout.align.max(part.align);
-            let start =
-                layout.size.next_multiple_of(if let Type::Struct(..) = whole { part.align } else { layout.align });
-            layout.slots.extend(part.slots.iter().map(|&(offset, scalar)| (start + offset, scalar)));
+            let start = layout.size.next_multiple_of(if let Type::Struct(..) = whole {
+                part.align
+            } else {
+                layout.align
+            });
+            layout
+                .slots
+                .extend(part.slots.iter().map(|&(offset, scalar)| (start + offset, scalar)));
             layout.size = start + part.size;
         }
         if self != Self::Scalar {

@@ -56,7 +56,10 @@ impl Tally {
                 Verdict::Same => self.same += 1,
                 Verdict::NotJudged(message) => {
                     self.not_judged += 1;
-                    println!("seed {seed}: not judged: {}", message.lines().take(2).collect::<Vec<_>>().join(" "));
+                    println!(
+                        "seed {seed}: not judged: {}",
+                        message.lines().take(2).collect::<Vec<_>>().join(" ")
+                    );
                 }
                 Verdict::Failed(message) => {
                     self.failed += 1;
@@ -69,7 +72,11 @@ impl Tally {
     fn of_seeds(seeds: Range<u64>) -> Self {
         let (vulkan, mut tally) = (open_vulkan(), Self::default());
         for seeds in Vec::from_iter(seeds).chunks(BATCH) {
-            tally.check(&vulkan, seeds, &Vec::from_iter(seeds.iter().copied().map(Program::generate)));
+            tally.check(
+                &vulkan,
+                seeds,
+                &Vec::from_iter(seeds.iter().copied().map(Program::generate)),
+            );
             if stderr().is_terminal() {
                 eprint!("up to seed {}\r", seeds[seeds.len() - 1]);
             }
@@ -78,7 +85,8 @@ impl Tally {
     }
 
     fn of_file(seed: u64, path: &str) -> Self {
-        let source = fs::read_to_string(path).unwrap_or_else(|error| panic!("cannot read {path}: {error}"));
+        let source =
+            fs::read_to_string(path).unwrap_or_else(|error| panic!("cannot read {path}: {error}"));
         let mut tally = Self::default();
         tally.check(&open_vulkan(), &[seed], &[Program { source, ..Program::generate(seed) }]);
         tally
@@ -95,7 +103,10 @@ fn open_vulkan() -> Vulkan {
         ("VK_LAYER_DUPLICATE_MESSAGE_LIMIT", "0"),
         // It validates each module a second time after spirv-opt has specialized it, and spirv-opt can then put a
         // constant vector before its components, in glslc's modules too.
-        ("VK_LAYER_MESSAGE_ID_FILTER", "VUID-VkPipelineShaderStageCreateInfo-pSpecializationInfo-06849"),
+        (
+            "VK_LAYER_MESSAGE_ID_FILTER",
+            "VUID-VkPipelineShaderStageCreateInfo-pSpecializationInfo-06849",
+        ),
     ];
     for (name, value) in settings {
         // SAFETY: no other thread is at work, in the program or in its one test.
@@ -106,7 +117,8 @@ fn open_vulkan() -> Vulkan {
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
-    let numbers: Vec<Option<u64>> = arguments.iter().map(|argument| argument.parse().ok()).collect();
+    let numbers: Vec<Option<u64>> =
+        arguments.iter().map(|argument| argument.parse().ok()).collect();
     let tally = match numbers[..] {
         [Some(first), Some(count)] => Tally::of_seeds(first..first + count),
         [Some(seed), None] => Tally::of_file(seed, &arguments[1]),

@@ -24,31 +24,68 @@ const ROWS: &[(Gives, u32, &[&str])] = &[
     ),
     (|s, _, _| s != Scalar::Bool, 2, &["{T} * {S}", "{S} * {T}"]),
     (|s, c, _| s != Scalar::Bool && c == 1, 2, &["{T} * {T}"]),
-    (|s, c, _| s != Scalar::Bool && c == 1, 1, &["min({T}, {T})", "max({T}, {S})", "clamp({T}, #1, #9)"]),
+    (
+        |s, c, _| s != Scalar::Bool && c == 1,
+        1,
+        &["min({T}, {T})", "max({T}, {S})", "clamp({T}, #1, #9)"],
+    ),
     (|_, c, _| c == 1, 1, &["mix({T}, {T}, {B})"]),
     (
         |s, _, _| is_integer(s),
         1,
         &["{T} & {T}", "{T} | {T}", "{T} ^ {T}", "{S} & {T}", "{T} | {S}", "{S} ^ {T}", "~{T}"],
     ),
-    (|s, _, _| is_integer(s), 1, &["{T} << ({T} & #W)", "{T} >> ({T} & #W)", "{T} >> ({i} & 7)", "{T} << ({U} & 7u)"]),
-    (|s, _, _| is_integer(s), 1, &["{T} / (({T} & #14) + #1)", "{S} / (({T} & #7) + #1)", "{T} / #3"]),
-    (|s, _, _| is_integer(s), 1, &["({T} & #127) % (({T} & #7) + #1)", "({T} & #127) % (({S} & #7) + #2)"]),
+    (
+        |s, _, _| is_integer(s),
+        1,
+        &["{T} << ({T} & #W)", "{T} >> ({T} & #W)", "{T} >> ({i} & 7)", "{T} << ({U} & 7u)"],
+    ),
+    (
+        |s, _, _| is_integer(s),
+        1,
+        &["{T} / (({T} & #14) + #1)", "{S} / (({T} & #7) + #1)", "{T} / #3"],
+    ),
+    (
+        |s, _, _| is_integer(s),
+        1,
+        &["({T} & #127) % (({T} & #7) + #1)", "({T} & #127) % (({S} & #7) + #2)"],
+    ),
     // glslc folds `abs` and `sign` wrongly at other widths than 32, and `count` keeps it from trying.
-    (|s, _, _| matches!(s, Scalar::Int(_)), 1, &["{T} / (-#2 - ({T} & #7))", "abs({T} >> 1 + 0 * count)"]),
+    (
+        |s, _, _| matches!(s, Scalar::Int(_)),
+        1,
+        &["{T} / (-#2 - ({T} & #7))", "abs({T} >> 1 + 0 * count)"],
+    ),
     (|s, _, _| matches!(s, Scalar::Int(_)), 1, &["sign({T} >> 0 * count)"]),
     (|s, _, _| s == INT, 1, &["abs({T} >> 1)", "sign({T})"]),
     (
         |s, _, _| s == INT,
         1,
-        &["bitCount({U})", "findLSB({T})", "findMSB({T})", "findMSB({U})", "floatBitsToInt({F} + 0.5)"],
+        &[
+            "bitCount({U})",
+            "findLSB({T})",
+            "findMSB({T})",
+            "findMSB({U})",
+            "floatBitsToInt({F} + 0.5)",
+        ],
     ),
-    (|s, _, _| s == INT || s == UINT, 1, &["bitfieldReverse({T})", "bitfieldExtract({T}, {i} & 15, {i} & 15)"]),
+    (
+        |s, _, _| s == INT || s == UINT,
+        1,
+        &["bitfieldReverse({T})", "bitfieldExtract({T}, {i} & 15, {i} & 15)"],
+    ),
     (|s, _, _| s == INT || s == UINT, 1, &["bitfieldInsert({T}, {T}, {i} & 15, {i} & 15)"]),
     (
         |s, _, _| s == UINT,
         1,
-        &["{T} + {I}", "{I} * {T}", "{T} & {i}", "{I} / ({T} | 1u)", "{T} % ({T} | 1u)", "max({T}, {I})"],
+        &[
+            "{T} + {I}",
+            "{I} * {T}",
+            "{T} & {i}",
+            "{I} / ({T} | 1u)",
+            "{T} % ({T} | 1u)",
+            "max({T}, {I})",
+        ],
     ),
     (|s, _, _| s == UINT, 1, &["uaddCarry({T}, {T}, {O})", "usubBorrow({T}, {T}, {O})"]),
     (|s, _, _| s.is_float(), 2, &["{T} * ({i} & 7)", "({T} * 4.0) / #2"]),
@@ -62,9 +99,21 @@ const ROWS: &[(Gives, u32, &[&str])] = &[
         1,
         &["floor({T} * 0.25)", "ceil({T} / 4)", "trunc({T} * .125)", "roundEven({T} / 2.)"],
     ),
-    (|s, c, _| s.is_float() && c == 1, 2, &["fract({T} * 0.25) * 4.0", "floor(({T} + 0.5) / (abs({T}) + 1.0))"]),
-    (|s, c, _| s.is_float() && c == 1, 2, &["fma({T}, {T}, {T})", "mix({T}, {T}, {S})", "faceforward({T}, {T}, {T})"]),
-    (|s, c, _| s.is_float() && c == 1, 2, &["{T} - ({U} & 7u)", "ldexp({T}, {I} & 3)", "round(sqrt(abs({T})))"]),
+    (
+        |s, c, _| s.is_float() && c == 1,
+        2,
+        &["fract({T} * 0.25) * 4.0", "floor(({T} + 0.5) / (abs({T}) + 1.0))"],
+    ),
+    (
+        |s, c, _| s.is_float() && c == 1,
+        2,
+        &["fma({T}, {T}, {T})", "mix({T}, {T}, {S})", "faceforward({T}, {T}, {T})"],
+    ),
+    (
+        |s, c, _| s.is_float() && c == 1,
+        2,
+        &["{T} - ({U} & 7u)", "ldexp({T}, {I} & 3)", "round(sqrt(abs({T})))"],
+    ),
     (|s, c, _| s.is_float() && c == 1, 4, &["reflect({T}, {T})", "modf({T} * 0.25, {O}) * 4.0"]),
     (|s, _, r| s.is_float() && r == 1, 2, &["dot({V}, {V})"]),
     (|s, _, r| s.is_float() && r == 1, 4, &["determinant({Q})", "round(distance({V}, {V}))"]),
@@ -73,14 +122,26 @@ const ROWS: &[(Gives, u32, &[&str])] = &[
     (|s, c, r| s.is_float() && c == 1 && r > 1, 2, &["{V} * {M}", "{V} * {M}"]),
     (|_, c, _| c > 1, 2, &["transpose({X})", "matrixCompMult({T}, {T})", "outerProduct({C}, {D})"]),
     (|_, c, _| c > 1, 2, &["{T} / (#0 * {T} - #1)", "{S} / (#0 * {T} + 0.5)"]),
-    (|s, _, r| s == Scalar::Bool && r == 1, 1, &["{N} < {N}", "{N} <= {N}", "{N} > {N}", "{N} >= {N}", "{I} < {U}"]),
+    (
+        |s, _, r| s == Scalar::Bool && r == 1,
+        1,
+        &["{N} < {N}", "{N} <= {N}", "{N} > {N}", "{N} >= {N}", "{I} < {U}"],
+    ),
     (
         |s, _, r| s == Scalar::Bool && r == 1,
         1,
         &["{A} == {A}", "{A} != {A}", "{T} ^^ {T}", "!{T}", "any({V})", "all({V})"],
     ),
-    (|s, _, r| s == Scalar::Bool && r > 1, 1, &["lessThan({N}, {N})", "lessThanEqual({N}, {N})", "equal({N}, {N})"]),
-    (|s, _, r| s == Scalar::Bool && r > 1, 1, &["greaterThan({N}, {N})", "greaterThanEqual({N}, {N})"]),
+    (
+        |s, _, r| s == Scalar::Bool && r > 1,
+        1,
+        &["lessThan({N}, {N})", "lessThanEqual({N}, {N})", "equal({N}, {N})"],
+    ),
+    (
+        |s, _, r| s == Scalar::Bool && r > 1,
+        1,
+        &["greaterThan({N}, {N})", "greaterThanEqual({N}, {N})"],
+    ),
     (|s, _, r| s == Scalar::Bool && r > 1, 1, &["notEqual({T}, {T})", "not({T})"]),
 ];
 
@@ -98,15 +159,35 @@ impl Generator {
     pub fn operation(&mut self, ty: &Type, depth: u32) -> Option<Expr> {
         let Type::Numeric { scalar, columns, rows } = *ty else { return None };
         let suitable = ROWS.iter().filter(|row| row.0(scalar, columns, rows));
-        let patterns: Vec<_> = suitable.flat_map(|row| row.2.iter().map(|pattern| (row.1, *pattern))).collect();
+        let patterns: Vec<_> =
+            suitable.flat_map(|row| row.2.iter().map(|pattern| (row.1, *pattern))).collect();
         let (degree, pattern) = self.pick(&patterns);
-        let number = Some(self.any_scalar()).filter(|&number| number != Scalar::Bool).unwrap_or(INT);
-        let shape = Shape { scalar, columns, rows, inner: self.rng.usize(2..5), number, comparable: self.used_type() };
-        self.instantiate(&with_literals(&pattern.replace('$', &ty.to_string()), scalar), degree, &shape, depth)
+        let number =
+            Some(self.any_scalar()).filter(|&number| number != Scalar::Bool).unwrap_or(INT);
+        let shape = Shape {
+            scalar,
+            columns,
+            rows,
+            inner: self.rng.usize(2..5),
+            number,
+            comparable: self.used_type(),
+        };
+        self.instantiate(
+            &with_literals(&pattern.replace('$', &ty.to_string()), scalar),
+            degree,
+            &shape,
+            depth,
+        )
     }
 
     /// A product of `degree` operands takes their bits together, and sums of such products `degree + 1` more.
-    fn instantiate(&mut self, pattern: &str, degree: u32, shape: &Shape, depth: u32) -> Option<Expr> {
+    fn instantiate(
+        &mut self,
+        pattern: &str,
+        degree: u32,
+        shape: &Shape,
+        depth: u32,
+    ) -> Option<Expr> {
         let binary = pattern.starts_with('{').then(|| level_of(pattern.split(' ').nth(1).unwrap()));
         let limit = (EXACT_BITS - degree - 1) / degree;
         let mut pieces = pattern.split('{');
@@ -126,7 +207,11 @@ impl Generator {
             };
             text += rest;
         }
-        Some(Expr { text, level: binary.unwrap_or(Level::Product), bits: degree * bits + degree + 1 })
+        Some(Expr {
+            text,
+            level: binary.unwrap_or(Level::Product),
+            bits: degree * bits + degree + 1,
+        })
     }
 
     fn operand_type(letter: &str, shape: &Shape) -> Type {

@@ -35,22 +35,33 @@ impl Generator {
 
     /// A part of a value that is no variable.
     pub fn part_of_value(&mut self, ty: &Type, depth: u32) -> Option<Expr> {
-        let whole = (0..8).find_map(|_| Some(self.used_type()).filter(|whole| whole.reaches(ty, false)))?;
+        let whole =
+            (0..8).find_map(|_| Some(self.used_type()).filter(|whole| whole.reaches(ty, false)))?;
         let value = self.expression(&whole, depth);
         let (text, _) = self.select((format!("({})", value.text), whole), ty, false, depth);
         Some(Expr { text, level: Level::Postfix, bits: value.bits })
     }
 
     /// Steps from a value to one of the wanted type. Also gives the last step before any computed index.
-    fn select(&mut self, whole: (String, Type), wanted: &Type, writing: bool, depth: u32) -> (String, (String, Type)) {
+    fn select(
+        &mut self,
+        whole: (String, Type),
+        wanted: &Type,
+        writing: bool,
+        depth: u32,
+    ) -> (String, (String, Type)) {
         let (mut fixed, mut is_fixed) = (whole.clone(), true);
         let (mut text, mut ty) = whole;
-        while ty != *wanted || matches!(ty, Type::Numeric { columns: 1, rows: 2.., .. }) && self.one_in(4) {
-            let parts: Vec<_> = ty.parts().into_iter().filter(|part| part.1.reaches(wanted, writing)).collect();
+        while ty != *wanted
+            || matches!(ty, Type::Numeric { columns: 1, rows: 2.., .. }) && self.one_in(4)
+        {
+            let parts: Vec<_> =
+                ty.parts().into_iter().filter(|part| part.1.reaches(wanted, writing)).collect();
             let (step, part) = match (&ty, wanted) {
-                (&Type::Numeric { scalar, columns: 1, rows }, &Type::Numeric { rows: count, .. })
-                    if count > 1 || rows == 1 || self.rng.bool() =>
-                {
+                (
+                    &Type::Numeric { scalar, columns: 1, rows },
+                    &Type::Numeric { rows: count, .. },
+                ) if count > 1 || rows == 1 || self.rng.bool() => {
                     let most = if writing { rows } else { 4 };
                     let count = if self.one_in(4) { self.rng.usize(count..=most) } else { count };
                     (self.swizzle(rows, count, writing), scalar.vector(count))
@@ -70,16 +81,22 @@ impl Generator {
     }
 
     fn swizzle(&mut self, rows: usize, count: usize, distinct: bool) -> String {
-        let mut letters: Vec<char> = self.pick(&["xyzw", "xyzw", "rgba", "stpq"]).chars().take(rows).collect();
+        let mut letters: Vec<char> =
+            self.pick(&["xyzw", "xyzw", "rgba", "stpq"]).chars().take(rows).collect();
         self.rng.shuffle(&mut letters);
-        let chosen = (0..count).map(|index| if distinct { letters[index] } else { self.pick(&letters) });
+        let chosen =
+            (0..count).map(|index| if distinct { letters[index] } else { self.pick(&letters) });
         std::iter::once('.').chain(chosen).collect()
     }
 
     fn computed_index(&mut self, length: usize, depth: u32) -> String {
         self.budget -= 3;
         if length.is_power_of_two() {
-            format!("[{} & {}]", self.expression(&INT.vector(1), depth).at(Level::BitAnd), length - 1)
+            format!(
+                "[{} & {}]",
+                self.expression(&INT.vector(1), depth).at(Level::BitAnd),
+                length - 1
+            )
         } else {
             format!("[{} % {length}u]", self.expression(&UINT.vector(1), depth).at(Level::Product))
         }

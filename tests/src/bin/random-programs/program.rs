@@ -46,15 +46,29 @@ impl Generator {
         let (first_global, (globals, start)) = (self.variables.len(), self.globals());
         let mut functions: String = (0..self.rng.u32(1..4)).map(|_| self.function()).collect();
         functions += &self.work(&start, first_global);
-        let copying = format!("void main() {{ {}{}run(); {}}}", uniform.copy_in(), buffer.copy_in(), buffer.copy_out());
+        let copying = format!(
+            "void main() {{ {}{}run(); {}}}",
+            uniform.copy_in(),
+            buffer.copy_in(),
+            buffer.copy_out()
+        );
         functions += &either(&copying, "void main() { run(); }");
         source += &(globals + SEE);
-        source.extend(self.helpers.iter().map(|(signature, value)| format!("{signature} {{ return {value}; }}\n")));
+        source.extend(
+            self.helpers
+                .iter()
+                .map(|(signature, value)| format!("{signature} {{ return {value}; }}\n")),
+        );
 
         let spec_constants = [count.to_ne_bytes(), u32::from(flag).to_ne_bytes()];
         let run = |_| {
-            let (uniform, buffer) = (uniform.layout.fill(&mut self.rng), buffer.layout.fill(&mut self.rng));
-            vec![Buffer::uniform(0, &uniform), Buffer::storage(1, &buffer), Buffer::storage(2, &[0; 4])]
+            let (uniform, buffer) =
+                (uniform.layout.fill(&mut self.rng), buffer.layout.fill(&mut self.rng));
+            vec![
+                Buffer::uniform(0, &uniform),
+                Buffer::storage(1, &buffer),
+                Buffer::storage(2, &[0; 4]),
+            ]
         };
         Program {
             source: source + &functions,
@@ -89,10 +103,14 @@ impl Generator {
     }
 
     fn blocks(&mut self) -> (Block, Block) {
-        let members = |this: &mut Self| Vec::from_iter((0..this.rng.u32(2..5)).map(|_| this.any_type(16)));
+        let members =
+            |this: &mut Self| Vec::from_iter((0..this.rng.u32(2..5)).map(|_| this.any_type(16)));
         let (mut read, written) = (members(self), members(self));
-        read.extend([Scalar::Bool, INT, UINT, FLOAT].map(|scalar| scalar.vector(self.rng.usize(2..5))));
-        let packing = self.pick(&[Packing::Std140, Packing::Std430, Packing::Std430, Packing::Scalar]);
+        read.extend(
+            [Scalar::Bool, INT, UINT, FLOAT].map(|scalar| scalar.vector(self.rng.usize(2..5))),
+        );
+        let packing =
+            self.pick(&[Packing::Std140, Packing::Std430, Packing::Std430, Packing::Scalar]);
         let uniform = self.interface_block(0, Packing::Std140, Mutability::ReadOnly, &read);
         (uniform, self.interface_block(1, packing, Mutability::Writable, &written))
     }
@@ -107,7 +125,8 @@ impl Generator {
         );
         for _ in 0..2 {
             let (name, ty) = (self.fresh_name("c"), self.any_type(12));
-            text += &format!("const {} = {};\n", self.declarator(&name, &ty), self.literal(&ty).text);
+            text +=
+                &format!("const {} = {};\n", self.declarator(&name, &ty), self.literal(&ty).text);
             self.declare(&name, &ty, Mutability::Constant);
         }
         text
@@ -117,7 +136,10 @@ impl Generator {
     fn globals(&mut self) -> (String, String) {
         let (mut text, mut start) = (String::new(), String::new());
         for _ in 0..self.rng.u32(2..5) {
-            let (name, ty) = (self.fresh_name("g"), if self.rng.bool() { self.used_type() } else { self.any_type(8) });
+            let (name, ty) = (
+                self.fresh_name("g"),
+                if self.rng.bool() { self.used_type() } else { self.any_type(8) },
+            );
             let (declarator, value) = (self.declarator(&name, &ty), self.literal(&ty).text);
             if self.one_in(6) {
                 text += &format!("shared {declarator};\n");
@@ -132,10 +154,11 @@ impl Generator {
 
     fn function(&mut self) -> String {
         let (name, globals) = (self.fresh_name("f"), self.variables.len());
-        let result =
-            (!self.one_in(5)).then(|| if self.rng.bool() { self.used_type() } else { self.any_scalar().vector(1) });
+        let result = (!self.one_in(5))
+            .then(|| if self.rng.bool() { self.used_type() } else { self.any_scalar().vector(1) });
         let qualifiers = ["in", "in", "const", "out", "inout", "inout"];
-        let parameters: Vec<_> = (0..self.rng.u32(..4)).map(|_| (self.pick(&qualifiers), self.used_type())).collect();
+        let parameters: Vec<_> =
+            (0..self.rng.u32(..4)).map(|_| (self.pick(&qualifiers), self.used_type())).collect();
         let (mut list, mut start) = (Vec::new(), String::new());
         for (qualifier, ty) in &parameters {
             let name = self.fresh_name("p");
@@ -143,18 +166,30 @@ impl Generator {
             if *qualifier == "out" {
                 start += &format!(" {name} = {};", self.literal(ty).text);
             }
-            self.declare(&name, ty, if *qualifier == "const" { Mutability::ReadOnly } else { Mutability::Writable });
+            self.declare(
+                &name,
+                ty,
+                if *qualifier == "const" { Mutability::ReadOnly } else { Mutability::Writable },
+            );
         }
         (self.effects, self.budget) = (Effects::default(), FUNCTION_BUDGET);
-        let context = Context { result: result.as_ref(), nesting: 1, can_break: false, can_continue: false };
+        let context =
+            Context { result: result.as_ref(), nesting: 1, can_break: false, can_continue: false };
         let body = self.statements(context, 4, globals) + &self.return_statement(context);
         self.variables.truncate(globals);
 
         let global = (1 << globals) - 1;
-        let effects = Effects { reads: self.effects.reads & global, writes: self.effects.writes & global };
+        let effects =
+            Effects { reads: self.effects.reads & global, writes: self.effects.writes & global };
         let returns = result.as_ref().map_or("void".to_owned(), Type::to_string);
         let text = format!("{returns} {name}({}) {{{start}\n{body}}}\n", list.join(", "));
-        self.functions.push(Function { name, parameters, result, effects, cost: FUNCTION_BUDGET - self.budget });
+        self.functions.push(Function {
+            name,
+            parameters,
+            result,
+            effects,
+            cost: FUNCTION_BUDGET - self.budget,
+        });
         text
     }
 
@@ -166,6 +201,8 @@ impl Generator {
         let call = self.full(|this, depth| this.call(None, depth));
         let first = call.map_or(String::new(), |call| format!("    {};\n", call.text));
         let body = self.statements(context, 20, globals);
-        format!("void work() {{\n{first}{body}}}\nvoid run() {{{start} work();\n{finish}    result = trace; }}\n")
+        format!(
+            "void work() {{\n{first}{body}}}\nvoid run() {{{start} work();\n{finish}    result = trace; }}\n"
+        )
     }
 }

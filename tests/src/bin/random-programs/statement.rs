@@ -38,8 +38,11 @@ impl Generator {
     }
 
     pub fn see_variables(&mut self, context: Context<'_>, first: usize) -> String {
-        let seen = self.variables[first..].iter().filter(|variable| variable.mutability == Mutability::Writable);
-        let seen: Vec<_> = seen.map(|variable| (variable.name.clone(), variable.ty.clone())).collect();
+        let seen = self.variables[first..]
+            .iter()
+            .filter(|variable| variable.mutability == Mutability::Writable);
+        let seen: Vec<_> =
+            seen.map(|variable| (variable.name.clone(), variable.ty.clone())).collect();
         seen.iter().map(|(name, ty)| context.line(&(self.see(name, ty) + ";"))).collect()
     }
 
@@ -74,7 +77,11 @@ impl Generator {
         }
     }
 
-    fn simple(&mut self, context: Context<'_>, generate: impl FnOnce(&mut Self, u32) -> String) -> String {
+    fn simple(
+        &mut self,
+        context: Context<'_>,
+        generate: impl FnOnce(&mut Self, u32) -> String,
+    ) -> String {
         self.repairs = Some(Repairs::default());
         let text = self.full(generate);
         context.line(&format!("{text};{}", self.repairs.take().unwrap_or_default().text))
@@ -86,11 +93,19 @@ impl Generator {
         // A name hides a global only from the end of its initializer, and must not hide one that awaits repair.
         let index = self.rng.usize(..self.variables.len());
         let hides = self.variables[index].name.starts_with('g')
-            && self.variables.iter().filter(|other| other.name == self.variables[index].name).count() == 1
+            && self
+                .variables
+                .iter()
+                .filter(|other| other.name == self.variables[index].name)
+                .count()
+                == 1
             && self.repairs.as_ref().is_some_and(|repairs| repairs.variables == 0);
         let name = if hides { self.variables[index].name.clone() } else { self.fresh_name("v") };
-        let (qualifier, mutability) =
-            if self.one_in(6) { ("const ", Mutability::ReadOnly) } else { ("", Mutability::Writable) };
+        let (qualifier, mutability) = if self.one_in(6) {
+            ("const ", Mutability::ReadOnly)
+        } else {
+            ("", Mutability::Writable)
+        };
         self.declare(&name, &ty, mutability);
         format!("{qualifier}{} = {value}", self.declarator(&name, &ty))
     }
@@ -99,7 +114,8 @@ impl Generator {
         if ty.components() == 1 || !self.one_in(4) {
             return self.stored(ty, depth);
         }
-        let parts: Vec<_> = ty.parts().iter().map(|(_, part)| self.initializer(part, depth / 2)).collect();
+        let parts: Vec<_> =
+            ty.parts().iter().map(|(_, part)| self.initializer(part, depth / 2)).collect();
         format!("{{ {} }}", parts.join(", "))
     }
 
@@ -115,7 +131,8 @@ impl Generator {
 
     /// The lines between braces. They may end in a jump, with or without dead code after it.
     fn block(&mut self, context: Context<'_>) -> String {
-        let (inner, first_local) = (Context { nesting: context.nesting + 1, ..context }, self.variables.len());
+        let (inner, first_local) =
+            (Context { nesting: context.nesting + 1, ..context }, self.variables.len());
         let count = self.rng.usize(1..4);
         let mut text = self.statements(inner, count, first_local);
         if context.nesting > 1 && self.one_in(6) {
@@ -129,10 +146,12 @@ impl Generator {
     }
 
     fn selection(&mut self, context: Context<'_>) -> String {
-        let mut text = context.line(&format!("if ({}) {{", self.full(Self::condition).text)) + &self.block(context);
+        let mut text = context.line(&format!("if ({}) {{", self.full(Self::condition).text))
+            + &self.block(context);
         if self.one_in(5) {
-            text +=
-                &(context.line(&format!("}} else if ({}) {{", self.full(Self::condition).text)) + &self.block(context));
+            text += &(context
+                .line(&format!("}} else if ({}) {{", self.full(Self::condition).text))
+                + &self.block(context));
         }
         if self.rng.bool() {
             text += &(context.line("} else {") + &self.block(context));
@@ -146,16 +165,24 @@ impl Generator {
         let also = |this: &mut Self, joint: &str, generate: fn(&mut Self, u32) -> String| {
             if this.rng.bool() { format!("{joint}{}", this.full(generate)) } else { String::new() }
         };
-        let and = |this: &mut Self| also(this, " && ", |this, depth| this.condition(depth).above(Level::And));
+        let and = |this: &mut Self| {
+            also(this, " && ", |this, depth| this.condition(depth).above(Level::And))
+        };
         let (head, tail) = match self.rng.u32(..7) {
             0..3 => {
                 let (and, step) = (and(self), also(self, ", ", Self::side_effect));
                 (format!("for (int {i} = 0; {i} < {rounds}{and}; ++{i}{step}) {{"), "}".to_owned())
             }
             3 => (format!("int {i} = 0; while ({i}++ < {rounds}{}) {{", and(self)), "}".to_owned()),
-            4 => (format!("int {i} = {rounds}; while (bool more = {i}-- > 0{}) {{", and(self)), "}".to_owned()),
+            4 => (
+                format!("int {i} = {rounds}; while (bool more = {i}-- > 0{}) {{", and(self)),
+                "}".to_owned(),
+            ),
             5 => (format!("int {i} = 0; for (;;) {{ if (++{i} > {rounds}) break;"), "}".to_owned()),
-            _ => (format!("int {i} = 0; do {{"), format!("}} while (++{i} < {rounds}{});", and(self))),
+            _ => (
+                format!("int {i} = 0; do {{"),
+                format!("}} while (++{i} < {rounds}{});", and(self)),
+            ),
         };
         let body = self.block(Context { can_break: true, can_continue: true, ..context });
         self.variables.truncate(outer);
@@ -164,8 +191,10 @@ impl Generator {
 
     fn switch(&mut self, context: Context<'_>) -> String {
         let scalar = self.pick(&[INT, UINT]);
-        let selector = self.full(|this, depth| this.expression(&scalar.vector(1), depth)).at(Level::BitAnd);
-        let mut labels: Vec<_> = (0..4).map(|value| format!("case {}:", scalar.literal(value))).collect();
+        let selector =
+            self.full(|this, depth| this.expression(&scalar.vector(1), depth)).at(Level::BitAnd);
+        let mut labels: Vec<_> =
+            (0..4).map(|value| format!("case {}:", scalar.literal(value))).collect();
         labels.push("default:".to_owned());
         self.rng.shuffle(&mut labels);
         labels.truncate(self.rng.usize(1..5));

@@ -82,7 +82,9 @@ pub enum Type {
 impl Type {
     /// What one step of indexing or member selection reaches: the text of the step, and its type.
     pub fn parts(&self) -> Vec<(String, Type)> {
-        let indexed = |count: usize, part: Type| (0..count).map(|index| (format!("[{index}]"), part.clone())).collect();
+        let indexed = |count: usize, part: Type| {
+            (0..count).map(|index| (format!("[{index}]"), part.clone())).collect()
+        };
         match *self {
             Self::Numeric { rows: 1, .. } => Vec::new(),
             Self::Numeric { scalar, columns: 1, rows } => indexed(rows, scalar.vector(1)),
@@ -114,12 +116,15 @@ impl Type {
     pub fn reaches(&self, wanted: &Type, writing: bool) -> bool {
         self == wanted
             || match (self, wanted) {
-                (Self::Numeric { scalar, rows, .. }, Self::Numeric { scalar: same, columns: 1, rows: count }) => {
-                    scalar == same && (count <= rows || !writing)
-                }
+                (
+                    Self::Numeric { scalar, rows, .. },
+                    Self::Numeric { scalar: same, columns: 1, rows: count },
+                ) => scalar == same && (count <= rows || !writing),
                 (Self::Numeric { .. }, _) => false,
                 (Self::Array(element, _), _) => element.reaches(wanted, writing),
-                (Self::Struct(_, members), _) => members.iter().any(|member| member.reaches(wanted, writing)),
+                (Self::Struct(_, members), _) => {
+                    members.iter().any(|member| member.reaches(wanted, writing))
+                }
             }
     }
 
@@ -127,8 +132,12 @@ impl Type {
     pub fn spelling(&self) -> (String, String) {
         let name = match self {
             Self::Numeric { scalar, rows: 1, .. } => scalar.spelling().0,
-            Self::Numeric { scalar, columns: 1, rows } => format!("{}vec{rows}", scalar.spelling().1),
-            Self::Numeric { scalar, columns, rows } => format!("{}mat{columns}x{rows}", scalar.spelling().1),
+            Self::Numeric { scalar, columns: 1, rows } => {
+                format!("{}vec{rows}", scalar.spelling().1)
+            }
+            Self::Numeric { scalar, columns, rows } => {
+                format!("{}mat{columns}x{rows}", scalar.spelling().1)
+            }
             Self::Struct(number, _) => format!("S{number}"),
             Self::Array(element, length) => {
                 let (name, inner) = element.spelling();

@@ -66,11 +66,14 @@ impl Check {
     /// Writes a pair of the folded and the computed value for each component of each case.
     fn shader(&self) -> String {
         let (ty, count, inputs) = (self.result.name(), self.cases.len(), self.cases[0].len());
-        let constants = Vec::from_iter(self.cases.iter().map(|case| self.constant(case))).join(",\n");
-        let computed = self.expression(|scalar, index| scalar.narrowed(&format!("operands[i * {inputs} + {index}]")));
+        let constants =
+            Vec::from_iter(self.cases.iter().map(|case| self.constant(case))).join(",\n");
+        let computed = self.expression(|scalar, index| {
+            scalar.narrowed(&format!("operands[i * {inputs} + {index}]"))
+        });
         let store = |component: &String| {
-            let [folded, run] =
-                ["FOLDED[i]", "run"].map(|value| self.result.scalar.widened(&format!("{value}{component}")));
+            let [folded, run] = ["FOLDED[i]", "run"]
+                .map(|value| self.result.scalar.widened(&format!("{value}{component}")));
             format!("results[at++] = u64vec2({folded}, {run});\n")
         };
         let stores: String = self.result.components().iter().map(store).collect();
@@ -95,11 +98,21 @@ impl Check {
         // The halves differ, so that a pair which is never written fails.
         let unwritten = [0, 1f64.to_bits()].repeat(self.cases.len() * components);
         let buffers = [self.cases.concat(), unwritten];
-        let buffers = (0..).zip(buffers).map(|(binding, words)| Buffer::storage(binding, bytemuck::cast_slice(&words)));
-        let pairs: Vec<[u64; 2]> = vulkan.compute_each(Dispatch::of(&words), &[buffers.collect()])?[0][1].values();
-        let Some(index) = pairs.iter().position(|&pair| !agree(scalar, pair, precision)) else { return Ok(()) };
-        let ([folded, run], case) = (pairs[index].map(|bits| scalar.shown(bits)), &self.cases[index / components]);
-        Err(format!("component {} of {} folds to {folded} but runs to {run}", index % components, self.constant(case)))
+        let buffers = (0..)
+            .zip(buffers)
+            .map(|(binding, words)| Buffer::storage(binding, bytemuck::cast_slice(&words)));
+        let pairs: Vec<[u64; 2]> =
+            vulkan.compute_each(Dispatch::of(&words), &[buffers.collect()])?[0][1].values();
+        let Some(index) = pairs.iter().position(|&pair| !agree(scalar, pair, precision)) else {
+            return Ok(());
+        };
+        let ([folded, run], case) =
+            (pairs[index].map(|bits| scalar.shown(bits)), &self.cases[index / components]);
+        Err(format!(
+            "component {} of {} folds to {folded} but runs to {run}",
+            index % components,
+            self.constant(case)
+        ))
     }
 }
 
@@ -107,15 +120,20 @@ impl Check {
 fn cases(operands: &[Operand]) -> Vec<Vec<u64>> {
     let mut rng = fastrand::Rng::with_seed(1);
     let first = operands[0].values.len();
-    let mut pairs = Vec::from_iter(0..first * operands.get(1).map_or(1, |second| second.values.len()));
+    let mut pairs =
+        Vec::from_iter(0..first * operands.get(1).map_or(1, |second| second.values.len()));
     rng.shuffle(&mut pairs);
-    let narrowest = operands.iter().take(2).map(|operand| operand.ty.components().len()).min().unwrap();
+    let narrowest =
+        operands.iter().take(2).map(|operand| operand.ty.components().len()).min().unwrap();
     let case = |case: usize| {
         let mut components = Vec::new();
         for (index, Operand { ty, values }) in operands.iter().enumerate() {
             components.extend((0..ty.components().len()).map(|component| {
                 let pair = pairs[(case * narrowest + component) % pairs.len()];
-                values[[pair % first, pair / first].get(index).copied().unwrap_or_else(|| rng.usize(..values.len()))]
+                values[[pair % first, pair / first]
+                    .get(index)
+                    .copied()
+                    .unwrap_or_else(|| rng.usize(..values.len()))]
             }));
         }
         components
@@ -128,8 +146,10 @@ fn agree(scalar: Scalar, pair: [u64; 2], precision: Precision) -> bool {
     if scalar.class != Class::Float {
         return pair[0] == pair[1];
     }
-    let ([folded, run], (epsilon, least, large)) = (pair.map(f64::from_bits), scalar.float_limits());
-    let tolerance = epsilon * precision.absolute.max(precision.relative * folded.abs().min(run.abs()));
+    let ([folded, run], (epsilon, least, large)) =
+        (pair.map(f64::from_bits), scalar.float_limits());
+    let tolerance =
+        epsilon * precision.absolute.max(precision.relative * folded.abs().min(run.abs()));
     let both = |test: &dyn Fn(f64) -> bool| test(folded) && test(run);
     (folded - run).abs() <= tolerance
         || both(&|value| value.abs() < least)
@@ -140,7 +160,8 @@ fn assert_agreement(forms: impl Iterator<Item = (Scalar, Precision, String)>) {
     let (vulkan, mut failures) = (Vulkan::open(), String::new());
     for (scalar, precision, form) in forms {
         // Scalars take the same path as vectors at every width, so they are tried at one.
-        let is_generic = form.split(['{', '}']).skip(1).step_by(2).any(|operand| !operand.contains('.'));
+        let is_generic =
+            form.split(['{', '}']).skip(1).step_by(2).any(|operand| !operand.contains('.'));
         for rows in if is_generic && scalar.width == 32 { &[1, 3][..] } else { &[3] } {
             if let Err(message) = Check::new(&form, scalar, *rows).run(&vulkan, precision) {
                 let message = message.lines().next().unwrap_or_default();
@@ -154,7 +175,9 @@ fn assert_agreement(forms: impl Iterator<Item = (Scalar, Precision, String)>) {
 fn forms_of(rows: &[Row]) -> impl Iterator<Item = (Scalar, Precision, String)> {
     rows.iter().flat_map(|&(suits, precision, forms)| {
         let scalars = SCALARS.into_iter().filter(move |&scalar| suits(scalar));
-        scalars.flat_map(move |scalar| forms.iter().map(move |form| (scalar, precision, form.to_string())))
+        scalars.flat_map(move |scalar| {
+            forms.iter().map(move |form| (scalar, precision, form.to_string()))
+        })
     })
 }
 

@@ -34,25 +34,53 @@ fn single(scalar: Scalar) -> bool {
 }
 
 pub const OPERATORS: &[Row] = &[
-    (|s| s.class != Class::Bool, EXACT, &["T = {any} + {any}", "T = {any} - {any}", "T = {any} * {any}", "T = -{any}"]),
+    (
+        |s| s.class != Class::Bool,
+        EXACT,
+        &["T = {any} + {any}", "T = {any} - {any}", "T = {any} * {any}", "T = -{any}"],
+    ),
     (
         |s| s.width == 32 && s.class != Class::Bool,
         EXACT,
         &["T.3 = {any:T.1} - {any:T.3}", "T.3 = {any:T.3} * {any:T.1}"],
     ),
-    (|s| s.class != Class::Bool, EXACT, &["bool.1 = {any:T.1} < {any:T.1}", "bool.1 = {any:T.1} <= {any:T.1}"]),
-    (|s| s.class != Class::Bool, EXACT, &["bool.1 = {any:T.1} > {any:T.1}", "bool.1 = {any:T.1} >= {any:T.1}"]),
+    (
+        |s| s.class != Class::Bool,
+        EXACT,
+        &["bool.1 = {any:T.1} < {any:T.1}", "bool.1 = {any:T.1} <= {any:T.1}"],
+    ),
+    (
+        |s| s.class != Class::Bool,
+        EXACT,
+        &["bool.1 = {any:T.1} > {any:T.1}", "bool.1 = {any:T.1} >= {any:T.1}"],
+    ),
     (|_| true, EXACT, &["bool.1 = {any} == {any}", "bool.1 = {any} != {any}"]),
     (|s| s.width == 32, EXACT, &["T = {any:bool.1} ? {any} : {any}"]),
-    (|s| s.class == Class::Bool, EXACT, &["T.1 = {any:T.1} && {any:T.1}", "T.1 = {any:T.1} || {any:T.1}"]),
+    (
+        |s| s.class == Class::Bool,
+        EXACT,
+        &["T.1 = {any:T.1} && {any:T.1}", "T.1 = {any:T.1} || {any:T.1}"],
+    ),
     (|s| s.class == Class::Bool, EXACT, &["T.1 = {any:T.1} ^^ {any:T.1}", "T.1 = !{any:T.1}"]),
     (integer, EXACT, &["T = {any} / {divisor}", "T = {natural} % {positive}", "T = ~{any}"]),
     (integer, EXACT, &["T = {any} & {any}", "T = {any} | {any}", "T = {any} ^ {any}"]),
-    (integer, EXACT, &["T = {any} << {shift}", "T = {any} >> {shift}", "T = {any} >> {few:uint.1}"]),
+    (
+        integer,
+        EXACT,
+        &["T = {any} << {shift}", "T = {any} >> {shift}", "T = {any} >> {few:uint.1}"],
+    ),
     (float, within(3.0, 0.0), &["T = {any} / {divisor}"]),
-    (float, EXACT, &["T.23 = {any:T.23} + {any:T.23}", "T.32 = {any:T.32} * {any:T.1}", "T.22 = -{any:T.22}"]),
+    (
+        float,
+        EXACT,
+        &["T.23 = {any:T.23} + {any:T.23}", "T.32 = {any:T.32} * {any:T.1}", "T.22 = -{any:T.22}"],
+    ),
     (float, INHERITED, &["T.42 = {small:T.32} * {small:T.43}", "T.3 = {small:T.23} * {small:T.2}"]),
-    (float, INHERITED, &["T.2 = {small:T.3} * {small:T.23}", "T.22 = {small:T.22} / {nonzero:T.22}"]),
+    (
+        float,
+        INHERITED,
+        &["T.2 = {small:T.3} * {small:T.23}", "T.22 = {small:T.22} / {nonzero:T.22}"],
+    ),
     (float, EXACT, &["T.33 = T.33({any:T.42})", "T.23 = T.23({any:T.1})", "T.3 = T.3({any:T.22})"]),
 ];
 
@@ -64,34 +92,89 @@ pub const BUILT_INS: &[Row] = &[
     ),
     (|s| s.width == 32, EXACT, &["T = mix({any}, {any}, {any:bool})"]),
     (|s| s.class == Class::Signed || float(s), EXACT, &["T = abs({any})", "T = sign({any})"]),
-    (|_| true, EXACT, &["bool.3 = equal({any:T.3}, {any:T.3})", "bool.3 = notEqual({any:T.3}, {any:T.3})"]),
+    (
+        |_| true,
+        EXACT,
+        &["bool.3 = equal({any:T.3}, {any:T.3})", "bool.3 = notEqual({any:T.3}, {any:T.3})"],
+    ),
     (|s| s.class != Class::Bool, EXACT, &["bool.3 = lessThan({any:T.3}, {any:T.3})"]),
     (|s| s.class != Class::Bool, EXACT, &["bool.3 = lessThanEqual({any:T.3}, {any:T.3})"]),
     (|s| s.class != Class::Bool, EXACT, &["bool.3 = greaterThan({any:T.3}, {any:T.3})"]),
     (|s| s.class != Class::Bool, EXACT, &["bool.3 = greaterThanEqual({any:T.3}, {any:T.3})"]),
-    (|s| s.class == Class::Bool, EXACT, &["T.1 = any({any:T.2})", "T.1 = all({any:T.2})", "T.3 = not({any:T.3})"]),
+    (
+        |s| s.class == Class::Bool,
+        EXACT,
+        &["T.1 = any({any:T.2})", "T.1 = all({any:T.2})", "T.3 = not({any:T.3})"],
+    ),
     (
         |s| integer(s) && s.width == 32,
         EXACT,
         &["int = bitCount({any})", "int = findLSB({any})", "int = findMSB({any})"],
     ),
-    (|s| integer(s) && s.width == 32, EXACT, &["T = bitfieldExtract({any}, {half:int.1}, {half:int.1})"]),
-    (|s| integer(s) && s.width == 32, EXACT, &["T = bitfieldInsert({any}, {any}, {half:int.1}, {half:int.1})"]),
+    (
+        |s| integer(s) && s.width == 32,
+        EXACT,
+        &["T = bitfieldExtract({any}, {half:int.1}, {half:int.1})"],
+    ),
+    (
+        |s| integer(s) && s.width == 32,
+        EXACT,
+        &["T = bitfieldInsert({any}, {any}, {half:int.1}, {half:int.1})"],
+    ),
     (|s| integer(s) && s.width == 32, EXACT, &["T = bitfieldReverse({any})"]),
-    (float, EXACT, &["T = floor({any})", "T = ceil({any})", "T = trunc({any})", "T = roundEven({any})"]),
-    (float, EXACT, &["T = round({untied})", "T = step({any}, {any})", "T = ldexp({small}, {few:int})"]),
+    (
+        float,
+        EXACT,
+        &["T = floor({any})", "T = ceil({any})", "T = trunc({any})", "T = roundEven({any})"],
+    ),
+    (
+        float,
+        EXACT,
+        &["T = round({untied})", "T = step({any}, {any})", "T = ldexp({small}, {few:int})"],
+    ),
     (float, EXACT, &["bool = isnan({any})", "bool = isinf({any})", "T.23 = transpose({any:T.32})"]),
-    (float, EXACT, &["T.23 = matrixCompMult({any:T.23}, {any:T.23})", "T.23 = outerProduct({any:T.3}, {any:T.2})"]),
+    (
+        float,
+        EXACT,
+        &[
+            "T.23 = matrixCompMult({any:T.23}, {any:T.23})",
+            "T.23 = outerProduct({any:T.3}, {any:T.2})",
+        ],
+    ),
     (float, within(0.0, 1.0), &["T = fract({any})"]),
     (float, within(5.0, 0.0), &["T = sqrt({positive})", "T = inversesqrt({positive})"]),
     (float, INHERITED, &["T = mod({dividend}, {modulus})", "T = mix({small}, {small}, {unit})"]),
-    (float, INHERITED, &["T = fma({small}, {small}, {small})", "T = smoothstep({low}, {high}, {small})"]),
-    (float, INHERITED, &["T.1 = length({small})", "T.1 = distance({small}, {small})", "T.1 = dot({small}, {small})"]),
+    (
+        float,
+        INHERITED,
+        &["T = fma({small}, {small}, {small})", "T = smoothstep({low}, {high}, {small})"],
+    ),
+    (
+        float,
+        INHERITED,
+        &[
+            "T.1 = length({small})",
+            "T.1 = distance({small}, {small})",
+            "T.1 = dot({small}, {small})",
+        ],
+    ),
     (float, INHERITED, &["T = normalize({nonzero})", "T.3 = cross({small:T.3}, {small:T.3})"]),
-    (float, INHERITED, &["T = reflect({small}, {unit})", "T = faceforward({small}, {high}, {nonzero})"]),
-    (float, INHERITED, &["T = refract({unit}, {inside}, {base:T.1})", "T.1 = determinant({small:T.22})"]),
+    (
+        float,
+        INHERITED,
+        &["T = reflect({small}, {unit})", "T = faceforward({small}, {high}, {nonzero})"],
+    ),
+    (
+        float,
+        INHERITED,
+        &["T = refract({unit}, {inside}, {base:T.1})", "T.1 = determinant({small:T.22})"],
+    ),
     (float, INHERITED, &["T.1 = determinant({unit:T.33})", "T.1 = determinant({unit:T.44})"]),
-    (float, INHERITED, &["T.22 = inverse({unit:T.22} + T.22(3))", "T.33 = inverse({unit:T.33} + T.33(4))"]),
+    (
+        float,
+        INHERITED,
+        &["T.22 = inverse({unit:T.22} + T.22(3))", "T.33 = inverse({unit:T.33} + T.33(4))"],
+    ),
     (float, INHERITED, &["T.44 = inverse({unit:T.44} + T.44(5))"]),
     (single, within(3.0, 0.0), &["T = radians({small})", "T = degrees({small})"]),
     (single, within(0.0, 4096.0), &["T = sin({small})", "T = cos({small})"]),
@@ -99,7 +182,12 @@ pub const BUILT_INS: &[Row] = &[
     (
         single,
         within(4096.0, 4096.0),
-        &["T = asin({unit})", "T = acos({unit})", "T = atan({any})", "T = atan({nonzero}, {small})"],
+        &[
+            "T = asin({unit})",
+            "T = acos({unit})",
+            "T = atan({any})",
+            "T = atan({nonzero}, {small})",
+        ],
     ),
     (single, within(10.0, 0.0), &["T = exp({small})", "T = exp2({small})"]),
     (single, within(4.0, 5.0), &["T = log({positive})", "T = log2({positive})"]),
@@ -108,12 +196,42 @@ pub const BUILT_INS: &[Row] = &[
     (single, INHERITED, &["T = asinh({small})", "T = acosh({high})", "T = atanh({inside})"]),
     (single, EXACT, &["int = floatBitsToInt({any})", "uint = floatBitsToUint({any})"]),
     (single, EXACT, &["T = intBitsToFloat({normal:int})", "T = uintBitsToFloat({normal:uint})"]),
-    (single, EXACT, &["uint.1 = packUnorm2x16({normalized:T.2})", "uint.1 = packSnorm2x16({normalized:T.2})"]),
-    (single, EXACT, &["uint.1 = packUnorm4x8({normalized:T.4})", "uint.1 = packSnorm4x8({normalized:T.4})"]),
-    (single, EXACT, &["uint.1 = packHalf2x16(T.2({small:float16_t.2}))", "T.2 = unpackHalf2x16({halves:uint.1})"]),
-    (single, within(3.0, 0.0), &["T.2 = unpackUnorm2x16({any:uint.1})", "T.2 = unpackSnorm2x16({any:uint.1})"]),
-    (single, within(3.0, 0.0), &["T.4 = unpackUnorm4x8({any:uint.1})", "T.4 = unpackSnorm4x8({any:uint.1})"]),
-    (single, EXACT, &["uint.2 = unpackDouble2x32({any:double.1})", "double.1 = packDouble2x32({normal:uint.2})"]),
+    (
+        single,
+        EXACT,
+        &["uint.1 = packUnorm2x16({normalized:T.2})", "uint.1 = packSnorm2x16({normalized:T.2})"],
+    ),
+    (
+        single,
+        EXACT,
+        &["uint.1 = packUnorm4x8({normalized:T.4})", "uint.1 = packSnorm4x8({normalized:T.4})"],
+    ),
+    (
+        single,
+        EXACT,
+        &[
+            "uint.1 = packHalf2x16(T.2({small:float16_t.2}))",
+            "T.2 = unpackHalf2x16({halves:uint.1})",
+        ],
+    ),
+    (
+        single,
+        within(3.0, 0.0),
+        &["T.2 = unpackUnorm2x16({any:uint.1})", "T.2 = unpackSnorm2x16({any:uint.1})"],
+    ),
+    (
+        single,
+        within(3.0, 0.0),
+        &["T.4 = unpackUnorm4x8({any:uint.1})", "T.4 = unpackSnorm4x8({any:uint.1})"],
+    ),
+    (
+        single,
+        EXACT,
+        &[
+            "uint.2 = unpackDouble2x32({any:double.1})",
+            "double.1 = packDouble2x32({normal:uint.2})",
+        ],
+    ),
 ];
 
 /// The form that converts from one scalar type to `T`, over the values that fit. Vulkan lets it round either way.

@@ -50,15 +50,22 @@ impl Scalar {
     pub fn values(self, domain: &str) -> Vec<u64> {
         match self.class {
             Class::Bool => vec![0, 1],
-            Class::Float => self.floats(domain).into_iter().map(|value| self.rounded(value).to_bits()).collect(),
+            Class::Float => {
+                self.floats(domain).into_iter().map(|value| self.rounded(value).to_bits()).collect()
+            }
             _ => self.integers(domain).into_iter().map(|value| value as u64).collect(),
         }
     }
 
     fn integers(self, domain: &str) -> Vec<i128> {
         let (width, signed) = (i128::from(self.width), self.class == Class::Signed);
-        let (least, most) = if signed { (-1 << (width - 1), (1 << (width - 1)) - 1) } else { (0, (1 << width) - 1) };
-        let edges = [least, least + 1, -100, -7, -1, 0, 1, 2, 7, most / 3, most / 2 + 1, most - 1, most];
+        let (least, most) = if signed {
+            (-1 << (width - 1), (1 << (width - 1)) - 1)
+        } else {
+            (0, (1 << width) - 1)
+        };
+        let edges =
+            [least, least + 1, -100, -7, -1, 0, 1, 2, 7, most / 3, most / 2 + 1, most - 1, most];
         let keep: fn(&i128) -> bool = match domain {
             "any" => |_| true,
             "divisor" => |&value| value != 0 && value != -1,
@@ -78,7 +85,8 @@ impl Scalar {
 
     fn floats(self, domain: &str) -> Vec<f64> {
         let (epsilon, least, large) = self.float_limits();
-        let both_signs = |values: &[f64]| values.iter().flat_map(|&value| [value, -value]).collect();
+        let both_signs =
+            |values: &[f64]| values.iter().flat_map(|&value| [value, -value]).collect();
         match domain {
             "any" => both_signs(&[
                 0.0,
@@ -92,7 +100,15 @@ impl Scalar {
                 1.0 / epsilon + 1.0,
                 large,
             ]),
-            "untied" => both_signs(&[0.0, least, 0.5 - epsilon / 4.0, 0.75, 2.25, 1.0 / epsilon + 1.0, large]),
+            "untied" => both_signs(&[
+                0.0,
+                least,
+                0.5 - epsilon / 4.0,
+                0.75,
+                2.25,
+                1.0 / epsilon + 1.0,
+                large,
+            ]),
             "divisor" => both_signs(&[least, 0.1, 1.0, 3.0, 7.0, large / 2.0]),
             "positive" => vec![least, 0.001, 0.5, 1.0, 1.5, 2.0, 10.0, 1000.0, large],
             "small" => both_signs(&[0.0, 0.1, 0.75, 1.0, 2.0, 3.0]),
@@ -120,7 +136,9 @@ impl Scalar {
     pub fn literal(self, bits: u64) -> String {
         match (self.class, self.width) {
             (Class::Bool, _) => (bits == 1).to_string(),
-            (Class::Float, width) => format!("{:e}{}", f64::from_bits(bits), ["hf", "f", "lf"][width as usize / 32]),
+            (Class::Float, width) => {
+                format!("{:e}{}", f64::from_bits(bits), ["hf", "f", "lf"][width as usize / 32])
+            }
             (Class::Signed, 32) => format!("{:#x}", bits as u32),
             (Class::Unsigned, 32) => format!("{bits}u"),
             _ => format!("{}({bits:#x}ul)", self.name),
@@ -137,7 +155,11 @@ impl Scalar {
 
     /// GLSL that turns 64 bits into a value of this type.
     pub fn narrowed(self, bits: &str) -> String {
-        let value = if self.class == Class::Float { format!("uint64BitsToDouble({bits})") } else { bits.to_owned() };
+        let value = if self.class == Class::Float {
+            format!("uint64BitsToDouble({bits})")
+        } else {
+            bits.to_owned()
+        };
         format!("{}({value})", self.name)
     }
 
@@ -161,7 +183,9 @@ pub struct Type {
 impl Type {
     /// Reads `SCALAR`, `SCALAR.ROWS` or `SCALAR.COLUMNSROWS`. `T` is the scalar under test; `rows` are those under test.
     pub fn parse(text: &str, tested: Scalar, rows: usize) -> Self {
-        let (name, shape) = text.split_once('.').map_or((text, rows), |(name, shape)| (name, shape.parse().unwrap()));
+        let (name, shape) = text
+            .split_once('.')
+            .map_or((text, rows), |(name, shape)| (name, shape.parse().unwrap()));
         let scalar = SCALARS.into_iter().find(|scalar| scalar.name == name).unwrap_or(tested);
         Self { scalar, columns: (shape / 10).max(1), rows: shape % 10 }
     }
@@ -176,13 +200,19 @@ impl Type {
 
     /// The indexing that reaches each component.
     pub fn components(self) -> Vec<String> {
-        let index = |count: usize, index: usize| if count == 1 { String::new() } else { format!("[{index}]") };
+        let index = |count: usize, index: usize| {
+            if count == 1 { String::new() } else { format!("[{index}]") }
+        };
         (0..self.columns * self.rows)
             .map(|n| index(self.columns, n / self.rows) + &index(self.rows, n % self.rows))
             .collect()
     }
 
     pub fn construct(self, component: impl Fn(usize) -> String) -> String {
-        format!("{}({})", self.name(), Vec::from_iter((0..self.columns * self.rows).map(component)).join(", "))
+        format!(
+            "{}({})",
+            self.name(),
+            Vec::from_iter((0..self.columns * self.rows).map(component)).join(", ")
+        )
     }
 }

@@ -16,7 +16,11 @@ pub(crate) struct Names {
 
 impl Default for Names {
     fn default() -> Self {
-        Self { buffer: String::with_capacity(1024), bounds: Vec::with_capacity(128), slots: vec![0; 256].into() }
+        Self {
+            buffer: String::with_capacity(1024),
+            bounds: Vec::with_capacity(128),
+            slots: vec![0; 256].into(),
+        }
     }
 }
 

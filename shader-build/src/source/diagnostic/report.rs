@@ -29,7 +29,13 @@ pub(crate) struct Report {
 
 impl Report {
     pub fn error(span: Span, message: impl Into<String>) -> Self {
-        Self { is_error: true, span, message: message.into(), related: Vec::new(), helps: Vec::new() }
+        Self {
+            is_error: true,
+            span,
+            message: message.into(),
+            related: Vec::new(),
+            helps: Vec::new(),
+        }
     }
 
     pub fn warning(span: Span, message: impl Into<String>) -> Self {

@@ -26,8 +26,12 @@ impl Place {
         let lines = Lines::new(text);
         let line_start = lines.start(text, line);
         let mut characters = text[line_start..].char_indices();
-        let start = characters.nth(column.saturating_sub(1) as usize).map_or(text.len(), |found| line_start + found.0);
-        let length = text[start..].find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len() - start);
+        let start = characters
+            .nth(column.saturating_sub(1) as usize)
+            .map_or(text.len(), |found| line_start + found.0);
+        let length = text[start..]
+            .find(|c: char| !c.is_alphanumeric() && c != '_')
+            .unwrap_or(text.len() - start);
         Self::with_lines(file, text, &lines, start..start + length)
     }
 
@@ -39,7 +43,12 @@ impl Place {
         let end = boundary(text, range.end).clamp(start, line_end);
         let excerpt = (line_end - line_start <= LONGEST_EXCERPT)
             .then(|| (text[line_start..line_end].to_owned(), start - line_start..end - line_start));
-        Self { file: file.to_owned(), line, column: text[line_start..start].chars().count() as u32 + 1, excerpt }
+        Self {
+            file: file.to_owned(),
+            line,
+            column: text[line_start..start].chars().count() as u32 + 1,
+            excerpt,
+        }
     }
 }
 

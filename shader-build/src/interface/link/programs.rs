@@ -36,8 +36,11 @@ impl Program {
                 Geometry | Mesh => &[Fragment],
                 _ => &[],
             };
-            let next = stages().map(|(_, stage)| stage).filter(|stage| followers.contains(stage)).min();
-            pairs.extend(stages().filter(|&(_, stage)| Some(stage) == next).map(|(to, _)| (from, to)));
+            let next =
+                stages().map(|(_, stage)| stage).filter(|stage| followers.contains(stage)).min();
+            pairs.extend(
+                stages().filter(|&(_, stage)| Some(stage) == next).map(|(to, _)| (from, to)),
+            );
         }
         pairs
     }
@@ -114,9 +117,16 @@ fn leader(leaders: &[usize], mut shader: usize) -> usize {
 
 /// `post/blur` for `post/blur.comp` and for `post/blur.comp.glsl`.
 fn stem(path: &str) -> &str {
-    let Some((stem, ending)) = path.rsplit_once('.').filter(|(_, ending)| !ending.contains('/')) else { return path };
+    let Some((stem, ending)) = path.rsplit_once('.').filter(|(_, ending)| !ending.contains('/'))
+    else {
+        return path;
+    };
     match stem.rsplit_once('.') {
-        Some((inner, _)) if ending.eq_ignore_ascii_case("glsl") && Stage::from_file_name(path).is_some() => inner,
+        Some((inner, _))
+            if ending.eq_ignore_ascii_case("glsl") && Stage::from_file_name(path).is_some() =>
+        {
+            inner
+        }
         _ => stem,
     }
 }
@@ -131,7 +141,8 @@ mod tests {
         let units = units(&paths, &[("shadow".to_owned(), vec![4, 2])]);
         let shaders: Vec<_> = units.iter().map(|unit| unit.shaders.clone()).collect();
         assert_eq!(shaders, [vec![0], vec![1], vec![2, 3, 4]]);
-        let programs: Vec<_> = units[2].programs.iter().map(|program| (&*program.name, &*program.shaders)).collect();
+        let programs: Vec<_> =
+            units[2].programs.iter().map(|program| (&*program.name, &*program.shaders)).collect();
         assert_eq!(programs, [("shadow", &[0, 2][..]), ("mesh", &[1, 2])]);
     }
 }

@@ -29,7 +29,14 @@ impl Diagnostic {
     /// An error with no place, until [`Self::at`] gives it one.
     pub(crate) fn error(message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { is_error: true, message, place: None, related: Vec::new(), notes: Vec::new(), helps: Vec::new() }
+        Self {
+            is_error: true,
+            message,
+            place: None,
+            related: Vec::new(),
+            notes: Vec::new(),
+            helps: Vec::new(),
+        }
     }
 
     pub(crate) fn warning(message: impl Into<String>) -> Self {

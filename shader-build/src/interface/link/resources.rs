@@ -3,7 +3,7 @@
 use super::check::Pair;
 use super::glsl;
 use crate::Diagnostic;
-use crate::reflect::{Length, Member, Reflection, Resource, Type};
+use crate::interface::reflect::{Length, Member, Reflection, Resource, Type};
 
 pub(super) fn mismatches(pair: &Pair<'_>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
@@ -16,14 +16,19 @@ pub(super) fn mismatches(pair: &Pair<'_>) -> Vec<Diagnostic> {
             found.extend(descriptor_mismatch(pair, earlier, later));
         }
     }
-    if let (Some(earlier), Some(later)) = (&pair.earlier.push_constants, &pair.later.push_constants) {
+    if let (Some(earlier), Some(later)) = (&pair.earlier.push_constants, &pair.later.push_constants)
+    {
         found.extend(block_mismatch(pair, earlier.block, later.block, "the push constants"));
     }
     found
 }
 
 fn sharers<'a>(reflection: &'a Reflection, of: &Resource) -> Vec<&'a Resource> {
-    reflection.resources.iter().filter(|other| other.set == of.set && other.binding == of.binding).collect()
+    reflection
+        .resources
+        .iter()
+        .filter(|other| other.set == of.set && other.binding == of.binding)
+        .collect()
 }
 
 /// Whether one entry of a set's layout can serve both.
@@ -38,11 +43,16 @@ pub(crate) fn take_one_descriptor(a: &Resource, b: &Resource) -> bool {
     a.kind == b.kind && (count(a) == count(b) || are_arrays && (is_open(a) || is_open(b)))
 }
 
-fn descriptor_mismatch(pair: &Pair<'_>, earlier: &Resource, later: &Resource) -> Option<Diagnostic> {
+fn descriptor_mismatch(
+    pair: &Pair<'_>,
+    earlier: &Resource,
+    later: &Resource,
+) -> Option<Diagnostic> {
     let slot = format!("set {}, binding {}", later.set, later.binding);
     let same_texels = match (&earlier.image, &later.image) {
         (Some(a), Some(b)) => {
-            (a.dimension, a.arrayed, a.multisampled, a.scalar) == (b.dimension, b.arrayed, b.multisampled, b.scalar)
+            (a.dimension, a.arrayed, a.multisampled, a.scalar)
+                == (b.dimension, b.arrayed, b.multisampled, b.scalar)
                 && (a.format == b.format || a.format.is_none() || b.format.is_none())
         }
         _ => true,
@@ -50,10 +60,12 @@ fn descriptor_mismatch(pair: &Pair<'_>, earlier: &Resource, later: &Resource) ->
     if take_one_descriptor(earlier, later) && same_texels {
         return block_mismatch(pair, earlier.block?, later.block?, &slot);
     }
-    let describe = |resource: &Resource| match resource.image.as_ref().and_then(|image| image.format.as_ref()) {
-        Some(format) => format!("`layout({format}) {}`", glsl::resource(resource)),
-        None => format!("`{}`", glsl::resource(resource)),
-    };
+    let describe =
+        |resource: &Resource| match resource.image.as_ref().and_then(|image| image.format.as_ref())
+        {
+            Some(format) => format!("`layout({format}) {}`", glsl::resource(resource)),
+            None => format!("`{}`", glsl::resource(resource)),
+        };
     let message = format!(
         "{slot} is {} in the {} shader, but {} in the {} shader",
         describe(later),
@@ -66,12 +78,14 @@ fn descriptor_mismatch(pair: &Pair<'_>, earlier: &Resource, later: &Resource) ->
 
 /// A stage may leave members out. Those that both declare must be in one place, and shared bytes must have one type.
 fn block_mismatch(pair: &Pair<'_>, earlier: usize, later: usize, slot: &str) -> Option<Diagnostic> {
-    let (earlier, later) = (&pair.earlier.structs[earlier].members, &pair.later.structs[later].members);
+    let (earlier, later) =
+        (&pair.earlier.structs[earlier].members, &pair.later.structs[later].members);
     let (a, b) = later.iter().find_map(|b| {
         let overlaps = |a: &&Member| a.offset < end(b) && b.offset < end(a);
         let overlapping = earlier.iter().find(overlaps)?;
         let namesake = earlier.iter().find(|a| a.name == b.name).unwrap_or(overlapping);
-        (namesake.offset != b.offset || !pair.are_equivalent(&namesake.ty, &b.ty)).then_some((namesake, b))
+        (namesake.offset != b.offset || !pair.are_equivalent(&namesake.ty, &b.ty))
+            .then_some((namesake, b))
     })?;
     let describe = |reflection: &Reflection, member: &Member| {
         let declaration = glsl::declaration(reflection, &member.ty, &member.name);
@@ -79,9 +93,15 @@ fn block_mismatch(pair: &Pair<'_>, earlier: usize, later: usize, slot: &str) -> 
     };
     let (first, second) = (describe(pair.earlier, a), describe(pair.later, b));
     let (first_stage, second_stage) = (pair.earlier.stage, pair.later.stage);
-    let message = format!("in {slot} the {second_stage} shader has {second}, but the {first_stage} shader has {first}");
+    let message = format!(
+        "in {slot} the {second_stage} shader has {second}, but the {first_stage} shader has {first}"
+    );
     let error = pair.error(message, b.origin, a.origin, "the other declaration".to_owned());
-    Some(if first == second { error.note("the two differ in their strides or their structs' members") } else { error })
+    Some(if first == second {
+        error.note("the two differ in their strides or their structs' members")
+    } else {
+        error
+    })
 }
 
 fn end(member: &Member) -> u32 {

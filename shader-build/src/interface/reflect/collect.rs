@@ -4,11 +4,13 @@ use rustc_hash::FxHashMap;
 
 use super::model::*;
 use crate::builtins::WORKGROUP;
-use crate::diagnostic::Span;
 use crate::emit::{Emission, Emitted};
-use crate::ir::{self, Dim, ExprKind, ImageClass, Keyword, Module, Storage, StructId, Variable, VariableId};
+use crate::ir::{
+    self, Dim, ExprKind, ImageClass, Keyword, Module, Storage, StructId, Variable, VariableId,
+};
 use crate::layout::{Layout, round_up};
 use crate::preprocess::Preprocessed;
+use crate::source::diagnostic::Span;
 
 struct Collector<'a> {
     module: &'a Module,
@@ -20,11 +22,16 @@ struct Collector<'a> {
 }
 
 pub(crate) fn reflect(module: &Module, emitted: &Emitted, source: &Preprocessed) -> Reflection {
-    let mut collector = Collector { module, source, emitted, structs: Vec::new(), indices: FxHashMap::default() };
+    let mut collector =
+        Collector { module, source, emitted, structs: Vec::new(), indices: FxHashMap::default() };
     let mut reflection = Reflection {
         stage: module.stage,
         spirv_version: (1, module.spirv),
-        capabilities: emitted.capabilities.iter().map(|capability| format!("{capability:?}")).collect(),
+        capabilities: emitted
+            .capabilities
+            .iter()
+            .map(|capability| format!("{capability:?}"))
+            .collect(),
         extensions: emitted.extensions.iter().map(|&extension| extension.to_owned()).collect(),
         resources: Vec::new(),
         push_constants: None,
@@ -33,7 +40,9 @@ pub(crate) fn reflect(module: &Module, emitted: &Emitted, source: &Preprocessed)
         outputs: Vec::new(),
         spec_constants: Vec::new(),
         constants: Vec::new(),
-        workgroup_size: WORKGROUP.has(module.stage).then(|| [0, 1, 2].map(|axis| workgroup_axis(module, axis))),
+        workgroup_size: WORKGROUP
+            .has(module.stage)
+            .then(|| [0, 1, 2].map(|axis| workgroup_axis(module, axis))),
         structs: Vec::new(),
         files: source.files().map(|file| file.0.to_owned()).collect(),
     };
@@ -41,7 +50,11 @@ pub(crate) fn reflect(module: &Module, emitted: &Emitted, source: &Preprocessed)
         collector.global(id, &mut reflection);
     }
     // A shader that only receives addresses as integers still needs their blocks described.
-    for id in module.types.struct_ids().filter(|&id| module.types.reference_align(ir::Type::Struct(id)).is_some()) {
+    for id in module
+        .types
+        .struct_ids()
+        .filter(|&id| module.types.reference_align(ir::Type::Struct(id)).is_some())
+    {
         collector.block_index(id);
     }
     while let Some(&(id, layout)) = collector.structs.get(reflection.structs.len()) {
@@ -53,7 +66,9 @@ pub(crate) fn reflect(module: &Module, emitted: &Emitted, source: &Preprocessed)
 fn workgroup_axis(module: &Module, axis: usize) -> Length {
     let default = module.modes.local_size[axis].unwrap_or(1);
     match module.modes.local_size_constants[axis] {
-        Some(constant) => Length::Specialized { default, id: module[constant].qualifiers.constant_id },
+        Some(constant) => {
+            Length::Specialized { default, id: module[constant].qualifiers.constant_id }
+        }
         None => Length::Fixed(default),
     }
 }
@@ -62,7 +77,9 @@ impl Collector<'_> {
     fn global(&mut self, id: VariableId, reflection: &mut Reflection) {
         let (variable, emission) = (&self.module[id], self.emitted.variables[id.0 as usize]);
         match variable.storage {
-            Storage::Uniform | Storage::Buffer => reflection.resources.push(self.resource(variable, emission)),
+            Storage::Uniform | Storage::Buffer => {
+                reflection.resources.push(self.resource(variable, emission))
+            }
             Storage::PushConstant => reflection.push_constants = self.block(variable, emission),
             Storage::ShaderRecord => reflection.shader_record = self.block(variable, emission),
             Storage::Input if self.module.is_user_varying(variable) => {
@@ -73,7 +90,9 @@ impl Collector<'_> {
             }
             Storage::Constant => match (self.constant(variable), variable.qualifiers.constant_id) {
                 (_, Some(_)) if self.is_named_otherwise(id) => {}
-                (Some(default), Some(id)) => reflection.spec_constants.push(SpecConstant { id, default }),
+                (Some(default), Some(id)) => {
+                    reflection.spec_constants.push(SpecConstant { id, default })
+                }
                 (constant, _) => reflection.constants.extend(constant),
             },
             _ => {}
@@ -113,8 +132,12 @@ impl Collector<'_> {
             Some(block) => block.members.iter().any(|member| !member.qualifiers.has(keyword)),
             None => !qualifiers.has(keyword),
         };
-        let is_storage =
-            matches!(kind, ResourceKind::StorageBuffer | ResourceKind::StorageImage | ResourceKind::StorageTexelBuffer);
+        let is_storage = matches!(
+            kind,
+            ResourceKind::StorageBuffer
+                | ResourceKind::StorageImage
+                | ResourceKind::StorageTexelBuffer
+        );
         Resource {
             name: module.public_name(variable).to_owned(),
             type_name: module.describe(element),
@@ -126,7 +149,11 @@ impl Collector<'_> {
             readable: lacks(Keyword::WriteOnly),
             writable: is_storage && lacks(Keyword::ReadOnly),
             used: emission.is_used,
-            block: if let ir::Type::Struct(id) = element { Some(self.block_index(id)) } else { None },
+            block: if let ir::Type::Struct(id) = element {
+                Some(self.block_index(id))
+            } else {
+                None
+            },
             image: if let ir::Type::Image(image) = element {
                 Some(image_shape(image, qualifiers.format))
             } else {
@@ -135,7 +162,8 @@ impl Collector<'_> {
             comparison: emission.is_compared
                 || matches!(
                     element,
-                    ir::Type::Sampler { shadow: true } | ir::Type::Image(ir::Image { shadow: true, .. })
+                    ir::Type::Sampler { shadow: true }
+                        | ir::Type::Image(ir::Image { shadow: true, .. })
                 ),
             input_attachment_index: qualifiers.input_attachment_index,
             origin: self.origin(variable.span),
@@ -147,7 +175,8 @@ impl Collector<'_> {
         let (types, ir::Type::Struct(id)) = (&self.module.types, variable.ty) else { return None };
         let laid_out = Layout::of_block(types, variable.ty)?.members(types, id);
         let offset = laid_out.offsets.iter().min()? / 4 * 4;
-        let (name, size) = (self.module.public_name(variable).to_owned(), round_up(laid_out.end, 4) - offset);
+        let (name, size) =
+            (self.module.public_name(variable).to_owned(), round_up(laid_out.end, 4) - offset);
         Some(Block { name, block: self.block_index(id), offset, size, used: emission.is_used })
     }
 
@@ -156,8 +185,10 @@ impl Collector<'_> {
         let (module, qualifiers) = (self.module, &variable.qualifiers);
         let ty = module.per_vertex_type(variable);
         let members = module.types.block(ty).map_or(&[][..], |block| &block.members);
-        let has =
-            |keyword| qualifiers.has(keyword) || members.first().is_some_and(|member| member.qualifiers.has(keyword));
+        let has = |keyword| {
+            qualifiers.has(keyword)
+                || members.first().is_some_and(|member| member.qualifiers.has(keyword))
+        };
         let location = qualifiers
             .location
             .or_else(|| members.iter().filter_map(|member| member.qualifiers.location).min())
@@ -188,9 +219,10 @@ impl Collector<'_> {
             ir::Length::Fixed(length) => Length::Fixed(length),
             ir::Length::Unsized => Length::Runtime,
             ir::Length::Specialized { expr, default } => match self.module[expr].kind {
-                ExprKind::Variable(constant) => {
-                    Length::Specialized { default, id: self.module[constant].qualifiers.constant_id }
-                }
+                ExprKind::Variable(constant) => Length::Specialized {
+                    default,
+                    id: self.module[constant].qualifiers.constant_id,
+                },
                 _ => Length::Specialized { default, id: None },
             },
         }
@@ -286,5 +318,11 @@ fn image_shape(image: ir::Image, format: Option<&ir::Format>) -> Image {
         Dim::Buffer => Dimension::Buffer,
     };
     let ir::Image { arrayed, multisampled, scalar, .. } = image;
-    Image { dimension, arrayed, multisampled, scalar, format: format.map(|format| format.name.to_owned()) }
+    Image {
+        dimension,
+        arrayed,
+        multisampled,
+        scalar,
+        format: format.map(|format| format.name.to_owned()),
+    }
 }

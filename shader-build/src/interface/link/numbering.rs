@@ -5,7 +5,7 @@
 use super::interface::pieces;
 use super::patch::redecorate;
 use super::{Program, Shader};
-use crate::reflect::{Reflection, Resource, Type, Varying};
+use crate::interface::reflect::{Reflection, Resource, Type, Varying};
 use spirv::Decoration;
 
 /// A run of numbers that a name takes, or needs.
@@ -45,10 +45,15 @@ pub(crate) fn renumber(shaders: &mut [Shader], programs: &[Program]) {
 }
 
 fn renumber_bindings(shaders: &mut [Shader], programs: &[Program], order: &[usize]) {
-    let pairs = |all: &[usize]| all.iter().flat_map(|&a| all.iter().map(move |&b| (a, b))).collect::<Vec<_>>();
-    let mut claims = Claims::new(programs.iter().flat_map(|program| pairs(&program.shaders)).collect());
+    let pairs = |all: &[usize]| {
+        all.iter().flat_map(|&a| all.iter().map(move |&b| (a, b))).collect::<Vec<_>>()
+    };
+    let mut claims =
+        Claims::new(programs.iter().flat_map(|program| pairs(&program.shaders)).collect());
     for &owner in order {
-        for resource in shaders[owner].variants.iter().flat_map(|variant| &variant.reflection.resources) {
+        for resource in
+            shaders[owner].variants.iter().flat_map(|variant| &variant.reflection.resources)
+        {
             let start = (!resource.automatic).then_some(resource.binding);
             claims.add(Claim {
                 owner,
@@ -62,7 +67,9 @@ fn renumber_bindings(shaders: &mut [Shader], programs: &[Program], order: &[usiz
     claims.assign();
     for (owner, shader) in shaders.iter_mut().enumerate() {
         for variant in &mut shader.variants {
-            for resource in variant.reflection.resources.iter_mut().filter(|resource| resource.automatic) {
+            for resource in
+                variant.reflection.resources.iter_mut().filter(|resource| resource.automatic)
+            {
                 resource.binding = claims.number(owner, resource.set, resource_name(resource));
                 if let Some(id) = resource.id {
                     redecorate(&mut variant.words, id, Decoration::Binding, resource.binding);
@@ -76,7 +83,8 @@ fn renumber_bindings(shaders: &mut [Shader], programs: &[Program], order: &[usiz
 fn renumber_locations(shaders: &mut [Shader], programs: &[Program], order: &[usize]) {
     let hand_overs = programs.iter().flat_map(|program| program.hand_overs(shaders));
     let mut claims = Claims::new(hand_overs.map(|(from, to)| (2 * from + 1, 2 * to)).collect());
-    let mut owners: Vec<usize> = order.iter().flat_map(|shader| [2 * shader, 2 * shader + 1]).collect();
+    let mut owners: Vec<usize> =
+        order.iter().flat_map(|shader| [2 * shader, 2 * shader + 1]).collect();
     owners.retain(|&owner| claims.ties.iter().any(|&(a, b)| a == owner || b == owner));
     for &owner in &owners {
         for reflection in shaders[owner / 2].variants.iter().map(|variant| &variant.reflection) {
@@ -89,11 +97,18 @@ fn renumber_locations(shaders: &mut [Shader], programs: &[Program], order: &[usi
     for owner in owners {
         for variant in &mut shaders[owner / 2].variants {
             let Reflection { inputs, outputs, structs, .. } = &mut variant.reflection;
-            for varying in if owner % 2 == 0 { inputs } else { outputs }.iter_mut().filter(|varying| varying.automatic)
+            for varying in if owner % 2 == 0 { inputs } else { outputs }
+                .iter_mut()
+                .filter(|varying| varying.automatic)
             {
                 varying.location = claims.number(owner, 0, varying_name(structs, varying));
                 for &(id, distance) in &varying.ids {
-                    redecorate(&mut variant.words, id, Decoration::Location, varying.location + distance);
+                    redecorate(
+                        &mut variant.words,
+                        id,
+                        Decoration::Location,
+                        varying.location + distance,
+                    );
                 }
             }
         }
@@ -102,7 +117,8 @@ fn renumber_locations(shaders: &mut [Shader], programs: &[Program], order: &[usi
 
 fn claim_locations(claims: &mut Claims, owner: usize, reflection: &Reflection, varying: &Varying) {
     let name = varying_name(&reflection.structs, varying);
-    let mut claim = |start, length| claims.add(Claim { owner, space: 0, name: name.to_owned(), start, length });
+    let mut claim =
+        |start, length| claims.add(Claim { owner, space: 0, name: name.to_owned(), start, length });
     if varying.automatic {
         claim(None, varying.locations);
     } else {
@@ -116,7 +132,10 @@ fn resource_name(resource: &Resource) -> &str {
     if resource.block.is_some() { &resource.type_name } else { &resource.name }
 }
 
-fn varying_name<'a>(structs: &'a [crate::reflect::Struct], varying: &'a Varying) -> &'a str {
+fn varying_name<'a>(
+    structs: &'a [crate::interface::reflect::Struct],
+    varying: &'a Varying,
+) -> &'a str {
     let mut ty = &varying.ty;
     while let Type::Array { element, .. } = ty {
         ty = element;
@@ -140,7 +159,8 @@ impl Claims {
     }
 
     fn number(&self, owner: usize, space: u32, name: &str) -> u32 {
-        let claim = self.automatic.iter().find(|claim| claim.owner == owner && claim.is_for(space, name));
+        let claim =
+            self.automatic.iter().find(|claim| claim.owner == owner && claim.is_for(space, name));
         claim.and_then(|claim| claim.start).expect("every automatic claim is assigned")
     }
 
@@ -180,9 +200,15 @@ impl Claims {
     }
 
     /// The end of a run that keeps the group from starting at `start`, among the owners that `sees` admits.
-    fn obstacle(&self, group: &[usize], start: u32, sees: &dyn Fn(&Claim, &Claim) -> bool) -> Option<u32> {
+    fn obstacle(
+        &self,
+        group: &[usize],
+        start: u32,
+        sees: &dyn Fn(&Claim, &Claim) -> bool,
+    ) -> Option<u32> {
         self.explicit.iter().chain(&self.automatic).find_map(|other| {
-            let (other_start, other_end) = (other.start?, other.start?.saturating_add(other.length));
+            let (other_start, other_end) =
+                (other.start?, other.start?.saturating_add(other.length));
             let blocks = |member: &Claim| {
                 other.space == member.space
                     && start < other_end
@@ -197,16 +223,22 @@ impl Claims {
     fn explicit_number(&self, group: &[usize]) -> Option<u32> {
         let is_twin = |claim: &&Claim| {
             let mut members = group.iter().map(|&member| &self.automatic[member]);
-            members.any(|member| claim.is_for(member.space, &member.name) && self.agree(claim.owner, member.owner))
+            members.any(|member| {
+                claim.is_for(member.space, &member.name) && self.agree(claim.owner, member.owner)
+            })
         };
-        let is_rival = |member: &Claim, other: &Claim| member.owner == other.owner && member.name != other.name;
+        let is_rival = |member: &Claim, other: &Claim| {
+            member.owner == other.owner && member.name != other.name
+        };
         let start = self.explicit.iter().find(is_twin)?.start?;
         self.obstacle(group, start, &is_rival).is_none().then_some(start)
     }
 
     fn free_number(&self, group: &[usize]) -> Option<u32> {
         let mut start = 0;
-        while let Some(end) = self.obstacle(group, start, &|member, other| self.agree(member.owner, other.owner)) {
+        while let Some(end) =
+            self.obstacle(group, start, &|member, other| self.agree(member.owner, other.owner))
+        {
             start = end;
         }
         Some(start)

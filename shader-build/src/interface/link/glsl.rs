@@ -1,6 +1,6 @@
 //! Reflection spelled as GLSL again, for messages and for the documentation of generated items.
 
-use crate::reflect::{Length, Reflection, Resource, ResourceKind, Scalar, Type};
+use crate::interface::reflect::{Length, Reflection, Resource, ResourceKind, Scalar, Type};
 use std::fmt::Write;
 
 /// `mat3 normals[4]`
@@ -15,10 +15,12 @@ pub(crate) fn declaration(reflection: &Reflection, mut ty: &Type, name: &str) ->
                 let rows = if rows == columns { String::new() } else { format!("x{rows}") };
                 break format!("{order}{}mat{columns}{rows}", spellings(scalar).1);
             }
-            Type::Struct(index) | Type::Reference(index) => match reflection.structs[index].name.as_str() {
-                "" => break "struct { ... }".to_owned(),
-                name => break name.to_owned(),
-            },
+            Type::Struct(index) | Type::Reference(index) => {
+                match reflection.structs[index].name.as_str() {
+                    "" => break "struct { ... }".to_owned(),
+                    name => break name.to_owned(),
+                }
+            }
             Type::Array { ref element, length, .. } => {
                 push_size(&mut sizes, length);
                 ty = element;

@@ -4,12 +4,18 @@
 const LONGEST_NAME: usize = 256;
 
 /// The first of the closest candidates, if a typing mistake can explain the difference from `name`.
-pub(crate) fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(
+    name: &str,
+    candidates: impl Iterator<Item = &'a str>,
+) -> Option<&'a str> {
     let mut best = None;
     // A change of letter case alone always counts; beyond that, one edit for every three characters.
     let mut bound = name.len() / 3 + 1;
     for candidate in candidates {
-        if candidate != name && name.len() <= LONGEST_NAME && candidate.len().abs_diff(name.len()) < bound {
+        if candidate != name
+            && name.len() <= LONGEST_NAME
+            && candidate.len().abs_diff(name.len()) < bound
+        {
             let distance = distance(name.as_bytes(), candidate.as_bytes());
             if distance < bound {
                 (best, bound) = (Some(candidate), distance);
@@ -28,7 +34,8 @@ fn distance(a: &[u8], b: &[u8]) -> usize {
         (two_above, above, row) = (above, row, two_above);
         row[0] = i;
         for j in 1..=b.len() {
-            row[j] = (above[j - 1] + usize::from(!same(i, j))).min(above[j] + 1).min(row[j - 1] + 1);
+            row[j] =
+                (above[j - 1] + usize::from(!same(i, j))).min(above[j] + 1).min(row[j - 1] + 1);
             if i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j) {
                 row[j] = row[j].min(two_above[j - 2] + 1);
             }
@@ -41,7 +48,8 @@ fn distance(a: &[u8], b: &[u8]) -> usize {
 mod tests {
     #[test]
     fn suggests_only_near_names() {
-        let nearest = |name| super::nearest(name, ["normal", "normalize", "uv", "color"].into_iter());
+        let nearest =
+            |name| super::nearest(name, ["normal", "normalize", "uv", "color"].into_iter());
         assert_eq!(nearest("nromal"), Some("normal"));
         assert_eq!(nearest("normalise"), Some("normalize"));
         assert_eq!(nearest("UV"), Some("uv"));

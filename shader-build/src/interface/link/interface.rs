@@ -3,7 +3,7 @@
 use super::check::Pair;
 use super::glsl;
 use crate::Diagnostic;
-use crate::reflect::{Length, Origin, Reflection, Scalar, Type, Varying};
+use crate::interface::reflect::{Length, Origin, Reflection, Scalar, Type, Varying};
 
 /// What is matched by location: a variable, or one member of a block.
 pub(super) struct Piece<'a> {
@@ -47,18 +47,31 @@ pub(super) fn pieces<'a>(reflection: &'a Reflection, varying: &'a Varying) -> Ve
             for member in &reflection.structs[index].members {
                 let location = member.location.filter(|_| !varying.automatic).unwrap_or(next);
                 next = location.saturating_add(location_count(reflection, &member.ty));
-                pieces.push(Piece { location, ty: &member.ty, name: &member.name, origin: member.origin, varying });
+                pieces.push(Piece {
+                    location,
+                    ty: &member.ty,
+                    name: &member.name,
+                    origin: member.origin,
+                    varying,
+                });
             }
             pieces
         }
-        _ => vec![Piece { location: next, ty: &varying.ty, name: &varying.name, origin: varying.origin, varying }],
+        _ => vec![Piece {
+            location: next,
+            ty: &varying.ty,
+            name: &varying.name,
+            origin: varying.origin,
+            varying,
+        }],
     }
 }
 
 /// How many locations an input or output of this type takes.
 pub(crate) fn location_count(reflection: &Reflection, ty: &Type) -> u32 {
-    let of_vector =
-        |scalar, count| if matches!(scalar, Scalar::F64 | Scalar::I64 | Scalar::U64) && count > 2 { 2 } else { 1 };
+    let of_vector = |scalar, count| {
+        if matches!(scalar, Scalar::F64 | Scalar::I64 | Scalar::U64) && count > 2 { 2 } else { 1 }
+    };
     match *ty {
         Type::Scalar(_) | Type::Reference(_) => 1,
         Type::Vector(scalar, count) => of_vector(scalar, count),
@@ -71,17 +84,21 @@ pub(crate) fn location_count(reflection: &Reflection, ty: &Type) -> u32 {
         },
         Type::Struct(index) => {
             let members = reflection.structs[index].members.iter();
-            members.fold(0, |sum, member| sum.saturating_add(location_count(reflection, &member.ty)))
+            members
+                .fold(0, |sum, member| sum.saturating_add(location_count(reflection, &member.ty)))
         }
     }
 }
 
 /// An output that nothing reads is fine, and so is an input that is only declared.
 pub(super) fn mismatches(pair: &Pair<'_>) -> Vec<Diagnostic> {
-    let outputs: Vec<_> = pair.earlier.outputs.iter().flat_map(|output| pieces(pair.earlier, output)).collect();
+    let outputs: Vec<_> =
+        pair.earlier.outputs.iter().flat_map(|output| pieces(pair.earlier, output)).collect();
     let mut found = Vec::new();
     for input in pair.later.inputs.iter().flat_map(|input| pieces(pair.later, input)) {
-        let fits = |output: &Piece<'_>| output.rate() == input.rate() && pair.are_equivalent(output.ty, input.ty);
+        let fits = |output: &Piece<'_>| {
+            output.rate() == input.rate() && pair.are_equivalent(output.ty, input.ty)
+        };
         let mut candidates = outputs.iter().filter(|output| output.starts_with(&input)).peekable();
         match candidates.peek().copied() {
             Some(output) if !candidates.any(fits) => found.push(different(pair, output, &input)),
@@ -95,24 +112,31 @@ pub(super) fn mismatches(pair: &Pair<'_>) -> Vec<Diagnostic> {
 fn different(pair: &Pair<'_>, output: &Piece<'_>, input: &Piece<'_>) -> Diagnostic {
     let (written, read) = (output.declaration(pair.earlier), input.declaration(pair.later));
     let (earlier, later, slot) = (pair.earlier.stage, pair.later.stage, input.slot());
-    let message = format!("at {slot} the {later} shader reads {read}, but the {earlier} shader writes {written}");
+    let message = format!(
+        "at {slot} the {later} shader reads {read}, but the {earlier} shader writes {written}"
+    );
     let error = pair.error(message, input.origin, output.origin, "written here".to_owned());
     if written == read { error.note("the two structs have different members") } else { error }
 }
 
 fn unwritten(pair: &Pair<'_>, outputs: &[Piece<'_>], input: &Piece<'_>) -> Diagnostic {
-    let (earlier, later, read) = (pair.earlier.stage, pair.later.stage, input.declaration(pair.later));
-    let message =
-        format!("at {} the {later} shader reads {read}, but the {earlier} shader writes nothing", input.slot());
+    let (earlier, later, read) =
+        (pair.earlier.stage, pair.later.stage, input.declaration(pair.later));
+    let message = format!(
+        "at {} the {later} shader reads {read}, but the {earlier} shader writes nothing",
+        input.slot()
+    );
     let namesake = outputs.iter().find(|output| output.name == input.name);
-    let nearest = namesake.or_else(|| outputs.iter().min_by_key(|output| output.location.abs_diff(input.location)));
+    let nearest = namesake
+        .or_else(|| outputs.iter().min_by_key(|output| output.location.abs_diff(input.location)));
     let (origin, label) = match nearest {
         Some(output) => (output.origin, format!("`{}` is at {}", output.name, output.slot())),
         None => (Origin { file: 0, line: 1, column: 1 }, "this shader has no outputs".to_owned()),
     };
     let error = pair.error(message, input.origin, origin, label);
     if input.varying.automatic {
-        error.help("an input without a `location` is matched by name: give it the name of an output")
+        error
+            .help("an input without a `location` is matched by name: give it the name of an output")
     } else {
         error
     }

@@ -39,12 +39,18 @@ impl Shader {
     /// Each axis with its value in one variant.
     pub fn choices(&self, variant: usize) -> impl Iterator<Item = (&Axis, &str)> {
         let value = move |index: usize, axis: &Axis| variant / self.step(index) % axis.values.len();
-        self.axes.iter().enumerate().map(move |(index, axis)| (axis, axis.values[value(index, axis)].as_str()))
+        self.axes
+            .iter()
+            .enumerate()
+            .map(move |(index, axis)| (axis, axis.values[value(index, axis)].as_str()))
     }
 
     /// `SKINNED = true, QUALITY = LOW`
     pub fn describe(&self, variant: usize) -> String {
-        self.choices(variant).map(|(axis, value)| format!("{} = {value}", axis.name)).collect::<Vec<_>>().join(", ")
+        self.choices(variant)
+            .map(|(axis, value)| format!("{} = {value}", axis.name))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }
 
@@ -65,5 +71,5 @@ impl Axis {
     }
 }
 
-/// Gives the text of a file by its name in [`Reflection::files`](crate::reflect::Reflection::files).
+/// Gives the text of a file by its name in [`Reflection::files`](crate::interface::reflect::Reflection::files).
 pub(crate) type Sources<'a> = &'a dyn Fn(&str) -> Option<String>;

@@ -2,8 +2,8 @@
 
 use super::{Program, Shader, Sources, interface, resources};
 use crate::Diagnostic;
-use crate::diagnostic::Place;
-use crate::reflect::{Length, Origin, Reflection, Type};
+use crate::interface::reflect::{Length, Origin, Reflection, Type};
+use crate::source::diagnostic::Place;
 
 /// Two shaders of a program, the earlier stage first.
 pub(super) struct Pair<'a> {
@@ -13,7 +13,11 @@ pub(super) struct Pair<'a> {
 }
 
 /// Every way in which the program's stages disagree, each with a place in both files.
-pub(crate) fn mismatches(shaders: &[Shader], program: &Program, sources: Sources<'_>) -> Vec<Diagnostic> {
+pub(crate) fn mismatches(
+    shaders: &[Shader],
+    program: &Program,
+    sources: Sources<'_>,
+) -> Vec<Diagnostic> {
     let (pipeline, hand_overs) = (program.pipeline(shaders), program.hand_overs(shaders));
     let mut found = Vec::new();
     for (position, &earlier) in pipeline.iter().enumerate() {
@@ -26,32 +30,60 @@ pub(crate) fn mismatches(shaders: &[Shader], program: &Program, sources: Sources
 }
 
 /// The mismatches of the first two variants that have any. The others would mostly repeat them.
-fn first_mismatches(earlier: &Shader, later: &Shader, hands_over: bool, sources: Sources<'_>) -> Vec<Diagnostic> {
-    for (a, b) in (0..earlier.variants.len()).flat_map(|a| (0..later.variants.len()).map(move |b| (a, b))) {
+fn first_mismatches(
+    earlier: &Shader,
+    later: &Shader,
+    hands_over: bool,
+    sources: Sources<'_>,
+) -> Vec<Diagnostic> {
+    for (a, b) in
+        (0..earlier.variants.len()).flat_map(|a| (0..later.variants.len()).map(move |b| (a, b)))
+    {
         let can_meet = earlier.choices(a).all(|(axis, value)| {
-            later.choices(b).all(|(other_axis, other_value)| value == other_value || !axis.is_tied_to(other_axis))
+            later.choices(b).all(|(other_axis, other_value)| {
+                value == other_value || !axis.is_tied_to(other_axis)
+            })
         });
         if !can_meet {
             continue;
         }
-        let pair = Pair { earlier: &earlier.variants[a].reflection, later: &later.variants[b].reflection, sources };
+        let pair = Pair {
+            earlier: &earlier.variants[a].reflection,
+            later: &later.variants[b].reflection,
+            sources,
+        };
         let mut found = if hands_over { interface::mismatches(&pair) } else { Vec::new() };
         found.extend(resources::mismatches(&pair));
         if !found.is_empty() {
-            return found.into_iter().map(|error| note_variant(note_variant(error, earlier, a), later, b)).collect();
+            return found
+                .into_iter()
+                .map(|error| note_variant(note_variant(error, earlier, a), later, b))
+                .collect();
         }
     }
     Vec::new()
 }
 
 fn note_variant(error: Diagnostic, shader: &Shader, variant: usize) -> Diagnostic {
-    if shader.axes.is_empty() { error } else { error.note(format!("{} has {}", shader.path, shader.describe(variant))) }
+    if shader.axes.is_empty() {
+        error
+    } else {
+        error.note(format!("{} has {}", shader.path, shader.describe(variant)))
+    }
 }
 
 impl Pair<'_> {
     /// An error at a place in the later stage, which shows a place in the earlier one under `label`.
-    pub fn error(&self, message: String, later: Origin, earlier: Origin, label: String) -> Diagnostic {
-        Diagnostic::error(message).at(self.place(self.later, later)).related(self.place(self.earlier, earlier), label)
+    pub fn error(
+        &self,
+        message: String,
+        later: Origin,
+        earlier: Origin,
+        label: String,
+    ) -> Diagnostic {
+        Diagnostic::error(message)
+            .at(self.place(self.later, later))
+            .related(self.place(self.earlier, earlier), label)
     }
 
     pub fn place(&self, reflection: &Reflection, origin: Origin) -> Place {
@@ -72,10 +104,12 @@ impl Pair<'_> {
                     && self.are_equivalent(element, later_element)
             }
             (&Type::Struct(earlier), &Type::Struct(later)) => {
-                let (earlier, later) = (&self.earlier.structs[earlier].members, &self.later.structs[later].members);
+                let (earlier, later) =
+                    (&self.earlier.structs[earlier].members, &self.later.structs[later].members);
                 earlier.len() == later.len()
                     && earlier.iter().zip(later).all(|(a, b)| {
-                        let has_moved = a.name != b.name && later.iter().any(|other| other.name == a.name);
+                        let has_moved =
+                            a.name != b.name && later.iter().any(|other| other.name == a.name);
                         a.offset == b.offset && !has_moved && self.are_equivalent(&a.ty, &b.ty)
                     })
             }
