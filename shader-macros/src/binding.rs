@@ -18,6 +18,9 @@ pub struct Binding {
     pub count: u32,
     /// What decides `count`.
     pub sizing: Sizing,
+    /// For a run-time array that no variable indexes: how many descriptors the shaders need. A
+    /// layout has that many unless it is given a count.
+    pub implied_count: Option<u32>,
     /// What the declaration lets a shader do with it.
     pub access: Access,
     /// The stages that declare it.
@@ -52,6 +55,7 @@ impl Binding {
             kind,
             count: 1,
             sizing: Sizing::Single,
+            implied_count: None,
             access: Access::Read,
             stages,
             used: true,
@@ -73,6 +77,7 @@ impl Binding {
 }
 
 setters!(Binding {
+    with_implied_count(implied_count: u32) = Some(implied_count);
     with_access(access: Access) = access;
     with_min_size(min_size: u64) = Some(min_size);
     with_image(image: Image) = Some(image);

@@ -246,6 +246,9 @@ impl Checker<'_> {
                 None => (1, self.declaration_of(owner).2),
             };
             self.set_length(owner, Length::Fixed(length), span)?;
+            if let Owner::Variable(id) = owner {
+                self.module[id].implicitly_sized = true;
+            }
         }
         Ok(())
     }

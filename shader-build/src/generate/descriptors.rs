@@ -40,7 +40,10 @@ pub(super) struct Demands {
     readable: bool,
     writable: bool,
     comparison: bool,
+    /// The longest array in any of the modules.
     pub count: Option<Length>,
+    /// Whether any declaration gives the array a size, or is no array.
+    is_sized: bool,
     min_size: Option<u64>,
 }
 
@@ -54,7 +57,8 @@ impl Demands {
         self.writable |= resource.writable;
         self.comparison |= resource.comparison;
         let reach = |&count: &Length| (count == Length::Runtime, default_length(count));
-        self.count = self.count.into_iter().chain(resource.count).max_by_key(reach);
+        self.count = self.count.into_iter().chain(resource.module_count()).max_by_key(reach);
+        self.is_sized |= resource.count != Some(Length::Runtime);
         self.min_size =
             self.min_size.max(resource.block.map(|block| buffers::min_size(reflection, block)));
     }
@@ -77,7 +81,9 @@ impl Demands {
             (false, true) => Some("Write"),
             (false, false) => Some("None"),
         };
-        with("count", self.count.map(count));
+        let implied_count = self.count.filter(|&count| !self.is_sized && count != Length::Runtime);
+        with("count", if self.is_sized { self.count } else { Some(Length::Runtime) }.map(count));
+        with("implied_count", implied_count.map(|count| default_length(count).to_string()));
         with("access", access.map(|access| format!("sm::Access::{access}")));
         with(
             "used_stages",

@@ -126,8 +126,11 @@ impl Contents {
             Record::new("Inputs", "Varying", varyings(reflection, &reflection.inputs, "in")),
             Record::new("Outputs", "Varying", varyings(reflection, &reflection.outputs, "out")),
         ];
-        let resources =
-            reflection.resources.iter().map(|resource| (resource, resource.count)).collect();
+        let resources = reflection
+            .resources
+            .iter()
+            .map(|resource| (resource, resource.module_count()))
+            .collect();
         items.extend(sets::items(resources, &records[0], definitions));
         Self { records, types: buffers::exports(reflection, &reserved, definitions), items }
     }

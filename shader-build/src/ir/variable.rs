@@ -21,6 +21,9 @@ pub(crate) struct Variable {
     pub automatic: bool,
     /// Whether its outermost array is the one over vertices or primitives.
     pub per_vertex: bool,
+    /// Whether it is an array that was declared without a size, and took one from its constant
+    /// indices.
+    pub implicitly_sized: bool,
     /// For a struct or a nested array of opaque types: the first of the consecutive variables that replace it.
     pub first_leaf: Option<VariableId>,
     /// For a texture that was a combined sampler: the sampler that was split from it.
@@ -40,7 +43,6 @@ impl Variable {
         storage: Storage,
         qualifiers: Qualifiers,
     ) -> Self {
-        let (needs_memory, automatic, per_vertex) = (false, false, false);
         Self {
             name,
             span,
@@ -48,9 +50,10 @@ impl Variable {
             storage,
             qualifiers,
             initializer: None,
-            needs_memory,
-            automatic,
-            per_vertex,
+            needs_memory: false,
+            automatic: false,
+            per_vertex: false,
+            implicitly_sized: false,
             first_leaf: None,
             sampler: None,
         }

@@ -86,7 +86,6 @@ impl PipelineLayout {
     pub fn count(mut self, array: Binding, count: u32) -> Self {
         let Binding { name, sizing, count: length, .. } = &mut self.slot_mut(array).binding;
         assert!(*sizing != Sizing::Single, "`{name}` is not an array");
-        // `maps[]` has a fixed length in a shader whose indices are all constant, so a longer one must do there too.
         let least = if *sizing == Sizing::Fixed { *length } else { 1 };
         assert!(count >= least, "`{name}` needs a count of at least {least}");
         *length = count;
@@ -134,6 +133,13 @@ impl PipelineLayout {
     }
 
     fn add(&mut self, binding: &Binding) {
+        // The SPIR-V gives such an array a fixed length, which a layout may only exceed.
+        let binding = &match binding.implied_count {
+            Some(count) => {
+                Binding { count, sizing: Sizing::Fixed, implied_count: None, ..*binding }
+            }
+            None => *binding,
+        };
         match self.position(binding.set, binding.binding) {
             Ok(at) => merge(&mut self.slots[at].binding, binding),
             Err(at) => self

@@ -48,14 +48,18 @@ pub fn escape_for_make(path: &str) -> String {
 
 /// The public fields of the reflection, under their own names.
 pub fn json(reflection: &Reflection) -> serde_json::Result<String> {
-    let mut json = serde_json::to_value(reflection)?;
-    for list in ["resources", "inputs", "outputs"] {
-        for entry in
-            json[list].as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut)
-        {
-            // Ids in the module are the compiler's own affair.
-            entry.retain(|key, _| key != "id" && key != "ids");
+    // What only linking needs is the compiler's own affair.
+    const PRIVATE: [&str; 6] =
+        ["id", "ids", "is_split_sampler", "per_sample", "built_in_inputs", "built_in_outputs"];
+    let hide = |entry: &mut Value| {
+        if let Some(entry) = entry.as_object_mut() {
+            entry.retain(|key, _| !PRIVATE.contains(&key.as_str()));
         }
+    };
+    let mut json = serde_json::to_value(reflection)?;
+    hide(&mut json);
+    for list in ["resources", "inputs", "outputs"] {
+        json[list].as_array_mut().into_iter().flatten().for_each(hide);
     }
     Ok(format!("{json:#}\n"))
 }

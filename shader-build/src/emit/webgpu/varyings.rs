@@ -97,7 +97,11 @@ impl Emitter<'_> {
         let (entry, first, mut parts) =
             (self.fresh_id(), self.fresh_id(), std::mem::take(&mut self.parts));
         self.begin_block(first);
-        for part in parts.iter_mut().filter(|part| part.place.class == StorageClass::Input) {
+        for part in &mut parts {
+            // An unused input is not loaded, so that linking can take it out of the interface.
+            if part.place.class != StorageClass::Input || !self.emission(part.whole).is_used {
+                continue;
+            }
             let (value, mut private) = (self.load(&mut part.place), self.private_place(part));
             self.store(&mut private, value);
         }

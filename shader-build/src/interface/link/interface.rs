@@ -8,6 +8,9 @@ use crate::interface::reflect::{Length, Origin, Reflection, Scalar, Type, Varyin
 /// What is matched by location: a variable, or one member of a block.
 pub(super) struct Piece<'a> {
     pub location: u32,
+    component: u32,
+    patch: bool,
+    per_primitive: bool,
     pub ty: &'a Type,
     name: &'a str,
     origin: Origin,
@@ -16,13 +19,13 @@ pub(super) struct Piece<'a> {
 
 impl Piece<'_> {
     fn starts_with(&self, other: &Piece<'_>) -> bool {
-        self.location == other.location && self.varying.component == other.varying.component
+        self.location == other.location && self.component == other.component
     }
 
     fn rate(&self) -> &'static str {
-        match self.varying {
-            Varying { patch: true, .. } => "patch ",
-            Varying { per_primitive: true, .. } => "perprimitiveEXT ",
+        match self {
+            Self { patch: true, .. } => "patch ",
+            Self { per_primitive: true, .. } => "perprimitiveEXT ",
             _ => "",
         }
     }
@@ -32,7 +35,7 @@ impl Piece<'_> {
     }
 
     fn slot(&self) -> String {
-        match self.varying.component {
+        match self.component {
             0 => format!("location {}", self.location),
             component => format!("location {}, component {component}", self.location),
         }
@@ -49,6 +52,9 @@ pub(super) fn pieces<'a>(reflection: &'a Reflection, varying: &'a Varying) -> Ve
                 next = location.saturating_add(location_count(reflection, &member.ty));
                 pieces.push(Piece {
                     location,
+                    component: member.component,
+                    patch: member.patch,
+                    per_primitive: member.per_primitive,
                     ty: &member.ty,
                     name: &member.name,
                     origin: member.origin,
@@ -59,6 +65,9 @@ pub(super) fn pieces<'a>(reflection: &'a Reflection, varying: &'a Varying) -> Ve
         }
         _ => vec![Piece {
             location: next,
+            component: varying.component,
+            patch: varying.patch,
+            per_primitive: varying.per_primitive,
             ty: &varying.ty,
             name: &varying.name,
             origin: varying.origin,

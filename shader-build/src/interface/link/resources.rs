@@ -34,13 +34,14 @@ fn sharers<'a>(reflection: &'a Reflection, of: &Resource) -> Vec<&'a Resource> {
 /// Whether one entry of a set's layout can serve both.
 pub(crate) fn take_one_descriptor(a: &Resource, b: &Resource) -> bool {
     let count = |resource: &Resource| resource.count.unwrap_or(Length::Fixed(1));
-    // `maps[]` is a run-time array only where a variable indexes it, and has one element where nothing does.
-    let is_open = |resource: &Resource| match resource.count {
-        Some(Length::Fixed(1)) => !resource.used,
-        count => count == Some(Length::Runtime),
+    let fits_into = |open: &Resource, other: &Resource| match (open.count, other.count) {
+        (
+            Some(Length::Runtime),
+            Some(Length::Fixed(room) | Length::Specialized { default: room, .. }),
+        ) => open.implied_count.is_none_or(|needed| needed <= room),
+        _ => false,
     };
-    let are_arrays = a.count.is_some() && b.count.is_some();
-    a.kind == b.kind && (count(a) == count(b) || are_arrays && (is_open(a) || is_open(b)))
+    a.kind == b.kind && (count(a) == count(b) || fits_into(a, b) || fits_into(b, a))
 }
 
 fn descriptor_mismatch(

@@ -1,6 +1,6 @@
 //! Reads the reflection from the IR, and from what the module turned out to use.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::*;
 use crate::builtins::WORKGROUP;
@@ -19,11 +19,19 @@ struct Collector<'a> {
     /// Each struct with its layout, at the index that it has in the reflection.
     structs: Vec<(StructId, Option<Layout>)>,
     indices: FxHashMap<(StructId, Option<usize>), usize>,
+    /// The samplers that were split from combined ones.
+    split_samplers: FxHashSet<VariableId>,
 }
 
 pub(crate) fn reflect(module: &Module, emitted: &Emitted, source: &Preprocessed) -> Reflection {
-    let mut collector =
-        Collector { module, source, emitted, structs: Vec::new(), indices: FxHashMap::default() };
+    let mut collector = Collector {
+        module,
+        source,
+        emitted,
+        structs: Vec::new(),
+        indices: FxHashMap::default(),
+        split_samplers: module.globals.iter().filter_map(|&id| module[id].sampler).collect(),
+    };
     let mut reflection = Reflection {
         stage: module.stage,
         spirv_version: (1, module.spirv),
@@ -45,6 +53,8 @@ pub(crate) fn reflect(module: &Module, emitted: &Emitted, source: &Preprocessed)
             .then(|| [0, 1, 2].map(|axis| workgroup_axis(module, axis))),
         structs: Vec::new(),
         files: source.files().map(|file| file.0.to_owned()).collect(),
+        built_in_inputs: None,
+        built_in_outputs: None,
     };
     for &id in &module.globals {
         collector.global(id, &mut reflection);
@@ -78,7 +88,7 @@ impl Collector<'_> {
         let (variable, emission) = (&self.module[id], self.emitted.variables[id.0 as usize]);
         match variable.storage {
             Storage::Uniform | Storage::Buffer => {
-                reflection.resources.push(self.resource(variable, emission))
+                reflection.resources.push(self.resource(id, emission))
             }
             Storage::PushConstant => reflection.push_constants = self.block(variable, emission),
             Storage::ShaderRecord => reflection.shader_record = self.block(variable, emission),
@@ -88,6 +98,9 @@ impl Collector<'_> {
             Storage::Output if self.module.is_user_varying(variable) => {
                 reflection.outputs.push(self.varying(id, emission))
             }
+            Storage::Input | Storage::Output if emission.id != 0 => {
+                self.built_in_block(variable, reflection)
+            }
             Storage::Constant => match (self.constant(variable), variable.qualifiers.constant_id) {
                 (_, Some(_)) if self.is_named_otherwise(id) => {}
                 (Some(default), Some(id)) => {
@@ -96,6 +109,21 @@ impl Collector<'_> {
                 (constant, _) => reflection.constants.extend(constant),
             },
             _ => {}
+        }
+    }
+
+    fn built_in_block(&self, variable: &Variable, reflection: &mut Reflection) {
+        let names = &self.module.names;
+        let Some(block) = self.module.types.block(variable.ty) else { return };
+        if block.name.is_none_or(|name| names.text(name) != "gl_PerVertex") {
+            return;
+        }
+        let members = block.members.iter().map(|member| names.text(member.name).to_owned());
+        let block = BuiltInBlock { members: members.collect(), origin: self.origin(variable.span) };
+        if variable.storage == Storage::Input {
+            reflection.built_in_inputs = Some(block);
+        } else {
+            reflection.built_in_outputs = Some(block);
         }
     }
 
@@ -124,7 +152,8 @@ impl Collector<'_> {
         })
     }
 
-    fn resource(&mut self, variable: &Variable, emission: Emission) -> Resource {
+    fn resource(&mut self, id: VariableId, emission: Emission) -> Resource {
+        let variable = &self.module[id];
         let (module, qualifiers) = (self.module, &variable.qualifiers);
         let element = module.types.innermost(variable.ty);
         let (kind, (set, binding)) = (resource_kind(variable.storage, element), variable.slot());
@@ -138,6 +167,8 @@ impl Collector<'_> {
                 | ResourceKind::StorageImage
                 | ResourceKind::StorageTexelBuffer
         );
+        let length = module.types.length(variable.ty);
+        let implied_count = length.filter(|_| variable.implicitly_sized).map(ir::Length::default);
         Resource {
             name: module.public_name(variable).to_owned(),
             type_name: module.describe(element),
@@ -145,7 +176,11 @@ impl Collector<'_> {
             binding,
             automatic: variable.automatic,
             kind,
-            count: module.types.length(variable.ty).map(|length| self.length(length)),
+            count: match implied_count {
+                Some(_) => Some(Length::Runtime),
+                None => length.map(|length| self.length(length)),
+            },
+            implied_count,
             readable: lacks(Keyword::WriteOnly),
             writable: is_storage && lacks(Keyword::ReadOnly),
             used: emission.is_used,
@@ -168,6 +203,7 @@ impl Collector<'_> {
             input_attachment_index: qualifiers.input_attachment_index,
             origin: self.origin(variable.span),
             id: (emission.id != 0).then_some(emission.id),
+            is_split_sampler: self.split_samplers.contains(&id),
         }
     }
 
@@ -210,6 +246,8 @@ impl Collector<'_> {
             per_primitive: has(Keyword::PerPrimitive),
             used: emission.is_used,
             origin: self.origin(variable.span),
+            per_sample: qualifiers.has(Keyword::Sample)
+                || members.iter().any(|member| member.qualifiers.has(Keyword::Sample)),
             ids,
         }
     }
@@ -276,6 +314,9 @@ impl Collector<'_> {
                 offset: laid_out.map_or(0, |laid_out| laid_out.offsets[members.len()]),
                 size: layout.map_or(0, |layout| layout.extent(&module.types, member.ty).size),
                 location: member.qualifiers.location,
+                component: member.qualifiers.component.unwrap_or(0),
+                patch: member.qualifiers.has(Keyword::Patch),
+                per_primitive: member.qualifiers.has(Keyword::PerPrimitive),
                 origin: self.origin(member.span),
             });
         }

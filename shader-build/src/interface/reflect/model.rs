@@ -36,6 +36,19 @@ pub struct Reflection {
     pub structs: Vec<Struct>,
     /// The names of the shader's file and of those that it includes.
     pub files: Vec<String>,
+    /// The `gl_PerVertex` block among the inputs, if the module has it.
+    pub(crate) built_in_inputs: Option<BuiltInBlock>,
+    /// The `gl_PerVertex` block among the outputs, if the module has it.
+    pub(crate) built_in_outputs: Option<BuiltInBlock>,
+}
+
+/// A block of built-in inputs or outputs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct BuiltInBlock {
+    /// The names of its members.
+    pub members: Vec<String>,
+    /// Where it is redeclared, or else first used.
+    pub origin: Origin,
 }
 
 /// Where a name is declared.
@@ -66,8 +79,13 @@ pub struct Resource {
     pub automatic: bool,
     /// The descriptor type.
     pub kind: ResourceKind,
-    /// The length of the array, if it is one. Arrays of arrays are flattened.
+    /// The length of the array, if it is one. Arrays of arrays are flattened. An array that is
+    /// declared without a size is [`Length::Runtime`], however it is indexed.
     pub count: Option<Length>,
+    /// For an array without a size that has only constant indices, or none: how many descriptors
+    /// those reach, and at least 1. The module declares that length, so it needs no device
+    /// feature for run-time arrays.
+    pub implied_count: Option<u32>,
     /// Whether the declaration lets the shader read it.
     pub readable: bool,
     /// Whether the declaration lets the shader write it.
@@ -86,10 +104,19 @@ pub struct Resource {
     pub origin: Origin,
     /// The variable's id in the module, if it is there, for renumbering.
     pub(crate) id: Option<u32>,
+    /// Whether the compiler made it, as the sampler of a combined one that it split.
+    pub(crate) is_split_sampler: bool,
+}
+
+impl Resource {
+    /// The length of the array in the SPIR-V module.
+    pub(crate) fn module_count(&self) -> Option<Length> {
+        self.implied_count.map(Length::Fixed).or(self.count)
+    }
 }
 
 /// A descriptor type.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ResourceKind {
     /// `sampler`
@@ -115,7 +142,7 @@ pub enum ResourceKind {
 }
 
 /// The shape of a texture, image or input attachment.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Image {
     /// Its dimensionality. A rectangle texture is two-dimensional.
@@ -131,7 +158,7 @@ pub struct Image {
 }
 
 /// The dimensionality of an image.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Dimension {
     /// One-dimensional.
@@ -190,6 +217,9 @@ pub struct Varying {
     pub used: bool,
     /// Where it is declared.
     pub origin: Origin,
+    /// Whether it or a member is declared `sample`, which in a fragment shader has an effect even
+    /// if nothing reads it.
+    pub(crate) per_sample: bool,
     /// For renumbering: the id of each variable that it became in the module, and how far after `location` that lies.
     pub(crate) ids: Vec<(u32, u32)>,
 }
@@ -219,7 +249,7 @@ pub struct Constant {
 }
 
 /// An array length or a workgroup dimension.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Length {
     /// Known when the shader is compiled.
@@ -267,7 +297,7 @@ pub enum Scalar {
 }
 
 /// The type of a member or variable. Strides are in bytes, and 0 outside buffers.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Type {
     /// A scalar.
@@ -351,6 +381,12 @@ pub struct Member {
     pub size: u32,
     /// Its location, in an `in` or `out` block whose members have their own.
     pub location: Option<u32>,
+    /// Its first component, in an `in` or `out` block.
+    pub component: u32,
+    /// Whether it or its block is declared `patch`.
+    pub patch: bool,
+    /// Whether it or its block is declared `perprimitiveEXT`.
+    pub per_primitive: bool,
     /// Where it is declared.
     pub origin: Origin,
 }
