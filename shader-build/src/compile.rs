@@ -8,7 +8,7 @@ use crate::source::limits;
 use crate::source::names::Names;
 use crate::syntax::Unparsed;
 use crate::syntax::ast::Ast;
-use crate::{Diagnostic, Error, Include, IncludeRequest, Options, check, emit, legalize};
+use crate::{Diagnostic, Error, Include, IncludeRequest, Options, Target, check, emit, legalize};
 
 /// The stack that any phase may use for one level of the syntax tree, unoptimised.
 const STACK_PER_LEVEL: usize = 16 << 10;
@@ -58,6 +58,9 @@ fn compile_file(
         })
     });
     let failed = reports.iter().any(|report| report.is_error);
+    if !options.extra_warnings && options.target != Target::Wgpu {
+        reports.retain(|report| !report.is_extra);
+    }
     diagnose(&source, reports, &mut diagnostics);
     match output {
         Some((words, reflection)) if !failed => {

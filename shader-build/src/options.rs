@@ -69,6 +69,8 @@ pub struct Options {
     pub(crate) binding_bases: [u32; 5],
     pub(crate) debug: bool,
     pub(crate) strip: bool,
+    pub(crate) keep_names: bool,
+    pub(crate) extra_warnings: bool,
 }
 
 impl Default for Options {
@@ -84,6 +86,8 @@ impl Default for Options {
             binding_bases: [0; 5],
             debug: false,
             strip: false,
+            keep_names: false,
+            extra_warnings: true,
         }
     }
 }
@@ -114,7 +118,7 @@ impl Options {
         Self { version: Some(Version { number, es }), ..self }
     }
 
-    /// Defines a macro, as `#define name value` would.
+    /// Defines a macro, as `#define name value` would. Of two with one name, the later counts.
     pub fn define(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         self.defines.push((name.into(), value.into()));
         self
@@ -144,5 +148,16 @@ impl Options {
     /// Leaves out names, and resources that the entry point does not use.
     pub fn strip(self, strip: bool) -> Self {
         Self { strip, ..self }
+    }
+
+    /// Keeps the names in spite of [`strip`](Self::strip).
+    pub fn keep_names(self, keep_names: bool) -> Self {
+        Self { keep_names, ..self }
+    }
+
+    /// Whether to give the warnings that glslc does not give (the default). [`Target::Wgpu`] gives
+    /// them in any case.
+    pub fn extra_warnings(self, extra_warnings: bool) -> Self {
+        Self { extra_warnings, ..self }
     }
 }

@@ -279,10 +279,9 @@ impl Checker<'_> {
             && !own.keywords.any(Keywords::INTERPOLATION)
         {
             // glslc asks for the qualifier only outside blocks, but Vulkan needs it everywhere.
-            self.report(Report::warning(
-                span,
-                "this member cannot be interpolated, and is taken to be `flat`",
-            ));
+            let message = "this member cannot be interpolated, and is taken to be `flat`";
+            let note = "Vulkan interpolates neither integers nor doubles";
+            self.report(Report::warning(span, message).note(note));
             own.keywords = own.keywords.with(Keyword::Flat);
         }
         Ok(())

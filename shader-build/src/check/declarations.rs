@@ -69,7 +69,10 @@ impl Checker<'_> {
         block: &mut Vec<Statement>,
     ) -> Checked {
         if let ([], Some(Qualifier::Layout(name, _))) = (declarators, ty.qualifiers.first()) {
-            self.report(Report::warning(name.span, "a layout qualifier has no effect on a type"));
+            self.report(Report::glslc_warning(
+                name.span,
+                "a layout qualifier has no effect on a type",
+            ));
             return self.specifier(&ty.specifier).map(drop);
         }
         let head = self.declaration_head(ty);

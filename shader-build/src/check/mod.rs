@@ -181,7 +181,7 @@ impl Checker<'_> {
         if let (false, None, Some(extension)) =
             (gate.is_core(&self.dialect), with(Behavior::Enable), with(Behavior::Warn))
         {
-            self.report(Report::warning(span, format!("{what} uses {}", extension.name())));
+            self.report(Report::glslc_warning(span, format!("{what} uses {}", extension.name())));
         }
         if self.highest_spirv().is_some_and(|highest| highest < gate.spirv) {
             let target = if gate.spirv <= 3 { "vulkan1.1" } else { "vulkan1.2" };

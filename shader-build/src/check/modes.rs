@@ -132,7 +132,7 @@ impl Checker<'_> {
     pub(super) fn ignore_attribute(&mut self, attribute: &Attribute) {
         let message =
             format!("the attribute {} means nothing here", self.quoted(attribute.name.symbol));
-        self.report(Report::warning(attribute.name.span, message));
+        self.report(Report::glslc_warning(attribute.name.span, message));
     }
 
     fn stage_gate(&self) -> Gate {

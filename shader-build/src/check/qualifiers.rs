@@ -256,7 +256,7 @@ impl Checker<'_> {
         };
         let report = match self.dialect.since(420, 300) {
             true => Report::error(span, format!("`{name}` was removed from this version of GLSL")),
-            false => Report::warning(span, format!("`{name}` is deprecated")),
+            false => Report::glslc_warning(span, format!("`{name}` is deprecated")),
         };
         self.report(report.help(if storage == Storage::Input {
             "write `in`"

@@ -144,7 +144,7 @@ impl Checker<'_> {
         let cases = self.nested(Some((true, false)), |checker| checker.cases(scalar, body))?;
         if let Some(ast::Statement { kind: Syntax::Label(_), span }) = body.last() {
             let is_error = !self.dialect.since(440, 310) || self.dialect.since(460, 320);
-            let report = if is_error { Report::error } else { Report::warning };
+            let report = if is_error { Report::error } else { Report::glslc_warning };
             self.report(report(*span, "the last label of a `switch` needs a statement after it"));
         }
         Ok(Statement::Switch { selector, cases, control: self.selection_control(attributes)? })

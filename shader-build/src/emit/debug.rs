@@ -33,7 +33,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn name_as(&mut self, id: Word, member: Option<u32>, text: &str) {
-        if self.options.strip {
+        if self.options.strip && !self.options.keep_names {
             return;
         }
         let id = Operand::IdRef(id);

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::scan::{Meaning, Preprocessor, Step};
+use super::sources::DEFINES_FILE;
 use super::token::{Kind, Token};
 use crate::source::diagnostic::Diagnostic;
 use crate::source::limits;
@@ -36,7 +37,10 @@ impl Preprocessor<'_> {
         let parameters = if takes_arguments { Some(self.parameters(&mut rest)?) } else { None };
         let body = self.body(&rest[..rest.len() - 1], parameters.as_deref().unwrap_or_default())?;
         let new = Macro { parameters, body: body.into(), active: false };
-        if let Meaning::Macro(old) = self.meaning(name.symbol) {
+        // Of two defines of the caller's, the later one wins. They are read before all others.
+        if let Meaning::Macro(old) = self.meaning(name.symbol)
+            && self.sources.file_index(name) != DEFINES_FILE
+        {
             if self.macros[old as usize].is_same(&new) {
                 return Ok(());
             }

@@ -74,7 +74,8 @@ impl Preprocessor<'_> {
             });
             return Ok(());
         }
-        let message = format!("the extension `{text}` is not supported");
+        // Build systems search for these very words to learn what the compiler can do.
+        let message = format!("extension not supported: {text}");
         let diagnostic =
             if required { Diagnostic::error(message) } else { Diagnostic::warning(message) };
         // All of these names are long and alike, so only one that differs by a letter or so is a likely slip.

@@ -31,6 +31,8 @@ struct File {
     /// The tokens' symbols belong to these names, not to any shader's.
     lexed: OnceLock<(Lexed, Names)>,
     lines: OnceLock<Lines>,
+    /// The offset of each byte that is not the first of its character.
+    continuation_bytes: OnceLock<Vec<usize>>,
 }
 
 impl Include {
@@ -41,6 +43,7 @@ impl Include {
             text: text.into(),
             lexed: OnceLock::new(),
             lines: OnceLock::new(),
+            continuation_bytes: OnceLock::new(),
         }))
     }
 
@@ -61,6 +64,24 @@ impl Include {
 
     pub(super) fn lines(&self) -> &Lines {
         self.0.lines.get_or_init(|| Lines::new(self.text()))
+    }
+
+    /// How many characters the first `bytes` bytes of a line hold. It searches instead of counting,
+    /// because one long line may be asked about for each of its statements.
+    pub(super) fn characters(&self, line: u32, bytes: u32) -> u32 {
+        let text = self.text();
+        let offsets = self.0.continuation_bytes.get_or_init(|| {
+            if text.is_ascii() {
+                return Vec::new();
+            }
+            (0..text.len()).filter(|&offset| !text.is_char_boundary(offset)).collect()
+        });
+        if offsets.is_empty() {
+            return bytes;
+        }
+        let start = self.lines().start(text, line);
+        let before = |end: usize| offsets.partition_point(|&offset| offset < end);
+        bytes - (before(start + bytes as usize) - before(start)) as u32
     }
 }
 

@@ -55,7 +55,7 @@ pub(crate) struct Position {
     /// An index into [`Preprocessed::files`].
     pub file: usize,
     pub line: u32,
-    /// In bytes, from 1.
+    /// In characters, from 1.
     pub column: u32,
 }
 
@@ -83,7 +83,8 @@ impl Preprocessed {
     pub fn position(&self, span: Span) -> Position {
         let token = self.sources.outermost(self.token(span.start));
         let file = self.sources.file_index(token).saturating_sub(MAIN_FILE);
-        Position { file: file as usize, line: token.line, column: token.column + 1 }
+        let column = self.sources.file(token).characters(token.line, token.column) + 1;
+        Position { file: file as usize, line: token.line, column }
     }
 
     /// The name and the text of each file that was read, the main one first.
@@ -92,7 +93,7 @@ impl Preprocessed {
     }
 
     pub fn diagnose(&self, report: Report) -> Diagnostic {
-        let Report { is_error, span, message, related, helps } = report;
+        let Report { is_error, span, message, related, notes, helps, .. } = report;
         let mut diagnostic =
             if is_error { Diagnostic::error(message) } else { Diagnostic::warning(message) };
         diagnostic = self.sources.locate(diagnostic, self.token(span.start), self.token(span.end));
@@ -100,6 +101,7 @@ impl Preprocessed {
             diagnostic = diagnostic
                 .related(self.sources.place(self.token(span.start), self.token(span.end)), label);
         }
+        diagnostic = notes.into_iter().fold(diagnostic, Diagnostic::note);
         helps.into_iter().fold(diagnostic, Diagnostic::help)
     }
 

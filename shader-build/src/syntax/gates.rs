@@ -50,7 +50,10 @@ impl<'a> Gates<'a> {
         }
         if let Some(warned) = extensions.iter().find(|&&extension| dialect.has(extension)) {
             report(reports, || {
-                Report::warning(span, format!("`{text}` uses the extension `{}`", warned.name()))
+                Report::glslc_warning(
+                    span,
+                    format!("`{text}` uses the extension `{}`", warned.name()),
+                )
             });
             return true;
         }

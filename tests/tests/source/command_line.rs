@@ -175,6 +175,86 @@ fn warnings_are_shown_hidden_or_denied() {
     assert_eq!(Run::of(&mut project.command("w.vert -w")).success().stderr, "");
 }
 
+/// The body of a fragment shader of version 440 that gets one warning, and whether glslc warns too.
+const WARNED: [(&str, bool); 9] = [
+    ("#extension GL_NV_x : enable\nvoid main() {}", true),
+    ("#extension GL_ARB_gpu_shader_int64 : warn\nvoid main() { 1l; }", true),
+    (
+        "#extension GL_EXT_demote_to_helper_invocation : warn\nvoid main() { helperInvocationEXT(); }",
+        true,
+    ),
+    (
+        "#extension GL_EXT_control_flow_attributes : enable\nvoid main() { [[unroll]] if (true); }",
+        true,
+    ),
+    ("void main() { switch (1) { case 1: } }", true),
+    ("layout(std140) struct S { int x; };\nvoid main() {}", true),
+    ("layout(binding = 0) writeonly buffer B { int x; };\nvoid main() { x += 1; }", false),
+    ("layout(location = 0) in B { int x; };\nvoid main() {}", false),
+    ("void main() { double d = 0.1; }", false),
+];
+
+#[test]
+fn a_warning_that_glslc_does_not_give_needs_wall() {
+    let project = Project::new();
+    for (body, glslc_warns) in WARNED {
+        project.0.write("w.frag", format!("#version 440\n{body}"));
+        let stderr = |line| Run::of(&mut project.command(line)).success().stderr;
+        assert_eq!(stderr("w.frag").contains("warning: "), glslc_warns, "{body}");
+        assert_contains(&project.fail("w.frag -Wall -Werror"), &["warning: ", "w.frag:"]);
+        assert_eq!(stderr("w.frag -Wall -w"), "");
+        if !glslc_warns {
+            assert_eq!(stderr("w.frag -Werror"), "");
+        }
+    }
+    project.0.write("w.frag", "#version 450\nlayout(location = 0) in B { int x; }; void main() {}");
+    assert_contains(&project.fail("w.frag --target-env=wgpu -Werror"), &["warning: "]);
+
+    project.0.write("src/empty.vert", EMPTY);
+    let twice = |flag| Run::of(project.command(flag).args(["empty.vert", "src/empty.vert"]));
+    assert_eq!(twice("-c").success().stderr, "");
+    assert_contains(&twice("-c -Wall").success().stderr, &["takes the place of"]);
+}
+
+#[test]
+#[ignore = "needs glslc"]
+fn glslc_warns_where_the_table_says() {
+    let scratch = Scratch::empty();
+    for (body, glslc_warns) in WARNED {
+        scratch.write("w.frag", format!("#version 440\n{body}"));
+        let run = Run::of(Command::new("glslc").current_dir(scratch.path(".")).arg("w.frag"));
+        assert_eq!(run.success().stderr.contains("warning: "), glslc_warns, "{body}");
+    }
+}
+
+#[test]
+fn an_unknown_extension_is_refused_in_the_words_that_build_systems_search_for() {
+    let project = Project::new();
+    project.0.write("x.vert", EMPTY.replace("void", "#extension GL_NV_x : require\nvoid"));
+    assert_contains(&project.fail("x.vert"), &["extension not supported: GL_NV_x"]);
+}
+
+#[test]
+fn debug_information_keeps_names_but_not_unused_resources() {
+    let project = Project::new();
+    project
+        .0
+        .write("lib/my lib.glsl", format!("{LIBRARY}layout(binding = 4) uniform sampler idle;"));
+    for flags in ["-g -O", "-Os -g"] {
+        let assembly = project.run(&format!("-S -o - src/lit.frag {flags}"));
+        assert_contains(&assembly, &["OpName", "\"albedo\""]);
+        assert!(!assembly.contains("Binding 4"));
+    }
+}
+
+#[test]
+fn the_last_define_of_a_name_counts() {
+    let project = Project::new();
+    project.0.write("x.glsl", "X F(1)").write("again.glsl", "#define X 1");
+    assert_eq!(project.run("-E x.glsl -DX=1 -DF(a)=a -DX=2 -DF(b)=-b"), "2 -1\n");
+    assert_contains(&project.fail("-E again.glsl -DX=1 -DX=2"), &["already defined"]);
+}
+
 #[test]
 fn a_wrong_command_line_is_refused_by_name() {
     let project = Project::new();

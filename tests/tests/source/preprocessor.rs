@@ -195,17 +195,14 @@ fn a_continued_comment_never_hides_code_that_an_old_version_would_run() {
 
 #[test]
 fn an_unknown_extension_is_an_error_only_if_required() {
-    refused("#extension GL_NV_x : require", &["2:12 the extension `GL_NV_x` is not supported"]);
+    refused("#extension GL_NV_x : require", &["2:12 extension not supported: GL_NV_x"]);
     let enabled = expand(
         "a.frag",
         "#version 450\n#extension GL_NV_x : enable",
         &Options::new(),
         resolver(&[]),
     );
-    assert_eq!(
-        summary(&enabled.unwrap().warnings),
-        ["2:12 the extension `GL_NV_x` is not supported"]
-    );
+    assert_eq!(summary(&enabled.unwrap().warnings), ["2:12 extension not supported: GL_NV_x"]);
 }
 
 #[test]

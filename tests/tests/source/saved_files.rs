@@ -58,3 +58,12 @@ fn characters_from_word_processors_are_named() {
     );
     refused("int a = \"b;", &["2:9 found a `\"` that is not closed on its line in code"]);
 }
+
+#[test]
+fn an_origin_counts_characters() {
+    let source = "\u{feff}#version 450 // é\n/* größer € */ in vec4 a; in vec4 b;\nin vec4 c;\n\
+                  void main() {}";
+    let inputs = compile(source, &[]).unwrap().reflection.inputs;
+    let origins: Vec<_> = inputs.iter().map(|it| (it.origin.line, it.origin.column)).collect();
+    assert_eq!(origins, [(2, 24), (2, 35), (3, 9)]);
+}

@@ -42,6 +42,8 @@ pub struct Arguments {
     pub rule_target: Option<String>,
     pub hides_warnings: bool,
     pub denies_warnings: bool,
+    /// `-Wall`
+    pub shows_extra_warnings: bool,
     /// The stage of the inputs that follow.
     stage: Option<Stage>,
 }
@@ -76,6 +78,7 @@ pub fn parse(mut words: VecDeque<String>) -> Result<Command, String> {
         }
     }
     arguments.check()?;
+    arguments.options = arguments.options.extra_warnings(arguments.shows_extra_warnings);
     Ok(Command::Run(Box::new(arguments)))
 }
 
@@ -90,7 +93,8 @@ impl Arguments {
             "--reflect" => self.reflect = true,
             "-w" => self.hides_warnings = true,
             "-Werror" => self.denies_warnings = true,
-            "-g" => self.set(|options| options.debug(true)),
+            "-Wall" => self.shows_extra_warnings = true,
+            "-g" => self.set(|options| options.debug(true).keep_names(true)),
             "-O" | "-Os" | "-O0" => self.set(|options| options.strip(flag != "-O0")),
             "-fauto-bind-uniforms" => self.set(|options| options.auto_bindings(true)),
             "-fauto-map-locations" => self.set(|options| options.auto_locations(true)),

@@ -71,7 +71,8 @@ fn superseded(arguments: &Arguments) -> Vec<bool> {
         let Some(output) = job::output(arguments, input) else { continue };
         let Some(earlier) = writers.insert(output.clone(), index) else { continue };
         superseded[earlier] = true;
-        if arguments.product <= Product::Assembly && !arguments.hides_warnings {
+        let warns = arguments.shows_extra_warnings && !arguments.hides_warnings;
+        if warns && arguments.product <= Product::Assembly {
             let (first, second) = (&arguments.inputs[earlier].path, &input.path);
             say(&format!(
                 "shader-build: warning: `{second}` takes the place of `{first}` in `{output}`"
