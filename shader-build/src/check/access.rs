@@ -131,7 +131,7 @@ impl Checker<'_> {
             swizzle.components = swizzle.components.map(|at| first.components[at as usize]);
             base = inner;
         } else if size == 1 {
-            let list = self.list(&[base]);
+            let list = self.module.add_list(&[base]);
             return if swizzle.len == 1 {
                 base
             } else {

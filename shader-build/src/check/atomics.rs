@@ -113,7 +113,7 @@ impl Checker<'_> {
             }
             let orders_alone =
                 semantics.intersects(ORDERS) && scopes.last() == Some(&(Scope::Invocation as u32));
-            self.refuse(
+            self.refuse_if_reached(
                 orders_alone,
                 span,
                 "the scope of one invocation takes only relaxed semantics",
@@ -135,14 +135,14 @@ impl Checker<'_> {
         let is_too_wide = scopes.len() == 2
             && scopes[0] != WORKGROUP_SCOPE
             && scopes[0] != Scope::Subgroup as u32;
-        self.refuse(
+        self.refuse_if_reached(
             is_too_wide,
             span,
             "the execution scope must be the workgroup or the subgroup",
         )?;
         let has_workgroups =
             WORKGROUP.has(self.dialect.stage) || self.dialect.stage == Stage::TessellationControl;
-        self.refuse(
+        self.refuse_if_reached(
             scopes.contains(&WORKGROUP_SCOPE) && !has_workgroups,
             span,
             "this stage has no workgroups",

@@ -68,6 +68,12 @@ impl Checker<'_> {
             self.inherit(member, declared, index + 1 == count)?;
         }
         self.set_members(id, members)?;
+        for (forward, at) in self.interface.forward_declarations.remove(&id).unwrap_or_default() {
+            self.warn_of_forward_qualifiers(&forward, at, declared, block);
+        }
+        if let Some(align) = declared.reference_align {
+            self.warn_of_low_alignment(id, align, span);
+        }
         if declared.is_reference && instance.is_none() {
             return Ok(());
         }
@@ -87,6 +93,8 @@ impl Checker<'_> {
             span,
             "there are no arrays of push-constant or shader-record blocks",
         )?;
+        let is_shared_array = storage == Storage::Shared && dimensions > 0;
+        self.refuse(is_shared_array, span, "there are no arrays of shared blocks")?;
         let mut variable = Variable::new(symbol, span, ty, storage, declared.qualifiers);
         if storage == Storage::PushConstant {
             variable.qualifiers.keywords = variable.qualifiers.keywords.without(Keywords::MEMORY);
@@ -103,6 +111,49 @@ impl Checker<'_> {
             }
         }
         self.size_per_vertex_arrays_after_declaration()
+    }
+
+    /// `layout(buffer_reference) buffer Node;`
+    pub(super) fn forward_declaration(&mut self, name: Name, declared: Declared) -> Checked {
+        let id = self.reference_block(name, &declared)?;
+        self.interface.forward_declarations.entry(id).or_default().push((declared, name.span));
+        Ok(())
+    }
+
+    /// Only the definition's qualifiers count. Repeating them on a forward declaration is harmless.
+    fn warn_of_forward_qualifiers(
+        &mut self,
+        forward: &Declared,
+        span: Span,
+        definition: &Declared,
+        block: Block,
+    ) {
+        fn is_lost<T: PartialEq>(said: Option<T>, kept: Option<T>) -> bool {
+            said.is_some() && said != kept
+        }
+        let said = &forward.qualifiers;
+        let kept = &definition.qualifiers;
+        if is_lost(forward.packing, block.packing)
+            || is_lost(forward.reference_align, block.reference_align)
+            || is_lost(said.row_major, kept.row_major.or(Some(false)))
+            || is_lost(said.align, kept.align)
+            || said.keywords.without(kept.keywords) != Keywords::NONE
+        {
+            let message = "the qualifiers of a forward declaration are ignored";
+            self.report(Report::warning(span, message).help("put them on the block's definition"));
+        }
+    }
+
+    /// Each access is aligned to its own scalars at least, whatever the block says.
+    fn warn_of_low_alignment(&mut self, block: StructId, align: u32, span: Span) {
+        let largest = self.contents(Type::Struct(block)).largest_scalar_size();
+        if align < largest {
+            let message = format!(
+                "`buffer_reference_align` is {align}, but the block has a scalar of {largest} bytes"
+            );
+            let help = "every scalar must still lie at a multiple of its own size";
+            self.report(Report::warning(span, message).help(help));
+        }
     }
 
     fn check_block_storage(&mut self, declared: &Declared, span: Span) -> Checked {
@@ -213,7 +264,7 @@ impl Checker<'_> {
     }
 
     /// The block that a buffer reference names, declared now unless it was before.
-    pub(super) fn reference_block(&mut self, name: Name, declared: &Declared) -> Checked<StructId> {
+    fn reference_block(&mut self, name: Name, declared: &Declared) -> Checked<StructId> {
         if let Some((Meaning::Type(Type::Reference(id)), _)) = self.scopes.get_here(name.symbol) {
             return Ok(id);
         }

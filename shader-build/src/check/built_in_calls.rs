@@ -65,7 +65,7 @@ impl Checker<'_> {
         {
             return Ok(call);
         }
-        let list = self.list(&arguments);
+        let list = self.module.add_list(&arguments);
         let call = self.node(ExprKind::BuiltIn(row, list), signature.result, span);
         self.module[call].keywords = Keywords::NONE;
         self.module[call].precision = match row.result {
@@ -97,7 +97,7 @@ impl Checker<'_> {
         if row.mode(0) == Mode::Interpolant {
             // An input of doubles is flat: it has one value everywhere.
             arguments.reverse();
-            let list = self.list(arguments);
+            let list = self.module.add_list(arguments);
             return Some(self.node(ExprKind::Sequence(list), result, span));
         }
         let (resizing, wide) = (row.resizing?, signature.generic.with_scalar(widened(own)));
@@ -117,7 +117,7 @@ impl Checker<'_> {
                     self.node(ExprKind::Binary(BinaryOp::ShiftLeft, *argument, spare), wide, span);
             }
         }
-        let list = self.list(arguments);
+        let list = self.module.add_list(arguments);
         let call = self.node(
             ExprKind::BuiltIn(row, list),
             result.with_scalar(widened(result.scalar()?)),
@@ -205,9 +205,11 @@ impl Checker<'_> {
         }
     }
 
+    /// For a texture function that needs derivatives, which matters only if it is called.
     fn note_derivative(&mut self, span: Span) {
         if WORKGROUP.has(self.dialect.stage) {
-            self.interface.first_derivative.get_or_insert(span);
+            let function = self.body.as_ref().map(|body| body.function);
+            self.interface.derivatives.push((function, span));
         }
     }
 
@@ -215,7 +217,7 @@ impl Checker<'_> {
         use Op::*;
         match op {
             DPdx | DPdy | Fwidth | DPdxFine | DPdyFine | FwidthFine | DPdxCoarse | DPdyCoarse
-            | FwidthCoarse => self.note_derivative(span),
+            | FwidthCoarse => self.interface.derivatives.push((None, span)),
             BeginInvocationInterlockEXT | EndInvocationInterlockEXT => {
                 let is_in_turn =
                     self.interface.interlock_calls == u8::from(op == EndInvocationInterlockEXT);
@@ -279,11 +281,11 @@ impl Checker<'_> {
         let lacks_derivatives = self.dialect.stage != Stage::Fragment
             && form.has(texture::CLAMP)
             && !form.has(texture::GRAD);
-        self.refuse(
-            lacks_derivatives,
-            span,
-            "outside fragment shaders the level of detail can be clamped only with gradients",
-        )
+        let refuse =
+            if WORKGROUP.has(self.dialect.stage) { Self::refuse_if_reached } else { Self::refuse };
+        let message =
+            "outside fragment shaders the level of detail can be clamped only with gradients";
+        refuse(self, lacks_derivatives, span, message)
     }
 
     pub(super) fn check_image_access(

@@ -97,7 +97,7 @@ impl Checker<'_> {
             Some(constant) => self.variable_expr(constant, span),
             None => self.scalar_constant(Type::UINT, local_size[axis].unwrap_or(1).into(), span),
         });
-        let list = self.list(&axes);
+        let list = self.module.add_list(&axes);
         Ok(self.node(ExprKind::Construct(list), Type::Vector(Scalar::U32, 3), span))
     }
 
@@ -115,7 +115,7 @@ impl Checker<'_> {
             View::Transposed => ("transpose", whole, Type::Matrix(Scalar::F32, 3, 4)),
             View::Mask64 => ("packUint2x32", self.swizzle(whole, &[0, 1], span), Type::UINT64),
         };
-        let list = self.list(&[argument]);
+        let list = self.module.add_list(&[argument]);
         Ok(builtins::functions_named(function)
             .next()
             .map_or(whole, |row| self.node(ExprKind::BuiltIn(row, list), ty, span)))

@@ -95,7 +95,7 @@ impl Checker<'_> {
             None => self.interface.initializer_calls.push((id, span)),
         }
         let Function { result, result_precision, result_keywords, .. } = self.module[id];
-        let list = self.list(arguments);
+        let list = self.module.add_list(arguments);
         let call = self.node(ExprKind::Call(id, list), result, span);
         (self.module[call].precision, self.module[call].keywords) =
             (result_precision, result_keywords.and(Keywords::NONE.with(Keyword::NonUniform)));

@@ -65,7 +65,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn construct(&mut self, ty: Type, arguments: &[ExprId], span: Span) -> ExprId {
-        let list = self.list(arguments);
+        let list = self.module.add_list(arguments);
         self.node(ExprKind::Construct(list), ty, span)
     }
 

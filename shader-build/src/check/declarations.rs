@@ -68,12 +68,11 @@ impl Checker<'_> {
         declarators: &[Declarator],
         block: &mut Vec<Statement>,
     ) -> Checked {
-        if let ([], Some(Qualifier::Layout(name, _))) = (declarators, ty.qualifiers.first()) {
-            self.report(Report::glslc_warning(
-                name.span,
-                "a layout qualifier has no effect on a type",
-            ));
-            return self.specifier(&ty.specifier).map(drop);
+        if declarators.is_empty() {
+            self.warn_of_idle_qualifiers(&ty.qualifiers);
+            if let Some(Qualifier::Layout(..)) = ty.qualifiers.first() {
+                return self.specifier(&ty.specifier).map(drop);
+            }
         }
         let head = self.declaration_head(ty);
         let mut outcome = head.map(drop);
@@ -93,6 +92,20 @@ impl Checker<'_> {
             )?;
         }
         outcome
+    }
+
+    /// For qualifiers before a type with no variable after it.
+    fn warn_of_idle_qualifiers(&mut self, qualifiers: &[Qualifier]) {
+        let report = match qualifiers.first() {
+            None => return,
+            Some(Qualifier::Layout(name, _)) => {
+                Report::glslc_warning(name.span, "a layout qualifier has no effect on a type")
+            }
+            Some(&Qualifier::Keyword(_, span)) => {
+                Report::warning(span, "a qualifier has no effect on a type")
+            }
+        };
+        self.report(report.help("put it on a variable of the type"));
     }
 
     fn declaration_head(&mut self, ty: &QualifiedType) -> Checked<(Type, Declared)> {
@@ -209,20 +222,15 @@ impl Checker<'_> {
         Ok(())
     }
 
-    pub(super) fn add_variable(&mut self, variable: Variable) -> VariableId {
-        self.module.variables.push(variable);
-        VariableId(self.module.variables.len() as u32 - 1)
-    }
-
     pub(super) fn add_global(&mut self, variable: Variable) -> VariableId {
-        let id = self.add_variable(variable);
+        let id = self.module.add_variable(variable);
         self.module.globals.push(id);
         id
     }
 
     fn introduce(&mut self, name: Name, variable: Variable) -> Checked<VariableId> {
         let id = if self.body.is_some() {
-            self.add_variable(variable)
+            self.module.add_variable(variable)
         } else {
             self.add_global(variable)
         };
@@ -263,16 +271,23 @@ impl Checker<'_> {
 
     /// `invariant gl_Position;`, `precise x;`, or the forward declaration of a buffer reference.
     fn requalify(&mut self, qualifiers: &[Qualifier], name: Name) -> Checked {
+        let is_layout = |qualifier: &Qualifier| matches!(qualifier, Qualifier::Layout(..));
         let is_buffer = qualifiers
             .iter()
             .any(|qualifier| matches!(qualifier, Qualifier::Keyword(Keyword::Buffer, _)));
+        if !is_buffer && self.type_named(name)?.is_some() {
+            self.warn_of_idle_qualifiers(qualifiers);
+            if qualifiers.first().is_some_and(is_layout) {
+                return Ok(());
+            }
+        }
         let declared = self.qualifiers(
             qualifiers,
             if is_buffer { Site::Block } else { Site::Global },
             Storage::Private,
         )?;
         if declared.is_reference {
-            return self.reference_block(name, &declared).map(drop);
+            return self.forward_declaration(name, declared);
         }
         if self.type_named(name)?.is_some() {
             return Ok(());
@@ -285,7 +300,7 @@ impl Checker<'_> {
             && added != Keywords::NONE
             && added.without(Keywords::of(&[Keyword::Invariant, Keyword::Precise]))
                 == Keywords::NONE
-            && !qualifiers.iter().any(|qualifier| matches!(qualifier, Qualifier::Layout(..)));
+            && !qualifiers.iter().any(is_layout);
         self.refuse(
             !is_valid,
             name.span,

@@ -6,7 +6,7 @@ use crate::builtins::arithmetic_gate;
 use crate::fold;
 use crate::ir::*;
 use crate::language::Extension::EXT_debug_printf;
-use crate::language::Gate;
+use crate::language::{Gate, Stage};
 use crate::source::diagnostic::Span;
 use crate::syntax::ast::{self, ExprKind as Syntax, Name};
 
@@ -83,15 +83,15 @@ impl Checker<'_> {
                 _ => break,
             }
         }
-        let list = self.list(&effects);
+        let list = self.module.add_list(&effects);
         self.node(ExprKind::Sequence(list), Type::Void, span)
     }
 
     pub(super) fn name(&mut self, name: Name) -> Checked<ExprId> {
         match self.scopes.get(name.symbol) {
-            Some(Meaning::Variable(id)) => Ok(self.variable_expr(id, name.span)),
+            Some(Meaning::Variable(id)) => self.named_variable(id, name.span),
             Some(Meaning::Member(id, index)) => {
-                let block = self.variable_expr(id, name.span);
+                let block = self.named_variable(id, name.span)?;
                 let ty = self.module.types.part(self.module[id].ty, index);
                 Ok(self.node(ExprKind::Member(block, index), ty, name.span))
             }
@@ -113,6 +113,19 @@ impl Checker<'_> {
                 None => Err(self.undeclared(name, "the variable", &[])),
             },
         }
+    }
+
+    fn named_variable(&mut self, id: VariableId, span: Span) -> Checked<ExprId> {
+        // An any-hit shader traces no rays, but may include a file that declares a payload.
+        if let (Stage::AnyHit, Storage::RayPayload) = (self.dialect.stage, self.module[id].storage)
+        {
+            self.refuse_if_reached(
+                true,
+                span,
+                "an any-hit shader can use only its `rayPayloadInEXT`",
+            )?;
+        }
+        Ok(self.variable_expr(id, span))
     }
 
     fn integer(&mut self, value: u64, scalar: Scalar, span: Span) -> Checked<ExprId> {
@@ -161,7 +174,7 @@ impl Checker<'_> {
         let Expr { ty, precision, .. } = self.module[last];
         self.check_first_class(ty, span, "the result of a comma")?;
         items.push(last);
-        let list = self.list(&items);
+        let list = self.module.add_list(&items);
         let sequence = self.node(ExprKind::Sequence(list), ty, span);
         self.module[sequence].precision = precision;
         Ok(sequence)
@@ -183,7 +196,7 @@ impl Checker<'_> {
     /// The value without its being assignable.
     pub(super) fn rvalue(&mut self, expr: ExprId) -> ExprId {
         let Expr { ty, span, is_place: true, .. } = self.module[expr] else { return expr };
-        let list = self.list(&[expr]);
+        let list = self.module.add_list(&[expr]);
         self.node(ExprKind::Sequence(list), ty, span)
     }
 

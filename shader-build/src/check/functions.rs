@@ -77,23 +77,21 @@ impl Checker<'_> {
         )?;
         self.declare(name, Meaning::Function)?;
         let module = &self.module;
-        let agree = |id: FunctionId, on: fn(&Variable, &Variable) -> bool| {
-            let known = &module[id].parameters;
-            known.len() == parameters.len()
-                && known.iter().zip(&parameters).all(|(&a, &b)| on(&module[a], &module[b]))
-        };
-        let overloads = self.overloads.entry(name.symbol.0).or_default();
-        let Some(&id) = overloads.iter().find(|&&id| agree(id, |a, b| a.ty == b.ty)) else {
-            let id = FunctionId(module.functions.len() as u32);
-            overloads.push(id);
+        let types = parameters.iter().map(|&parameter| module[parameter].ty).collect();
+        let new = FunctionId(module.functions.len() as u32);
+        let id = self.overloads.entry(name.symbol.0).or_default().declare(types, new);
+        if id == new {
             self.module.functions.push(function);
             return Ok((id, parameters));
-        };
+        }
         let same_qualifiers = |a: &Variable, b: &Variable| {
             a.storage == b.storage
                 && a.qualifiers.has(Keyword::Const) == b.qualifiers.has(Keyword::Const)
         };
-        if module[id].result != function.result || !agree(id, same_qualifiers) {
+        let mut pairs = module[id].parameters.iter().zip(&parameters);
+        if module[id].result != function.result
+            || !pairs.all(|(&a, &b)| same_qualifiers(&module[a], &module[b]))
+        {
             let report = Report::error(
                 name.span,
                 "overloads cannot differ only in their result or their parameters' qualifiers",
@@ -186,7 +184,7 @@ impl Checker<'_> {
             declared.storage,
             declared.qualifiers,
         );
-        Ok(Some(self.add_variable(variable)))
+        Ok(Some(self.module.add_variable(variable)))
     }
 
     pub(super) fn entry_point(&mut self) -> Checked<FunctionId> {
@@ -195,6 +193,41 @@ impl Checker<'_> {
         match self.module.functions.iter().rposition(is_main) {
             Some(index) => Ok(FunctionId(index as u32)),
             None => self.fail(Span::token(0), "the shader has no `void main()`"),
+        }
+    }
+
+    /// Refuses what this stage cannot do, unless it stands in a function that is never called:
+    /// shaders of several stages share headers.
+    pub(super) fn refuse_if_reached(
+        &mut self,
+        is_wrong: bool,
+        span: Span,
+        message: &str,
+    ) -> Checked {
+        match self.body.as_ref().map(|body| body.function) {
+            Some(id) if is_wrong && self.text(self.module[id].name) != "main" => {
+                self.interface.errors_if_reached.push((id, Report::error(span, message)));
+                Ok(())
+            }
+            _ => self.refuse(is_wrong, span, message),
+        }
+    }
+
+    /// Reports what [`Self::refuse_if_reached`] put off, and forgets what is never called.
+    pub(super) fn check_reached_functions(&mut self) {
+        let mut is_reached = vec![false; self.module.functions.len()];
+        let mut pending = vec![self.module.entry];
+        while let Some(function) = pending.pop() {
+            if !std::mem::replace(&mut is_reached[function.0 as usize], true) {
+                pending.extend(self.module[function].calls.iter().map(|call| call.0));
+            }
+        }
+        let derivatives = &mut self.interface.derivatives;
+        derivatives.retain(|(function, _)| function.is_none_or(|id| is_reached[id.0 as usize]));
+        for (function, report) in std::mem::take(&mut self.interface.errors_if_reached) {
+            if is_reached[function.0 as usize] {
+                self.report(report);
+            }
         }
     }
 

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use spirv::ExecutionMode;
 
 use super::modes::Group;
+use super::qualifiers::Declared;
 use super::{Checked, Checker};
 use crate::ir::*;
 use crate::language::Extension::*;
@@ -26,7 +27,14 @@ pub(super) struct Interface {
     constant_ids: FxHashMap<u32, Span>,
     /// For each specialization constant that is part of a type, the expression that stands for it there.
     pub length_constants: FxHashMap<VariableId, ExprId>,
-    pub first_derivative: Option<Span>,
+    /// Where derivatives are needed, and in which function if only a call of that needs them.
+    pub derivatives: Vec<(Option<FunctionId>, Span)>,
+    /// Errors that count only if the entry point reaches their function.
+    pub errors_if_reached: Vec<(FunctionId, Report)>,
+    /// What was said of each `buffer_reference` block before its definition, and where.
+    pub forward_declarations: FxHashMap<StructId, Vec<(Declared, Span)>>,
+    /// The `buffer_reference` blocks whose `readonly` members are written all the same.
+    pub written_references: Vec<StructId>,
     /// The calls in the initialisers of globals, which count as the entry point's.
     pub initializer_calls: Vec<(FunctionId, Span)>,
     /// How many of `beginInvocationInterlockARB` and `endInvocationInterlockARB` have been called.

@@ -38,7 +38,7 @@ mod varyings;
 use rustc_hash::FxHashMap;
 
 use crate::builtins::arithmetic_gate;
-use crate::ir::{Contents, FunctionId, Module, Scalar, Type};
+use crate::ir::{Contents, Module, Scalar, Type};
 use crate::language::{Behavior, Dialect, Gate};
 use crate::options::{Options, Target};
 use crate::preprocess::{ExtensionLine, Preprocessed};
@@ -65,7 +65,7 @@ struct Checker<'a> {
     module: Module,
     scopes: scope::Scopes,
     /// The functions of each name, by its symbol.
-    overloads: FxHashMap<u32, Vec<FunctionId>>,
+    overloads: FxHashMap<u32, overloads::Overloads>,
     /// The function whose body is being checked.
     body: Option<statements::Body>,
     interface: interface::Interface,
@@ -121,6 +121,8 @@ impl Checker<'_> {
         let Ok(entry) = self.entry_point() else { return };
         self.module.entry = entry;
         let _ = self.check_call_graph();
+        self.check_reached_functions();
+        self.drop_broken_read_only();
         if self.finish_modes().is_ok() && self.finish_implicit_sizes().is_ok() {
             let _ = self.check_block_layouts();
             let _ = self.assign_locations();

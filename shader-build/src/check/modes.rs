@@ -4,7 +4,7 @@ use spirv::ExecutionMode as Mode;
 
 use super::{Checked, Checker};
 use crate::builtins::RAY_TRACING;
-use crate::ir::{ExprKind, Qualifiers, Storage, Type, Variable};
+use crate::ir::{Qualifiers, Storage, Type, Variable};
 use crate::language::Extension::*;
 use crate::language::{Gate, Stage};
 use crate::source::diagnostic::{Report, Span};
@@ -216,22 +216,10 @@ impl Checker<'_> {
                 }
             }
             Stage::Fragment => return self.finish_fragment_modes(span),
-            Stage::AnyHit => return self.check_outgoing_payloads(),
             Stage::Compute | Stage::Task | Stage::Mesh => return self.check_derivative_group(span),
             _ => {}
         }
         Ok(())
-    }
-
-    /// An any-hit shader traces no rays. It may still declare a payload, in a file that other stages include too.
-    fn check_outgoing_payloads(&mut self) -> Checked {
-        let is_payload = |kind| matches!(kind, ExprKind::Variable(id) if self.module[id].storage == Storage::RayPayload);
-        match self.module.exprs.iter().find(|expr| is_payload(expr.kind)) {
-            Some(used) => {
-                self.fail(used.span, "an any-hit shader can use only its `rayPayloadInEXT`")
-            }
-            None => Ok(()),
-        }
     }
 
     fn finish_fragment_modes(&mut self, span: Span) -> Checked {
@@ -252,7 +240,7 @@ impl Checker<'_> {
         let modes = &self.module.modes;
         let [x, y, z] = modes.local_size.map(|size| size.unwrap_or(1));
         let is_fixed = modes.local_size_constants.iter().all(Option::is_none);
-        match (self.mode_in(Group::Derivatives), self.interface.first_derivative) {
+        match (self.mode_in(Group::Derivatives), self.interface.derivatives.first()) {
             (Some(Mode::DerivativeGroupQuadsKHR), _) => self.refuse(
                 is_fixed && (x | y) % 2 != 0,
                 span,
@@ -263,7 +251,7 @@ impl Checker<'_> {
                 span,
                 "the workgroup size must be a multiple of 4",
             ),
-            (None, Some(at)) => {
+            (None, Some(&(_, at))) => {
                 let report = Report::error(
                     at,
                     format!("a {} shader has no derivatives by default", self.dialect.stage),

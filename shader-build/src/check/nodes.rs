@@ -14,17 +14,6 @@ fn is_address(ty: Type) -> bool {
 }
 
 impl Checker<'_> {
-    fn push(&mut self, expr: Expr) -> ExprId {
-        self.module.exprs.push(expr);
-        ExprId(self.module.exprs.len() as u32 - 1)
-    }
-
-    pub(super) fn list(&mut self, items: &[ExprId]) -> List {
-        let start = self.module.lists.len() as u32;
-        self.module.lists.extend_from_slice(items);
-        List { start, end: start + items.len() as u32 }
-    }
-
     fn store(&mut self, bits: &[Bits]) -> Value {
         self.module.scalars.extend_from_slice(bits);
         Value((self.module.scalars.len() - bits.len()) as u32)
@@ -32,7 +21,15 @@ impl Checker<'_> {
 
     fn constant_at(&mut self, ty: Type, value: Value, span: Span) -> ExprId {
         let (kind, precision, keywords) = (ExprKind::Constant, Precision::None, Keywords::NONE);
-        self.push(Expr { kind, ty, span, value: Some(value), precision, keywords, is_place: false })
+        self.module.add_expr(Expr {
+            kind,
+            ty,
+            span,
+            value: Some(value),
+            precision,
+            keywords,
+            is_place: false,
+        })
     }
 
     pub(super) fn constant(&mut self, ty: Type, bits: &[Bits], span: Span) -> ExprId {
@@ -63,7 +60,7 @@ impl Checker<'_> {
                 expr.kind = ExprKind::Constant;
             }
         }
-        self.push(expr)
+        self.module.add_expr(expr)
     }
 
     /// Adds an expression whose operands have been checked. It inherits their precision and non-uniformity.
@@ -93,7 +90,7 @@ impl Checker<'_> {
                 expr.kind = ExprKind::Constant;
             }
         }
-        self.push(expr)
+        self.module.add_expr(expr)
     }
 
     /// A part of something is a place if that is, and has its qualifiers.
@@ -144,8 +141,10 @@ impl Checker<'_> {
                     && is_discrete(ty) == is_discrete(operand(from))
             }
             ExprKind::Conditional(..) => matches!(ty, Type::Vector(..)),
-            ExprKind::Construct(_) => {
-                is_discrete(ty)
+            ExprKind::Construct(list) => {
+                let is_vector = |ty: Type| matches!(ty, Type::Vector(..));
+                let arguments = self.module.list(list);
+                is_vector(ty) && arguments.iter().all(|&argument| is_vector(operand(argument)))
                     || self.dialect.has(EXT_spec_constant_composites)
                     || ty.is_aggregate()
             }
@@ -195,6 +194,11 @@ impl Checker<'_> {
                 swizzle.as_slice().iter().map(|&at| self.operand(base).bits[at as usize]).collect()
             }
             ExprKind::Unary(op, operand) => fold::unary(op, self.operand(operand)),
+            ExprKind::Binary(BinaryOp::Remainder, left, right)
+                if module[left].is_specialized() || module[right].is_specialized() =>
+            {
+                fold::modulo(self.operand(left), self.operand(right))
+            }
             ExprKind::Binary(op, left, right) => {
                 fold::binary(types, op, self.operand(left), self.operand(right))
             }

@@ -1,10 +1,13 @@
 //! Picks the overload that a call means, among the shader's functions and the built-in ones.
 
+use rustc_hash::FxHashMap;
+
 use super::{Checked, Checker};
 use crate::builtins::{self, BuiltInFunction, Mode, Signature};
 use crate::ir::*;
 use crate::language::Gate;
 use crate::source::diagnostic::{Report, Span};
+use crate::source::limits;
 use crate::syntax::ast::Name;
 
 #[derive(Clone, Copy)]
@@ -14,6 +17,36 @@ pub(super) enum Callee {
 }
 
 pub(super) type Candidate = (Callee, Signature);
+
+/// The shader's functions of one name, indexed so that a call looks only at those that could fit.
+#[derive(Default)]
+pub(super) struct Overloads {
+    all: Vec<FunctionId>,
+    by_types: FxHashMap<Vec<Type>, FunctionId>,
+    by_shapes: FxHashMap<Vec<Type>, Vec<FunctionId>>,
+}
+
+impl Overloads {
+    /// The function with these parameter types, which is `new` unless there is one already.
+    pub fn declare(&mut self, parameters: Vec<Type>, new: FunctionId) -> FunctionId {
+        let shapes = shapes(&parameters);
+        let id = *self.by_types.entry(parameters).or_insert(new);
+        if id == new {
+            self.all.push(new);
+            self.by_shapes.entry(shapes).or_default().push(new);
+        }
+        id
+    }
+}
+
+/// What implicit conversions leave unchanged of each type.
+fn shapes(types: &[Type]) -> Vec<Type> {
+    let shape = |&ty: &Type| match ty {
+        Type::Sampler { .. } => Type::Sampler { shadow: false },
+        _ => ty.with_scalar(Scalar::F32),
+    };
+    types.iter().map(shape).collect()
+}
 
 fn is_exact(signature: &Signature, arguments: &[Type]) -> bool {
     let parameters = signature.parameters.as_slice();
@@ -43,11 +76,13 @@ impl Checker<'_> {
         arguments: &[Type],
         span: Span,
     ) -> Checked<Candidate> {
-        let mut candidates = self.own_candidates(name);
-        if let Some(index) =
-            candidates.iter().position(|candidate| is_exact(&candidate.1, arguments))
-        {
-            return Ok(candidates.swap_remove(index));
+        let mut candidates = Vec::new();
+        if let Some(own) = self.own_overloads(name) {
+            if let Some(&id) = own.by_types.get(arguments) {
+                return Ok(self.own_candidate(id));
+            }
+            let alike = own.by_shapes.get(&shapes(arguments)).into_iter().flatten();
+            candidates.extend(alike.map(|&id| self.own_candidate(id)));
         }
         let Module { names, types, .. } = &mut self.module;
         let mut signatures = Vec::new();
@@ -69,26 +104,23 @@ impl Checker<'_> {
         self.best(name, candidates, arguments, span)
     }
 
-    fn own_candidates(&self, name: Name) -> Vec<Candidate> {
-        let Some(_) = self.scopes.get(name.symbol) else { return Vec::new() };
+    fn own_overloads(&self, name: Name) -> Option<&Overloads> {
+        self.scopes.get(name.symbol).and_then(|_| self.overloads.get(&name.symbol.0))
+    }
+
+    fn own_candidate(&self, id: FunctionId) -> Candidate {
         let parameter = |&id: &VariableId| match self.module[id] {
             Variable { ty, storage: Storage::Parameter(Direction::Out), .. } => (ty, Mode::Out),
             Variable { ty, storage: Storage::Parameter(Direction::InOut), .. } => (ty, Mode::InOut),
             Variable { ty, .. } => (ty, Mode::In),
         };
-        let candidate = |&id: &FunctionId| {
-            let (parameters, result) = (
-                self.module[id].parameters.iter().map(parameter).collect(),
-                self.module[id].result,
-            );
-            (
-                Callee::Own(id),
-                Signature { parameters, result, gate: Gate::ALWAYS, generic: Type::Void },
-            )
+        let signature = Signature {
+            parameters: self.module[id].parameters.iter().map(parameter).collect(),
+            result: self.module[id].result,
+            gate: Gate::ALWAYS,
+            generic: Type::Void,
         };
-        self.overloads
-            .get(&name.symbol.0)
-            .map_or(Vec::new(), |ids| ids.iter().map(candidate).collect())
+        (Callee::Own(id), signature)
     }
 
     fn is_viable(&self, signature: &Signature, arguments: &[Type]) -> bool {
@@ -132,7 +164,9 @@ impl Checker<'_> {
             std::ptr::eq(a, b)
                 || wins_somewhere(&a.1, &b.1, arguments) && !wins_somewhere(&b.1, &a.1, arguments)
         };
-        if let Some(&best) = viable.iter().find(|a| viable.iter().all(|b| beats(a, b))) {
+        // One that beats all others takes the lead when its turn comes, and keeps it.
+        let leader = viable.iter().copied().reduce(|a, b| if beats(b, a) { b } else { a });
+        if let Some(best) = leader.filter(|a| viable.iter().all(|b| beats(a, b))) {
             return Ok(best.clone());
         }
         if let Some(closed) = fitting().next().filter(|_| viable.is_empty()) {
@@ -140,11 +174,19 @@ impl Checker<'_> {
         }
         let given: Vec<String> = arguments.iter().map(|&ty| self.module.describe(ty)).collect();
         let call = format!("`{}({})`", self.text(name.symbol), given.join(", "));
-        let (message, listed) = match viable.is_empty() {
-            true => (format!("no overload matches {call}"), candidates.iter().collect()),
-            false => (format!("the call {call} is ambiguous"), viable),
-        };
-        let report = self.with_candidates(Report::error(span, message), name, listed, arguments);
+        if !viable.is_empty() {
+            let report = Report::error(span, format!("the call {call} is ambiguous"));
+            return Err(self.report(self.with_candidates(report, name, viable, arguments)));
+        }
+        let mut report = Report::error(span, format!("no overload matches {call}"));
+        // Listing reads every overload, and errors past the limit are not shown.
+        if self.reports.len() < 2 * limits::DIAGNOSTICS {
+            let own = self.own_overloads(name).map_or(&[][..], |own| &own.all);
+            let own: Vec<Candidate> = own.iter().map(|&id| self.own_candidate(id)).collect();
+            let built_in = candidates.iter().filter(|it| matches!(it.0, Callee::BuiltIn(_)));
+            report =
+                self.with_candidates(report, name, own.iter().chain(built_in).collect(), arguments);
+        }
         Err(self.report(report))
     }
 

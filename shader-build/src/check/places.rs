@@ -60,7 +60,9 @@ impl Checker<'_> {
         self.refuse(!is_place, span, "this is a value, not a variable, and cannot be assigned to")?;
         self.check_first_class(ty, span, "assigned to")?;
         let is_read_only = keywords.has(Keyword::ReadOnly) && !self.is_own_reference(expr);
-        self.refuse(is_read_only, span, "this is `readonly` and cannot be written")?;
+        if is_read_only {
+            self.write_to_read_only(expr)?;
+        }
         let (mut part, mut first_index) = (expr, None);
         let root = loop {
             match self.module[part].kind {
@@ -117,6 +119,29 @@ impl Checker<'_> {
         } else {
             report
         }))
+    }
+
+    /// glslc lets a shader write through a `readonly` reference, so shaders do.
+    fn write_to_read_only(&mut self, place: ExprId) -> Checked {
+        let span = self.module[place].span;
+        let Expr { kind: ExprKind::Dereference(_), ty: Type::Struct(block), .. } =
+            self.module[self.module.place_start(place)]
+        else {
+            return self.fail(span, "this is `readonly` and cannot be written");
+        };
+        self.interface.written_references.push(block);
+        self.report(Report::warning(span, "this is `readonly`, but is written here"));
+        Ok(())
+    }
+
+    /// A driver may take `readonly` at its word, and read a stale value after the write.
+    pub(super) fn drop_broken_read_only(&mut self) {
+        for &block in &self.interface.written_references {
+            for member in &mut self.module.types[block].members {
+                let keywords = &mut member.qualifiers.keywords;
+                *keywords = keywords.without(Keywords::NONE.with(Keyword::ReadOnly));
+            }
+        }
     }
 
     fn is_invocation_id(&self, index: Option<ExprId>) -> bool {

@@ -251,7 +251,7 @@ impl Checker<'_> {
         Ok(control)
     }
 
-    /// A later hint replaces an earlier one that it contradicts. Hints that the SPIR-V version lacks are dropped.
+    /// A later hint replaces an earlier one that it contradicts.
     fn loop_controls(
         &mut self,
         attributes: &[Attribute],
@@ -261,19 +261,19 @@ impl Checker<'_> {
         for attribute in attributes {
             let span = attribute.name.span;
             self.require(&ATTRIBUTES, span, |_| "an attribute".into())?;
-            let (control, spirv, rivals) =
+            let (control, rivals) =
                 match (self.text(attribute.name.symbol), attribute.arguments.len()) {
-                    ("unroll", 0) => (C::UNROLL, 0, C::DONT_UNROLL),
+                    ("unroll", 0) => (C::UNROLL, C::DONT_UNROLL),
                     ("dont_unroll" | "loop", 0) => {
-                        (C::DONT_UNROLL, 0, C::UNROLL | C::PEEL_COUNT | C::PARTIAL_COUNT)
+                        (C::DONT_UNROLL, C::UNROLL | C::PEEL_COUNT | C::PARTIAL_COUNT)
                     }
-                    ("dependency_infinite", 0) => (C::DEPENDENCY_INFINITE, 1, C::DEPENDENCY_LENGTH),
-                    ("dependency_length", 1) => (C::DEPENDENCY_LENGTH, 1, C::DEPENDENCY_INFINITE),
-                    ("min_iterations", 1) => (C::MIN_ITERATIONS, 4, C::NONE),
-                    ("max_iterations", 1) => (C::MAX_ITERATIONS, 4, C::NONE),
-                    ("iteration_multiple", 1) => (C::ITERATION_MULTIPLE, 4, C::NONE),
-                    ("peel_count", 1) => (C::PEEL_COUNT, 4, C::DONT_UNROLL),
-                    ("partial_count", 1) => (C::PARTIAL_COUNT, 4, C::DONT_UNROLL),
+                    ("dependency_infinite", 0) => (C::DEPENDENCY_INFINITE, C::DEPENDENCY_LENGTH),
+                    ("dependency_length", 1) => (C::DEPENDENCY_LENGTH, C::DEPENDENCY_INFINITE),
+                    ("min_iterations", 1) => (C::MIN_ITERATIONS, C::NONE),
+                    ("max_iterations", 1) => (C::MAX_ITERATIONS, C::NONE),
+                    ("iteration_multiple", 1) => (C::ITERATION_MULTIPLE, C::NONE),
+                    ("peel_count", 1) => (C::PEEL_COUNT, C::DONT_UNROLL),
+                    ("partial_count", 1) => (C::PARTIAL_COUNT, C::DONT_UNROLL),
                     _ => {
                         self.ignore_attribute(attribute);
                         continue;
@@ -290,9 +290,7 @@ impl Checker<'_> {
                 operand.is_some_and(|value| value < lowest || value > u32::MAX.into());
             self.refuse(is_out_of_range, span, "the attribute's value is out of range")?;
             controls.retain(|known| !known.0.intersects(rivals | control));
-            if spirv <= self.module.spirv {
-                controls.push((control, operand.map(|value| value as u32)));
-            }
+            controls.push((control, operand.map(|value| value as u32)));
         }
         controls.sort_by_key(|control| control.0.bits());
         Ok(controls)

@@ -8,7 +8,7 @@ use super::{Checked, Checker, Reported};
 use crate::builtins::{self, arithmetic_gate};
 use crate::ir::*;
 use crate::language::Gate;
-use crate::source::diagnostic::Span;
+use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::{self, BaseType, Dimension, Members, Name, TypeSpecifier};
 
 /// SPIR-V's limits on one struct.
@@ -120,6 +120,13 @@ impl Checker<'_> {
         }
         if is_constant {
             return Ok(Length::Fixed(value as u32));
+        }
+        if value < lowest.into() {
+            let message = format!(
+                "{what} is {value} unless it is specialized, and must be at least {lowest}"
+            );
+            let help = "give the specialization constants other defaults, or always set them";
+            self.report(Report::warning(span, message).help(help));
         }
         // Every mention of one named constant, or of another name for it, gives the same type.
         if let ExprKind::Variable(mut variable) = self.module[expr].kind {

@@ -129,7 +129,7 @@ impl Emitter<'_> {
         mut resource: Resource,
         parameters: &mut Vec<Instruction>,
     ) {
-        if let Subscript::Dynamic(id, _) = &mut resource.subscript {
+        if let Subscript::Dynamic(id) = &mut resource.subscript {
             let ty = self.type_id(Type::UINT);
             *id = self.parameter(ty, parameters);
         }
@@ -147,7 +147,7 @@ impl Emitter<'_> {
         self.decorate_precision(id, None, variable.ty, variable.qualifiers.precision);
         if !is_value {
             self.note_private_contents(id, variable.ty);
-        } else if let Type::Reference(_) = self.ir.types.innermost(variable.ty) {
+        } else if let Type::Reference(_) = variable.ty {
             self.decorate(id, Decoration::Aliased, None);
         }
         if is_value && variable.needs_memory {
@@ -166,7 +166,12 @@ impl Emitter<'_> {
             let Variable { ty, storage, .. } = ir[parameter];
             if ir.types.is_opaque(ty) {
                 let mut resource = self.resource(argument);
-                if let Subscript::Dynamic(id, _) = &mut resource.subscript {
+                if let Subscript::Fixed(index) = resource.subscript
+                    && self.can_pass_index(resource, ty)
+                {
+                    resource.subscript = Subscript::Dynamic(self.uint(index));
+                }
+                if let Subscript::Dynamic(id) = &mut resource.subscript {
                     operands.push(std::mem::take(id));
                 }
                 resources.push(resource);

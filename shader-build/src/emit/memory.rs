@@ -170,13 +170,7 @@ impl Emitter<'_> {
         }
         let (mut access, mut extra) = (MemoryAccess::NONE, Vec::new());
         if is_physical {
-            let contents = self.ir.types.contents(place.ty);
-            let widest = Scalar::ALL
-                .into_iter()
-                .filter(|&scalar| contents.has(scalar))
-                .map(|scalar| scalar.width() / 8)
-                .max();
-            let least = if contents.any(Contents::REFERENCE) { 8 } else { widest.unwrap_or(1) };
+            let least = self.ir.types.contents(place.ty).largest_scalar_size();
             access |= MemoryAccess::ALIGNED;
             extra.push(Operand::LiteralBit32(place.alignment().max(least)));
         }

@@ -23,8 +23,8 @@ pub(super) struct Resource {
 pub(super) enum Subscript {
     None,
     Fixed(u32),
-    /// A `uint`, and whether it is declared non-uniform.
-    Dynamic(Word, bool),
+    /// A `uint`.
+    Dynamic(Word),
 }
 
 /// An opaque operand, not loaded yet: it must be loaded in the block that uses it.
@@ -122,14 +122,14 @@ impl Emitter<'_> {
     }
 
     fn subscript(&mut self, outer: Subscript, length: u32, index: ExprId) -> Subscript {
-        let (outer, was_nonuniform) = match (outer, self.ir.literal(index)) {
+        let outer = match (outer, self.ir.literal(index)) {
             (Subscript::None, Some(index)) => return Subscript::Fixed(index as u32),
             (Subscript::Fixed(outer), Some(index)) => {
                 return Subscript::Fixed(outer * length + index as u32);
             }
-            (Subscript::None, None) => (None, false),
-            (Subscript::Fixed(outer), _) => (Some(self.uint(outer)), false),
-            (Subscript::Dynamic(outer, is_nonuniform), _) => (Some(outer), is_nonuniform),
+            (Subscript::None, None) => None,
+            (Subscript::Fixed(outer), _) => Some(self.uint(outer)),
+            (Subscript::Dynamic(outer), _) => Some(outer),
         };
         let value = self.value(index);
         let mut id = self.convert(value, self.ir[index].ty, Type::UINT);
@@ -138,7 +138,19 @@ impl Emitter<'_> {
             let start = self.op(Op::IMul, Type::UINT, &[outer, length]);
             id = self.op(Op::IAdd, Type::UINT, &[start, id]);
         }
-        Subscript::Dynamic(id, was_nonuniform || self.ir[index].keywords.has(Keyword::NonUniform))
+        Subscript::Dynamic(id)
+    }
+
+    /// Whether a function had better take a constant index into `resource` as an argument than be
+    /// written once for each. A variable index must not cost a capability, and wgpu would take an
+    /// argument to be non-uniform.
+    pub(super) fn can_pass_index(&self, resource: Resource, ty: Type) -> bool {
+        let first = resource.variable.0;
+        let is_free = |leaf: u32| {
+            let element = self.ir.types.innermost(self.ir[VariableId(leaf)].ty);
+            indexing_capabilities(element)[usize::from(resource.is_nonuniform)].is_none()
+        };
+        !self.for_wgpu && (first..first + self.ir.types.opaque_leaves(ty)).all(is_free)
     }
 
     /// The pointer to a resource, and the type that it points to.
@@ -150,7 +162,8 @@ impl Emitter<'_> {
         let index = match resource.subscript {
             Subscript::None => return (whole, pointee),
             Subscript::Fixed(index) => self.int(index),
-            Subscript::Dynamic(index, is_nonuniform) => {
+            Subscript::Dynamic(index) => {
+                let is_nonuniform = resource.is_nonuniform;
                 if let Some(capability) = indexing_capabilities(element)[usize::from(is_nonuniform)]
                     && !self.for_wgpu
                 {
@@ -227,7 +240,11 @@ impl Emitter<'_> {
 /// What a variable index into an array of this type needs, and what a non-uniform one does.
 fn indexing_capabilities(element: Type) -> [Option<Capability>; 2] {
     use Capability::*;
-    let Type::Image(image) = element else { return [None, None] };
+    let image = match element {
+        Type::Image(image) => image,
+        Type::Sampler { .. } => return [None, Some(SampledImageArrayNonUniformIndexing)],
+        _ => return [None, None],
+    };
     match (image.class, image.dim) {
         (ImageClass::Subpass, _) => [
             Some(InputAttachmentArrayDynamicIndexing),

@@ -94,7 +94,19 @@ impl Emitter<'_> {
                 }
                 place
             }
-            ExprKind::NonUniform(base) => self.place(base),
+            ExprKind::NonUniform(base) => {
+                let mut place = self.place(base);
+                // In `nonuniformEXT(blocks[i]).member`, it is the choice of the block that varies.
+                if let ExprKind::Index(array, index) = ir[base].kind
+                    && place.in_descriptor_array
+                    && ir.types.block(ir[array].ty).is_some()
+                    && ir.literal(index).is_none()
+                    && !ir[base].keywords.has(Keyword::NonUniform)
+                {
+                    place.chain[1] = self.nonuniform_block_index(place.chain[1], index, expr.ty);
+                }
+                place
+            }
             _ => return self.spilled(id),
         };
         place.keywords = expr.keywords;
@@ -164,23 +176,26 @@ impl Emitter<'_> {
 
     pub(super) fn index(&mut self, place: &mut Place, index: ExprId) {
         let mut id = self.value(index);
+        let literal = self.ir.literal(index);
         if place.in_descriptor_array
             && place.chain.len() == 1
-            && self.ir[index].keywords.has(Keyword::NonUniform)
+            && literal.is_none()
+            && self.ir[index].keywords.or(place.keywords).has(Keyword::NonUniform)
         {
-            id = self.nonuniform_copy(id, self.ir[index].ty);
-            let is_storage = self
-                .ir
-                .types
-                .block(place.ty)
-                .and_then(|block| block.block)
-                .is_some_and(|block| block.is_storage);
-            self.need(match is_storage {
-                true => Capability::StorageBufferArrayNonUniformIndexing,
-                false => Capability::UniformBufferArrayNonUniformIndexing,
-            });
+            id = self.nonuniform_block_index(id, index, place.ty);
         }
-        self.step_by(place, id, self.ir.literal(index).unwrap_or(1) as u32);
+        self.step_by(place, id, literal.unwrap_or(1) as u32);
+    }
+
+    /// Declares that `id`, the value of `index`, picks a block of type `ty` non-uniformly.
+    fn nonuniform_block_index(&mut self, id: Word, index: ExprId, ty: Type) -> Word {
+        let copy = self.nonuniform_copy(id, self.ir[index].ty);
+        let block = self.ir.types.block(ty).and_then(|block| block.block);
+        self.need(match block.is_some_and(|block| block.is_storage) {
+            true => Capability::StorageBufferArrayNonUniformIndexing,
+            false => Capability::UniformBufferArrayNonUniformIndexing,
+        });
+        copy
     }
 
     /// Some drivers look for the decoration on the index, though Vulkan asks for it on the resource.

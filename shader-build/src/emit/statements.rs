@@ -18,6 +18,16 @@ pub(super) struct Exit {
     is_taken: bool,
 }
 
+/// The loop hints that a minor version of SPIR-V has. Others are dropped, as they change no result.
+fn known_hints(spirv: u8) -> LoopControl {
+    let unrolling = LoopControl::UNROLL | LoopControl::DONT_UNROLL;
+    match spirv {
+        0 => unrolling,
+        1..4 => unrolling | LoopControl::DEPENDENCY_INFINITE | LoopControl::DEPENDENCY_LENGTH,
+        4.. => LoopControl::all(),
+    }
+}
+
 impl Emitter<'_> {
     pub(super) fn statements(&mut self, statements: &[Statement]) {
         for statement in statements {
@@ -154,10 +164,10 @@ impl Emitter<'_> {
         self.branch(header);
         self.begin_block(header);
         let mut operands = ids(&[merge, next]);
-        operands.push(Operand::LoopControl(
-            controls.iter().fold(LoopControl::NONE, |all, control| all | control.0),
-        ));
-        operands.extend(controls.iter().filter_map(|control| control.1).map(Operand::LiteralBit32));
+        let known = known_hints(self.ir.spirv);
+        let controls = controls.iter().filter(|control| known.contains(control.0));
+        operands.push(Operand::LoopControl(controls.clone().map(|control| control.0).collect()));
+        operands.extend(controls.filter_map(|control| control.1).map(Operand::LiteralBit32));
         self.open_construct(Op::LoopMerge, operands);
         self.branch(first);
         self.begin_block(first);

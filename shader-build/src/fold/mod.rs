@@ -7,7 +7,7 @@ mod operators;
 
 pub(crate) use functions::{Fold, call};
 pub(crate) use half::{from_half, to_half};
-pub(crate) use operators::{binary, construct, unary};
+pub(crate) use operators::{binary, construct, modulo, unary};
 
 use crate::ir::{Bits, Scalar, Type};
 

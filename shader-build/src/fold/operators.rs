@@ -40,6 +40,20 @@ pub(crate) fn binary(
     }
 }
 
+/// `%` as `OpSMod` and `OpUMod` compute it, with the sign of the divisor. GLSL leaves negative
+/// operands undefined, but the default of a specialized `%` must be what the module computes.
+pub(crate) fn modulo(left: Operand<'_>, right: Operand<'_>) -> Vec<Bits> {
+    let scalar = left.scalar();
+    let apply = |index| {
+        let dividend = integer(scalar, left.at(index));
+        let divisor = integer(scalar, right.at(index));
+        let remainder = dividend.checked_rem(divisor).unwrap_or(dividend);
+        let has_other_sign = remainder != 0 && (remainder < 0) != (divisor < 0);
+        from_integer(scalar, if has_other_sign { remainder + divisor } else { remainder })
+    };
+    (0..left.bits.len().max(right.bits.len())).map(apply).collect()
+}
+
 /// Applies the operator component by component.
 pub(super) fn each(op: BinaryOp, left: Operand<'_>, right: Operand<'_>) -> Vec<Bits> {
     let scalar = left.scalar();

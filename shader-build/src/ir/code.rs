@@ -36,6 +36,26 @@ pub(crate) enum Statement {
     Jump(Jump, Span),
 }
 
+impl Statement {
+    /// Visits each statement of a block, and then those inside it.
+    pub fn walk(block: &[Self], visit: &mut dyn FnMut(&Self)) {
+        for statement in block {
+            visit(statement);
+            match statement {
+                Self::If { arms, otherwise, .. } => {
+                    arms.iter().for_each(|(_, body)| Self::walk(body, visit));
+                    Self::walk(otherwise, visit);
+                }
+                Self::Switch { cases, .. } => {
+                    cases.iter().for_each(|case| Self::walk(&case.body, visit));
+                }
+                Self::Loop(it) => Self::walk(&it.body, visit),
+                Self::Expr(_) | Self::Return(..) | Self::Jump(..) => {}
+            }
+        }
+    }
+}
+
 /// A run of labels and the statements after it, which fall through into the next case.
 #[derive(Default)]
 pub(crate) struct Case {

@@ -80,6 +80,22 @@ impl Module {
         }
     }
 
+    pub fn add_expr(&mut self, expr: Expr) -> ExprId {
+        self.exprs.push(expr);
+        ExprId(self.exprs.len() as u32 - 1)
+    }
+
+    pub fn add_list(&mut self, items: &[ExprId]) -> List {
+        let start = self.lists.len() as u32;
+        self.lists.extend_from_slice(items);
+        List { start, end: start + items.len() as u32 }
+    }
+
+    pub fn add_variable(&mut self, variable: Variable) -> VariableId {
+        self.variables.push(variable);
+        VariableId(self.variables.len() as u32 - 1)
+    }
+
     pub fn list(&self, list: List) -> &[ExprId] {
         &self.lists[list.start as usize..list.end as usize]
     }
@@ -101,17 +117,23 @@ impl Module {
         }
     }
 
+    /// The expression that a chain of members, indices and swizzles starts from.
+    pub fn place_start(&self, mut expr: ExprId) -> ExprId {
+        while let ExprKind::Member(base, _)
+        | ExprKind::Index(base, _)
+        | ExprKind::Swizzle(base, _)
+        | ExprKind::NonUniform(base) = self[expr].kind
+        {
+            expr = base;
+        }
+        expr
+    }
+
     /// The variable that a chain of members, indices and swizzles starts from.
-    pub fn root(&self, mut expr: ExprId) -> Option<VariableId> {
-        loop {
-            match self[expr].kind {
-                ExprKind::Variable(variable) => return Some(variable),
-                ExprKind::Member(base, _)
-                | ExprKind::Index(base, _)
-                | ExprKind::Swizzle(base, _)
-                | ExprKind::NonUniform(base) => expr = base,
-                _ => return None,
-            }
+    pub fn root(&self, expr: ExprId) -> Option<VariableId> {
+        match self[self.place_start(expr)].kind {
+            ExprKind::Variable(variable) => Some(variable),
+            _ => None,
         }
     }
 

@@ -86,6 +86,19 @@ impl Contents {
         Self(self.0 | other.0)
     }
 
+    /// The size in bytes of the largest scalar or reference.
+    pub fn largest_scalar_size(self) -> u32 {
+        if self.any(Self::BITS_64.or(Self::REFERENCE)) {
+            8
+        } else if self.any(const { Self::of(&[Bool, I32, U32, F32]) }) {
+            4
+        } else if self.any(Self::BITS_16) {
+            2
+        } else {
+            1
+        }
+    }
+
     pub const fn and(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }

@@ -73,6 +73,12 @@ pub(crate) struct ArrayId(u32);
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct StructId(u32);
 
+impl StructId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct CooperativeId(u32);
 

@@ -3,5 +3,6 @@
 mod beyond_reference;
 mod folding;
 mod graphics;
+mod lowering;
 mod rays;
 mod traps;

@@ -3,6 +3,7 @@
 mod command_line;
 mod grammar;
 mod limits;
+mod lowering;
 mod messages;
 mod modules;
 mod preprocessor;
