@@ -12,7 +12,7 @@ use crate::syntax::ast::{
 };
 
 impl Checker<'_> {
-    /// The assignments that initialise local variables go to `block`.
+    /// Local variables, and the assignments that initialise them, go to `block`.
     pub(super) fn declaration(
         &mut self,
         declaration: &Declaration,
@@ -137,7 +137,7 @@ impl Checker<'_> {
             }
             // Its type is known, so its uses can still be checked.
             if declared.storage != Storage::Constant && !self.contents(ty).any(Contents::UNSIZED) {
-                self.introduce(name, variable)?;
+                self.introduce(name, variable, block)?;
             }
             return value.map(drop);
         }
@@ -155,7 +155,7 @@ impl Checker<'_> {
             "a constant needs an initialiser",
         )?;
         self.check_variable(&mut variable, declared.xfb_stride)?;
-        self.introduce(name, variable)?;
+        self.introduce(name, variable, block)?;
         self.size_per_vertex_arrays_after_declaration()
     }
 
@@ -208,7 +208,7 @@ impl Checker<'_> {
         }
         self.check_variable(&mut variable, None)?;
         let is_assigned = variable.initializer.is_none();
-        let id = self.introduce(name, variable)?;
+        let id = self.introduce(name, variable, block)?;
         if is_assigned {
             let target = self.variable_expr(id, name.span);
             let assignment = Statement::Expr(self.node(
@@ -228,9 +228,16 @@ impl Checker<'_> {
         id
     }
 
-    fn introduce(&mut self, name: Name, variable: Variable) -> Checked<VariableId> {
+    fn introduce(
+        &mut self,
+        name: Name,
+        variable: Variable,
+        block: &mut Vec<Statement>,
+    ) -> Checked<VariableId> {
         let id = if self.body.is_some() {
-            self.module.add_variable(variable)
+            let id = self.module.add_variable(variable);
+            block.push(Statement::Declare(id));
+            id
         } else {
             self.add_global(variable)
         };

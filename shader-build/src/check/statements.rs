@@ -50,9 +50,10 @@ impl Checker<'_> {
             Syntax::Declaration(declaration) => return self.declaration(declaration, block),
             Syntax::Compound(statements) => {
                 let outer = self.scopes.enter();
-                self.statements(statements, block);
+                let mut body = Vec::with_capacity(statements.len());
+                self.statements(statements, &mut body);
                 self.scopes.leave(outer);
-                return Ok(());
+                Statement::Scope(body, span)
             }
             Syntax::If { arms, otherwise, attributes } => {
                 self.if_statement(arms, otherwise.as_deref(), attributes)?
@@ -64,7 +65,11 @@ impl Checker<'_> {
                 return self.fail(span, "a label must stand directly in a `switch`");
             }
             Syntax::Loop(syntax) => {
-                self.nested(Some((true, true)), |checker| checker.loop_statement(syntax, block))?
+                let mut scope = Vec::with_capacity(3);
+                let check = |checker: &mut Self| checker.loop_statement(syntax, &mut scope);
+                let checked = self.nested(Some((true, true)), check)?;
+                scope.push(checked);
+                Statement::Scope(scope, span)
             }
             Syntax::Return(value) => self.return_statement(*value, span)?,
             Syntax::Jump(jump) => self.jump(*jump, span)?,
@@ -187,7 +192,7 @@ impl Checker<'_> {
         Ok(cases)
     }
 
-    /// The loop's first clause goes to `block`.
+    /// The loop's first clause, and a declaration in its condition, go to `block`.
     fn loop_statement(
         &mut self,
         syntax: &ast::Loop,
@@ -200,8 +205,11 @@ impl Checker<'_> {
         if let Some(init) = &syntax.init {
             let _ = self.statement(init, block);
         }
-        let condition =
-            syntax.condition.as_ref().map(|condition| self.loop_condition(condition)).transpose();
+        let condition = syntax
+            .condition
+            .as_ref()
+            .map(|condition| self.loop_condition(condition, block))
+            .transpose();
         let step = syntax.step.map(|step| self.effect(step)).transpose();
         // The body of a `for` or `while` shares the scope of its header.
         match &syntax.body.kind {
@@ -219,14 +227,17 @@ impl Checker<'_> {
         })))
     }
 
-    fn loop_condition(&mut self, condition: &Condition) -> Checked<ExprId> {
+    fn loop_condition(
+        &mut self,
+        condition: &Condition,
+        block: &mut Vec<Statement>,
+    ) -> Checked<ExprId> {
         let (ty, declarator) = match condition {
             Condition::Expr(expr) => return self.condition(*expr),
             Condition::Declaration(ty, declarator) => (ty, declarator),
         };
-        let mut block = Vec::new();
-        self.variables(ty, std::slice::from_ref(declarator), &mut block)?;
-        let value = match block.pop() {
+        self.variables(ty, std::slice::from_ref(declarator), block)?;
+        let value = match block.pop_if(|last| matches!(last, Statement::Expr(_))) {
             Some(Statement::Expr(assignment)) => assignment,
             _ => self.name(declarator.name)?,
         };

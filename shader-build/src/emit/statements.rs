@@ -35,6 +35,11 @@ impl Emitter<'_> {
                 return;
             }
             match *statement {
+                Statement::Declare(variable) => self.span = self.ir[variable].span,
+                Statement::Scope(ref body, span) => {
+                    self.span = span;
+                    self.statements(body);
+                }
                 Statement::Expr(expr) => {
                     self.span = self.ir[expr].span;
                     self.evaluate(expr);
@@ -108,7 +113,7 @@ impl Emitter<'_> {
             self.span = self.ir[*condition].span;
             let (condition, then, merge) =
                 (self.value(*condition), self.fresh_id(), self.fresh_id());
-            let has_else = index + 1 < arms.len() || !otherwise.is_empty();
+            let has_else = index + 1 < arms.len() || otherwise.iter().any(Statement::has_code);
             let other = if has_else { self.fresh_id() } else { merge };
             self.open_selection(condition, then, other, merge, control);
             self.begin_block(then);

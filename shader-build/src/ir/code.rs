@@ -26,11 +26,24 @@ pub(crate) struct Function {
     pub results: Vec<ExprId>,
 }
 
-/// Scopes are gone: a declaration with an initialiser is an assignment.
+/// Every list of statements is a scope, except that the cases of a `switch` share one.
 pub(crate) enum Statement {
+    /// Brings a local variable or constant into scope. A variable's initialiser is an assignment
+    /// that follows.
+    Declare(VariableId),
+    /// Statements in braces, or a loop together with what its header declares.
+    Scope(Vec<Statement>, Span),
     Expr(ExprId),
-    If { arms: Vec<(ExprId, Vec<Statement>)>, otherwise: Vec<Statement>, control: SelectionControl },
-    Switch { selector: ExprId, cases: Vec<Case>, control: SelectionControl },
+    If {
+        arms: Vec<(ExprId, Vec<Statement>)>,
+        otherwise: Vec<Statement>,
+        control: SelectionControl,
+    },
+    Switch {
+        selector: ExprId,
+        cases: Vec<Case>,
+        control: SelectionControl,
+    },
     Loop(Box<Loop>),
     Return(Option<ExprId>, Span),
     Jump(Jump, Span),
@@ -50,8 +63,23 @@ impl Statement {
                     cases.iter().for_each(|case| Self::walk(&case.body, visit));
                 }
                 Self::Loop(it) => Self::walk(&it.body, visit),
-                Self::Expr(_) | Self::Return(..) | Self::Jump(..) => {}
+                Self::Scope(body, _) => Self::walk(body, visit),
+                Self::Declare(_) | Self::Expr(_) | Self::Return(..) | Self::Jump(..) => {}
             }
+        }
+    }
+
+    /// Whether it is more than declarations and braces.
+    pub fn has_code(&self) -> bool {
+        match self {
+            Self::Declare(_) => false,
+            Self::Scope(body, _) => body.iter().any(Self::has_code),
+            Self::Expr(_)
+            | Self::If { .. }
+            | Self::Switch { .. }
+            | Self::Loop(_)
+            | Self::Return(..)
+            | Self::Jump(..) => true,
         }
     }
 }
