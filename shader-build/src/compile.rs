@@ -78,12 +78,27 @@ fn translate(
     options: &Options,
     reports: &mut Vec<Report>,
 ) -> Option<(Vec<u32>, Reflection)> {
-    let mut module = check::check(source, ast, names, options, reports)?;
+    let mut module = check::check(source, ast, names, check_settings(options), reports)?;
     legalize::legalize(&mut module, options);
     let emitted =
         emit::emit(&module, source, options).map_err(|report| reports.push(report)).ok()?;
     let reflection = reflect::reflect(&module, &emitted, source);
     Some((emitted.words, reflection))
+}
+
+fn check_settings(options: &Options) -> check::Settings {
+    let spirv = options.spirv_minor.or(match options.target {
+        Target::Auto => None,
+        Target::Vulkan1_0 => Some(0),
+        Target::Vulkan1_1 | Target::Wgpu => Some(3),
+        Target::Vulkan1_2 => Some(5),
+        Target::Vulkan1_3 | Target::Vulkan1_4 => Some(6),
+    });
+    check::Settings {
+        spirv,
+        auto_bindings: options.auto_bindings,
+        auto_locations: options.auto_locations,
+    }
 }
 
 /// Runs a phase that recurses `levels` deep: here if that is safe, else on a thread with a stack to match.

@@ -25,17 +25,14 @@
 
 #![deny(unsafe_code)]
 
-mod builtins;
 mod check;
 mod compile;
 mod driver;
 mod emit;
-mod fold;
 mod generate;
 mod interface;
 mod ir;
 mod language;
-mod layout;
 mod legalize;
 mod options;
 mod preprocess;

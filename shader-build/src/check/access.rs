@@ -1,11 +1,11 @@
 //! Members, swizzles, indices and `.length()`.
 
 use super::{Checked, Checker};
-use crate::builtins::BLOCKS;
-use crate::builtins::texture::DYNAMIC_GATHER;
-use crate::fold;
+use crate::ir::fold;
 use crate::ir::*;
 use crate::language::Extension::ARB_shading_language_420pack;
+use crate::language::builtins::BLOCKS;
+use crate::language::builtins::texture::DYNAMIC_GATHER;
 use crate::language::{Gate, Stage};
 use crate::source::diagnostic::{Report, Span, nearest};
 use crate::syntax::ast::{self, Name};

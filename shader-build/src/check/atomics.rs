@@ -2,10 +2,11 @@
 
 use spirv::{MemorySemantics as Semantics, Op, Scope};
 
+use super::call::signatures::Signature;
 use super::{Checked, Checker};
-use crate::builtins::{self, Mode, Signature, WORKGROUP};
 use crate::ir::*;
 use crate::language::Extension::KHR_memory_scope_semantics;
+use crate::language::builtins::{self, Mode, WORKGROUP};
 use crate::language::{Gate, Stage};
 use crate::source::diagnostic::Span;
 

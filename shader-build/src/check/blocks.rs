@@ -4,10 +4,10 @@ use super::qualifiers::{Declared, Site};
 use super::scope::Meaning;
 use super::varyings::lacks_flat;
 use super::{Checked, Checker};
+use crate::ir::layout::Layout;
 use crate::ir::*;
 use crate::language::Extension::*;
 use crate::language::{Gate, Stage};
-use crate::layout::Layout;
 use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::{Declarator, Members, Name, Qualifier};
 

@@ -2,14 +2,15 @@
 
 use spirv::Op;
 
+use super::call::signatures::Signature;
 use super::conversions::widened;
 use super::{Checked, Checker};
-use crate::builtins::texture::{self, DYNAMIC_GATHER, Form, Role};
-use crate::builtins::{
-    self, BuiltInFunction, Instruction, Lowering, Mode, Pattern, Resizing, Signature, WORKGROUP,
-};
 use crate::ir::*;
 use crate::language::Extension::*;
+use crate::language::builtins::texture::{self, DYNAMIC_GATHER, Form, Role};
+use crate::language::builtins::{
+    self, BuiltInFunction, Instruction, Lowering, Mode, Pattern, Resizing, WORKGROUP,
+};
 use crate::language::{Gate, Stage};
 use crate::source::diagnostic::Span;
 

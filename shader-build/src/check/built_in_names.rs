@@ -3,11 +3,11 @@
 use spirv::{BuiltIn, ExecutionMode};
 
 use super::{Checked, Checker};
-use crate::builtins::{
-    self, BLOCKS, BuiltInBlock, BuiltInConstant, BuiltInVariable, RAY_TRACING, VARIABLES, View,
-    WORKGROUP,
-};
 use crate::ir::*;
+use crate::language::builtins::{
+    self, BLOCKS, BuiltInBlock, BuiltInConstant, BuiltInVariable, Elements, RAY_TRACING, VARIABLES,
+    View, WORKGROUP,
+};
 use crate::language::{Gate, Stage};
 use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::Name;
@@ -124,7 +124,12 @@ impl Checker<'_> {
     pub(super) fn built_in_member(&mut self, row: &'static BuiltInVariable, span: Span) -> Member {
         // GLSL ES sizes the masks by `gl_MaxSamples`.
         let is_one_word = self.dialect.version.es && row.built_in == Some(BuiltIn::SampleMask);
-        let length = if is_one_word { Some(Length::Fixed(1)) } else { row.length };
+        let length = match row.length {
+            _ if is_one_word => Some(Length::Fixed(1)),
+            Some(Elements::Fixed(length)) => Some(Length::Fixed(length)),
+            Some(Elements::Implicit) => Some(Length::Unsized),
+            None => None,
+        };
         let ty = length.map_or(row.ty, |length| self.module.types.array_of(row.ty, length));
         let mut keywords = row.keywords;
         if self.is_volatile(row) {

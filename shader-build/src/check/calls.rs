@@ -3,8 +3,8 @@
 use super::overloads::Callee;
 use super::scope::Meaning;
 use super::{Checked, Checker};
-use crate::builtins::{self, Mode};
 use crate::ir::*;
+use crate::language::builtins::{self, Mode};
 use crate::source::diagnostic::Span;
 use crate::syntax::ast::{self, Name};
 

@@ -1,10 +1,10 @@
 //! Implicit conversions and how they rank.
 
 use super::{Checked, Checker};
-use crate::builtins::SIZED_TYPES;
 use crate::ir::Scalar::{self, *};
 use crate::ir::{Expr, ExprId, ExprKind, Precision, Type};
 use crate::language::Extension::*;
+use crate::language::builtins::SIZED_TYPES;
 use crate::source::diagnostic::Report;
 
 impl Checker<'_> {

@@ -1,8 +1,8 @@
 //! Cooperative matrices: their types, and the rules on the functions that take them.
 
 use super::{Checked, Checker};
-use crate::builtins::{BuiltInFunction, Lowering};
 use crate::ir::*;
+use crate::language::builtins::{BuiltInFunction, Lowering};
 use crate::source::diagnostic::Span;
 use crate::syntax::ast::{self, Name};
 

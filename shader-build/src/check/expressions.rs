@@ -2,10 +2,10 @@
 
 use super::scope::Meaning;
 use super::{Checked, Checker, Reported};
-use crate::builtins::arithmetic_gate;
-use crate::fold;
+use crate::ir::fold;
 use crate::ir::*;
 use crate::language::Extension::EXT_debug_printf;
+use crate::language::builtins::arithmetic_gate;
 use crate::language::{Gate, Stage};
 use crate::source::diagnostic::Span;
 use crate::syntax::ast::{self, ExprKind as Syntax, Name};

@@ -4,9 +4,9 @@ use spirv::ExecutionMode;
 
 use super::qualifiers::Declared;
 use super::{Checked, Checker};
+use crate::ir::layout::{Extent, round_up};
 use crate::ir::*;
 use crate::language::Stage;
-use crate::layout::{Extent, round_up};
 use crate::source::diagnostic::{Report, Span};
 
 /// `gl_MaxTransformFeedbackInterleavedComponents`, in bytes.
@@ -17,7 +17,7 @@ type Capture = (u32, u32, Extent, Span);
 
 /// Captured values are packed with only their scalars aligned.
 fn extent(types: &Types, ty: Type) -> Extent {
-    let Extent { size, align } = crate::layout::Layout::new(Packing::Scalar).extent(types, ty);
+    let Extent { size, align } = crate::ir::layout::Layout::new(Packing::Scalar).extent(types, ty);
     Extent { size: round_up(size, align), align }
 }
 

@@ -4,8 +4,8 @@ use super::qualifiers::Site;
 use super::scope::Meaning;
 use super::statements::Body;
 use super::{Checked, Checker};
-use crate::builtins;
 use crate::ir::*;
+use crate::language::builtins;
 use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::{self, BaseType, Parameter, Prototype};
 

@@ -8,6 +8,7 @@ mod atomics;
 mod blocks;
 mod built_in_calls;
 mod built_in_names;
+mod call;
 mod calls;
 mod constructors;
 mod conversions;
@@ -37,14 +38,24 @@ mod varyings;
 
 use rustc_hash::FxHashMap;
 
-use crate::builtins::arithmetic_gate;
 use crate::ir::{Contents, Module, Scalar, Type};
+use crate::language::builtins::arithmetic_gate;
 use crate::language::{Behavior, Dialect, Gate};
-use crate::options::{Options, Target};
 use crate::preprocess::{ExtensionLine, Preprocessed};
 use crate::source::diagnostic::{Report, Span};
 use crate::source::names::{Names, Symbol};
 use crate::syntax::ast::{Ast, Item};
+
+/// The caller's choices that decide what is accepted.
+#[derive(Clone, Copy)]
+pub(crate) struct Settings {
+    /// The minor version of SPIR-V, if it is fixed. Otherwise it is the lowest that will do.
+    pub spirv: Option<u8>,
+    /// Whether a resource may lack a `binding`.
+    pub auto_bindings: bool,
+    /// Whether an input or output may lack a `location`.
+    pub auto_locations: bool,
+}
 
 /// Proof that an error has been reported.
 #[derive(Clone, Copy)]
@@ -54,7 +65,7 @@ type Checked<T = ()> = Result<T, Reported>;
 
 struct Checker<'a> {
     ast: &'a Ast,
-    options: &'a Options,
+    settings: Settings,
     reports: &'a mut Vec<Report>,
     failed: bool,
     dialect: Dialect,
@@ -78,12 +89,12 @@ pub(crate) fn check(
     source: &Preprocessed,
     ast: &Ast,
     names: Names,
-    options: &Options,
+    settings: Settings,
     reports: &mut Vec<Report>,
 ) -> Option<Module> {
     let mut checker = Checker {
         ast,
-        options,
+        settings,
         reports,
         failed: false,
         dialect: Dialect::new(source.stage, source.version),
@@ -98,7 +109,7 @@ pub(crate) fn check(
         implicit_sizes: implicit_sizes::Uses::default(),
     };
     checker.module.exprs.reserve(ast.exprs.len() * 3 / 2);
-    checker.module.spirv = checker.highest_spirv().unwrap_or(0);
+    checker.module.spirv = settings.spirv.unwrap_or(0);
     checker.dialect_changed();
     checker.pragmas(&source.pragmas);
     for item in &ast.items {
@@ -150,17 +161,6 @@ impl Checker<'_> {
         }
     }
 
-    /// The SPIR-V version that the options fix, if they do.
-    fn highest_spirv(&self) -> Option<u8> {
-        self.options.spirv_minor.or(match self.options.target {
-            Target::Auto => None,
-            Target::Vulkan1_0 => Some(0),
-            Target::Vulkan1_1 | Target::Wgpu => Some(3),
-            Target::Vulkan1_2 => Some(5),
-            Target::Vulkan1_3 | Target::Vulkan1_4 => Some(6),
-        })
-    }
-
     /// Admits the use of a feature, or says what it needs. `what` is the subject of that sentence.
     fn require(&mut self, gate: &Gate, span: Span, what: impl FnOnce(&Self) -> String) -> Checked {
         if gate.spirv <= self.module.spirv
@@ -185,7 +185,7 @@ impl Checker<'_> {
         {
             self.report(Report::glslc_warning(span, format!("{what} uses {}", extension.name())));
         }
-        if self.highest_spirv().is_some_and(|highest| highest < gate.spirv) {
+        if self.settings.spirv.is_some_and(|highest| highest < gate.spirv) {
             let target = if gate.spirv <= 3 { "vulkan1.1" } else { "vulkan1.2" };
             let report = Report::error(span, format!("{what} needs SPIR-V 1.{}", gate.spirv));
             return Err(

@@ -3,9 +3,9 @@
 use spirv::ExecutionMode as Mode;
 
 use super::{Checked, Checker};
-use crate::builtins::RAY_TRACING;
 use crate::ir::{Qualifiers, Storage, Type, Variable};
 use crate::language::Extension::*;
+use crate::language::builtins::RAY_TRACING;
 use crate::language::{Gate, Stage};
 use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::Attribute;
@@ -170,7 +170,7 @@ impl Checker<'_> {
             true => 3,
             false => 0,
         };
-        self.module.spirv = self.highest_spirv().unwrap_or(self.module.spirv.max(preferred));
+        self.module.spirv = self.settings.spirv.unwrap_or(self.module.spirv.max(preferred));
     }
 
     pub(super) fn finish_modes(&mut self) -> Checked {

@@ -1,7 +1,7 @@
 //! The one place where expressions enter the IR, and are folded if their operands allow it.
 
 use super::Checker;
-use crate::fold::{self, Operand};
+use crate::ir::fold::{self, Operand};
 use crate::ir::*;
 use crate::language::Extension::EXT_spec_constant_composites;
 use crate::source::diagnostic::{Report, Span};

@@ -2,12 +2,12 @@
 
 use super::conversions::widened;
 use super::{Checked, Checker};
-use crate::fold;
 use crate::ir::BinaryOp::*;
+use crate::ir::fold;
+use crate::ir::layout::{Layout, round_up};
 use crate::ir::*;
 use crate::language::Extension::EXT_buffer_reference2;
 use crate::language::Gate;
-use crate::layout::{Layout, round_up};
 use crate::source::diagnostic::Span;
 use crate::syntax::ast;
 

@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::call::signatures::{self, Signature};
 use super::{Checked, Checker};
-use crate::builtins::{self, BuiltInFunction, Mode, Signature};
 use crate::ir::*;
 use crate::language::Gate;
+use crate::language::builtins::{self, BuiltInFunction, Mode};
 use crate::source::diagnostic::{Report, Span};
 use crate::source::limits;
 use crate::syntax::ast::Name;
@@ -88,7 +89,7 @@ impl Checker<'_> {
         let mut signatures = Vec::new();
         for row in builtins::functions_named(names.text(name.symbol)) {
             if row.gate.is_open(&self.dialect) {
-                row.guess(types, arguments, self.arithmetic, &mut signatures);
+                signatures::guess(row, types, arguments, self.arithmetic, &mut signatures);
             }
             while let Some(signature) = signatures.pop() {
                 if is_exact(&signature, arguments) && signature.gate.is_open(&self.dialect) {
@@ -97,7 +98,7 @@ impl Checker<'_> {
             }
         }
         for row in builtins::functions_named(names.text(name.symbol)) {
-            row.expand(types, arguments, self.arithmetic, &mut signatures);
+            signatures::expand(row, types, arguments, self.arithmetic, &mut signatures);
             candidates
                 .extend(signatures.drain(..).map(|signature| (Callee::BuiltIn(row), signature)));
         }

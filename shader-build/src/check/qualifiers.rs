@@ -1,10 +1,10 @@
 //! A list of qualifiers: which may stand together, and where.
 
 use super::{Checked, Checker};
-use crate::builtins::WORKGROUP;
 use crate::ir::{Direction, Keyword, Keywords, Packing, Precision, Qualifiers, Storage};
 use crate::language::Extension::*;
 use crate::language::Stage::*;
+use crate::language::builtins::WORKGROUP;
 use crate::language::{Gate, Stages};
 use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::Qualifier;

@@ -5,8 +5,8 @@ use spirv::BuiltIn;
 use super::implicit_sizes::Owner;
 use super::qualifiers::{Declared, Site};
 use super::{Checked, Checker};
-use crate::builtins::{BLOCKS, BuiltInVariable, VARIABLES};
 use crate::ir::*;
+use crate::language::builtins::{BLOCKS, BuiltInVariable, Elements, VARIABLES};
 use crate::source::diagnostic::Span;
 use crate::syntax::ast::{Declarator, Members, Name};
 
@@ -24,7 +24,7 @@ impl Checker<'_> {
             || BLOCKS[0].members.iter().find(|row| row.name == text && BLOCKS[0].stages.has(stage));
         let is_open = |row: &&BuiltInVariable| {
             use BuiltIn::*;
-            row.length == Some(Length::Unsized)
+            row.length == Some(Elements::Implicit)
                 || matches!(
                     row.built_in,
                     Some(FragCoord | FragDepth | FragStencilRefEXT | Position | PointSize)

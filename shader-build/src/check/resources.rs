@@ -8,7 +8,7 @@ use crate::source::diagnostic::{Report, Span};
 
 impl Checker<'_> {
     pub(super) fn require_binding(&mut self, variable: &Variable) -> Checked {
-        if variable.qualifiers.binding.is_some() || self.options.auto_bindings {
+        if variable.qualifiers.binding.is_some() || self.settings.auto_bindings {
             return Ok(());
         }
         let report = Report::error(

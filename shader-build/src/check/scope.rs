@@ -1,8 +1,8 @@
 //! Names and what they mean, in nested scopes.
 
 use super::{Checked, Checker, Reported};
-use crate::builtins;
 use crate::ir::{Precision, Type, VariableId};
+use crate::language::builtins;
 use crate::source::diagnostic::{Report, Span, nearest};
 use crate::source::names::Symbol;
 use crate::syntax::ast::Name;

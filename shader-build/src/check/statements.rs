@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 use spirv::{LoopControl, SelectionControl};
 
 use super::{Checked, Checker, Reported};
-use crate::builtins::FRAGMENT;
-use crate::fold;
+use crate::ir::fold;
 use crate::ir::*;
 use crate::language::Extension::*;
+use crate::language::builtins::FRAGMENT;
 use crate::language::{Gate, Stage, Stages};
 use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::{self, Attribute, Condition, StatementKind as Syntax};

@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use super::qualifiers::Site;
 use super::scope::Meaning;
 use super::{Checked, Checker, Reported};
-use crate::builtins::{self, arithmetic_gate};
 use crate::ir::*;
 use crate::language::Gate;
+use crate::language::builtins::{self, arithmetic_gate};
 use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::{self, BaseType, Dimension, Members, Name, TypeSpecifier};
 
@@ -107,7 +107,7 @@ impl Checker<'_> {
         let Expr { ty, span, .. } = self.module[expr];
         let value = match (ty, self.module.value(expr)) {
             (Type::Vector(scalar, 1), Some(&[bits])) if scalar.is_integer() => {
-                crate::fold::integer(scalar, bits)
+                crate::ir::fold::integer(scalar, bits)
             }
             _ => return self.fail(span, format!("{what} must be a constant integer expression")),
         };

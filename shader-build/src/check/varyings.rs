@@ -1,9 +1,9 @@
 //! What a shader's own inputs and outputs may be.
 
 use super::{Checked, Checker};
-use crate::builtins::{WORKGROUP, arithmetic_gate};
 use crate::ir::*;
 use crate::language::Stage;
+use crate::language::builtins::{WORKGROUP, arithmetic_gate};
 use crate::source::diagnostic::{Report, Span};
 
 /// Whether a fragment input would be interpolated although its type cannot be.
@@ -73,7 +73,7 @@ impl Checker<'_> {
         }
         let has_location = variable.qualifiers.location.is_some()
             || members.iter().any(|m| m.qualifiers.location.is_some());
-        if !has_location && !self.options.auto_locations {
+        if !has_location && !self.settings.auto_locations {
             let report = Report::error(
                 span,
                 format!("`{}` needs `layout(location = N)`", self.module.public_name(variable)),

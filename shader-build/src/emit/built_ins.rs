@@ -8,8 +8,8 @@ use super::instructions::ids;
 use super::opaque::Opaque;
 use super::operators::kind_of;
 use super::places::Place;
-use crate::builtins::{BuiltInFunction, Instruction, Lowering, Mode};
 use crate::ir::*;
+use crate::language::builtins::{BuiltInFunction, Instruction, Lowering, Mode};
 
 /// The one instruction of `NonSemantic.DebugPrintf`.
 const DEBUG_PRINTF: u32 = 1;

@@ -56,7 +56,7 @@ impl Emitter<'_> {
             Scalar::Bool => (Op::ConstantTrue, Op::SpecConstantTrue, Vec::new()),
             _ => (Op::Constant, Op::SpecConstant, vec![literal(scalar, bits)]),
         };
-        if self.for_wgpu && !crate::fold::real(scalar, bits).is_finite() {
+        if self.for_wgpu && !crate::ir::fold::real(scalar, bits).is_finite() {
             self.refuse_for_wgpu("infinity or NaN in a constant of this type");
         }
         if scalar.width() < 32 {

@@ -4,7 +4,7 @@ use spirv::{Op, Word};
 
 use super::Emitter;
 use super::operators::opcode;
-use crate::fold;
+use crate::ir::fold;
 use crate::ir::{BinaryOp, Bits, Scalar, Type};
 
 impl Emitter<'_> {

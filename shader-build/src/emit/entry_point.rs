@@ -8,9 +8,9 @@ use spirv::{
 
 use super::Emitter;
 use super::instructions::{ids, instruction};
-use crate::builtins::{RAY_TRACING, WORKGROUP};
 use crate::ir::{Scalar, Type};
 use crate::language::Stage;
+use crate::language::builtins::{RAY_TRACING, WORKGROUP};
 
 fn model_of(stage: Stage) -> (Model, Capability) {
     match stage {

@@ -6,8 +6,8 @@ use spirv::{Capability, ImageOperands as Mask, Op, Word};
 use super::Emitter;
 use super::instructions::ids;
 use super::places::Place;
-use crate::builtins::Lowering;
 use crate::ir::*;
+use crate::language::builtins::Lowering;
 
 /// The optional operands of an image instruction, added in any order.
 #[derive(Default)]

@@ -4,8 +4,8 @@ use spirv::{Capability, Decoration, Op, StorageClass, Word};
 
 use super::Emitter;
 use super::instructions::ids;
+use crate::ir::layout::Layout;
 use crate::ir::*;
-use crate::layout::Layout;
 
 /// Memory whose indices have been evaluated. The access chain is written when a pointer is needed.
 #[derive(Clone)]

@@ -5,9 +5,9 @@ use spirv::{Capability, MemorySemantics as Semantics, Op, Scope, StorageClass, W
 use super::Emitter;
 use super::instructions::ids;
 use super::operators::kind_of;
-use crate::builtins::{self, Lowering};
 use crate::ir::*;
 use crate::language::Stage;
+use crate::language::builtins::{self, Lowering};
 
 const SCOPES: [(Keyword, Scope); 7] = [
     (Keyword::Volatile, Scope::QueueFamily),

@@ -5,9 +5,9 @@ use spirv::{Capability, ExecutionMode, ImageOperands as Mask, Op, Word};
 use super::Emitter;
 use super::images::ImageOperands;
 use super::opaque::{Opaque, Resource};
-use crate::builtins::texture::*;
 use crate::ir::*;
 use crate::language::Stage;
+use crate::language::builtins::texture::*;
 
 /// The instructions that sample, by projection, depth comparison and explicit level of detail. Sparse ones never project.
 #[rustfmt::skip]

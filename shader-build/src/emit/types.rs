@@ -6,8 +6,8 @@ use spirv::{Capability, Decoration, ImageFormat, Op, StorageClass, Word};
 
 use super::instructions::{ids, instruction};
 use super::{Emitter, capabilities};
+use crate::ir::layout::Layout;
 use crate::ir::*;
-use crate::layout::Layout;
 
 #[derive(Default)]
 pub(super) struct Cache {
@@ -159,7 +159,9 @@ impl Emitter<'_> {
                     ids(&[component, scope, rows, columns, usage]),
                 );
             }
-            Type::AccelerationStructure if crate::builtins::RAY_TRACING.has(self.ir.stage) => {
+            Type::AccelerationStructure
+                if crate::language::builtins::RAY_TRACING.has(self.ir.stage) =>
+            {
                 Op::TypeAccelerationStructureKHR
             }
             Type::AccelerationStructure | Type::RayQuery => {

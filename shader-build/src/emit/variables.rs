@@ -5,10 +5,10 @@ use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass, Wo
 
 use super::Emitter;
 use super::instructions::instruction;
-use crate::builtins::BuiltInVariable;
+use crate::ir::layout::Layout;
 use crate::ir::*;
 use crate::language::Stage;
-use crate::layout::Layout;
+use crate::language::builtins::BuiltInVariable;
 
 /// SPIR-V's limits.
 const MAX_GLOBALS: usize = 65_535;

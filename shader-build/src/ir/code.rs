@@ -6,7 +6,7 @@ use super::{
     BinaryOp, Bits, ExprId, FunctionId, Jump, Keywords, Module, Precision, Type, UnaryOp,
     VariableId,
 };
-use crate::builtins::BuiltInFunction;
+use crate::language::builtins::BuiltInFunction;
 use crate::source::diagnostic::Span;
 use crate::source::names::Symbol;
 

@@ -1,54 +1,6 @@
-//! Types and operators as GLSL spells them, for messages and reflection.
+//! Types as GLSL spells them, for messages and reflection.
 
-use super::{BinaryOp, Dim, Image, ImageClass, Length, Module, Scalar, Type};
-
-impl Scalar {
-    /// The scalar's name, and what stands before `vec`, `mat` and `sampler` in the names of types made of it.
-    pub(crate) const fn spelling(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Bool => ("bool", "b"),
-            Self::I8 => ("int8_t", "i8"),
-            Self::U8 => ("uint8_t", "u8"),
-            Self::I16 => ("int16_t", "i16"),
-            Self::U16 => ("uint16_t", "u16"),
-            Self::I32 => ("int", "i"),
-            Self::U32 => ("uint", "u"),
-            Self::I64 => ("int64_t", "i64"),
-            Self::U64 => ("uint64_t", "u64"),
-            Self::F16 => ("float16_t", "f16"),
-            Self::F32 => ("float", ""),
-            Self::F64 => ("double", "d"),
-        }
-    }
-}
-
-impl Image {
-    fn spelling(self) -> String {
-        let dim = Dim::SPELLINGS
-            .iter()
-            .find(|row| row.0 == self.dim && self.class != ImageClass::Subpass);
-        let suffix = |present: bool, text: &'static str| if present { text } else { "" };
-        [
-            self.scalar.spelling().1,
-            ImageClass::SPELLINGS[self.class as usize].1,
-            dim.map_or("", |row| row.1),
-            suffix(self.multisampled, "MS"),
-            suffix(self.arrayed, "Array"),
-            suffix(self.shadow, "Shadow"),
-        ]
-        .concat()
-    }
-}
-
-impl BinaryOp {
-    pub(crate) fn spelling(self) -> &'static str {
-        const SPELLINGS: [&str; 19] = [
-            "*", "/", "%", "+", "-", "<<", ">>", "<", ">", "<=", ">=", "==", "!=", "&", "^", "|",
-            "&&", "^^", "||",
-        ];
-        SPELLINGS[self as usize]
-    }
-}
+use super::{Length, Module, Type};
 
 impl Module {
     pub fn describe(&self, ty: Type) -> String {

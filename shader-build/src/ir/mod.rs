@@ -18,18 +18,18 @@
 
 mod code;
 mod describe;
-mod image;
+pub(crate) mod fold;
+pub(crate) mod layout;
 mod modes;
-mod scalar;
 mod types;
 mod variable;
 
-pub(crate) use crate::interface::reflect::{Packing, Scalar};
-pub(crate) use crate::syntax::ast::{BinaryOp, Jump, Keyword, UnaryOp};
+pub(crate) use crate::language::{
+    BinaryOp, Bits, Contents, Dim, Direction, FORMATS, Format, FormatTier, Image, ImageClass, Jump,
+    Keyword, Keywords, Packing, Scalar, Storage, StructId, Type, UnaryOp,
+};
 pub(crate) use code::*;
-pub(crate) use image::*;
 pub(crate) use modes::*;
-pub(crate) use scalar::*;
 pub(crate) use types::*;
 pub(crate) use variable::*;
 

@@ -1,86 +1,14 @@
-//! Types. A [`Type`] is a small value that compares by `==`; arrays and structs are handles into [`Types`].
+//! The table of one shader's arrays, structs and cooperative matrices, which a [`Type`] points into.
 
 use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
-use super::{Contents, ExprId, Image, Packing, Qualifiers, Scalar};
-use crate::layout::StructLayout;
+use super::{ExprId, Qualifiers};
+use crate::ir::layout::StructLayout;
+use crate::language::{ArrayId, Contents, CooperativeId, Packing, Scalar, StructId, Type};
 use crate::source::diagnostic::Span;
 use crate::source::names::Symbol;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Type {
-    Void,
-    /// One to four components: a scalar is a vector of one.
-    Vector(Scalar, u8),
-    /// Columns, then rows.
-    Matrix(Scalar, u8, u8),
-    Array(ArrayId),
-    Struct(StructId),
-    /// The address of a `buffer_reference` block.
-    Reference(StructId),
-    Cooperative(Scalar, CooperativeId),
-    Image(Image),
-    Sampler {
-        shadow: bool,
-    },
-    AccelerationStructure,
-    RayQuery,
-    /// Of the literal that `debugPrintfEXT` takes.
-    String,
-}
-
-impl Type {
-    pub const BOOL: Self = Self::Vector(Scalar::Bool, 1);
-    pub const INT: Self = Self::Vector(Scalar::I32, 1);
-    pub const UINT: Self = Self::Vector(Scalar::U32, 1);
-    pub const FLOAT: Self = Self::Vector(Scalar::F32, 1);
-    pub const UINT64: Self = Self::Vector(Scalar::U64, 1);
-
-    /// The component type of a scalar, vector or matrix of either kind.
-    pub fn scalar(self) -> Option<Scalar> {
-        match self {
-            Self::Vector(scalar, _) | Self::Matrix(scalar, ..) | Self::Cooperative(scalar, _) => {
-                Some(scalar)
-            }
-            _ => None,
-        }
-    }
-
-    /// The same shape with another component type.
-    pub fn with_scalar(self, scalar: Scalar) -> Self {
-        match self {
-            Self::Vector(_, size) => Self::Vector(scalar, size),
-            Self::Matrix(_, columns, rows) => Self::Matrix(scalar, columns, rows),
-            Self::Cooperative(_, shape) => Self::Cooperative(scalar, shape),
-            other => other,
-        }
-    }
-
-    pub fn is_scalar(self) -> bool {
-        matches!(self, Self::Vector(_, 1))
-    }
-
-    pub fn is_aggregate(self) -> bool {
-        matches!(self, Self::Array(_) | Self::Struct(_))
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct ArrayId(u32);
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct StructId(u32);
-
-impl StructId {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct CooperativeId(u32);
 
 /// An array length or another integer that is part of a type.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -1,7 +1,7 @@
 //! Variables and their qualifiers.
 
-use super::{ExprId, Format, Keyword, Type, VariableId};
-use crate::builtins::BuiltInVariable;
+use super::{ExprId, Format, Keyword, Keywords, Storage, Type, VariableId};
+use crate::language::builtins::BuiltInVariable;
 use crate::source::diagnostic::Span;
 use crate::source::names::Symbol;
 
@@ -60,59 +60,6 @@ impl Variable {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Storage {
-    Local,
-    Parameter(Direction),
-    /// A global without a storage qualifier.
-    Private,
-    /// A name for its initialiser, which is a constant or a specialization constant.
-    Constant,
-    Input,
-    Output,
-    /// A uniform block, or a variable of an opaque type.
-    Uniform,
-    Buffer,
-    PushConstant,
-    ShaderRecord,
-    Shared,
-    TaskPayload,
-    RayPayload,
-    RayPayloadIn,
-    HitAttribute,
-    CallableData,
-    CallableDataIn,
-}
-
-impl Storage {
-    pub fn is_varying(self) -> bool {
-        matches!(self, Self::Input | Self::Output)
-    }
-
-    pub fn has_binding(self) -> bool {
-        matches!(self, Self::Uniform | Self::Buffer)
-    }
-
-    /// Whether the application sees the memory, and so its layout.
-    pub fn is_laid_out(self) -> bool {
-        matches!(self, Self::Uniform | Self::Buffer | Self::PushConstant | Self::ShaderRecord)
-    }
-
-    pub fn is_payload(self) -> bool {
-        matches!(
-            self,
-            Self::RayPayload | Self::RayPayloadIn | Self::CallableData | Self::CallableDataIn
-        )
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Direction {
-    In,
-    Out,
-    InOut,
-}
-
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 pub(crate) enum Precision {
     /// Of literals and bools: it takes on that of the other operands.
@@ -159,69 +106,5 @@ impl Qualifiers {
     #[inline(always)]
     pub fn has(&self, keyword: Keyword) -> bool {
         self.keywords.has(keyword)
-    }
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Keywords(u64);
-
-impl Keywords {
-    pub const NONE: Self = Self(0);
-    pub const INTERPOLATION: Self =
-        Self::of(&[Keyword::Smooth, Keyword::Flat, Keyword::NoPerspective, Keyword::PerVertex]);
-    pub const AUXILIARY: Self = Self::of(&[Keyword::Centroid, Keyword::Sample, Keyword::Patch]);
-    /// What only an input or output can have.
-    pub const VARYING: Self = Self::INTERPOLATION.or(Self::AUXILIARY).with(Keyword::PerPrimitive);
-    pub const COHERENCE: Self = Self::of(&[
-        Keyword::Coherent,
-        Keyword::DeviceCoherent,
-        Keyword::QueueFamilyCoherent,
-        Keyword::WorkgroupCoherent,
-        Keyword::SubgroupCoherent,
-        Keyword::ShaderCallCoherent,
-    ]);
-    pub const MEMORY: Self = Self::COHERENCE.or(Self::of(&[
-        Keyword::NonPrivate,
-        Keyword::Volatile,
-        Keyword::Restrict,
-        Keyword::ReadOnly,
-        Keyword::WriteOnly,
-    ]));
-
-    pub const fn of(keywords: &[Keyword]) -> Self {
-        match keywords {
-            [] => Self::NONE,
-            [first, rest @ ..] => Self::of(rest).with(*first),
-        }
-    }
-
-    #[inline(always)]
-    pub const fn with(self, keyword: Keyword) -> Self {
-        Self(self.0 | 1 << keyword as u64)
-    }
-
-    #[inline(always)]
-    pub const fn or(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    #[inline(always)]
-    pub const fn and(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-
-    #[inline(always)]
-    pub const fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
-    }
-
-    #[inline(always)]
-    pub const fn has(self, keyword: Keyword) -> bool {
-        self.0 & 1 << keyword as u64 != 0
-    }
-
-    #[inline(always)]
-    pub const fn any(self, other: Self) -> bool {
-        self.0 & other.0 != 0
     }
 }

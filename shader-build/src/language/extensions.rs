@@ -210,36 +210,6 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_manual_lists_every_extension_under_its_profile() {
-        let manual =
-            std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/language.md"))
-                .unwrap();
-        let mut listed = Vec::new();
-        for row in
-            manual.split("\n## ").find(|section| section.starts_with("Extensions")).unwrap().lines()
-        {
-            let ["", _, profiles, names, ""] =
-                row.split('|').map(str::trim).collect::<Vec<_>>()[..]
-            else {
-                continue;
-            };
-            listed.extend(
-                names.split('`').skip(1).step_by(2).map(|name| format!("GL_{name} {profiles}")),
-            );
-        }
-        listed.sort();
-        let profiles = |row: &Profiles| match row {
-            Profiles::Desktop => "desktop",
-            Profiles::Es => "ES",
-            Profiles::Both => "both",
-        };
-        assert_eq!(
-            listed,
-            ROWS.iter().map(|row| format!("{} {}", row.1, profiles(&row.2))).collect::<Vec<_>>()
-        );
-    }
-
-    #[test]
     fn every_extension_is_found_by_its_name() {
         for extension in Extension::all() {
             assert!(

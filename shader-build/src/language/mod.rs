@@ -1,13 +1,32 @@
-//! Which GLSL a shader is written in (stage, version, extensions), and which features that admits.
+//! GLSL as static data: stages, versions, extensions, types, operators, keywords and built-ins.
+//!
+//! Nothing here knows any one shader, and nothing is built at run time. A [`Dialect`] says which
+//! GLSL a shader is written in, and each feature's [`Gate`] says which dialects have it.
 
+pub(crate) mod builtins;
 mod extensions;
 mod gate;
+pub(crate) mod half;
+mod image;
+mod keywords;
+mod operators;
+mod scalar;
 mod stage;
+mod storage;
+mod types;
 
 pub(crate) use extensions::{Behavior, Extension};
 pub(crate) use gate::Gate;
+pub(crate) use image::{Dim, FORMATS, Format, FormatTier, Image, ImageClass};
+pub(crate) use keywords::{Jump, Keyword, Keywords};
+pub(crate) use operators::{BinaryOp, UnaryOp};
+pub use scalar::Scalar;
+pub(crate) use scalar::{Bits, Contents};
 pub use stage::Stage;
 pub(crate) use stage::Stages;
+pub(crate) use storage::{Direction, Storage};
+pub use types::Packing;
+pub(crate) use types::{ArrayId, CooperativeId, StructId, Type};
 
 /// What a `#version` line says.
 #[derive(Clone, Copy, PartialEq, Debug)]

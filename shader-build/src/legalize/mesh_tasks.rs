@@ -2,11 +2,11 @@
 //! not be left. So `EmitMeshTasksEXT` in a loop's step, or in the condition of a `do`, becomes a
 //! call of a function that does nothing else.
 
-use crate::builtins::Lowering;
 use crate::ir::{
     Direction, Expr, ExprId, ExprKind, Function, FunctionId, Keywords, Module, Precision,
     Qualifiers, Statement, Storage, Type, Variable,
 };
+use crate::language::builtins::Lowering;
 
 pub(super) fn move_out_of_loop_steps(module: &mut Module) {
     let mut pending = Vec::new();

@@ -5,8 +5,8 @@
 //! memory. A variable counts as a whole, all that references point to counts as one piece of
 //! memory, and the order of statements is ignored. So a few operations too many may be marked.
 
-use crate::builtins::Mode;
 use crate::ir::{Direction, ExprId, ExprKind, Keyword, Module, Storage, Type};
+use crate::language::builtins::Mode;
 
 pub(super) fn propagate(module: &mut Module) {
     let behind_references = module.variables.len();

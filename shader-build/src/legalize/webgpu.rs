@@ -1,8 +1,8 @@
 //! What `target = "wgpu"` changes in the IR: combined samplers are split, and constants that wgpu cannot hold become
 //! run-time values.
 
-use crate::builtins;
 use crate::ir::*;
+use crate::language::builtins;
 
 /// Each combined sampler becomes a texture, and gains a sampler on a free binding of its set.
 pub(super) fn split_samplers(module: &mut Module) {

@@ -3,6 +3,7 @@
 //! Long is not deep: runs of binary operators, commas and `else if`s are lists. What does nest is bounded by the
 //! parser, so later phases may recurse over it.
 
+pub(crate) use crate::language::{BinaryOp, Jump, Keyword, UnaryOp};
 use crate::source::diagnostic::Span;
 use crate::source::names::Symbol;
 
@@ -132,51 +133,6 @@ pub(crate) enum Qualifier {
     Layout(Name, Option<ExprId>),
 }
 
-/// The qualifier keywords. One that the shader's version and extensions lack is an ordinary name.
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub(crate) enum Keyword {
-    Const,
-    In,
-    Out,
-    InOut,
-    Attribute,
-    Varying,
-    Uniform,
-    Buffer,
-    Shared,
-    RayPayload,
-    RayPayloadIn,
-    HitAttribute,
-    CallableData,
-    CallableDataIn,
-    TaskPayloadShared,
-    Centroid,
-    Sample,
-    Patch,
-    PerPrimitive,
-    PerVertex,
-    Smooth,
-    Flat,
-    NoPerspective,
-    Invariant,
-    Precise,
-    NonUniform,
-    Coherent,
-    DeviceCoherent,
-    QueueFamilyCoherent,
-    WorkgroupCoherent,
-    SubgroupCoherent,
-    ShaderCallCoherent,
-    NonPrivate,
-    Volatile,
-    Restrict,
-    ReadOnly,
-    WriteOnly,
-    LowP,
-    MediumP,
-    HighP,
-}
-
 pub(crate) struct Statement {
     pub kind: StatementKind,
     pub span: Span,
@@ -203,17 +159,6 @@ pub(crate) enum StatementKind {
     Loop(Box<Loop>),
     Return(Option<ExprId>),
     Jump(Jump),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Jump {
-    Break,
-    Continue,
-    Discard,
-    Demote,
-    TerminateInvocation,
-    IgnoreIntersection,
-    TerminateRay,
 }
 
 /// `for`, `while` and `do`.
@@ -280,39 +225,4 @@ pub(crate) enum ExprKind {
     NonUniform(ExprId),
     /// `{ a, b }`, only as an initialiser or inside another list. May be empty.
     List(Vec<ExprId>),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum UnaryOp {
-    Plus,
-    Negate,
-    Not,
-    Complement,
-    PreIncrement,
-    PreDecrement,
-    PostIncrement,
-    PostDecrement,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum BinaryOp {
-    Multiply,
-    Divide,
-    Remainder,
-    Add,
-    Subtract,
-    ShiftLeft,
-    ShiftRight,
-    Less,
-    Greater,
-    LessEqual,
-    GreaterEqual,
-    Equal,
-    NotEqual,
-    BitAnd,
-    BitXor,
-    BitOr,
-    And,
-    Xor,
-    Or,
 }

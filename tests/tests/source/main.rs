@@ -4,6 +4,7 @@ mod command_line;
 mod grammar;
 mod limits;
 mod lowering;
+mod manual;
 mod messages;
 mod modules;
 mod preprocessor;

@@ -9,8 +9,8 @@ use spirv::{Op, Word};
 
 use super::Emitter;
 use super::places::Place;
+use crate::ir::layout::Layout;
 use crate::ir::*;
-use crate::layout::Layout;
 
 impl Emitter<'_> {
     /// wgpu knows one layout for each matrix type. In any other, a matrix is an array of its columns or rows.

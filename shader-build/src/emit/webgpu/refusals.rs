@@ -2,12 +2,12 @@
 
 use spirv::{BuiltIn, Capability, ExecutionMode, GlslStd450Op, ImageFormat, Op};
 
-use crate::builtins::texture::{FETCH, Form, GATHER, GRAD, Role};
-use crate::builtins::{BuiltInFunction, BuiltInVariable, Instruction, Lowering};
 use crate::emit::Emitter;
+use crate::ir::layout::Layout;
 use crate::ir::*;
 use crate::language::Stage;
-use crate::layout::Layout;
+use crate::language::builtins::texture::{FETCH, Form, GATHER, GRAD, Role};
+use crate::language::builtins::{BuiltInFunction, BuiltInVariable, Instruction, Lowering};
 use crate::source::diagnostic::Report;
 
 /// The capabilities that naga's SPIR-V reader takes and can then use.

@@ -3,12 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::*;
-use crate::builtins::WORKGROUP;
 use crate::emit::{Emission, Emitted};
+use crate::ir::layout::{Layout, round_up};
 use crate::ir::{
     self, Dim, ExprKind, ImageClass, Keyword, Module, Storage, StructId, Variable, VariableId,
 };
-use crate::layout::{Layout, round_up};
+use crate::language::builtins::WORKGROUP;
 use crate::preprocess::Preprocessed;
 use crate::source::diagnostic::Span;
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Stage;
+pub use crate::language::{Packing, Scalar};
 
 /// The interface of one shader. Every list is in the order of declaration.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -266,36 +267,6 @@ pub enum Length {
     Runtime,
 }
 
-/// A scalar type.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Scalar {
-    /// `bool`, which takes four bytes in a buffer.
-    Bool,
-    /// `int8_t`
-    I8,
-    /// `uint8_t`
-    U8,
-    /// `int16_t`
-    I16,
-    /// `uint16_t`
-    U16,
-    /// `int`
-    I32,
-    /// `uint`
-    U32,
-    /// `int64_t`
-    I64,
-    /// `uint64_t`
-    U64,
-    /// `float16_t`
-    F16,
-    /// `float`
-    F32,
-    /// `double`
-    F64,
-}
-
 /// The type of a member or variable. Strides are in bytes, and 0 outside buffers.
 #[derive(Clone, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -332,18 +303,6 @@ pub enum Type {
     Struct(usize),
     /// The 64-bit device address of a `buffer_reference` block: an index into [`Reflection::structs`].
     Reference(usize),
-}
-
-/// The rules by which a buffer is laid out.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Packing {
-    /// `std140`
-    Std140,
-    /// `std430`
-    Std430,
-    /// `scalar`
-    Scalar,
 }
 
 /// A block, or a struct in one layout.

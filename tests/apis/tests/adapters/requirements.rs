@@ -19,7 +19,7 @@ fn registry() -> String {
 
 /// Every word in the parts of the compiler that can ask for a capability or an extension.
 fn compilers_words() -> BTreeSet<String> {
-    let files = ["emit", "builtins"]
+    let files = ["emit", "language"]
         .map(|folder| glob::glob(&format!("../../shader-build/src/{folder}/**/*.rs")));
     let text: String = files
         .into_iter()

@@ -3,7 +3,7 @@
 use super::FRAGMENT;
 use super::row::*;
 use super::texture::IMAGES;
-use crate::ir::{Dim, Image, ImageClass};
+use crate::language::{Dim, Image, ImageClass};
 
 /// What computing with a scalar type needs. The 8- and 16-bit ones can be loaded and stored with less.
 pub(crate) fn arithmetic_gate(scalar: Scalar) -> Gate {

@@ -4,10 +4,10 @@ use spirv::BuiltIn;
 
 use super::row::{Capability, Gate, Stages};
 use super::{FRAGMENT, RAY_TRACING, WORKGROUP};
-use crate::ir::Scalar::*;
-use crate::ir::{Keyword, Keywords, Length, Storage, Type};
 use crate::language::Extension::{self, *};
+use crate::language::Scalar::*;
 use crate::language::Stage::*;
+use crate::language::{Keyword, Keywords, Storage, Type};
 
 /// Rows of one name differ in their stages. Rows of one built-in and direction are one variable.
 #[derive(Clone, Copy)]
@@ -15,7 +15,7 @@ pub(crate) struct BuiltInVariable {
     pub name: &'static str,
     /// The element type, if it has a `length`.
     pub ty: Type,
-    pub length: Option<Length>,
+    pub length: Option<Elements>,
     pub storage: Storage,
     /// `None` for the legacy colour outputs, which are ordinary variables at location 0.
     pub built_in: Option<BuiltIn>,
@@ -24,6 +24,14 @@ pub(crate) struct BuiltInVariable {
     pub capabilities: &'static [(Stages, Capability)],
     pub keywords: Keywords,
     pub view: View,
+}
+
+/// The length of a built-in array.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Elements {
+    Fixed(u32),
+    /// The shader decides: by a redeclaration, a layout qualifier or its constant indices.
+    Implicit,
 }
 
 /// How a name shows its variable.
@@ -110,11 +118,11 @@ impl BuiltInVariable {
     }
 
     const fn array(self, length: u32) -> Self {
-        Self { length: Some(Length::Fixed(length)), ..self }
+        Self { length: Some(Elements::Fixed(length)), ..self }
     }
 
     const fn implicit_array(self) -> Self {
-        Self { length: Some(Length::Unsized), ..self }
+        Self { length: Some(Elements::Implicit), ..self }
     }
 
     const fn is(self, keyword: Keyword) -> Self {

@@ -4,10 +4,14 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use super::row::*;
-use super::{Signature, functions, type_named};
+use spirv::Op;
+
+use super::signatures::{self, Signature};
 use crate::ir::{Dim, FORMATS, Image, ImageClass, Length, Module};
-use crate::language::{Extension, Version};
+use crate::language::Extension::{EXT_mesh_shader, KHR_compute_shader_derivatives};
+use crate::language::Scalar::F16;
+use crate::language::builtins::{BuiltInFunction, Lowering, Mode, Pattern, functions, type_named};
+use crate::language::{Contents, Extension, Scalar, Stage, Type, Version};
 use crate::source::names::Names;
 use crate::{Options, Target};
 
@@ -138,8 +142,8 @@ fn seeds(module: &mut Module, row: &BuiltInFunction, images: &[Type]) -> Vec<Vec
             vec![vec![a, module.types.array_of(Type::UINT, Length::Fixed(256))]]
         }
         Lowering::Printf => vec![vec![Type::String, Type::INT]],
-        _ if row.is_derived()
-            || matches!(row.parameters, [Parameter { pattern: Pattern::ImageAt, .. }, ..]) =>
+        _ if signatures::is_derived(row)
+            || row.parameters.first().is_some_and(|it| matches!(it.pattern, Pattern::ImageAt)) =>
         {
             images.iter().map(|&image| vec![image]).collect()
         }
@@ -154,7 +158,7 @@ fn shaders(wanted: fn(&BuiltInFunction, &Signature) -> bool) -> Vec<(Stage, Stri
     for row in functions() {
         let mut signatures = Vec::new();
         for seed in seeds(&mut module, row, &images) {
-            row.expand(&mut module.types, &seed, Contents::SCALARS, &mut signatures);
+            signatures::expand(row, &mut module.types, &seed, Contents::SCALARS, &mut signatures);
         }
         assert!(!signatures.is_empty(), "{} has no overload", row.name);
         for signature in signatures.iter().filter(|signature| wanted(row, signature)) {

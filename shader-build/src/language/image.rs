@@ -2,7 +2,7 @@
 
 use spirv::ImageFormat;
 
-use super::Scalar::{self, *};
+use super::Scalar::{self, F32, I32, I64, U32, U64};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Image {
@@ -58,6 +58,22 @@ impl Dim {
 }
 
 impl Image {
+    pub fn spelling(self) -> String {
+        let dim = Dim::SPELLINGS
+            .iter()
+            .find(|row| row.0 == self.dim && self.class != ImageClass::Subpass);
+        let suffix = |present: bool, text: &'static str| if present { text } else { "" };
+        [
+            self.scalar.spelling().1,
+            ImageClass::SPELLINGS[self.class as usize].1,
+            dim.map_or("", |row| row.1),
+            suffix(self.multisampled, "MS"),
+            suffix(self.arrayed, "Array"),
+            suffix(self.shadow, "Shadow"),
+        ]
+        .concat()
+    }
+
     /// The components of a sampling coordinate, without the layer.
     pub fn axes(self) -> u8 {
         match self.dim {

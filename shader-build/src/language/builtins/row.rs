@@ -3,17 +3,15 @@
 pub(super) use spirv::{Capability, GlslStd450Op as Glsl, GroupOperation, Op, Scope};
 
 use super::texture::Form;
-pub(super) use crate::fold::Fold;
-pub(super) use crate::ir::Scalar::{self, *};
-pub(super) use crate::ir::{Contents, Type};
 pub(super) use crate::language::Extension::*;
-pub(super) use crate::language::{Gate, Stage, Stages};
+pub(super) use crate::language::Scalar::{self, *};
+pub(super) use crate::language::{BinaryOp, Contents, Gate, Stage, Stages, Type};
 
 #[derive(Clone, Copy)]
 pub(crate) struct BuiltInFunction {
     pub name: &'static str,
     /// The types that `T` stands for.
-    pub(super) family: Family,
+    pub family: Family,
     pub parameters: &'static [Parameter],
     /// How many of the last parameters may be left out, all together.
     pub optional: u8,
@@ -28,6 +26,26 @@ pub(crate) struct BuiltInFunction {
     pub resizing: Option<Resizing>,
 }
 
+/// How a call is evaluated when all its arguments are constant.
+#[derive(Clone, Copy)]
+pub(crate) enum Fold {
+    /// Component by component, from the arguments' components as reals.
+    Real(fn(&[f64]) -> f64),
+    /// Component by component, from the arguments' components as exact integers. The result wraps.
+    Integer(fn(&[i128]) -> i128),
+    /// From whole arguments, matrices by column.
+    Whole(fn(&[Vec<f64>]) -> Vec<f64>),
+    Operator(BinaryOp),
+    Transpose,
+    /// `mix` with a bool selector.
+    Select,
+    Bitcast,
+    /// Each component becomes an equal share of the result's bits, the first lowest.
+    Pack(fn(f64) -> i64),
+    /// The reverse, from each share as an unsigned number.
+    Unpack(fn(u16) -> f64),
+}
+
 /// How a `T` of another size becomes a 32-bit operand.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Resizing {
@@ -40,10 +58,10 @@ pub(crate) enum Resizing {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Family(pub Contents, pub Shapes);
+pub(crate) struct Family(pub Contents, pub Shapes);
 
 #[derive(Clone, Copy)]
-pub(super) enum Shapes {
+pub(crate) enum Shapes {
     /// Scalars and vectors, from and to a size.
     Sizes(u8, u8),
     Matrices,
@@ -237,7 +255,7 @@ impl BuiltInFunction {
         self.folds(Fold::Whole(function))
     }
 
-    /// The mode of the argument in a position. A texture function's are in its [`Signature`](super::Signature).
+    /// The mode of the argument in a position. Those of a texture function follow from its [`Form`].
     pub fn mode(&self, position: usize) -> Mode {
         if position < self.parameters.len() { self.parameters[position].mode } else { Mode::In }
     }

@@ -1,9 +1,9 @@
 //! Texture and image functions. A texture function's parameters follow from its form and its sampler's type.
 
+use super::FRAGMENT;
 use super::row::*;
 use super::stage::DERIVATIVE_STAGES;
-use super::{FRAGMENT, Signature};
-use crate::ir::{Dim, Image, ImageClass, Length, Types};
+use crate::language::{Dim, Image, ImageClass};
 
 /// The words that a texture function's name is made of.
 #[derive(Clone, Copy)]
@@ -35,12 +35,8 @@ pub(crate) enum Role {
     Component,
 }
 
-const SHADOW_LOD: Gate = Gate::extension(&[EXT_texture_shadow_lod]);
-const SAMPLERLESS: Gate = Gate::extension(&[EXT_samplerless_texture_functions]);
-const GATHER_EXTENDED: Gate = Gate::since(400, 310).or(&[ARB_gpu_shader5]);
-
 /// Whether a depth reference leaves no room in a four-component coordinate. Core GLSL's forms stop there.
-fn fills_coordinate(image: Image) -> bool {
+pub(crate) fn fills_coordinate(image: Image) -> bool {
     image.shadow && image.axes() + u8::from(image.arrayed) >= 3
 }
 
@@ -50,7 +46,7 @@ impl Form {
         self.0 & words != 0
     }
 
-    fn accepts(self, image: Image) -> bool {
+    pub fn accepts(self, image: Image) -> bool {
         let is = |dim: Dim| image.dim as u8 == dim as u8;
         let sampled = match image.class {
             ImageClass::Combined => true,
@@ -71,7 +67,7 @@ impl Form {
     }
 
     /// Whether the depth reference is an argument of its own rather than part of the coordinate.
-    fn has_separate_reference(self, image: Image) -> bool {
+    pub fn has_separate_reference(self, image: Image) -> bool {
         image.shadow && (self.has(GATHER) || image.axes() + u8::from(image.arrayed) == 4)
     }
 
@@ -104,112 +100,6 @@ impl Form {
     pub fn texel(self, image: Image) -> Type {
         Type::Vector(image.scalar, if image.shadow && !self.has(GATHER) { 1 } else { 4 })
     }
-
-    fn coordinate(self, image: Image) -> Type {
-        let size = image.axes() + u8::from(image.arrayed);
-        let size = match (self.has(PROJ), image.shadow && !self.has_separate_reference(image)) {
-            (true, true) => 4,
-            (true, false) => size + 1,
-            (false, true) => size.max(2) + 1,
-            (false, false) => size,
-        };
-        Type::Vector(if self.has(FETCH) { I32 } else { F32 }, size)
-    }
-
-    fn parameter(self, types: &mut Types, image: Image, role: Role) -> (Type, Mode) {
-        match role {
-            Role::Coordinate => (self.coordinate(image), Mode::In),
-            Role::Lod | Role::Sample if self.has(FETCH) => (Type::INT, Mode::In),
-            Role::Gradient => (Type::Vector(F32, image.axes()), Mode::In),
-            Role::Offset => (Type::Vector(I32, image.axes()), Mode::In),
-            Role::Offsets => {
-                (types.array_of(Type::Vector(I32, 2), Length::Fixed(4)), Mode::Constant)
-            }
-            Role::Texel => (self.texel(image), Mode::Out),
-            Role::Component => (Type::INT, Mode::Constant),
-            Role::Reference | Role::Lod | Role::Sample | Role::MinLod | Role::Bias => {
-                (Type::FLOAT, Mode::In)
-            }
-        }
-    }
-
-    fn expand(self, types: &mut Types, image: Image, found: &mut Vec<Signature>) {
-        let (roles, generic) = (self.roles(image), Type::Image(image));
-        let mut parameters = Vec::with_capacity(8);
-        parameters.push((generic, Mode::In));
-        for &role in &roles {
-            parameters.push(self.parameter(types, image, role));
-        }
-        let is_full = fills_coordinate(image);
-        let gate = match image.class {
-            ImageClass::Texture if image.dim != Dim::Buffer => SAMPLERLESS,
-            _ if is_full && self.has(LOD) => SHADOW_LOD,
-            _ if self.has(GATHER) && (image.shadow || image.dim == Dim::Rect) => GATHER_EXTENDED,
-            _ => Gate::ALWAYS,
-        };
-        let result = if self.has(SPARSE) { Type::INT } else { self.texel(image) };
-        let first = found.len();
-        let mut signature = Signature { parameters, result, gate, generic };
-        if let Some(&last @ (Role::Bias | Role::Component)) = roles.last() {
-            let gate = match last {
-                Role::Bias if is_full && image.arrayed => SHADOW_LOD.only(DERIVATIVE_STAGES),
-                Role::Bias => gate.only(DERIVATIVE_STAGES),
-                _ => GATHER_EXTENDED,
-            };
-            found.push(Signature { gate, ..signature.clone() });
-            signature.parameters.pop();
-        }
-        found.push(signature);
-        if self.has(PROJ) && self.coordinate(image) != Type::Vector(F32, 4) {
-            for index in first..found.len() {
-                let mut wide = found[index].clone();
-                wide.parameters[1].0 = Type::Vector(F32, 4);
-                found.push(wide);
-            }
-        }
-    }
-}
-
-pub(super) fn expand(
-    row: &BuiltInFunction,
-    types: &mut Types,
-    arguments: &[Type],
-    found: &mut Vec<Signature>,
-) {
-    let &[generic @ Type::Image(image), ..] = arguments else { return };
-    let (class, size) = (image.class, Type::Vector(I32, image.extents()));
-    let is_texture = matches!(class, ImageClass::Combined | ImageClass::Texture);
-    let (second, result) = match row.lowering {
-        Lowering::Texture(form) if form.accepts(image) => return form.expand(types, image, found),
-        Lowering::SubpassLoad if class == ImageClass::Subpass => {
-            (image.multisampled.then_some(Type::INT), Type::Vector(image.scalar, 4))
-        }
-        Lowering::Query(Op::ImageQuerySizeLod) if is_texture => {
-            (image.has_levels().then_some(Type::INT), size)
-        }
-        Lowering::Query(Op::ImageQuerySize) if class == ImageClass::Storage => (None, size),
-        Lowering::Query(Op::ImageQueryLod)
-            if class == ImageClass::Combined && image.has_levels() =>
-        {
-            (Some(Type::Vector(F32, image.axes())), Type::Vector(F32, 2))
-        }
-        Lowering::Query(Op::ImageQueryLevels) if is_texture && image.has_levels() => {
-            (None, Type::INT)
-        }
-        Lowering::Query(Op::ImageQuerySamples) if image.multisampled => match (row.name, class) {
-            ("imageSamples", ImageClass::Storage)
-            | ("textureSamples", ImageClass::Combined | ImageClass::Texture) => (None, Type::INT),
-            _ => return,
-        },
-        _ => return,
-    };
-    let parameters = [generic].into_iter().chain(second).map(|ty| (ty, Mode::In)).collect();
-    let gate = if class == ImageClass::Texture && image.dim != Dim::Buffer {
-        SAMPLERLESS
-    } else {
-        Gate::ALWAYS
-    };
-    found.push(Signature { parameters, result, gate, generic });
 }
 
 const fn derived(name: &'static str, lowering: Lowering) -> BuiltInFunction {

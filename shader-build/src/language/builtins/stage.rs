@@ -4,7 +4,7 @@ use super::row::*;
 use super::{FRAGMENT, WORKGROUP};
 
 /// Outside fragment shaders, `check` also asks for a derivative group.
-pub(super) const DERIVATIVE_STAGES: Stages = FRAGMENT.or(WORKGROUP);
+pub(crate) const DERIVATIVE_STAGES: Stages = FRAGMENT.or(WORKGROUP);
 
 const GEOMETRY: Stages = Stages::of(&[Stage::Geometry]);
 const STREAMS: Gate = Gate::desktop(400).or(&[ARB_gpu_shader5]).only(GEOMETRY);

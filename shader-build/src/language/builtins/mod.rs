@@ -3,25 +3,25 @@
 mod atomic;
 mod constants;
 mod extended;
+mod geometry;
 mod math;
 mod ray;
 mod row;
-mod signature;
 mod stage;
 mod subgroup;
-#[cfg(test)]
-mod tests;
 pub(crate) mod texture;
 mod type_names;
 mod variables;
 
 pub(crate) use atomic::atomic_needs;
 pub(crate) use constants::{BuiltInConstant, constant};
-pub(crate) use row::{BuiltInFunction, Instruction, Lowering, Mode, Pattern, Resizing};
-pub(crate) use signature::Signature;
+pub(crate) use row::{
+    BuiltInFunction, Fold, Instruction, Lowering, Mode, Pattern, Resizing, Shapes,
+};
+pub(crate) use stage::DERIVATIVE_STAGES;
 pub(crate) use subgroup::subgroup_type_gate;
 pub(crate) use type_names::{SIZED_TYPES, arithmetic_gate, type_named, type_names};
-pub(crate) use variables::{BLOCKS, BuiltInBlock, BuiltInVariable, VARIABLES, View};
+pub(crate) use variables::{BLOCKS, BuiltInBlock, BuiltInVariable, Elements, VARIABLES, View};
 
 use crate::language::Stage::*;
 use crate::language::Stages;

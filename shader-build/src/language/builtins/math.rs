@@ -1,8 +1,8 @@
 //! The angle, exponential, common, packing, geometric, matrix, relational and integer functions.
 
+use super::geometry;
 use super::row::*;
-use crate::fold::{from_half, geometry, to_half};
-use crate::ir::BinaryOp;
+use crate::language::half::{from_half, to_half};
 
 /// The float types that the transcendental functions take.
 const SINGLES: Family = generic(&[F16, F32]);

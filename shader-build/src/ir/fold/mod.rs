@@ -1,15 +1,13 @@
 //! Constant evaluation. Every step is rounded or wrapped to its own type, as the GPU would do it.
 
 mod functions;
-pub(crate) mod geometry;
-mod half;
 mod operators;
 
-pub(crate) use functions::{Fold, call};
-pub(crate) use half::{from_half, to_half};
+pub(crate) use functions::call;
 pub(crate) use operators::{binary, construct, modulo, unary};
 
-use crate::ir::{Bits, Scalar, Type};
+use crate::language::half::{from_half, to_half};
+use crate::language::{Bits, Scalar, Type};
 
 /// A constant operand.
 #[derive(Clone, Copy)]

@@ -9,37 +9,37 @@ fn blend(a: &[f64], p: f64, b: &[f64], q: f64) -> Vec<f64> {
     a.iter().zip(b).map(|(a, b)| a * p + b * q).collect()
 }
 
-pub(crate) fn dot(v: &[Vec<f64>]) -> Vec<f64> {
+pub(super) fn dot(v: &[Vec<f64>]) -> Vec<f64> {
     vec![dot_of(&v[0], &v[1])]
 }
 
-pub(crate) fn length(v: &[Vec<f64>]) -> Vec<f64> {
+pub(super) fn length(v: &[Vec<f64>]) -> Vec<f64> {
     vec![dot_of(&v[0], &v[0]).sqrt()]
 }
 
-pub(crate) fn distance(v: &[Vec<f64>]) -> Vec<f64> {
+pub(super) fn distance(v: &[Vec<f64>]) -> Vec<f64> {
     length(&[blend(&v[0], 1.0, &v[1], -1.0)])
 }
 
-pub(crate) fn normalize(v: &[Vec<f64>]) -> Vec<f64> {
+pub(super) fn normalize(v: &[Vec<f64>]) -> Vec<f64> {
     let length = length(v)[0];
     v[0].iter().map(|x| x / length).collect()
 }
 
-pub(crate) fn cross(v: &[Vec<f64>]) -> Vec<f64> {
+pub(super) fn cross(v: &[Vec<f64>]) -> Vec<f64> {
     [(1, 2), (2, 0), (0, 1)].map(|(i, j)| v[0][i] * v[1][j] - v[0][j] * v[1][i]).to_vec()
 }
 
-pub(crate) fn faceforward(v: &[Vec<f64>]) -> Vec<f64> {
+pub(super) fn faceforward(v: &[Vec<f64>]) -> Vec<f64> {
     let sign = if dot_of(&v[2], &v[1]) < 0.0 { 1.0 } else { -1.0 };
     v[0].iter().map(|x| x * sign).collect()
 }
 
-pub(crate) fn reflect(v: &[Vec<f64>]) -> Vec<f64> {
+pub(super) fn reflect(v: &[Vec<f64>]) -> Vec<f64> {
     blend(&v[0], 1.0, &v[1], -2.0 * dot_of(&v[0], &v[1]))
 }
 
-pub(crate) fn refract(v: &[Vec<f64>]) -> Vec<f64> {
+pub(super) fn refract(v: &[Vec<f64>]) -> Vec<f64> {
     let (cosine, eta) = (dot_of(&v[0], &v[1]), v[2][0]);
     let k = 1.0 - eta * eta * (1.0 - cosine * cosine);
     if k < 0.0 {
@@ -49,7 +49,7 @@ pub(crate) fn refract(v: &[Vec<f64>]) -> Vec<f64> {
     }
 }
 
-pub(crate) fn outer_product(v: &[Vec<f64>]) -> Vec<f64> {
+pub(super) fn outer_product(v: &[Vec<f64>]) -> Vec<f64> {
     v[1].iter().flat_map(|row| v[0].iter().map(move |column| column * row)).collect()
 }
 
@@ -67,11 +67,11 @@ fn determinant_of(matrix: &[f64]) -> f64 {
     }
 }
 
-pub(crate) fn determinant(v: &[Vec<f64>]) -> Vec<f64> {
+pub(super) fn determinant(v: &[Vec<f64>]) -> Vec<f64> {
     vec![determinant_of(&v[0])]
 }
 
-pub(crate) fn inverse(v: &[Vec<f64>]) -> Vec<f64> {
+pub(super) fn inverse(v: &[Vec<f64>]) -> Vec<f64> {
     let (size, determinant) = (v[0].len().isqrt(), determinant_of(&v[0]));
     (0..v[0].len()).map(|at| cofactor(&v[0], at % size, at / size) / determinant).collect()
 }

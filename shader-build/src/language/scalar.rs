@@ -1,6 +1,36 @@
 //! Scalar types, sets of them, and the bit patterns of their values.
 
-use super::Scalar::{self, *};
+use Scalar::{Bool, F16, F32, F64, I8, I16, I32, I64, U8, U16, U32, U64};
+
+/// A scalar type.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub enum Scalar {
+    /// `bool`, which takes four bytes in a buffer.
+    Bool,
+    /// `int8_t`
+    I8,
+    /// `uint8_t`
+    U8,
+    /// `int16_t`
+    I16,
+    /// `uint16_t`
+    U16,
+    /// `int`
+    I32,
+    /// `uint`
+    U32,
+    /// `int64_t`
+    I64,
+    /// `uint64_t`
+    U64,
+    /// `float16_t`
+    F16,
+    /// `float`
+    F32,
+    /// `double`
+    F64,
+}
 
 /// A scalar value: a float's own encoding, an integer extended to 64 bits by its signedness, or 0 and 1 for a bool.
 pub(crate) type Bits = u64;
@@ -15,6 +45,24 @@ impl Scalar {
             I16 | U16 | F16 => 16,
             Bool | I32 | U32 | F32 => 32,
             I64 | U64 | F64 => 64,
+        }
+    }
+
+    /// The scalar's name, and what stands before `vec`, `mat` and `sampler` in the names of types made of it.
+    pub(crate) const fn spelling(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Bool => ("bool", "b"),
+            Self::I8 => ("int8_t", "i8"),
+            Self::U8 => ("uint8_t", "u8"),
+            Self::I16 => ("int16_t", "i16"),
+            Self::U16 => ("uint16_t", "u16"),
+            Self::I32 => ("int", "i"),
+            Self::U32 => ("uint", "u"),
+            Self::I64 => ("int64_t", "i64"),
+            Self::U64 => ("uint64_t", "u64"),
+            Self::F16 => ("float16_t", "f16"),
+            Self::F32 => ("float", ""),
+            Self::F64 => ("double", "d"),
         }
     }
 

@@ -1,26 +1,8 @@
-//! The ways in which a built-in function's row can say how it folds.
+//! Built-in functions on constants, each as its row's [`Fold`] says.
 
 use super::{Operand, from_integer, from_real, integer, operators, real};
-use crate::ir::{BinaryOp, Bits, Scalar, Type};
-
-#[derive(Clone, Copy)]
-pub(crate) enum Fold {
-    /// Component by component, from the arguments' components as reals.
-    Real(fn(&[f64]) -> f64),
-    /// Component by component, from the arguments' components as exact integers. The result wraps.
-    Integer(fn(&[i128]) -> i128),
-    /// From whole arguments, matrices by column.
-    Whole(fn(&[Vec<f64>]) -> Vec<f64>),
-    Operator(BinaryOp),
-    Transpose,
-    /// `mix` with a bool selector.
-    Select,
-    Bitcast,
-    /// Each component becomes an equal share of the result's bits, the first lowest.
-    Pack(fn(f64) -> i64),
-    /// The reverse, from each share as an unsigned number.
-    Unpack(fn(u16) -> f64),
-}
+use crate::language::builtins::Fold;
+use crate::language::{Bits, Scalar, Type};
 
 /// The result, which has `count` components of type `scalar`.
 pub(crate) fn call(

@@ -1,0 +1,160 @@
+//! Expands a row into the overloads that could take a given call.
+
+use super::texture_signatures;
+use crate::ir::{Length, Types};
+use crate::language::Scalar::{F32, I32};
+use crate::language::builtins::{BuiltInFunction, Lowering, Mode, Pattern, Shapes};
+use crate::language::{Contents, Gate, Image, ImageClass, Scalar, Type};
+
+/// One overload with concrete types.
+#[derive(Clone)]
+pub(crate) struct Signature {
+    pub parameters: Vec<(Type, Mode)>,
+    pub result: Type,
+    /// What the overload needs beyond its row's gate.
+    pub gate: Gate,
+    /// What `T` stands for.
+    pub generic: Type,
+}
+
+/// Appends every overload whose `T` is made of `scalars`. Texture and image functions take their overloads from the
+/// first of `arguments`.
+pub(crate) fn expand(
+    row: &BuiltInFunction,
+    types: &mut Types,
+    arguments: &[Type],
+    scalars: Contents,
+    found: &mut Vec<Signature>,
+) {
+    if is_derived(row) {
+        return texture_signatures::expand(row, types, arguments, found);
+    }
+    let shapes: Vec<Type> = match row.family.1 {
+        Shapes::Sizes(from, to) => (from..=to).map(|size| Type::Vector(F32, size)).collect(),
+        Shapes::Matrices => (0..9).map(|at| Type::Matrix(F32, 2 + at / 3, 2 + at % 3)).collect(),
+        Shapes::Squares => (2..=4).map(|size| Type::Matrix(F32, size, size)).collect(),
+    };
+    for scalar in
+        Scalar::ALL.into_iter().filter(|&scalar| row.family.0.has(scalar) && scalars.has(scalar))
+    {
+        for shape in &shapes {
+            instantiate(row, types, arguments, shape.with_scalar(scalar), found);
+        }
+    }
+}
+
+/// Appends the few overloads that are likely to match the arguments exactly.
+pub(crate) fn guess(
+    row: &BuiltInFunction,
+    types: &mut Types,
+    arguments: &[Type],
+    scalars: Contents,
+    found: &mut Vec<Signature>,
+) {
+    if is_derived(row) {
+        return texture_signatures::expand(row, types, arguments, found);
+    }
+    let (mut generic, mut position) = (Type::FLOAT, 0);
+    while position < row.parameters.len() && position < arguments.len() {
+        if let Pattern::Generic = row.parameters[position].pattern {
+            generic = arguments[position];
+            break;
+        }
+        position += 1;
+    }
+    let scalar = match (generic, row.family.1) {
+        (Type::Vector(scalar, size), Shapes::Sizes(from, to)) if from <= size && size <= to => {
+            scalar
+        }
+        (Type::Matrix(scalar, ..), Shapes::Matrices) => scalar,
+        (Type::Matrix(scalar, columns, rows), Shapes::Squares) if columns == rows => scalar,
+        _ => return,
+    };
+    if row.family.0.has(scalar) && scalars.has(scalar) {
+        instantiate(row, types, arguments, generic, found);
+    }
+}
+
+pub(super) fn is_derived(row: &BuiltInFunction) -> bool {
+    matches!(row.lowering, Lowering::Texture(_) | Lowering::Query(_) | Lowering::SubpassLoad)
+}
+
+fn takes(row: &BuiltInFunction, image: Image) -> bool {
+    let is_sparse = matches!(row.lowering, Lowering::ImageRead { sparse: true });
+    image.class == ImageClass::Storage && (!is_sparse || image.can_be_sparse())
+}
+
+fn instantiate(
+    row: &BuiltInFunction,
+    types: &mut Types,
+    arguments: &[Type],
+    generic: Type,
+    found: &mut Vec<Signature>,
+) {
+    let (mut parameters, mut spreads) = (Vec::with_capacity(row.parameters.len()), false);
+    for parameter in row.parameters {
+        match (parameter.pattern, arguments) {
+            (Pattern::ImageAt, &[ty @ Type::Image(image), ..])
+                if generic.scalar() == Some(image.scalar) && takes(row, image) =>
+            {
+                parameters
+                    .extend([(ty, Mode::In), (Type::Vector(I32, image.texel_axes()), Mode::In)]);
+                parameters.extend(image.multisampled.then_some((Type::INT, Mode::In)));
+            }
+            (Pattern::ImageAt, _) => return,
+            (Pattern::Rest, _) => {
+                parameters.extend(arguments.iter().skip(parameters.len()).map(|&ty| (ty, Mode::In)))
+            }
+            (pattern, _) => {
+                spreads |= matches!(pattern, Pattern::Spread);
+                parameters.push((resolve(pattern, types, arguments, generic), parameter.mode));
+            }
+        }
+    }
+    let result = resolve(row.result, types, arguments, generic);
+    let signature = Signature { parameters, result, gate: Gate::ALWAYS, generic };
+    if spreads && !generic.is_scalar() {
+        let mut narrow = signature.clone();
+        for (parameter, written) in narrow.parameters.iter_mut().zip(row.parameters) {
+            if let Pattern::Spread = written.pattern {
+                parameter.0 = types.part(generic, 0);
+            }
+        }
+        found.push(narrow);
+    }
+    if row.optional > 0 {
+        let mut short = signature.clone();
+        short.parameters.truncate(signature.parameters.len() - row.optional as usize);
+        found.push(short);
+    }
+    found.push(signature);
+}
+
+fn resolve(pattern: Pattern, types: &mut Types, arguments: &[Type], generic: Type) -> Type {
+    let (scalar, columns, rows) = match generic {
+        Type::Matrix(scalar, columns, rows) => (scalar, columns, rows),
+        Type::Vector(scalar, size) => (scalar, 1, size),
+        _ => return generic,
+    };
+    match pattern {
+        Pattern::Generic | Pattern::Spread | Pattern::ImageAt | Pattern::Rest => generic,
+        Pattern::Component => Type::Vector(scalar, 1),
+        Pattern::Like(other) => generic.with_scalar(other),
+        Pattern::Signed => generic.with_scalar(Scalar::integer(scalar.width(), true)),
+        Pattern::SignedComponent => Type::Vector(Scalar::integer(scalar.width(), true), 1),
+        Pattern::Unsigned => generic.with_scalar(Scalar::integer(scalar.width(), false)),
+        Pattern::Accumulator { signed } => {
+            Type::Vector(Scalar::integer(scalar.width().max(32), signed), 1)
+        }
+        Pattern::Column => Type::Vector(scalar, rows),
+        Pattern::Row => Type::Vector(scalar, columns),
+        Pattern::Transposed => Type::Matrix(scalar, rows, columns),
+        Pattern::Pair => Type::Vector(scalar, 2),
+        Pattern::Texel => Type::Vector(scalar, 4),
+        Pattern::Argument(position) => {
+            arguments.get(position as usize).copied().unwrap_or(Type::Void)
+        }
+        Pattern::Array(element, length) => types.array_of(*element, Length::Fixed(length)),
+        Pattern::Exact(ty) => ty,
+    }
+}

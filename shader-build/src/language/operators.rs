@@ -1,0 +1,46 @@
+//! The unary and binary operators.
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum UnaryOp {
+    Plus,
+    Negate,
+    Not,
+    Complement,
+    PreIncrement,
+    PreDecrement,
+    PostIncrement,
+    PostDecrement,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum BinaryOp {
+    Multiply,
+    Divide,
+    Remainder,
+    Add,
+    Subtract,
+    ShiftLeft,
+    ShiftRight,
+    Less,
+    Greater,
+    LessEqual,
+    GreaterEqual,
+    Equal,
+    NotEqual,
+    BitAnd,
+    BitXor,
+    BitOr,
+    And,
+    Xor,
+    Or,
+}
+
+impl BinaryOp {
+    pub(crate) fn spelling(self) -> &'static str {
+        const SPELLINGS: [&str; 19] = [
+            "*", "/", "%", "+", "-", "<<", ">>", "<", ">", "<=", ">=", "==", "!=", "&", "^", "|",
+            "&&", "^^", "||",
+        ];
+        SPELLINGS[self as usize]
+    }
+}

@@ -1,0 +1,54 @@
+//! Where a variable lives.
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Storage {
+    Local,
+    Parameter(Direction),
+    /// A global without a storage qualifier.
+    Private,
+    /// A name for its initialiser, which is a constant or a specialization constant.
+    Constant,
+    Input,
+    Output,
+    /// A uniform block, or a variable of an opaque type.
+    Uniform,
+    Buffer,
+    PushConstant,
+    ShaderRecord,
+    Shared,
+    TaskPayload,
+    RayPayload,
+    RayPayloadIn,
+    HitAttribute,
+    CallableData,
+    CallableDataIn,
+}
+
+impl Storage {
+    pub fn is_varying(self) -> bool {
+        matches!(self, Self::Input | Self::Output)
+    }
+
+    pub fn has_binding(self) -> bool {
+        matches!(self, Self::Uniform | Self::Buffer)
+    }
+
+    /// Whether the application sees the memory, and so its layout.
+    pub fn is_laid_out(self) -> bool {
+        matches!(self, Self::Uniform | Self::Buffer | Self::PushConstant | Self::ShaderRecord)
+    }
+
+    pub fn is_payload(self) -> bool {
+        matches!(
+            self,
+            Self::RayPayload | Self::RayPayloadIn | Self::CallableData | Self::CallableDataIn
+        )
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Direction {
+    In,
+    Out,
+    InOut,
+}
