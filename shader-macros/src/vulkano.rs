@@ -24,8 +24,9 @@ impl Shader {
 }
 
 impl PipelineLayout {
-    /// What `PipelineDescriptorSetLayoutCreateInfo::from_stages` gives, but with this layout's overrides, and with the
-    /// resources that are declared and not used.
+    /// Takes the place of `PipelineDescriptorSetLayoutCreateInfo::from_stages`. Unlike that, it has
+    /// this layout's overrides, the resources that are declared and not used, and push-constant
+    /// ranges that hold the generated types: `from_stages` ignores the stride of a matrix.
     ///
     /// # Panics
     /// If a run-time array has no [`count`](Self::count).

@@ -33,11 +33,20 @@ impl Scope<'_> {
         let info =
             vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
         let sets = unsafe { device.allocate_descriptor_sets(&info)? };
+        Ok(Layout { handle: self.layout_of(&layouts, push_constants)?, sets })
+    }
+
+    /// A pipeline layout alone, with no sets allocated.
+    pub fn layout_of(
+        &self,
+        sets: &[vk::DescriptorSetLayout],
+        push_constants: &[vk::PushConstantRange],
+    ) -> Result<vk::PipelineLayout> {
         let info = vk::PipelineLayoutCreateInfo::default()
-            .set_layouts(&layouts)
+            .set_layouts(sets)
             .push_constant_ranges(push_constants);
-        let created = unsafe { device.create_pipeline_layout(&info, None) };
-        Ok(Layout { handle: self.own(created, Device::destroy_pipeline_layout)?, sets })
+        let created = unsafe { self.gpu.device.create_pipeline_layout(&info, None) };
+        self.own(created, Device::destroy_pipeline_layout)
     }
 
     /// Puts resources into descriptor sets.
@@ -45,7 +54,8 @@ impl Scope<'_> {
         unsafe { self.gpu.device.update_descriptor_sets(writes, &[]) };
     }
 
-    fn set_layout(
+    /// The layout of one descriptor set.
+    pub fn set_layout(
         &self,
         bindings: &[vk::DescriptorSetLayoutBinding<'_>],
     ) -> Result<vk::DescriptorSetLayout> {

@@ -15,7 +15,7 @@ pub struct Validation {
     functions: debug_utils::Instance,
     messenger: vk::DebugUtilsMessengerEXT,
     /// Boxed, because the layer keeps its address.
-    pub messages: Box<Messages>,
+    messages: Box<Messages>,
 }
 
 impl Validation {
@@ -32,6 +32,10 @@ impl Validation {
         let functions = debug_utils::Instance::new(entry, instance);
         let messenger = unsafe { functions.create_debug_utils_messenger(&info, None)? };
         Ok(Self { functions, messenger, messages })
+    }
+
+    pub fn take_messages(&self) -> Vec<String> {
+        std::mem::take(&mut *self.messages.lock().unwrap())
     }
 }
 

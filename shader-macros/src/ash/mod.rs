@@ -1,7 +1,6 @@
 //! For ash 0.38: the types that the methods named `ash_*` and the generated `AshSet` structs take and return.
 
 pub(crate) mod generated;
-mod needs;
 mod requirements;
 mod vertex;
 mod writes;

@@ -45,7 +45,11 @@ impl Gpu {
             .ok_or("no device; tests/run provides one")?;
         let info = DeviceCreateInfo {
             queue_create_infos: vec![QueueCreateInfo::default()],
-            enabled_features: DeviceFeatures { dynamic_rendering: true, ..Default::default() },
+            enabled_features: DeviceFeatures {
+                dynamic_rendering: true,
+                storage_push_constant16: true,
+                ..Default::default()
+            },
             ..Default::default()
         };
         let (device, mut queues) = Device::new(physical, info)?;
@@ -115,22 +119,29 @@ impl Gpu {
         };
         let pixels = self.buffer(BufferUsage::TRANSFER_DST, [[0; 4]; HEIGHT as usize])?;
 
-        let pool =
-            Arc::new(StandardCommandBufferAllocator::new(self.device.clone(), Default::default()));
-        let mut commands = Commands::primary(
-            pool,
-            self.queue.queue_family_index(),
-            CommandBufferUsage::OneTimeSubmit,
-        )?;
-        commands.begin_rendering(RenderingInfo {
-            color_attachments: vec![Some(color)],
-            ..Default::default()
+        self.submit(|commands| {
+            commands.begin_rendering(RenderingInfo {
+                color_attachments: vec![Some(color)],
+                ..Default::default()
+            })?;
+            record(commands)?;
+            commands.end_rendering()?.copy_image_to_buffer(CopyImageToBufferInfo::image_buffer(
+                target,
+                pixels.clone(),
+            ))?;
+            Ok(())
         })?;
-        record(&mut commands)?;
-        commands
-            .end_rendering()?
-            .copy_image_to_buffer(CopyImageToBufferInfo::image_buffer(target, pixels.clone()))?;
-        commands.build()?.execute(self.queue.clone())?.then_signal_fence_and_flush()?.wait(None)?;
         Ok(pixels.read()?.to_vec())
+    }
+
+    /// Records commands, runs them and waits.
+    pub fn submit(&self, record: impl FnOnce(&mut Commands) -> Result<()>) -> Result<()> {
+        let pool = StandardCommandBufferAllocator::new(self.device.clone(), Default::default());
+        let family = self.queue.queue_family_index();
+        let mut commands =
+            Commands::primary(Arc::new(pool), family, CommandBufferUsage::OneTimeSubmit)?;
+        record(&mut commands)?;
+        commands.build()?.execute(self.queue.clone())?.then_signal_fence_and_flush()?.wait(None)?;
+        Ok(())
     }
 }

@@ -7,7 +7,7 @@ use shader_macros::ash::{Buffer, Image, Requirements, VertexInput};
 use shader_macros::{PipelineLayout, RuntimeArray, Shader, Stages, VertexBuffer};
 use vk::BufferUsageFlags as Usage;
 
-use crate::shaders::ash::{bands, kinds_comp as kinds};
+use crate::shaders::ash::{bands, heap_comp as heap, kinds_comp as kinds};
 use crate::{BANDS, Band, CORNERS, TINT_OFFSET, TINTED, band_buffers, tints};
 
 fn checked(gpu: &Gpu, work: impl FnOnce(&Scope<'_>) -> Result<()>) {
@@ -149,6 +149,24 @@ fn arrays_of_every_sizing_and_every_kind_of_write() {
             kinds::Results::read(&results.read()).1.collect::<Vec<_>>(),
             [1.0, 2.0, 3.0, 4.0]
         );
+        Ok(())
+    });
+}
+
+#[test]
+fn an_unsized_array_with_constant_indices_needs_no_count() {
+    checked(&Gpu::open(&[], &mut []).unwrap(), |scope| {
+        let wanted = heap::SHADER.layout();
+        let layout = create(scope, &wanted)?;
+        let result = scope.buffer(Usage::STORAGE_BUFFER, &[0; 4])?;
+        let maps = [red_texel(scope, 9.0)?, red_texel(scope, 3.0)?];
+        let set = heap::AshSet0 { result: result.handle.into(), plain: scope.sampler()?, maps };
+        scope.update(&set.writes(&wanted, layout.sets[0]).list());
+        let pipeline = scope.compute_pipeline(stage(scope, heap::SHADER)?, &layout)?;
+        scope.run(pipeline, &layout, |device, commands| unsafe {
+            device.cmd_dispatch(commands, 1, 1, 1)
+        })?;
+        assert_eq!(result.read(), 3.0_f32.to_ne_bytes());
         Ok(())
     });
 }

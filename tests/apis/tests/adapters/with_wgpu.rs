@@ -1,9 +1,10 @@
 use bytemuck::{bytes_of, cast_slice};
 use shader_apis::wgpu_plumbing::{Gpu, TARGET_FORMAT, column};
-use shader_macros::RuntimeArray;
+use shader_macros::wgpu::Layouts;
+use shader_macros::{RuntimeArray, Shader};
 use wgpu::{BufferUsages, Features, TextureFormat, TextureUsages};
 
-use crate::shaders::wgpu::{bands, kinds_comp as kinds};
+use crate::shaders::wgpu::{bands, heap_comp as heap, kinds_comp as kinds};
 use crate::{BANDS, CORNERS, TINT_OFFSET, TINTED, band_buffers, tints};
 
 #[test]
@@ -52,11 +53,23 @@ fn instances_packed_formats_and_dynamic_offsets() {
     assert_eq!(rows, TINTED);
 }
 
-fn first_group(
+fn compute_pipeline(
     gpu: &Gpu,
-    layouts: &shader_macros::wgpu::Layouts,
-    results: &wgpu::Buffer,
-) -> wgpu::BindGroup {
+    shader: Shader,
+    layouts: &Layouts,
+    constants: &[(&str, f64)],
+) -> wgpu::ComputePipeline {
+    gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: Some(&layouts.pipeline),
+        module: &gpu.device.create_shader_module(shader.wgpu_module()),
+        entry_point: None,
+        compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
+        cache: None,
+    })
+}
+
+fn first_group(gpu: &Gpu, layouts: &Layouts, results: &wgpu::Buffer) -> wgpu::BindGroup {
     let nearest = &gpu.device.create_sampler(&Default::default());
     let compare = wgpu::SamplerDescriptor {
         compare: Some(wgpu::CompareFunction::Less),
@@ -89,14 +102,7 @@ fn every_kind_of_resource_with_constants_and_immediates() {
     let layouts = wanted.wgpu_layouts(&gpu.device);
     let constants =
         &kinds::SpecConstants { steps: 3, doubled: true, ..Default::default() }.wgpu_constants();
-    let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: Some(&layouts.pipeline),
-        module: &gpu.device.create_shader_module(kinds::SHADER.wgpu_module()),
-        entry_point: None,
-        compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
-        cache: None,
-    });
+    let pipeline = compute_pipeline(&gpu, kinds::SHADER, &layouts, constants);
     let results = gpu.buffer(BufferUsages::STORAGE, &vec![0; kinds::Results::size_for(6)]);
     let [black, white] = [0, 255].map(|red| gpu.texel(TextureFormat::R8Unorm, &[red]));
     let plain = &gpu.device.create_sampler(&Default::default());
@@ -112,6 +118,25 @@ fn every_kind_of_resource_with_constants_and_immediates() {
         pass.dispatch_workgroups(1, 1, 1);
     });
     assert_eq!(kinds::Results::read(&bytes).1.collect::<Vec<_>>(), [9.25, 2.5, 7.0, 1.0, 1.0, 1.0]);
+}
+
+#[test]
+fn an_unsized_array_with_constant_indices_needs_no_count() {
+    let gpu = Gpu::open(Features::TEXTURE_BINDING_ARRAY);
+    let layouts = heap::SHADER.layout().wgpu_layouts(&gpu.device);
+    let result = gpu.buffer(BufferUsages::STORAGE, &[0; 4]);
+    let [black, white] = [0, 255].map(|red| gpu.texel(TextureFormat::R8Unorm, &[red]));
+    let set = heap::WgpuSet0 {
+        result: result.as_entire_buffer_binding(),
+        plain: &gpu.device.create_sampler(&Default::default()),
+        maps: [&black, &white],
+    };
+    let bytes = gpu.compute(&result, |pass| {
+        pass.set_pipeline(&compute_pipeline(&gpu, heap::SHADER, &layouts, &[]));
+        pass.set_bind_group(0, &set.bind_group(&gpu.device, &layouts), &[]);
+        pass.dispatch_workgroups(1, 1, 1);
+    });
+    assert_eq!(bytes, 1.0_f32.to_ne_bytes());
 }
 
 #[test]
