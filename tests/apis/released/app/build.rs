@@ -1,0 +1,5 @@
+#![allow(warnings, clippy::all)]
+
+fn main() {
+    shader_build::build();
+}

@@ -1,0 +1,1 @@
+const int FROM_EXTRA = 6;
