@@ -29,8 +29,9 @@ pub struct Compiled {
 
 /// Compiles one shader in memory.
 ///
-/// `name` is shown in messages and gives the stage by its ending. `include` finds the file of each `#include` line,
-/// or says why it cannot.
+/// `name` is shown in messages and gives the stage by its ending. `include` finds the file of each
+/// `#include` line, or says why it cannot. Later lines of that reason which start with `help: `
+/// become the diagnostic's help.
 pub fn compile(
     name: &str,
     source: &str,

@@ -17,32 +17,53 @@ pub(super) fn shaders(
     root: &str,
     exclude: &[Glob],
 ) -> Result<Vec<String>, Diagnostic> {
-    let mut walk = Walk { files, root, exclude, shaders: Vec::new() };
-    walk.folder(&files.path(root), "", &mut Vec::new())?;
-    walk.shaders.sort_unstable();
-    Ok(walk.shaders)
+    let mut shaders = Vec::new();
+    for Entry { path, is_unicode } in entries(&files.path(root), exclude)? {
+        if !is_shader(files, root, &path) {
+            continue;
+        }
+        if !is_unicode {
+            let message =
+                format!("the name of `{path}` is not Unicode, so Rust code cannot refer to it");
+            return Err(Diagnostic::error(message));
+        }
+        shaders.push(path);
+    }
+    Ok(shaders)
 }
 
-/// Whether Cargo builds into this folder.
+/// A file under the root.
+pub(super) struct Entry {
+    /// From the root, with forward slashes.
+    pub path: String,
+    is_unicode: bool,
+}
+
+/// The files under `root` that are neither hidden nor excluded, sorted.
+pub(super) fn entries(root: &Path, exclude: &[Glob]) -> Result<Vec<Entry>, Diagnostic> {
+    let mut walk = Walk { exclude, links: Vec::new(), entries: Vec::new() };
+    walk.folder(root, "")?;
+    walk.entries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+    Ok(walk.entries)
+}
+
+/// Whether Cargo builds into this folder, or into it for one profile.
 pub(super) fn is_target_folder(folder: &Path) -> bool {
-    folder.join("CACHEDIR.TAG").exists() || folder.join(".rustc_info.json").exists()
+    ["CACHEDIR.TAG", ".rustc_info.json", ".cargo-lock"]
+        .iter()
+        .any(|mark| folder.join(mark).exists())
 }
 
 struct Walk<'a> {
-    files: &'a SourceFiles,
-    root: &'a str,
     exclude: &'a [Glob],
-    shaders: Vec<String>,
+    /// The real folders that hold the symbolic links on the way to the current folder.
+    links: Vec<PathBuf>,
+    entries: Vec<Entry>,
 }
 
 impl Walk<'_> {
-    /// `prefix` is the folder's path in the root, with its slash. `links` are where the symbolic links on the way are.
-    fn folder(
-        &mut self,
-        folder: &Path,
-        prefix: &str,
-        links: &mut Vec<PathBuf>,
-    ) -> Result<(), Diagnostic> {
+    /// `prefix` is the folder's path in the root, with its slash.
+    fn folder(&mut self, folder: &Path, prefix: &str) -> Result<(), Diagnostic> {
         let unreadable = |error| {
             Diagnostic::error(format!("cannot read the folder `{}`: {error}", folder.display()))
         };
@@ -51,7 +72,7 @@ impl Walk<'_> {
             let file_name = entry.file_name();
             let name = file_name.to_string_lossy();
             let path = [prefix, &name].concat();
-            // Other backup files lose their ending: `a.frag~`, `a.frag.bak`.
+            // Editors' backups start so, or else lose their ending: `a.frag~`, `a.frag.bak`.
             if matches!(name.as_bytes()[0], b'.' | b'#')
                 || self.exclude.iter().any(|glob| glob.matches(&path))
             {
@@ -59,38 +80,33 @@ impl Walk<'_> {
             }
             let kind = entry.file_type().map_err(unreadable)?;
             if kind.is_dir() || kind.is_symlink() && entry.path().is_dir() {
-                let depth = links.len();
+                let depth = self.links.len();
                 if kind.is_symlink() {
-                    links.push(fs::canonicalize(folder).map_err(unreadable)?);
+                    self.links.push(fs::canonicalize(folder).map_err(unreadable)?);
                 }
-                if !is_target_folder(&entry.path()) && !leads_back(&entry.path(), links) {
-                    self.folder(&entry.path(), &(path + "/"), links)?;
+                if !is_target_folder(&entry.path()) && !leads_back(&entry.path(), &self.links) {
+                    self.folder(&entry.path(), &(path + "/"))?;
                 }
-                links.truncate(depth);
-            } else if Stage::from_file_name(&name).is_some() || self.declares_stage(&path) {
-                if file_name.to_str().is_none() {
-                    let message = format!(
-                        "the name of `{path}` is not Unicode, so Rust code cannot refer to it"
-                    );
-                    return Err(Diagnostic::error(message));
-                }
-                self.shaders.push(path);
+                self.links.truncate(depth);
+            } else {
+                self.entries.push(Entry { path, is_unicode: file_name.to_str().is_some() });
             }
         }
         Ok(())
     }
+}
 
-    fn declares_stage(&self, path: &str) -> bool {
-        let ending = path.rsplit_once('.').map_or("", |parts| parts.1);
-        if !OTHER_ENDINGS.iter().any(|other| ending.eq_ignore_ascii_case(other)) {
-            return false;
-        }
-        let name = self.files.join(self.root, path);
-        self.files
-            .file(&name)
-            .and_then(|file| file.text(&name).ok())
-            .is_some_and(|text| has_stage_pragma(&text))
-    }
+/// Whether the file's ending is one of GLSL that names no stage.
+pub(super) fn has_other_ending(path: &str) -> bool {
+    let ending = path.rsplit_once('.').map_or("", |parts| parts.1);
+    OTHER_ENDINGS.iter().any(|other| ending.eq_ignore_ascii_case(other))
+}
+
+/// Whether the name or a `#pragma` gives a stage to the file at `path` in the folder named `root`.
+pub(super) fn is_shader(files: &SourceFiles, root: &str, path: &str) -> bool {
+    Stage::from_file_name(path).is_some()
+        || has_other_ending(path)
+            && files.text(&files.join(root, path)).is_some_and(|text| has_stage_pragma(&text))
 }
 
 /// Whether `folder` holds one of the links by which it was reached.
@@ -101,14 +117,15 @@ fn leads_back(folder: &Path, links: &[PathBuf]) -> bool {
 }
 
 fn has_stage_pragma(text: &str) -> bool {
-    let is_pragma = |line: &str| {
-        let directive = line
-            .trim_start()
-            .strip_prefix('#')
-            .and_then(|rest| rest.trim_start().strip_prefix("pragma"));
-        directive.is_some_and(|rest| rest.trim_start().starts_with("shader_stage"))
-    };
-    text.contains("shader_stage") && without_comments(text).split(['\n', '\r']).any(is_pragma)
+    text.contains("shader_stage") && has_directive(text, &["pragma", "shader_stage"])
+}
+
+/// Whether a line outside comments has a `#`, and then starts with these words.
+pub(super) fn has_directive(text: &str, words: &[&str]) -> bool {
+    without_comments(text).split(['\n', '\r']).any(|line| {
+        let mut expected = ["#"].iter().chain(words);
+        expected.try_fold(line, |rest, word| rest.trim_start().strip_prefix(word)).is_some()
+    })
 }
 
 fn without_comments(mut text: &str) -> String {

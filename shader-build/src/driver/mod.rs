@@ -6,6 +6,7 @@
 mod builder;
 mod cache;
 mod discovery;
+mod hints;
 mod jobs;
 mod libraries;
 mod manifest;
@@ -18,14 +19,17 @@ mod settings;
 mod sources;
 mod watch;
 
+use std::collections::BTreeSet;
 use std::env;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
 pub use builder::{Builder, build};
 pub use sources::SourceFiles;
 
 use crate::{Diagnostic, Error, generate};
 use cache::Cache;
+use hints::Hints;
 use jobs::Jobs;
 use manifest::Package;
 use modules::{Compiler, Module};
@@ -49,11 +53,12 @@ impl Run {
             let help = "call `shader_build::build` from build.rs; elsewhere, use `shader_build::SourceFiles`";
             env::var_os(name)
                 .and_then(|path| std::path::absolute(path).ok())
+                .map(|path| paths::plain(&path))
                 .ok_or_else(|| outside().help(help))
         };
         let (out_dir, package) =
             (folder("OUT_DIR")?, Package::read(&folder("CARGO_MANIFEST_DIR")?)?);
-        let mut watch = Watch::new(&out_dir);
+        let mut watch = Watch::new(&package.manifest.folder, &out_dir);
         watch.manifests(&package);
         Ok(Self { package, out_dir, watch })
     }
@@ -78,31 +83,34 @@ impl Run {
             libraries::Finder { package, out_dir, cache: &mut cache, keys: &mut keys, watch };
         let libraries = finder.find(&settings.libraries)?;
         let (files, root) = plan::folders(package, settings, libraries, out_dir)?;
-        let report = Plan::new(settings, &files, &root)
-            .and_then(|plan| self.update(&plan, &files, &mut cache, &mut keys));
+        let hints = Hints::new(&files, &root, &self.package.manifest.folder);
+        let report = Plan::new(settings, &files, &root).and_then(|plan| {
+            let compiler = Compiler { plan: &plan, files: &files, hints: &hints };
+            self.update(&compiler, &mut cache, &mut keys)
+        });
         cache.save(report.is_ok().then_some(&keys));
         let report = report?;
         self.watch.sources(&files, &root);
-        print!("{}{report}", self.watch.directives(&self.package.manifest.folder));
+        if let Ok(sentinel) = outputs::sentinel(&self.out_dir) {
+            self.watch.output(sentinel);
+        }
+        print!("{}{report}", self.watch.directives());
         Ok(())
     }
 
     /// Compiles and generates what is out of date, adds the records in use to `keys`, and gives the lines for Cargo.
     fn update(
         &self,
-        plan: &Plan,
-        files: &SourceFiles,
+        compiler: &Compiler<'_>,
         cache: &mut Cache,
         keys: &mut Vec<u64>,
     ) -> Result<String, Error> {
-        let (compiler, mut jobs) = (Compiler { plan, files }, Jobs::from_cargo());
+        let plan = compiler.plan;
+        let mut jobs = Jobs::from_cargo();
         let modules = compiler.modules(cache, &mut jobs)?;
         cache.withdraw();
-        let outputs = Outputs {
-            folder: self.out_dir.join(generate::FOLDER),
-            compiler: &compiler,
-            modules: &modules,
-        };
+        let outputs =
+            Outputs { folder: self.out_dir.join(generate::FOLDER), compiler, modules: &modules };
         keys.extend(outputs.update(cache, &mut jobs)?);
         keys.extend(
             plan.tasks
@@ -110,7 +118,24 @@ impl Run {
                 .zip(&modules)
                 .flat_map(|(task, module)| [task.key, module.receipt.module]),
         );
-        Ok(progress(plan, &modules) + &warning_directives(&compiler.warnings(&modules)))
+        let mut warnings = compiler.warnings(&modules);
+        if plan.sources.is_empty() {
+            warnings.push(compiler.hints.no_shaders().to_string());
+        }
+        warnings.extend(self.replacement_warning().map(|warning| warning.to_string()));
+        Ok(progress(plan, &modules) + &warning_directives(&warnings))
+    }
+
+    /// Notes that this run has filled OUT_DIR, and warns if the same process had done so before.
+    fn replacement_warning(&self) -> Option<Diagnostic> {
+        static FILLED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+        if FILLED.lock().unwrap_or_else(PoisonError::into_inner).insert(self.out_dir.clone()) {
+            return None;
+        }
+        let message = "build.rs builds the shaders twice, and the second build replaces the first";
+        let help = "build once, with a `root` that holds all shaders and `overrides` for those \
+                    whose settings differ";
+        Some(Diagnostic::warning(message).help(help))
     }
 
     /// Leaves things safe for a build script that carries on after a failure.

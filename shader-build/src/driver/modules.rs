@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::cache::{self, Cache, Record, checksum};
+use super::hints::Hints;
 use super::jobs::Jobs;
 use super::plan::{Plan, Source, Task};
 use super::sources::{SourceFiles, guarded};
@@ -33,6 +34,7 @@ pub(super) struct Module {
 pub(super) struct Compiler<'a> {
     pub plan: &'a Plan,
     pub files: &'a SourceFiles,
+    pub hints: &'a Hints<'a>,
 }
 
 impl Compiler<'_> {
@@ -52,13 +54,14 @@ impl Compiler<'_> {
                     modules[index] = Some(module);
                 }
                 Err(error) => {
-                    let unseen = error
-                        .diagnostics()
-                        .iter()
-                        .filter(|diagnostic| seen.insert(cache::key(diagnostic)));
-                    errors.extend(
-                        unseen.map(|diagnostic| self.in_context(diagnostic.clone(), &tasks[index])),
-                    );
+                    let task = &tasks[index];
+                    let all = error.diagnostics().iter();
+                    let mut unseen = all
+                        .filter(|diagnostic| seen.insert(cache::key(diagnostic)))
+                        .map(|diagnostic| self.in_context(diagnostic.clone(), task));
+                    let path = &self.plan.sources[task.source].path;
+                    errors.extend(unseen.next().map(|first| self.hints.failed_shader(path, first)));
+                    errors.extend(unseen);
                 }
             }
         }
@@ -68,13 +71,17 @@ impl Compiler<'_> {
     fn current(&self, task: &Task, cache: &Cache) -> Option<Module> {
         let receipt: Receipt = cache.get(task.key)?;
         let unchanged =
-            receipt.inputs.iter().all(|(name, checksum)| self.checksum(name) == *checksum);
+            receipt.inputs.iter().all(|(name, checksum)| self.checksum(task, name) == *checksum);
         let denied = self.plan.deny_warnings && !receipt.warnings.is_empty();
         (unchanged && !denied).then_some(Module { receipt, compiled: None })
     }
 
-    fn checksum(&self, name: &str) -> Option<u64> {
-        self.files.file(name).map(|file| file.checksum)
+    /// Covers all that the task's module can depend on in the file of this name, if there is one.
+    fn checksum(&self, task: &Task, name: &str) -> Option<u64> {
+        let file = self.files.file(name)?;
+        let is_include = name != self.plan.sources[task.source].name;
+        // `#pragma once` goes by which names lead to one file.
+        Some(file.checksum ^ if is_include { checksum(file.identity().as_bytes()) } else { 0 })
     }
 
     fn rebuild(&self, task: &Task) -> Result<(Module, [Record; 2]), Error> {
@@ -93,7 +100,8 @@ impl Compiler<'_> {
         let warnings = warnings.into_iter().map(rendered).collect();
         names.sort_unstable();
         names.dedup();
-        let inputs: Vec<_> = names.iter().map(|name| (name.clone(), self.checksum(name))).collect();
+        let inputs: Vec<_> =
+            names.iter().map(|name| (name.clone(), self.checksum(task, name))).collect();
         let bytes: &[u8] = bytemuck::cast_slice(&compiled.words);
         // Only variants are ever compared.
         let words = if task.variant.is_empty() { 0 } else { checksum(bytes) };
@@ -115,7 +123,8 @@ impl Compiler<'_> {
         let source = file.and_then(|file| file.text(name)).map_err(Diagnostic::error)?;
         guarded(name, || {
             crate::compile(name, &source, &task.options, |request| {
-                self.files.search(request, looked_at)
+                let found = self.files.search(request, looked_at);
+                found.map_err(|reason| self.hints.missing_include(request, reason))
             })
         })
     }
@@ -168,11 +177,7 @@ impl Compiler<'_> {
 
     /// `#if QUALITY == HIGH` holds in every variant unless the shader gives numbers to the names.
     fn names_compared_as_zero(&self, source: &Source, variants: &[Module]) -> Vec<String> {
-        let text = self
-            .files
-            .file(&source.name)
-            .and_then(|file| file.text(&source.name).ok())
-            .unwrap_or_default();
+        let text = self.files.text(&source.name).unwrap_or_default();
         let mut warnings = Vec::new();
         let mut stride = variants.len();
         for axis in &source.axes {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf, is_separator};
+use std::time::{Duration, UNIX_EPOCH};
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
@@ -28,6 +29,8 @@ struct Written {
 
 /// Lists the files that are ours, since build.rs may keep others in the same folder.
 const LEDGER: &str = ".generated";
+/// The year 2001, which every file system can record.
+const LONG_AGO: Duration = Duration::from_secs(1_000_000_000);
 
 /// Leaves `include_shader!` an index with no shaders.
 pub(super) fn hide(out_dir: &Path) {
@@ -36,6 +39,16 @@ pub(super) fn hide(out_dir: &Path) {
     for File { name, bytes } in generate::tree(&[]) {
         drop(fs::write(folder.join(name), bytes));
     }
+}
+
+/// A file among the outputs that Cargo can watch, so that it runs the build script when they are
+/// deleted. Cargo would also run it for a file that is newer than the last run's start, so this one
+/// is dated back.
+pub(super) fn sentinel(out_dir: &Path) -> io::Result<PathBuf> {
+    let path = out_dir.join(generate::FOLDER).join(LEDGER);
+    let file = fs::File::options().write(true).create(true).truncate(false).open(&path)?;
+    file.set_modified(UNIX_EPOCH + LONG_AGO)?;
+    Ok(path)
 }
 
 pub(super) struct Outputs<'a> {
@@ -102,7 +115,7 @@ impl Outputs<'_> {
     }
 
     fn generate(&self, unit: &Unit, cache: &Cache) -> Result<Written, Error> {
-        let Compiler { plan, files } = self.compiler;
+        let Compiler { plan, files, .. } = self.compiler;
         let mut shaders = Vec::new();
         for source in unit.shaders.iter().map(|&shader| &plan.sources[shader]) {
             let load =
@@ -110,7 +123,7 @@ impl Outputs<'_> {
             let variants = source.tasks.clone().map(load).collect::<Result<_, _>>()?;
             shaders.push(Shader { path: source.path.clone(), axes: source.axes.clone(), variants });
         }
-        let text = |name: &str| files.file(name)?.text(name).ok();
+        let text = |name: &str| files.text(name);
         let first = &plan.sources[unit.shaders[0]].name;
         let generated = guarded(first, || Ok(generate::unit(shaders, &unit.programs, &text)))?;
         self.write(generated.files, generated.summary)

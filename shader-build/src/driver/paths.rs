@@ -1,6 +1,28 @@
 //! File names as messages and outputs show them: relative where they can be, with forward slashes.
+//!
+//! On Windows, `canonicalize` gives a verbatim path, which starts with `\\?\`. Such a path takes
+//! neither `/` nor `..`, and is unequal to the usual spelling, so it loses that prefix on its way in.
 
+use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf, is_separator};
+
+const VERBATIM: &str = r"\\?\";
+
+/// The usual spelling of a verbatim path, and any other path as it is.
+fn without_verbatim_prefix(path: &str) -> Cow<'_, str> {
+    let Some(rest) = path.strip_prefix(VERBATIM) else { return path.into() };
+    match (rest.strip_prefix(r"UNC\"), rest.as_bytes()) {
+        (Some(share), _) => format!(r"\\{share}").into(),
+        (None, [_, b':'] | [_, b':', b'\\', ..]) => rest.into(),
+        // A volume without a letter is a device, and as such takes `/` and `..` too.
+        (None, _) => format!(r"\\.\{rest}").into(),
+    }
+}
+
+/// `path` in a spelling that is not verbatim.
+pub(super) fn plain(path: &Path) -> PathBuf {
+    path.to_str().map_or(path.to_owned(), |text| without_verbatim_prefix(text).as_ref().into())
+}
 
 /// The folder part of a name, which is empty for a bare file name.
 pub(super) fn parent(name: &str) -> &str {
@@ -14,7 +36,7 @@ pub(super) fn join(folder: &str, path: &str, may_cancel: &dyn Fn(&str) -> bool) 
     if Path::new(path).has_root() {
         return path.to_owned();
     }
-    let mut name = if folder == "." { String::new() } else { folder.to_owned() };
+    let mut name = without_verbatim_prefix(if folder == "." { "" } else { folder }).into_owned();
     for part in path.split(is_separator) {
         match part {
             "" | "." => {}
@@ -49,7 +71,7 @@ pub(super) fn relative(base: &Path, path: &Path) -> String {
 /// The absolute `path` without the `..` parts that can be cancelled.
 pub(super) fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
-    for part in path.components() {
+    for part in plain(path).components() {
         if part == Component::ParentDir && normal.file_name().is_some() && !normal.is_symlink() {
             normal.pop();
         } else {
@@ -75,6 +97,26 @@ mod tests {
     }
 
     #[test]
+    fn a_verbatim_folder_takes_slashes_and_parents() {
+        let join = |folder| join(folder, "lib/../a.glsl", &|_| true);
+        assert_eq!(join(r"\\?\C:\my game"), r"C:\my game/a.glsl");
+        assert_eq!(join(r"\\?\C:"), "C:/a.glsl");
+        assert_eq!(join(r"\\?\UNC\host\share\glsl"), r"\\host\share\glsl/a.glsl");
+        assert_eq!(join(r"\\?\Volume{1}\glsl"), r"\\.\Volume{1}\glsl/a.glsl");
+    }
+
+    #[test]
+    #[cfg(windows)]
+    fn windows_paths_have_the_names_that_they_have_elsewhere() {
+        let relative = |path| relative(Path::new(r"C:\code\game"), &normalize(Path::new(path)));
+        assert_eq!(relative(r"\\?\C:\code\game\shaders\post"), "shaders/post");
+        assert_eq!(relative(r"c:/code/game\..\noise"), "../noise");
+        assert_eq!(relative(r"\\?\D:\code\game"), r"D:\code\game");
+        assert_eq!(join(parent(r"shaders\post\a.frag"), "../b.glsl", &|_| true), "shaders/b.glsl");
+    }
+
+    #[test]
+    #[cfg(unix)]
     fn names_are_relative_within_a_tree() {
         let relative = |path| relative(Path::new("/code/game"), &normalize(Path::new(path)));
         assert_eq!(relative("/code/game/app/../shaders"), "shaders");

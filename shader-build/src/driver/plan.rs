@@ -97,7 +97,7 @@ impl Plan {
         // Which file an `#include` line finds depends on these, and not only on the files that were looked at.
         let search = cache::key((&files.include_dirs, &files.libraries));
         for (path, axes) in paths.into_iter().zip(axes) {
-            let name = if root.is_empty() { path.clone() } else { [root, "/", &path].concat() };
+            let name = files.join(root, &path);
             let first = plan.tasks.len();
             for index in 0..axes.iter().map(|axis| axis.values.len()).product() {
                 let mut settings = settings.of_shader(&path);

@@ -46,12 +46,22 @@ type Slot = Arc<OnceLock<Option<Arc<File>>>>;
 pub(super) struct File {
     bytes: io::Result<Vec<u8>>,
     pub checksum: u64,
+    path: PathBuf,
+    identity: OnceLock<String>,
     include: OnceLock<Include>,
 }
 
 impl File {
     pub fn text(&self, name: &str) -> Result<String, String> {
         self.bytes.as_deref().map(decode).map_err(|error| format!("cannot read `{name}`: {error}"))
+    }
+
+    /// The same for every name of the file, whatever its letter case and the links on its way.
+    pub fn identity(&self) -> &str {
+        self.identity.get_or_init(|| {
+            let real = fs::canonicalize(&self.path);
+            real.as_ref().unwrap_or(&self.path).to_string_lossy().into_owned()
+        })
     }
 }
 
@@ -119,7 +129,8 @@ impl SourceFiles {
                     return Ok(include.clone());
                 }
                 let text = file.text(&name)?;
-                return Ok(file.include.get_or_init(|| Include::new(&name, &text)).clone());
+                let include = || Include::with_identity(&name, file.identity(), &text);
+                return Ok(file.include.get_or_init(include).clone());
             }
         }
         Err(self.not_found(request, &places))
@@ -156,10 +167,13 @@ impl SourceFiles {
         if let Some(similar) =
             places.iter().find_map(|(folder, path)| similar(self.join(folder, path)))
         {
-            reason += &format!(
-                "; did you mean `{}`?",
-                paths::join(paths::parent(request.path), &similar, &|_| false)
-            );
+            let path = paths::join(paths::parent(request.path), &similar, &|_| false);
+            reason += &format!("\nhelp: did you mean `{path}`?");
+        }
+        let beside = self.join(paths::parent(request.from), request.path);
+        if !request.quoted && self.path(&beside).is_file() {
+            let path = request.path;
+            reason += &format!("\nhelp: write `\"{path}\"`, which looks beside the including file");
         }
         reason
     }
@@ -206,6 +220,11 @@ impl SourceFiles {
         Some(folder.join(name[alias.len()..].trim_start_matches('/')))
     }
 
+    /// The text of the file of that name, if there is one that can be read.
+    pub(super) fn text(&self, name: &str) -> Option<String> {
+        self.file(name)?.text(name).ok()
+    }
+
     /// The file of that name, if there is one. Every call for a name gives the same answer.
     pub(super) fn file(&self, name: &str) -> Option<Arc<File>> {
         let slot = self
@@ -220,7 +239,13 @@ impl SourceFiles {
             // Reading a device or a pipe might never end.
             let bytes = path.is_file().then(|| fs::read(&path))?;
             let checksum = bytes.as_deref().map_or(0, checksum);
-            Some(Arc::new(File { bytes, checksum, include: OnceLock::new() }))
+            Some(Arc::new(File {
+                bytes,
+                checksum,
+                path,
+                identity: OnceLock::new(),
+                include: OnceLock::new(),
+            }))
         };
         slot.get_or_init(load).clone()
     }

@@ -27,6 +27,8 @@ pub struct Include(Arc<File>);
 
 struct File {
     name: Box<str>,
+    /// The same for every name that leads to this file.
+    identity: Box<str>,
     text: Box<str>,
     /// The tokens' symbols belong to these names, not to any shader's.
     lexed: OnceLock<(Lexed, Names)>,
@@ -38,8 +40,14 @@ struct File {
 impl Include {
     /// `name` is shown in messages and identifies the file for `#pragma once`.
     pub fn new(name: &str, text: &str) -> Self {
+        Self::with_identity(name, name, text)
+    }
+
+    /// A file that other names may lead to as well. `#pragma once` goes by `identity`.
+    pub(crate) fn with_identity(name: &str, identity: &str, text: &str) -> Self {
         Self(Arc::new(File {
             name: name.into(),
+            identity: identity.into(),
             text: text.into(),
             lexed: OnceLock::new(),
             lines: OnceLock::new(),
@@ -49,6 +57,10 @@ impl Include {
 
     pub(crate) fn name(&self) -> &str {
         &self.0.name
+    }
+
+    pub(super) fn identity(&self) -> &str {
+        &self.0.identity
     }
 
     pub(crate) fn text(&self) -> &str {

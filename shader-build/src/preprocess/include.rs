@@ -1,11 +1,13 @@
 //! `#include` and `#pragma once`.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::scan::{Cursor, Preprocessor, Step};
 use super::sources::{MAIN_FILE, Origin};
 use super::token::{Kind, Token, spell};
 use super::{Include, IncludeRequest, Resolver};
+use crate::source::diagnostic::Diagnostic;
 use crate::source::limits;
 use crate::source::names::{Names, Symbol};
 
@@ -13,27 +15,29 @@ pub(super) struct Includes<'a> {
     resolver: Resolver<'a>,
     /// The names of the files, in the order of `Sources::files` from the main file on. Made by the first `#include`.
     file_names: Option<Names>,
-    /// By file index, as far as needed.
-    states: Vec<FileState>,
+    /// By file index, as far as needed: the shader's symbol for each of the file's own.
+    symbols: Vec<Option<Rc<[Symbol]>>>,
+    /// The identities of the files whose `#pragma once` has been read.
+    read_once: BTreeSet<String>,
     depth: usize,
     count: usize,
 }
 
-#[derive(Clone, Default)]
-struct FileState {
-    once: bool,
-    /// The shader's symbol for each of the file's own.
-    symbols: Option<Rc<[Symbol]>>,
-}
-
 impl<'a> Includes<'a> {
     pub fn new(resolver: Resolver<'a>) -> Self {
-        Self { resolver, file_names: None, states: Vec::new(), depth: 0, count: 0 }
+        Self {
+            resolver,
+            file_names: None,
+            symbols: Vec::new(),
+            read_once: BTreeSet::new(),
+            depth: 0,
+            count: 0,
+        }
     }
 
-    fn state(&mut self, file: u32) -> &mut FileState {
-        self.states.resize(self.states.len().max(file as usize + 1), FileState::default());
-        &mut self.states[file as usize]
+    fn symbols(&mut self, file: u32) -> &mut Option<Rc<[Symbol]>> {
+        self.symbols.resize(self.symbols.len().max(file as usize + 1), None);
+        &mut self.symbols[file as usize]
     }
 }
 
@@ -42,25 +46,23 @@ impl Preprocessor<'_> {
         let at = operands[0];
         let file = self.resolve(cursor, operands)?;
         let index = self.file_index(file);
-        if self.includes.state(index).once {
+        let file = self.sources.files[index as usize].clone();
+        if self.includes.read_once.contains(file.identity()) {
             return Ok(());
         }
         if self.includes.depth >= limits::INCLUDE_DEPTH {
             let limit = limits::INCLUDE_DEPTH;
-            let hint = "a file that includes itself needs `#pragma once`";
-            return Err(self.halt(
-                at,
-                format!("includes are nested deeper than the limit of {limit}; {hint}"),
-            ));
+            let message = format!("includes are nested deeper than the limit of {limit}");
+            let help = "a file that includes itself needs `#pragma once`";
+            return Err(self.halt_with(at, Diagnostic::error(message).help(help)));
         }
-        let file = self.sources.files[index as usize].clone();
         let (lexed, own) = file.lexed();
         let translate = || {
             (0..own.len() as u32)
                 .map(|symbol| self.names.intern(own.text(Symbol(symbol))))
                 .collect()
         };
-        let symbols = self.includes.state(index).symbols.get_or_insert_with(translate).clone();
+        let symbols = self.includes.symbols(index).get_or_insert_with(translate).clone();
         let origin = self.sources.add_origin(Origin::File { file: index, path: Some(at) });
         self.includes.depth += 1;
         self.read_file(lexed, &symbols, origin);
@@ -69,7 +71,7 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn include_once(&mut self, at: Token) {
-        self.includes.state(self.sources.file_index(at)).once = true;
+        self.includes.read_once.insert(self.sources.file(at).identity().to_owned());
     }
 
     fn resolve(&mut self, cursor: &mut Cursor<'_>, operands: &[Token]) -> Step<Include> {
@@ -102,8 +104,13 @@ impl Preprocessor<'_> {
             quoted: written.starts_with('"'),
             from,
         });
-        // Without the file, most of what follows would be reported as well.
-        found.map_err(|reason| self.halt(at, format!("cannot include {written}: {reason}")))
+        found.map_err(|reason| {
+            let mut parts = reason.split("\nhelp: ");
+            let reason = parts.next().unwrap_or_default();
+            let error = Diagnostic::error(format!("cannot include {written}: {reason}"));
+            // Without the file, most of what follows would be reported as well.
+            self.halt_with(at, parts.fold(error, Diagnostic::help))
+        })
     }
 
     /// The index in `Sources::files` of the file with this name, which is added if it is new.

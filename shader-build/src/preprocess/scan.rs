@@ -277,7 +277,11 @@ impl<'a> Preprocessor<'a> {
 
     /// Reports an error that would make nonsense of whatever follows.
     pub fn halt(&mut self, at: Token, message: String) -> Failed {
-        self.error(at, message);
+        self.halt_with(at, Diagnostic::error(message))
+    }
+
+    pub fn halt_with(&mut self, at: Token, error: Diagnostic) -> Failed {
+        self.report(at, error);
         self.halted = true;
         Failed
     }

@@ -67,3 +67,61 @@ fn a_failure_that_build_rs_ignores_embeds_no_old_shader() {
     assert_contains(&shown, &["caught in shaders/a.comp", "src/main.rs"]);
     assert_eq!(project.write("shaders/a.comp", compute("", "2")).run(), "[2]");
 }
+
+#[test]
+fn a_root_without_shaders_says_why_its_files_are_none() {
+    let project = Scratch::new("no-shaders");
+    project.append("Cargo.toml", &format!("{SETTINGS}exclude = [\"old\"]"));
+    project.write("shaders/vert.glsl", shader("")).write("shaders/old/a.frag", shader(""));
+    let warnings = || project.cargo(&["build"]).success().stderr;
+    let expected = [
+        "there are no shaders in `shaders`",
+        "`vert.glsl` is no shader: neither its ending nor a `#pragma` gives its stage",
+        "`exclude` matches `old/a.frag`",
+        "`#pragma shader_stage(vertex)`",
+    ];
+    assert_contains(&warnings(), &expected);
+    project.write("shaders/vert.glsl", shader("#pragma shader_stage(vertex)"));
+    assert!(!warnings().contains("warning"));
+}
+
+#[test]
+fn a_second_build_warns_unless_the_first_failed() {
+    let project = Scratch::new("two-builds");
+    project.write("shaders/a.comp", compute("", "2")).write("more/b.comp", shader(""));
+    let script = r#"fn main() {
+        drop(shader_build::Builder::new().root("more").try_build());
+        shader_build::build();
+    }"#;
+    project.write("build.rs", script).write("src/main.rs", print_widths(&["a.comp"]));
+    let run = project.cargo(&["run"]).success();
+    assert_contains(&run.stderr, &["the second build replaces the first"]);
+    assert_eq!(run.stdout, "[2]");
+    let run = project.write("more/b.comp", "oops").cargo(&["run"]).success();
+    assert!(!run.stderr.contains("warning"), "{}", run.stderr);
+}
+
+#[test]
+fn an_error_that_a_setting_would_mend_names_the_setting() {
+    let project = Scratch::empty();
+    project.write("Cargo.toml", "[workspace]\nresolver = \"3\"\nmembers = [\"app\"]");
+    project.package("app", "layout-hints");
+    project.write("app/shaders/parts/size.comp", "#define N 2");
+    project.write("app/shaders/lib/math/pi.glsl", "").write("app/shaders/near.glsl", "");
+    let includes = "#include \"parts/size.comp\"\n#include <math/pi.glsl>";
+    project.write("app/shaders/a.comp", compute(includes, "N"));
+    project.write("app/shaders/b.comp", shader("#include <near.glsl>"));
+    let shown = project.failure();
+    let expected = [
+        "help: if the file is only ever included, add \"parts/size.comp\" to `exclude`",
+        "help: to reach `app/shaders/lib/math/pi.glsl`, add \"shaders/lib\" to `include-dirs`",
+        "help: write `\"near.glsl\"`, which looks beside the including file",
+        "add \"shaders\" to `include-dirs`",
+    ];
+    assert_contains(&shown, &expected);
+    assert_eq!(shown.matches("`exclude`").count(), 1, "{shown}");
+
+    let settings = "exclude = [\"parts/size.comp\"]\ninclude-dirs = [\"shaders/lib\", \"shaders\"]";
+    project.append("app/Cargo.toml", &format!("{SETTINGS}{settings}"));
+    assert_eq!(project.write("app/src/main.rs", print_widths(&["a.comp"])).run(), "[2]");
+}

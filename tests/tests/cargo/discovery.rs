@@ -1,6 +1,8 @@
 //! Which files are shaders, and the ways in which people save them.
 
-use shader_tests::scratch::{Scratch, assert_contains};
+use std::fs;
+
+use shader_tests::scratch::{Run, Scratch, assert_contains, target_dir};
 
 use crate::{SETTINGS, compute, print_widths, shader};
 
@@ -68,14 +70,33 @@ fn files_as_people_save_them_give_the_same_words() {
 #[cfg(unix)]
 fn a_root_that_holds_the_target_folder_does_not_always_rebuild() {
     let project = Scratch::new("root-above-target");
-    std::os::unix::fs::symlink(shader_tests::scratch::target_dir(), project.path("target"))
-        .unwrap();
+    std::os::unix::fs::symlink(target_dir(), project.path("target")).unwrap();
     project.append("Cargo.toml", &format!("{SETTINGS}root = \".\""));
     project.write("a.comp", compute("", "1")).write("src/main.rs", print_widths(&["a.comp"]));
     assert_eq!(project.build().compiled(), ["a.comp"]);
     assert!(project.build().was_fresh());
     assert_eq!(project.write("a.comp", compute("", "2")).run(), "[2]");
     assert_eq!(project.write("src/b.comp", compute("", "2")).build().compiled(), ["src/b.comp"]);
+}
+
+#[test]
+fn a_root_that_holds_the_target_folder_but_not_the_build_folder_does_not_always_rebuild() {
+    let project = Scratch::new("root-and-build-dir");
+    project.append("Cargo.toml", &format!("{SETTINGS}root = \".\""));
+    project.write("a.comp", compute("", "1")).write("src/main.rs", print_widths(&["a.comp"]));
+    // Cargo does not tag a target folder that is there already.
+    fs::create_dir_all(project.path("out/untagged")).unwrap();
+    for (target, width) in [("target", "2"), ("out/untagged", "3")] {
+        let cargo = |arguments: &[&str]| {
+            let mut command = project.command(arguments);
+            command.env("CARGO_TARGET_DIR", project.path(target));
+            Run::of(command.env("CARGO_BUILD_BUILD_DIR", target_dir())).success()
+        };
+        project.write("a.comp", compute("", width));
+        assert_eq!(cargo(&["run"]).stdout, format!("[{width}]"));
+        assert!(cargo(&["build", "-vv"]).was_fresh(), "{target}");
+        fs::remove_dir_all(project.path(target)).unwrap();
+    }
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 use std::fs::{self, File};
 use std::path::PathBuf;
+use std::thread;
+use std::time::{Duration, SystemTime};
 
 use shader_tests::scratch::{Scratch, assert_contains};
 
@@ -83,6 +85,93 @@ fn includes_outside_every_folder_are_watched() {
     assert!(project.build().was_fresh());
     assert_eq!(project.write("common/size.glsl", "#define N 6").run(), "[2, 2, 6]");
     assert_eq!(project.write("common/a.glsl", "#define N 7").run(), "[2, 2, 7]");
+}
+
+/// Writes `#define N value` to a file that is older than any build.
+fn write_old(project: &Scratch, path: &str, value: u32) {
+    let path = project.write(path, format!("#define N {value}")).path(path);
+    let long_ago = SystemTime::now() - Duration::from_secs(3600);
+    File::options().write(true).open(path).unwrap().set_modified(long_ago).unwrap();
+}
+
+/// Lets the file system's clock pass the start of the last build, which it may lag behind.
+fn tick() {
+    thread::sleep(Duration::from_millis(20));
+}
+
+#[test]
+fn an_older_file_moved_over_an_include_is_seen() {
+    let project = Scratch::new("moved-over");
+    project.write("shaders/a.comp", compute("#include \"../common/n.glsl\"", "N"));
+    write_old(&project, "common/n.glsl", 2);
+    write_old(&project, "spare/n.glsl", 3);
+    assert_eq!(project.write("src/main.rs", print_widths(&["a.comp"])).run(), "[2]");
+    tick();
+    fs::rename(project.path("spare/n.glsl"), project.path("common/n.glsl")).unwrap();
+    assert_eq!(project.run(), "[3]");
+    assert!(project.build().was_fresh());
+
+    project.write("common/.git/index", "").build();
+    assert!(project.write("common/.git/index", "").build().was_fresh(), "tools write there");
+    assert_eq!(project.write("common/n.glsl", "#define N 4").run(), "[4]");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_that_is_pointed_at_an_older_file_is_seen() {
+    let project = Scratch::new("relinked");
+    let link = |path: &str, destination: &str| {
+        let path = project.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        tick();
+        drop(fs::remove_file(&path));
+        std::os::unix::fs::symlink(destination, path).unwrap();
+    };
+    for value in [2, 3] {
+        write_old(&project, &format!("v{value}/glsl/n.glsl"), value);
+    }
+    link("common/n.glsl", "../v2/glsl/n.glsl");
+    link("current", "v2");
+    link("chosen/n.glsl", "../v2/glsl/n.glsl");
+    link("shaders/n.glsl", "../chosen/n.glsl");
+    for (name, include) in [("a", "../common/"), ("b", "../current/glsl/"), ("c", "")] {
+        let source = compute(&format!("#include \"{include}n.glsl\""), "N");
+        project.write(&format!("shaders/{name}.comp"), source);
+    }
+    project.write("src/main.rs", print_widths(&["a.comp", "b.comp", "c.comp"]));
+    assert_eq!(project.run(), "[2, 2, 2]");
+    link("common/n.glsl", "../v3/glsl/n.glsl");
+    assert_eq!(project.run(), "[3, 2, 2]");
+    link("current", "v3");
+    assert_eq!(project.run(), "[3, 3, 2]");
+    link("chosen/n.glsl", "../v3/glsl/n.glsl");
+    assert_eq!(project.run(), "[3, 3, 3]");
+    assert!(project.build().was_fresh());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_that_becomes_a_copy_is_no_longer_included_once() {
+    let project = Scratch::new("link-to-copy");
+    let text = "#pragma once\n#ifdef N\n#undef N\n#define N 2\n#else\n#define N 1\n#endif";
+    project.write("shaders/a.comp", compute("#include \"n.glsl\"\n#include \"m.glsl\"", "N"));
+    project.write("shaders/n.glsl", text).write("src/main.rs", print_widths(&["a.comp"]));
+    std::os::unix::fs::symlink("n.glsl", project.path("shaders/m.glsl")).unwrap();
+    assert_eq!(project.run(), "[1]");
+    fs::remove_file(project.path("shaders/m.glsl")).unwrap();
+    assert_eq!(project.write("shaders/m.glsl", text).run(), "[2]");
+}
+
+#[test]
+fn an_emptied_out_dir_is_filled_again() {
+    let project = project("emptied");
+    for folder in ["shaders", ""] {
+        let out_dir = out_dir(&project);
+        fs::remove_dir_all(out_dir.join(folder)).unwrap();
+        fs::create_dir_all(out_dir).unwrap();
+        assert_eq!(project.append("src/main.rs", "\n").run(), "[2, 2, 1]");
+        assert!(project.build().was_fresh());
+    }
 }
 
 #[test]

@@ -111,6 +111,10 @@ fn flags_reach_the_compiler() {
         &assembly("src/lit.frag -ftexture-binding-base frag 5 -ftexture-binding-base vert 7"),
         &["Binding 8"],
     );
+    for base in ["0x10", "0X10", "020"] {
+        let flags = format!("src/lit.frag -fmax-id-bound={base} -ftexture-binding-base {base}");
+        assert_contains(&assembly(&flags), &["Binding 19"]);
+    }
     assert!(!assembly("src/lit.frag -O").contains("OpName"));
     assert_contains(&project.fail("loose.frag"), &["loose.frag:2:", "loose.frag:3:"]);
     assert_contains(
@@ -256,6 +260,18 @@ fn the_last_define_of_a_name_counts() {
 }
 
 #[test]
+fn pragma_once_knows_a_file_under_any_name() {
+    let project = Project::new();
+    let absolute = project.0.path("lib/once.glsl");
+    project.0.write("lib/once.glsl", "#pragma once\nonce").write("copy.glsl", "#pragma once\nonce");
+    let includes = format!("#include <once.glsl>\n#include \"{}\"\n", absolute.display());
+    project.0.write("x.glsl", &includes);
+    assert_eq!(project.run("-E x.glsl").matches("\nonce").count(), 1);
+    project.0.append("x.glsl", "#include \"copy.glsl\"");
+    assert_eq!(project.run("-E x.glsl").matches("\nonce").count(), 2);
+}
+
+#[test]
 fn a_wrong_command_line_is_refused_by_name() {
     let project = Project::new();
     for (line, message) in [
@@ -264,6 +280,8 @@ fn a_wrong_command_line_is_refused_by_name() {
         ("empty.vert --frobnicate=2", "unknown flag `--frobnicate`"),
         ("empty.vert --target-env=opengl", "not `opengl`"),
         ("empty.vert -x hlsl", "`-x` takes only `glsl`"),
+        ("empty.vert -fubo-binding-base 0x", "takes a number, not `0x`"),
+        ("empty.vert -fmax-id-bound=many", "takes a number, not `many`"),
         ("empty.vert -o", "`-o` needs a value"),
         ("empty.vert src/lit.frag", "need `-c`"),
         ("-c empty.vert src/lit.frag -o x", "single input file"),

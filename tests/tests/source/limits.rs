@@ -118,7 +118,7 @@ fn macros_are_bounded() {
 
 #[test]
 fn includes_are_bounded() {
-    hits("#include <self>", &[("self", "#include <self>")], "limit of 100;");
+    hits("#include <self>", &[("self", "#include <self>")], "limit of 100");
     let deep_call = format!("#define F(a) a\n{}{}", "F(".repeat(200), ")".repeat(200));
     let chain: Vec<_> =
         (1..100).map(|n| (n.to_string(), format!("#include <{}>", n + 1))).collect();

@@ -132,6 +132,8 @@ impl Arguments {
             "-x" if value != "glsl" => return Err(invalid("only `glsl`")),
             "-fentry-point" if value != "main" => return Err(invalid("only `main`")),
             "-x" | "-fentry-point" => {}
+            // It bounds the ids that glslc's optimiser may use, and has no effect on a module.
+            "-fmax-id-bound" => drop(number(value).ok_or_else(|| invalid("a number"))?),
             "-mfmt" => {
                 self.format =
                     Format::from_name(value).ok_or_else(|| invalid("`bin`, `num` or `c`"))?
@@ -181,7 +183,7 @@ impl Arguments {
             rest.pop_front();
         }
         let word = rest.pop_front().ok_or_else(|| needs_value(flag))?;
-        let base = word.parse().map_err(|_| format!("`{flag}` takes a number, not `{word}`"))?;
+        let base = number(&word).ok_or_else(|| format!("`{flag}` takes a number, not `{word}`"))?;
         match (class, stage) {
             (Some(class), Some(stage)) => self.stage_bases.push((stage, class, base)),
             (Some(class), None) => {
@@ -231,6 +233,16 @@ impl Arguments {
         ];
         conflicts.into_iter().find(|conflict| conflict.0).map_or(Ok(()), |conflict| Err(conflict.1))
     }
+}
+
+/// A number as C writes it: `16`, `0x10` or `020`.
+fn number(text: &str) -> Option<u32> {
+    let (digits, radix) = match text.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (&text[2..], 16),
+        [b'0', ..] if !text.contains(['8', '9']) => (text, 8),
+        _ => (text, 10),
+    };
+    u32::from_str_radix(digits, radix).ok()
 }
 
 /// The number of `450`, `450core` or `310es`, and whether it is GLSL ES.

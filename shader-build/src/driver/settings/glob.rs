@@ -16,6 +16,7 @@ impl Glob {
         let invalid = |error: glob::PatternError| {
             Diagnostic::error(format!("`{text}` is not a glob: {}", error.msg))
         };
+        let text = text.replace('\\', "/");
         let pattern =
             Pattern::new(text.trim_start_matches("./").trim_end_matches('/')).map_err(invalid)?;
         Ok(Self { pattern, anywhere: !text.contains('/') && text.contains(['*', '?', '[']) })
@@ -51,6 +52,7 @@ mod tests {
         assert_eq!(matching("./*.comp"), [1, 0, 0, 0]);
         assert_eq!(matching("post"), [0, 1, 1, 0]);
         assert_eq!(matching("post/**"), [0, 1, 1, 0]);
+        assert_eq!(matching("post\\*.comp"), [0, 1, 0, 0]);
         assert_eq!(matching("post/*.frag"), [0, 0, 0, 0]);
         assert_eq!(matching("**/*.frag"), [0, 0, 1, 1]);
     }
