@@ -2,13 +2,15 @@
 
 use crate::interface::reflect;
 use crate::interface::reflect::Reflection;
+use crate::ir::Module;
+use crate::legalize::{self, Lowered, TargetRow};
 use crate::preprocess::{self, Preprocessed, Resolver};
 use crate::source::diagnostic::{Report, Span};
 use crate::source::limits;
 use crate::source::names::Names;
 use crate::syntax::Unparsed;
 use crate::syntax::ast::Ast;
-use crate::{Diagnostic, Error, Include, IncludeRequest, Options, Target, check, emit, legalize};
+use crate::{Diagnostic, Error, Include, IncludeRequest, Options, Target, check, lower};
 
 /// The stack that any phase may use for one level of the syntax tree, unoptimised.
 const STACK_PER_LEVEL: usize = 16 << 10;
@@ -80,11 +82,35 @@ fn translate(
     reports: &mut Vec<Report>,
 ) -> Option<(Vec<u32>, Reflection)> {
     let mut module = check::check(source, ast, names, check_settings(options), reports)?;
-    legalize::legalize(&mut module, options);
-    let emitted =
-        emit::emit(&module, source, options).map_err(|report| reports.push(report)).ok()?;
-    let reflection = reflect::reflect(&module, &emitted, source);
-    Some((emitted.words, reflection))
+    module.self_check("check");
+    module.binding_bases = options.binding_bases;
+    let target = if options.target == Target::Wgpu { &legalize::WGPU } else { &legalize::VULKAN };
+    target.legalize(&mut module);
+    write(&module, source, target, options).map_err(|report| reports.push(report)).ok()
+}
+
+/// From the legalized IR to SPIR-V.
+fn write(
+    module: &Module,
+    source: &Preprocessed,
+    target: &TargetRow,
+    options: &Options,
+) -> Result<(Vec<u32>, Reflection), Report> {
+    let settings = lower::Settings {
+        features: &target.features,
+        debug_source: options.debug.then_some(source),
+        names: !options.strip || options.keep_names,
+        strip: options.strip,
+    };
+    let (spirv, usage) = lower::lower(module, &settings)?;
+    spirv.self_check("lower");
+    if target.has_checks() {
+        let capabilities = &Vec::from_iter(spirv.first_uses());
+        target.check(&Lowered { module, usage: &usage, capabilities })?;
+    }
+    let declarations = spirv.declarations();
+    let reflection = reflect::reflect(module, &usage, &declarations, source);
+    Ok((spirv.assemble(&declarations), reflection))
 }
 
 fn check_settings(options: &Options) -> check::Settings {

@@ -28,22 +28,24 @@
 mod check;
 mod compile;
 mod driver;
-mod emit;
 mod generate;
 mod interface;
 mod ir;
 mod language;
 mod legalize;
+mod lower;
 mod options;
 mod preprocess;
 mod source;
+mod spv;
 mod syntax;
 
 pub use compile::{Compiled, compile};
 pub use driver::{Builder, SourceFiles, build};
-pub use emit::disassemble;
 pub use interface::reflect;
 pub use language::Stage;
-pub use options::{BindingClass, Options, Target};
+pub use legalize::BindingClass;
+pub use options::{Options, Target};
 pub use preprocess::{Expanded, Include, IncludeRequest, expand};
 pub use source::diagnostic::{Diagnostic, Error};
+pub use spv::disassemble;

@@ -1,6 +1,7 @@
 //! What a caller can choose about one compilation.
 
 use crate::language::{Stage, Version};
+use crate::legalize::BindingClass;
 
 /// The environment that the SPIR-V is written for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
@@ -38,22 +39,6 @@ impl Target {
     pub fn from_name(name: &str) -> Option<Self> {
         Self::NAMES.iter().find(|row| row.0 == name).map(|row| row.1)
     }
-}
-
-/// The groups of resources that glslc's binding-base flags tell apart.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-#[non_exhaustive]
-pub enum BindingClass {
-    /// Storage images and storage texel buffers.
-    Image,
-    /// Textures, combined samplers, uniform texel buffers and input attachments.
-    Texture,
-    /// `sampler` and `samplerShadow`.
-    Sampler,
-    /// Uniform blocks.
-    UniformBuffer,
-    /// Buffer blocks.
-    StorageBuffer,
 }
 
 /// Settings for [`compile`](crate::compile()). The defaults are those of a build script.

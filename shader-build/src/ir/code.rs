@@ -26,6 +26,28 @@ pub(crate) struct Function {
     pub results: Vec<ExprId>,
 }
 
+impl Function {
+    /// A function without a result that a pass makes.
+    pub fn procedure(
+        name: Symbol,
+        span: Span,
+        parameters: Vec<VariableId>,
+        body: Vec<Statement>,
+    ) -> Self {
+        Self {
+            name,
+            span,
+            result: Type::Void,
+            result_precision: Precision::None,
+            result_keywords: Keywords::NONE,
+            parameters,
+            body: Some(body),
+            calls: Vec::new(),
+            results: Vec::new(),
+        }
+    }
+}
+
 /// Every list of statements is a scope, except that the cases of a `switch` share one.
 pub(crate) enum Statement {
     /// Brings a local variable or constant into scope. A variable's initialiser is an assignment
@@ -51,18 +73,18 @@ pub(crate) enum Statement {
 
 impl Statement {
     /// Visits each statement of a block, and then those inside it.
-    pub fn walk(block: &[Self], visit: &mut dyn FnMut(&Self)) {
+    fn walk(block: &mut [Self], visit: &mut dyn FnMut(&mut Self)) {
         for statement in block {
             visit(statement);
             match statement {
                 Self::If { arms, otherwise, .. } => {
-                    arms.iter().for_each(|(_, body)| Self::walk(body, visit));
+                    arms.iter_mut().for_each(|(_, body)| Self::walk(body, visit));
                     Self::walk(otherwise, visit);
                 }
                 Self::Switch { cases, .. } => {
-                    cases.iter().for_each(|case| Self::walk(&case.body, visit));
+                    cases.iter_mut().for_each(|case| Self::walk(&mut case.body, visit));
                 }
-                Self::Loop(it) => Self::walk(&it.body, visit),
+                Self::Loop(it) => Self::walk(&mut it.body, visit),
                 Self::Scope(body, _) => Self::walk(body, visit),
                 Self::Declare(_) | Self::Expr(_) | Self::Return(..) | Self::Jump(..) => {}
             }
@@ -117,6 +139,25 @@ pub(crate) struct Expr {
 }
 
 impl Expr {
+    /// One that is not constant and has no qualifiers.
+    #[inline(always)]
+    pub fn new(kind: ExprKind, ty: Type, span: Span) -> Self {
+        Self {
+            kind,
+            ty,
+            span,
+            value: None,
+            precision: Precision::None,
+            keywords: Keywords::NONE,
+            is_place: false,
+        }
+    }
+
+    /// The same, for one that names memory.
+    pub fn place(kind: ExprKind, ty: Type, span: Span) -> Self {
+        Self { is_place: true, ..Self::new(kind, ty, span) }
+    }
+
     pub fn is_constant(&self) -> bool {
         matches!(self.kind, ExprKind::Constant)
     }
@@ -126,7 +167,8 @@ impl Expr {
     }
 }
 
-/// Where a constant's scalars start in [`Module::scalars`]: members and elements in order, matrices by column.
+/// Where a constant's scalars start in [`Module::scalars`]: members and elements in order, and
+/// matrices by column.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Value(pub u32);
 
@@ -167,11 +209,12 @@ pub(crate) enum ExprKind {
     Length(ExprId),
     /// `-`, `!` or `~`.
     Unary(UnaryOp, ExprId),
-    /// A scalar operand stays scalar. An integer added to a reference is a `uint64_t` count of bytes.
+    /// A scalar operand stays scalar. What is added to a reference is a `uint64_t` count of bytes.
     Binary(BinaryOp, ExprId, ExprId),
     /// To another component type of the same shape, or between addresses and integers.
     Convert(ExprId),
-    /// From arguments that have the result's component type, or exactly its members' or elements' types.
+    /// From arguments that have the result's component type, or exactly the types of its members or
+    /// elements.
     Construct(List),
     /// A texture and a sampler. Only ever the argument of a built-in function.
     Combine(ExprId, ExprId),
@@ -192,6 +235,13 @@ pub(crate) enum ExprKind {
 }
 
 impl Module {
+    /// Visits every statement of every function, each before those inside it.
+    pub fn walk_statements_mut(&mut self, mut visit: impl FnMut(&mut Statement)) {
+        for body in self.functions.iter_mut().filter_map(|function| function.body.as_mut()) {
+            Statement::walk(body, &mut visit);
+        }
+    }
+
     pub fn for_each_operand(&self, kind: ExprKind, mut visit: impl FnMut(ExprId)) {
         use ExprKind::*;
         match kind {

@@ -1,39 +1,54 @@
 //! The typed intermediate form: the contract between `check` and everything after it.
 //!
-//! Whatever `check` lets through here is a valid program. Every conversion is a node of its own, the operands of an
-//! operator have one scalar type (shifts aside), and every constant expression is already folded.
+//! Whatever `check` lets through here is a valid program. Every conversion is a node of its own,
+//! the operands of an operator have one scalar type (shifts aside), and every constant expression
+//! is already folded. `validate.rs` spells the invariants out.
 //!
 //! # Evaluation order
 //!
 //! - Operands, arguments and indices are evaluated from left to right, each once.
-//! - An assignment evaluates its target's indices, then its right side, and only then reads or writes the target.
-//! - An `in` or `inout` argument is copied when it is evaluated. `out` and `inout` arguments are copied back after the
-//!   call, from left to right, to the places that they named before it.
+//! - An assignment evaluates its target's indices, then its right side, and only then reads or
+//!   writes the target.
+//! - An `in` or `inout` argument is copied when it is evaluated. `out` and `inout` arguments are
+//!   copied back after the call, from left to right, to the places that they named before it.
 //! - `&&`, `||` and `?:` evaluate only the operands that decide the result.
 //!
 //! # Depth
 //!
-//! An expression's operands come before it in [`Module::exprs`]. Nesting is bounded by the parser, except through the
-//! left operand of [`ExprKind::Binary`] and through named constants: walk those with a loop.
+//! Nesting is bounded by the parser, except through the left operand of [`ExprKind::Binary`] and
+//! through named constants: walk those with a loop.
 
 mod code;
 mod describe;
+mod features;
 pub(crate) mod fold;
 pub(crate) mod layout;
 mod modes;
+#[cfg(any(test, feature = "self-checks"))]
+mod print;
 mod types;
+mod usage;
+#[cfg(any(test, feature = "self-checks"))]
+mod validate;
 mod variable;
 
 pub(crate) use crate::language::{
     BinaryOp, Bits, Contents, Dim, Direction, FORMATS, Format, FormatTier, Image, ImageClass, Jump,
     Keyword, Keywords, Packing, Scalar, Storage, StructId, Type, UnaryOp,
 };
-pub(crate) use code::*;
+pub(crate) use code::{Case, Expr, ExprKind, Function, List, Loop, Statement, Swizzle, Value};
+pub(crate) use features::Features;
+pub(crate) use layout::Layout;
 pub(crate) use modes::*;
 pub(crate) use types::*;
+pub(crate) use usage::{Usage, VariableUse};
 pub(crate) use variable::*;
 
+use rustc_hash::FxHashMap;
+
+use crate::language::builtins::BuiltInVariable;
 use crate::language::{Stage, Version};
+use crate::source::diagnostic::Span;
 use crate::source::names::Names;
 
 pub(crate) struct Module {
@@ -49,7 +64,8 @@ pub(crate) struct Module {
     pub globals: Vec<VariableId>,
     pub functions: Vec<Function>,
     pub entry: FunctionId,
-    /// Assignments to globals whose initialisers are not constant. They run before the entry point's body.
+    /// Assignments to globals whose initialisers are not constant, until a pass moves them to the
+    /// start of `main`.
     pub initializers: Vec<Statement>,
     pub exprs: Vec<Expr>,
     /// What [`List`]s point into.
@@ -57,6 +73,18 @@ pub(crate) struct Module {
     /// What [`Value`]s point into.
     pub scalars: Vec<Bits>,
     pub strings: Vec<Box<str>>,
+    /// What is added to the bindings of each class of resources.
+    pub binding_bases: [u32; 5],
+    /// The inputs and outputs among `globals` that a pass has replaced.
+    pub split_varyings: FxHashMap<VariableId, SplitVarying>,
+}
+
+/// What stands in the SPIR-V for an input or output that is not a scalar or a vector.
+pub(crate) struct SplitVarying {
+    /// The variable that the code reads or writes.
+    pub private: VariableId,
+    /// One input or output for each of its vectors.
+    pub parts: Vec<VariableId>,
 }
 
 impl Module {
@@ -77,12 +105,21 @@ impl Module {
             lists: Vec::new(),
             scalars: Vec::new(),
             strings: Vec::new(),
+            binding_bases: [0; 5],
+            split_varyings: FxHashMap::default(),
         }
     }
 
     pub fn add_expr(&mut self, expr: Expr) -> ExprId {
         self.exprs.push(expr);
         ExprId(self.exprs.len() as u32 - 1)
+    }
+
+    /// Adds a constant of a scalar type.
+    pub fn add_scalar(&mut self, ty: Type, bits: Bits, span: Span) -> ExprId {
+        let value = Some(Value(self.scalars.len() as u32));
+        self.scalars.push(bits);
+        self.add_expr(Expr { value, ..Expr::new(ExprKind::Constant, ty, span) })
     }
 
     pub fn add_list(&mut self, items: &[ExprId]) -> List {
@@ -134,6 +171,22 @@ impl Module {
         match self[self.place_start(expr)].kind {
             ExprKind::Variable(variable) => Some(variable),
             _ => None,
+        }
+    }
+
+    /// The built-in variable that an expression names as a member of its block.
+    pub fn built_in_member(&self, expr: ExprId) -> Option<&'static BuiltInVariable> {
+        let ExprKind::Member(block, index) = self[expr].kind else { return None };
+        let Type::Struct(id) = self[block].ty else { return None };
+        self.types[id].members[index as usize].qualifiers.built_in
+    }
+
+    /// Where the crate is built with its self-checks, panics if `step` has broken an invariant.
+    #[cfg_attr(not(any(test, feature = "self-checks")), expect(unused_variables))]
+    pub fn self_check(&self, step: &str) {
+        #[cfg(any(test, feature = "self-checks"))]
+        if let Err(invariant) = self.validate() {
+            panic!("after `{step}`, it does not hold that {invariant}\n{}", self.print());
         }
     }
 

@@ -146,6 +146,12 @@ impl Types {
         Type::Cooperative(scalar, CooperativeId(index as u32))
     }
 
+    /// The lengths of all arrays, and the shapes of all cooperative matrices.
+    pub fn lengths_mut(&mut self) -> impl Iterator<Item = &mut Length> {
+        let arrays = self.arrays.iter_mut().map(|array| &mut array.length);
+        arrays.chain(self.cooperative.iter_mut().flatten())
+    }
+
     pub fn cooperative(&self, id: CooperativeId) -> [Length; 4] {
         self.cooperative[id.0 as usize]
     }

@@ -109,7 +109,7 @@ impl Keywords {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) enum Jump {
     Break,
     Continue,

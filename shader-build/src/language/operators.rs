@@ -1,6 +1,6 @@
 //! The unary and binary operators.
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) enum UnaryOp {
     Plus,
     Negate,

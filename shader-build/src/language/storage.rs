@@ -1,6 +1,6 @@
 //! Where a variable lives.
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) enum Storage {
     Local,
     Parameter(Direction),
@@ -46,7 +46,7 @@ impl Storage {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) enum Direction {
     In,
     Out,

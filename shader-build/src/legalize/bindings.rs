@@ -1,23 +1,39 @@
-//! Gives every resource a binding: the declared one above its class's base, or the lowest free one in its set.
+//! Gives every resource a binding: the declared one above its class's base, or else the lowest free
+//! one from that base on in its set.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::*;
-use crate::options::{BindingClass, Options};
+use crate::ir::{Image, ImageClass, Module, Storage, Type, Variable};
 
-pub(super) fn assign(module: &mut Module, options: &Options) {
+/// The groups of resources that glslc's binding-base flags tell apart.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum BindingClass {
+    /// Storage images and storage texel buffers.
+    Image,
+    /// Textures, combined samplers, uniform texel buffers and input attachments.
+    Texture,
+    /// `sampler` and `samplerShadow`.
+    Sampler,
+    /// Uniform blocks.
+    UniformBuffer,
+    /// Buffer blocks.
+    StorageBuffer,
+}
+
+pub(super) fn assign(module: &mut Module) {
     let mut open = Vec::new();
     for index in 0..module.globals.len() {
         let id = module.globals[index];
         if !module[id].storage.has_binding() {
             continue;
         }
-        let base =
-            class_of(module, &module[id]).map_or(0, |class| options.binding_bases[class as usize]);
+        let class = class_of(module, &module[id]);
+        let base = class.map_or(0, |class| module.binding_bases[class as usize]);
         let variable = &mut module[id];
-        variable.automatic |= variable.qualifiers.binding.is_none();
-        variable.qualifiers.binding =
-            Some(base.saturating_add(variable.qualifiers.binding.unwrap_or(0)));
+        let binding = &mut variable.qualifiers.binding;
+        variable.automatic |= binding.is_none();
+        *binding = Some(base.saturating_add(binding.unwrap_or(0)));
         if variable.automatic {
             open.push(id);
         }
@@ -26,11 +42,8 @@ pub(super) fn assign(module: &mut Module, options: &Options) {
         return;
     }
 
-    let declared = module
-        .globals
-        .iter()
-        .map(|&id| &module[id])
-        .filter(|it| it.storage.has_binding() && !it.automatic);
+    let globals = module.globals.iter().map(|&id| &module[id]);
+    let declared = globals.filter(|it| it.storage.has_binding() && !it.automatic);
     let mut taken: FxHashSet<(u32, u32)> = declared.map(Variable::slot).collect();
     // Where the last search from each starting point ended.
     let mut resume = FxHashMap::default();

@@ -1,7 +1,7 @@
-//! A descriptor is one opaque value or a flat array of them. So each opaque member of a struct becomes a variable of
-//! its own, and all the arrays around it become one.
+//! A descriptor is one opaque value or a flat array of them. So each opaque member of a struct
+//! becomes a variable of its own, called a leaf, and all the arrays around it become one.
 
-use crate::ir::*;
+use crate::ir::{Array, Length, Module, Storage, Type, Variable, VariableId};
 
 pub(super) fn split(module: &mut Module) {
     let count = module.variables.len() as u32;
@@ -42,13 +42,8 @@ fn add_leaves(module: &mut Module, whole: VariableId, name: &str, ty: Type, oute
         }
         Type::Struct(id) => {
             for member in module.types[id].members.clone() {
-                add_leaves(
-                    module,
-                    whole,
-                    &format!("{name}.{}", module.names.text(member.name)),
-                    member.ty,
-                    outer,
-                );
+                let name = format!("{name}.{}", module.names.text(member.name));
+                add_leaves(module, whole, &name, member.ty, outer);
             }
         }
         _ => {

@@ -3,20 +3,22 @@
 //! call of a function that does nothing else.
 
 use crate::ir::{
-    Direction, Expr, ExprId, ExprKind, Function, FunctionId, Keywords, Module, Precision,
-    Qualifiers, Statement, Storage, Type, Variable,
+    Direction, Expr, ExprId, ExprKind, Function, FunctionId, Module, Qualifiers, Statement,
+    Storage, Type, Variable,
 };
+use crate::language::Stage;
 use crate::language::builtins::Lowering;
 
 pub(super) fn move_out_of_loop_steps(module: &mut Module) {
-    let mut pending = Vec::new();
-    for body in module.functions.iter().filter_map(|function| function.body.as_ref()) {
-        Statement::walk(body, &mut |statement| {
-            if let Statement::Loop(it) = statement {
-                pending.extend(if it.tests_first { it.step } else { it.condition });
-            }
-        });
+    if module.stage != Stage::Task {
+        return;
     }
+    let mut pending = Vec::new();
+    module.walk_statements_mut(|statement| {
+        if let Statement::Loop(it) = statement {
+            pending.extend(if it.tests_first { it.step } else { it.condition });
+        }
+    });
     let mut wrapper = None;
     while let Some(id) = pending.pop() {
         module.for_each_operand(module[id].kind, |operand| pending.push(operand));
@@ -36,23 +38,11 @@ fn wrap(module: &mut Module, call: ExprId) -> FunctionId {
     let storage = Storage::Parameter(Direction::In);
     let parameter = Variable::new(None, call.span, Type::UINT, storage, Qualifiers::default());
     let parameters = [(); 3].map(|()| module.add_variable(parameter.clone()));
-    let arguments = parameters.map(|parameter| {
-        let kind = ExprKind::Variable(parameter);
-        module.add_expr(Expr { kind, ty: Type::UINT, is_place: true, ..call })
-    });
+    let arguments = parameters
+        .map(|it| module.add_expr(Expr::place(ExprKind::Variable(it), Type::UINT, call.span)));
     let kind = ExprKind::BuiltIn(row, module.add_list(&arguments));
     let body = vec![Statement::Expr(module.add_expr(Expr { kind, ..call }))];
     let name = module.names.intern(row.name);
-    module.functions.push(Function {
-        name,
-        span: call.span,
-        result: Type::Void,
-        result_precision: Precision::None,
-        result_keywords: Keywords::NONE,
-        parameters: parameters.to_vec(),
-        body: Some(body),
-        calls: Vec::new(),
-        results: Vec::new(),
-    });
+    module.functions.push(Function::procedure(name, call.span, parameters.to_vec(), body));
     FunctionId(module.functions.len() as u32 - 1)
 }

@@ -9,6 +9,9 @@ use crate::ir::{Direction, ExprId, ExprKind, Keyword, Module, Storage, Type};
 use crate::language::builtins::Mode;
 
 pub(super) fn propagate(module: &mut Module) {
+    if !module.modes.has_precise {
+        return;
+    }
     let behind_references = module.variables.len();
     let precise_structs = structs_with_precise_members(module);
     let holds_precise = |ty: Type| match module.types.innermost(ty) {

@@ -23,6 +23,7 @@ use crate::language::{Behavior, Extension, Stage, Version};
 use crate::options::Options;
 use crate::source::diagnostic::{Diagnostic, Report, Span};
 use crate::source::names::Names;
+use crate::source::{Position, SourceMap};
 use scan::{Mode, Preprocessor};
 use sources::{MAIN_FILE, Sources};
 
@@ -49,16 +50,6 @@ pub(crate) struct ExtensionLine {
     pub behavior: Behavior,
 }
 
-/// A place in a file as it is saved.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Position {
-    /// An index into [`Preprocessed::files`].
-    pub file: usize,
-    pub line: u32,
-    /// In characters, from 1.
-    pub column: u32,
-}
-
 /// Preprocesses a shader, unless it adds an error to `diagnostics`.
 pub(crate) fn preprocess(
     (name, text): (&str, &str),
@@ -78,15 +69,20 @@ pub(crate) fn preprocess(
     .run()
 }
 
-impl Preprocessed {
-    /// Where the span starts. For tokens of a macro, that is where the outermost macro is used.
-    pub fn position(&self, span: Span) -> Position {
+impl SourceMap for Preprocessed {
+    fn position(&self, span: Span) -> Position {
         let token = self.sources.outermost(self.token(span.start));
         let file = self.sources.file_index(token).saturating_sub(MAIN_FILE);
         let column = self.sources.file(token).characters(token.line, token.column) + 1;
         Position { file: file as usize, line: token.line, column }
     }
 
+    fn names_and_texts(&self) -> Vec<(&str, &str)> {
+        self.files().collect()
+    }
+}
+
+impl Preprocessed {
     /// The name and the text of each file that was read, the main one first.
     pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
         self.sources.files[MAIN_FILE as usize..].iter().map(|file| (file.name(), file.text()))

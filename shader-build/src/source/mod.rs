@@ -2,4 +2,7 @@
 
 pub(crate) mod diagnostic;
 pub(crate) mod limits;
+mod map;
 pub(crate) mod names;
+
+pub(crate) use map::{Position, SourceMap};

@@ -6,6 +6,7 @@ use super::classes::{Class, unclosed_bracket};
 use super::grammar::{self, Mismatch, Rule};
 use super::nesting;
 use crate::preprocess::{Kind, Preprocessed};
+use crate::source::SourceMap;
 use crate::source::diagnostic::{Report, Span};
 use crate::source::names::Names;
 

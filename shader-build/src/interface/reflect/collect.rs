@@ -3,19 +3,20 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::*;
-use crate::emit::{Emission, Emitted};
 use crate::ir::layout::{Layout, round_up};
 use crate::ir::{
-    self, Dim, ExprKind, ImageClass, Keyword, Module, Storage, StructId, Variable, VariableId,
+    self, Dim, ExprKind, ImageClass, Keyword, Module, Storage, StructId, Usage, Variable,
+    VariableId, VariableUse,
 };
 use crate::language::builtins::WORKGROUP;
-use crate::preprocess::Preprocessed;
+use crate::source::SourceMap;
 use crate::source::diagnostic::Span;
+use crate::spv::Declarations;
 
 struct Collector<'a> {
     module: &'a Module,
-    source: &'a Preprocessed,
-    emitted: &'a Emitted,
+    source: &'a dyn SourceMap,
+    usage: &'a Usage,
     /// Each struct with its layout, at the index that it has in the reflection.
     structs: Vec<(StructId, Option<Layout>)>,
     indices: FxHashMap<(StructId, Option<usize>), usize>,
@@ -23,11 +24,16 @@ struct Collector<'a> {
     split_samplers: FxHashSet<VariableId>,
 }
 
-pub(crate) fn reflect(module: &Module, emitted: &Emitted, source: &Preprocessed) -> Reflection {
+pub(crate) fn reflect(
+    module: &Module,
+    usage: &Usage,
+    declarations: &Declarations,
+    source: &dyn SourceMap,
+) -> Reflection {
     let mut collector = Collector {
         module,
         source,
-        emitted,
+        usage,
         structs: Vec::new(),
         indices: FxHashMap::default(),
         split_samplers: module.globals.iter().filter_map(|&id| module[id].sampler).collect(),
@@ -35,12 +41,12 @@ pub(crate) fn reflect(module: &Module, emitted: &Emitted, source: &Preprocessed)
     let mut reflection = Reflection {
         stage: module.stage,
         spirv_version: (1, module.spirv),
-        capabilities: emitted
+        capabilities: declarations
             .capabilities
             .iter()
             .map(|capability| format!("{capability:?}"))
             .collect(),
-        extensions: emitted.extensions.iter().map(|&extension| extension.to_owned()).collect(),
+        extensions: declarations.extensions.iter().map(|&extension| extension.to_owned()).collect(),
         resources: Vec::new(),
         push_constants: None,
         shader_record: None,
@@ -52,7 +58,7 @@ pub(crate) fn reflect(module: &Module, emitted: &Emitted, source: &Preprocessed)
             .has(module.stage)
             .then(|| [0, 1, 2].map(|axis| workgroup_axis(module, axis))),
         structs: Vec::new(),
-        files: source.files().map(|file| file.0.to_owned()).collect(),
+        files: source.names_and_texts().iter().map(|&(name, _)| name.to_owned()).collect(),
         built_in_inputs: None,
         built_in_outputs: None,
     };
@@ -85,20 +91,21 @@ fn workgroup_axis(module: &Module, axis: usize) -> Length {
 
 impl Collector<'_> {
     fn global(&mut self, id: VariableId, reflection: &mut Reflection) {
-        let (variable, emission) = (&self.module[id], self.emitted.variables[id.0 as usize]);
+        let variable = &self.module[id];
+        let usage = self.usage[id];
         match variable.storage {
             Storage::Uniform | Storage::Buffer => {
-                reflection.resources.push(self.resource(id, emission))
+                reflection.resources.push(self.resource(id, usage))
             }
-            Storage::PushConstant => reflection.push_constants = self.block(variable, emission),
-            Storage::ShaderRecord => reflection.shader_record = self.block(variable, emission),
+            Storage::PushConstant => reflection.push_constants = self.block(variable, usage),
+            Storage::ShaderRecord => reflection.shader_record = self.block(variable, usage),
             Storage::Input if self.module.is_user_varying(variable) => {
-                reflection.inputs.push(self.varying(id, emission))
+                reflection.inputs.push(self.varying(id))
             }
             Storage::Output if self.module.is_user_varying(variable) => {
-                reflection.outputs.push(self.varying(id, emission))
+                reflection.outputs.push(self.varying(id))
             }
-            Storage::Input | Storage::Output if emission.id != 0 => {
+            Storage::Input | Storage::Output if usage.id.is_some() => {
                 self.built_in_block(variable, reflection)
             }
             Storage::Constant => match (self.constant(variable), variable.qualifiers.constant_id) {
@@ -152,7 +159,7 @@ impl Collector<'_> {
         })
     }
 
-    fn resource(&mut self, id: VariableId, emission: Emission) -> Resource {
+    fn resource(&mut self, id: VariableId, usage: VariableUse) -> Resource {
         let variable = &self.module[id];
         let (module, qualifiers) = (self.module, &variable.qualifiers);
         let element = module.types.innermost(variable.ty);
@@ -183,7 +190,7 @@ impl Collector<'_> {
             implied_count,
             readable: lacks(Keyword::WriteOnly),
             writable: is_storage && lacks(Keyword::ReadOnly),
-            used: emission.is_used,
+            used: usage.is_used,
             block: if let ir::Type::Struct(id) = element {
                 Some(self.block_index(id))
             } else {
@@ -194,7 +201,7 @@ impl Collector<'_> {
             } else {
                 None
             },
-            comparison: emission.is_compared
+            comparison: usage.is_compared
                 || matches!(
                     element,
                     ir::Type::Sampler { shadow: true }
@@ -202,21 +209,21 @@ impl Collector<'_> {
                 ),
             input_attachment_index: qualifiers.input_attachment_index,
             origin: self.origin(variable.span),
-            id: (emission.id != 0).then_some(emission.id),
+            id: usage.id,
             is_split_sampler: self.split_samplers.contains(&id),
         }
     }
 
-    fn block(&mut self, variable: &Variable, emission: Emission) -> Option<Block> {
+    fn block(&mut self, variable: &Variable, usage: VariableUse) -> Option<Block> {
         let (types, ir::Type::Struct(id)) = (&self.module.types, variable.ty) else { return None };
         let laid_out = Layout::of_block(types, variable.ty)?.members(types, id);
         let offset = laid_out.offsets.iter().min()? / 4 * 4;
         let (name, size) =
             (self.module.public_name(variable).to_owned(), round_up(laid_out.end, 4) - offset);
-        Some(Block { name, block: self.block_index(id), offset, size, used: emission.is_used })
+        Some(Block { name, block: self.block_index(id), offset, size, used: usage.is_used })
     }
 
-    fn varying(&mut self, id: VariableId, emission: Emission) -> Varying {
+    fn varying(&mut self, id: VariableId) -> Varying {
         let variable = &self.module[id];
         let (module, qualifiers) = (self.module, &variable.qualifiers);
         let ty = module.per_vertex_type(variable);
@@ -229,11 +236,17 @@ impl Collector<'_> {
             .location
             .or_else(|| members.iter().filter_map(|member| member.qualifiers.location).min())
             .unwrap_or(0);
-        let parts = self.emitted.parts.iter().filter(|part| part.0 == id);
-        let mut ids: Vec<(u32, u32)> = parts.map(|part| (part.1, part.2 - location)).collect();
-        if ids.is_empty() {
-            ids.push((emission.id, 0));
-        }
+        let id_of = |variable| self.usage[variable].id.expect("every input and output is declared");
+        let (ids, used) = match module.split_varyings.get(&id) {
+            Some(split) => {
+                let distance = |part: VariableId| {
+                    module[part].qualifiers.location.map_or(0, |at| at - location)
+                };
+                let ids = split.parts.iter().map(|&part| (id_of(part), distance(part)));
+                (ids.collect(), self.usage[split.private].is_used)
+            }
+            None => (vec![(id_of(id), 0)], self.usage[id].is_used),
+        };
         Varying {
             name: module.public_name(variable).to_owned(),
             ty: self.type_of(ty, None),
@@ -244,7 +257,7 @@ impl Collector<'_> {
             automatic: variable.automatic,
             patch: has(Keyword::Patch),
             per_primitive: has(Keyword::PerPrimitive),
-            used: emission.is_used,
+            used,
             origin: self.origin(variable.span),
             per_sample: qualifiers.has(Keyword::Sample)
                 || members.iter().any(|member| member.qualifiers.has(Keyword::Sample)),

@@ -1,0 +1,126 @@
+//! Calls and constants that wgpu cannot take.
+
+use rustc_hash::FxHashSet;
+use spirv::GlslStd450Op::{PackDouble2x32, UnpackDouble2x32};
+
+use super::{Verdict, refuse, tables, variables};
+use crate::ir::{Bits, Contents, Dim, Expr, ExprId, ExprKind, Image, Module, Type, Types, fold};
+use crate::language::builtins::texture::{FETCH, Form, GATHER, GRAD, Role};
+use crate::language::builtins::{BuiltInFunction, Instruction, Lowering};
+use crate::legalize::Lowered;
+use crate::source::diagnostic::Span;
+
+pub(super) fn each_expression(&Lowered { module, usage, .. }: &Lowered<'_>) -> Verdict {
+    // Each mention of a named table is an expression of its own.
+    let mut constants = FxHashSet::default();
+    for id in usage.reached() {
+        let Expr { kind, ty, span, value, .. } = module[id];
+        if let Some(row) = module.built_in_member(id) {
+            variables::built_in(module, row, span)?;
+        } else if let ExprKind::BuiltIn(row, arguments) = kind {
+            call(module, row, module.list(arguments), span)?;
+        } else if module[id].is_constant() && constants.insert((value, ty)) {
+            finite(module, id)?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn specialization(&Lowered { module, usage, .. }: &Lowered<'_>) -> Verdict {
+    if let Some(&length) = usage.specialized_lengths.first() {
+        return refuse(module[length].span, "arrays sized by specialization constants");
+    }
+    let constants = module.variables.iter().filter(|it| it.qualifiers.constant_id.is_some());
+    constants.filter_map(|it| it.initializer).try_for_each(|default| finite(module, default))
+}
+
+fn finite(module: &Module, constant: ExprId) -> Verdict {
+    let Expr { ty, span, .. } = module[constant];
+    match module.value(constant) {
+        Some(scalars) if !is_finite(&module.types, ty, scalars) => {
+            refuse(span, "infinity or NaN in a constant of this type")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// `scalars` start with a value of the type.
+fn is_finite(types: &Types, ty: Type, scalars: &[Bits]) -> bool {
+    if !types.contents(ty).any(Contents::FLOATS) {
+        return true;
+    }
+    if let Some(scalar) = ty.scalar() {
+        let own = &scalars[..types.components(ty) as usize];
+        return own.iter().all(|&bits| fold::real(scalar, bits).is_finite());
+    }
+    let mut start = 0;
+    (0..types.part_count(ty)).all(|index| {
+        let part = types.part(ty, index);
+        let own = &scalars[start..];
+        start += types.components(part) as usize;
+        is_finite(types, part, own)
+    })
+}
+
+fn call(module: &Module, row: &BuiltInFunction, arguments: &[ExprId], span: Span) -> Verdict {
+    let Some(first) = arguments.first().map(|&argument| &module[argument]) else {
+        return missing_instruction(row, span);
+    };
+    let is_missing = match (row.lowering, first.ty, first.kind) {
+        (Lowering::Texture(form), Type::Image(image), _) => {
+            return sampling(module, form, image, &arguments[1..], span);
+        }
+        (Lowering::Atomic(_), Type::Image(_), _) => true,
+        (Lowering::Printf, _, ExprKind::String(text)) => {
+            module.strings[text as usize].contains("%v")
+        }
+        _ => false,
+    };
+    if is_missing { refuse_call(row, span) } else { missing_instruction(row, span) }
+}
+
+fn missing_instruction(row: &BuiltInFunction, span: Span) -> Verdict {
+    match row.lowering {
+        Lowering::Query(op)
+        | Lowering::Scoped([op, ..], ..)
+        | Lowering::Pair(Instruction::Core(op))
+            if tables::MISSING.contains(&op) =>
+        {
+            refuse_call(row, span)
+        }
+        Lowering::Direct([Instruction::Glsl(PackDouble2x32 | UnpackDouble2x32), ..]) => {
+            refuse_call(row, span)
+        }
+        _ => Ok(()),
+    }
+}
+
+fn refuse_call(row: &BuiltInFunction, span: Span) -> Verdict {
+    refuse(span, &format!("this use of `{}`", row.name))
+}
+
+/// `arguments` are those after the sampler.
+fn sampling(
+    module: &Module,
+    form: Form,
+    image: Image,
+    arguments: &[ExprId],
+    span: Span,
+) -> Verdict {
+    let roles = form.roles(image);
+    let given = |wanted| arguments.get(roles.iter().position(|&role| role == wanted)?);
+    let is_biased = given(Role::Bias).is_some();
+    let is_above_base = given(Role::Lod).is_some_and(|&level| module.literal(level) != Some(0));
+    let what = match image.shadow {
+        _ if form.has(FETCH) => return Ok(()),
+        true if is_biased || is_above_base || form.has(GRAD) => {
+            "depth comparison with a bias, gradients or a level other than 0"
+        }
+        false if image.scalar.is_integer() && !form.has(GATHER) => {
+            "sampling an integer texture: use `texelFetch`"
+        }
+        false if image.dim == Dim::D1 && is_biased => "a bias on a one-dimensional texture",
+        _ => return Ok(()),
+    };
+    refuse(span, what)
+}

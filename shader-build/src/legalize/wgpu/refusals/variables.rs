@@ -1,0 +1,112 @@
+//! Resources, inputs and outputs that wgpu cannot take.
+
+use rustc_hash::FxHashSet;
+use spirv::{BuiltIn, ImageFormat};
+
+use super::{Verdict, refuse, tables};
+use crate::ir::layout::Layout;
+use crate::ir::{
+    Contents, Dim, Image, ImageClass, Keyword, Keywords, Module, Packing, Storage, Type, Variable,
+    VariableId,
+};
+use crate::language::Stage;
+use crate::language::builtins::BuiltInVariable;
+use crate::legalize::Lowered;
+use crate::legalize::wgpu::layouts;
+use crate::source::diagnostic::Span;
+
+pub(super) fn each_global(&Lowered { module, usage, .. }: &Lowered<'_>) -> Verdict {
+    let mut slots = FxHashSet::default();
+    for &(id, span) in &usage.globals {
+        let variable = &module[id];
+        if variable.storage.has_binding() && !slots.insert(variable.slot()) {
+            return refuse(span, "two resources on one binding");
+        }
+        if let Some(row) = variable.qualifiers.built_in {
+            built_in(module, row, span)?;
+        }
+        let fault = match module.types.innermost(variable.ty) {
+            Type::Image(image) => image_fault(variable, image),
+            _ if variable.storage.is_varying() => varying_fault(module, id),
+            _ => block_fault(module, variable),
+        };
+        if let Some(what) = fault {
+            return refuse(span, what);
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn built_in(module: &Module, row: &BuiltInVariable, span: Span) -> Verdict {
+    // The clip and cull distances are known as outputs only.
+    let is_array_input = row.storage == Storage::Input && row.length.is_some();
+    if is_array_input || row.built_in.is_some_and(|it| !tables::BUILT_INS.contains(&it)) {
+        return refuse(span, &format!("`{}` in a {} shader", row.name, module.stage));
+    }
+    Ok(())
+}
+
+fn image_fault(variable: &Variable, image: Image) -> Option<&'static str> {
+    let qualifiers = &variable.qualifiers;
+    if image.class == ImageClass::Storage {
+        if image.dim == Dim::Cube || image.multisampled {
+            return Some("cube and multisampled storage images");
+        }
+        if qualifiers.keywords.any(Keywords::COHERENCE.with(Keyword::Volatile)) {
+            return Some("`coherent` and `volatile` images");
+        }
+        let lacks_format = qualifiers.format.is_none_or(|it| it.spirv == ImageFormat::R64i);
+        return lacks_format.then_some("storage images without a format qualifier");
+    }
+    if image.dim == Dim::D1 && (image.arrayed || image.shadow) {
+        return Some("one-dimensional array and shadow textures");
+    }
+    (image.multisampled && image.arrayed).then_some("multisampled array textures")
+}
+
+fn varying_fault(module: &Module, id: VariableId) -> Option<&'static str> {
+    let variable = &module[id];
+    if variable.per_vertex && !matches!(module.per_vertex_type(variable), Type::Vector(..)) {
+        return Some("per-vertex inputs that are not scalars or vectors");
+    }
+    let is_part = || module.split_varyings.values().any(|split| split.parts.contains(&id));
+    if module.types.contents(variable.ty).any(Contents::BITS_16) && !is_part() {
+        return Some("16-bit inputs and outputs");
+    }
+    matches!(variable.qualifiers.component, Some(1..)).then_some("the `component` qualifier")
+}
+
+fn block_fault(module: &Module, variable: &Variable) -> Option<&'static str> {
+    let layout = Layout::of_block(&module.types, variable.ty)?;
+    if let Type::Array(_) = variable.ty {
+        return Some("arrays of blocks");
+    }
+    let rules =
+        if variable.storage == Storage::Uniform { Packing::Std140 } else { Packing::Std430 };
+    let advice = "this block's layout: use `std140` for uniforms and `std430` for buffers, with \
+                  rising offsets";
+    (!layouts::is_aligned_for(&module.types, variable.ty, layout, rules)).then_some(advice)
+}
+
+/// What no one use shows.
+pub(super) fn taken_together(&Lowered { module, usage, .. }: &Lowered<'_>) -> Verdict {
+    let globals = || usage.globals.iter().map(|&(id, _)| id);
+    let built_in = |id: VariableId| module[id].qualifiers.built_in?.built_in;
+    let members = usage.reached().filter_map(|id| module.built_in_member(id)?.built_in);
+    let mut built_ins = globals().filter_map(built_in).chain(members);
+    if module.stage == Stage::Vertex && !built_ins.any(|it| it == BuiltIn::Position) {
+        let main = module[module.entry].span;
+        return refuse(main, "a vertex shader that does not write `gl_Position`");
+    }
+    let mut barycentrics = globals().filter(|&id| {
+        matches!(built_in(id), Some(BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR))
+    });
+    if let Some(second) = barycentrics.nth(1) {
+        return refuse(module[second].span, "both kinds of barycentric coordinates in one shader");
+    }
+    if let Some(id) = globals().find(|&id| usage[id].is_compared && usage[id].is_filtered) {
+        let what = "using one texture or sampler both with and without depth comparison";
+        return refuse(module[id].span, what);
+    }
+    Ok(())
+}

@@ -1,0 +1,56 @@
+//! Cooperative matrices.
+
+use spirv::Op;
+
+use super::{Call, literal};
+use crate::ir::{ExprId, Scalar};
+use crate::lower::function::FunctionWriter;
+use crate::spv::{Id, Operand};
+
+/// Where a matrix lies in memory.
+struct Transfer {
+    pointer: Id,
+    layout: Id,
+    stride: Id,
+    access: Vec<Operand>,
+}
+
+/// Evaluates the array, the index, the stride and the layout, which follow the matrix.
+fn transfer(writer: &mut FunctionWriter, arguments: &[ExprId], is_store: bool) -> Transfer {
+    let mut memory = writer.place(arguments[1]);
+    writer.index(&mut memory, arguments[2]);
+    let stride = writer.value(arguments[3]);
+    let layout = writer.value(arguments[4]);
+    let pointer = writer.pointer(&mut memory);
+    Transfer { pointer, layout, stride, access: writer.memory_operands(&memory, is_store) }
+}
+
+pub(super) fn load(writer: &mut FunctionWriter, arguments: &[ExprId]) -> Id {
+    let mut target = writer.place(arguments[0]);
+    let Transfer { pointer, layout, stride, access } = transfer(writer, arguments, false);
+    let ty = writer.module.type_id(target.ty);
+    let operands = [pointer, layout, stride];
+    let matrix = writer.compute(Op::CooperativeMatrixLoadKHR, ty, &operands, &access);
+    writer.store(&mut target, matrix);
+    Id::NONE
+}
+
+pub(super) fn store(writer: &mut FunctionWriter, arguments: &[ExprId]) -> Id {
+    let matrix = writer.value(arguments[0]);
+    let Transfer { pointer, layout, stride, access } = transfer(writer, arguments, true);
+    writer.effect(Op::CooperativeMatrixStoreKHR, &[pointer, matrix, layout, stride], &access);
+    Id::NONE
+}
+
+pub(super) fn product(writer: &mut FunctionWriter, call: Call) -> Id {
+    let ir = writer.ir;
+    let mut flags = call.arguments.get(3).map_or(0, |&flags| literal(ir, flags));
+    // The lowest four bits say which are signed of A, B, C and the result, which has C's type.
+    for (bit, index) in [0, 1, 2, 2].into_iter().enumerate() {
+        let is_signed = ir[call.arguments[index]].ty.scalar().is_some_and(Scalar::is_signed);
+        flags |= u32::from(is_signed) << bit;
+    }
+    let ty = writer.module.type_id(call.result);
+    let flags = (flags != 0).then_some(Operand::Literal(flags));
+    writer.compute(Op::CooperativeMatrixMulAddKHR, ty, &call.values[..3], flags.as_slice())
+}

@@ -1,0 +1,174 @@
+//! Sampling, gathering and fetching.
+
+use spirv::{Capability, ExecutionMode, ImageOperands as Mask, Op};
+
+use super::Output;
+use super::images::{ImageOperands, TexelRead, image_of};
+use crate::ir::{Dim, ExprId, Image, Module, Scalar, Type};
+use crate::language::Stage;
+use crate::language::builtins::texture::{FETCH, Form, GATHER, GRAD, LOD, PROJ, Role, SPARSE};
+use crate::lower::function::{FunctionWriter, Opaque, Resource};
+use crate::lower::values::Typed;
+use crate::spv::Id;
+
+/// The instructions that sample: plain, projecting and sparse ones; each without and with a depth
+/// comparison; each with an implicit and an explicit level of detail.
+const SAMPLE: [[[Op; 2]; 2]; 3] = [
+    [
+        [Op::ImageSampleImplicitLod, Op::ImageSampleExplicitLod],
+        [Op::ImageSampleDrefImplicitLod, Op::ImageSampleDrefExplicitLod],
+    ],
+    [
+        [Op::ImageSampleProjImplicitLod, Op::ImageSampleProjExplicitLod],
+        [Op::ImageSampleProjDrefImplicitLod, Op::ImageSampleProjDrefExplicitLod],
+    ],
+    [
+        [Op::ImageSparseSampleImplicitLod, Op::ImageSparseSampleExplicitLod],
+        [Op::ImageSparseSampleDrefImplicitLod, Op::ImageSparseSampleDrefExplicitLod],
+    ],
+];
+
+fn opcode(form: Form, is_shadow: bool, is_explicit: bool) -> Op {
+    let sparse = usize::from(form.has(SPARSE));
+    match (form.has(FETCH), form.has(GATHER), is_shadow) {
+        (true, ..) => [Op::ImageFetch, Op::ImageSparseFetch][sparse],
+        (_, true, false) => [Op::ImageGather, Op::ImageSparseGather][sparse],
+        (_, true, true) => [Op::ImageDrefGather, Op::ImageSparseDrefGather][sparse],
+        _ => {
+            let family = &SAMPLE[2 * sparse + usize::from(form.has(PROJ))];
+            family[usize::from(is_shadow)][usize::from(is_explicit)]
+        }
+    }
+}
+
+/// The evaluated arguments after the sampler and the coordinate.
+#[derive(Default)]
+struct Extras {
+    /// The depth reference, or the component to gather.
+    third: Option<Id>,
+    output: Option<Output>,
+    optional: ImageOperands,
+}
+
+fn extras(writer: &mut FunctionWriter, form: Form, image: Image, arguments: &[ExprId]) -> Extras {
+    let mut extras = Extras::default();
+    if arguments.len() == 2 {
+        return extras;
+    }
+    for (role, &argument) in form.roles(image).into_iter().zip(&arguments[1..]).skip(1) {
+        let mask = match role {
+            Role::Coordinate | Role::Reference | Role::Component => {
+                extras.third = Some(writer.value(argument));
+                continue;
+            }
+            Role::Texel => {
+                extras.output = Some(Output::new(writer, argument));
+                continue;
+            }
+            Role::Lod => Mask::LOD,
+            Role::Sample => Mask::SAMPLE,
+            Role::Gradient => Mask::GRAD,
+            Role::Offset if writer.ir[argument].value.is_some() => Mask::CONST_OFFSET,
+            Role::Offset => Mask::OFFSET,
+            Role::Offsets => Mask::CONST_OFFSETS,
+            Role::MinLod => Mask::MIN_LOD,
+            Role::Bias => Mask::BIAS,
+        };
+        extras.optional.add(mask, Some(writer.value(argument)));
+    }
+    extras
+}
+
+pub(super) fn texture(
+    writer: &mut FunctionWriter,
+    form: Form,
+    ty: Type,
+    arguments: &[ExprId],
+) -> Id {
+    let image = image_of(writer.ir, arguments);
+    let sampler = writer.opaque(arguments[0]);
+    let mut coordinate = writer.typed(arguments[1]);
+    let Extras { mut third, output, mut optional } = extras(writer, form, image, arguments);
+    if third.is_none() && image.shadow {
+        let last = if form.has(PROJ) { 2 } else { writer.ir.types.part_count(coordinate.ty) - 1 };
+        third = Some(writer.extract(Type::FLOAT, coordinate.id, last));
+    } else if third.is_none() && form.has(GATHER) {
+        third = Some(writer.module.int(0));
+    }
+    if image.dim == Dim::Rect && !form.has(FETCH) {
+        coordinate.id = normalize_rectangle(writer, sampler, coordinate, &mut optional);
+    }
+    let mut position = coordinate.id;
+    if form.has(PROJ) && coordinate.ty == Type::Vector(Scalar::F32, 4) && image.axes() < 3 {
+        // SPIR-V wants the divisor right after the coordinates.
+        let components: &[u8] = if image.axes() == 1 { &[0, 3] } else { &[0, 1, 3] };
+        let ty = Type::Vector(Scalar::F32, image.axes() + 1);
+        position = writer.shuffle(ty, position, position, components);
+    }
+    if form.has(FETCH) && image.dim == Dim::Rect {
+        optional.add(Mask::LOD, Some(writer.module.int(0)));
+    } else if !form.has(FETCH | GATHER | LOD | GRAD) && !has_derivatives(writer.ir) {
+        optional.add(Mask::LOD, Some(writer.module.scalar(Scalar::F32, 0)));
+    }
+    let handle = match form.has(FETCH) {
+        true => writer.load_image(sampler),
+        false => load_for_sampling(writer, sampler, image.shadow),
+    };
+    let required: &[Id] = match third {
+        Some(third) => &[handle, position, third],
+        None => &[handle, position],
+    };
+    let op = opcode(form, image.shadow, optional.has(Mask::LOD | Mask::GRAD));
+    let has_extended_offset = optional.has(Mask::OFFSET | Mask::CONST_OFFSETS);
+    let start = writer.module.spv.next_handle();
+    let read = TexelRead { op, required, optional, texel: form.texel(image), output };
+    let result = read.write(writer, ty);
+    if has_extended_offset {
+        writer.module.need_since(start, Capability::ImageGatherExtended);
+    }
+    result
+}
+
+fn has_derivatives(ir: &Module) -> bool {
+    use ExecutionMode::{DerivativeGroupLinearKHR, DerivativeGroupQuadsKHR};
+    let is_group = |mode: &_| matches!(mode, DerivativeGroupLinearKHR | DerivativeGroupQuadsKHR);
+    ir.stage == Stage::Fragment || ir.modes.flags.iter().any(is_group)
+}
+
+fn load_for_sampling(writer: &mut FunctionWriter, mut opaque: Opaque, compares: bool) -> Id {
+    if let Opaque::Resource(texture) = opaque
+        && let Some(variable) = writer.ir[texture.variable].sampler
+    {
+        opaque = Opaque::Combined(texture, Resource { variable, ..texture });
+    }
+    if let Opaque::Combined(texture, sampler) = opaque {
+        for half in [texture, sampler] {
+            let usage = &mut writer.module.usage[half.variable];
+            usage.is_compared |= compares;
+            usage.is_filtered |= !compares;
+        }
+    }
+    writer.load_opaque(opaque)
+}
+
+/// A rectangle texture's coordinates and gradients count texels. Those of the 2D texture that
+/// stands for it run from 0 to 1.
+fn normalize_rectangle(
+    writer: &mut FunctionWriter,
+    sampler: Opaque,
+    coordinate: Typed,
+    optional: &mut ImageOperands,
+) -> Id {
+    const VEC2: Type = Type::Vector(Scalar::F32, 2);
+    let operands = [writer.load_image(sampler), writer.module.int(0)];
+    let size = writer.op(Op::ImageQuerySizeLod, Type::Vector(Scalar::I32, 2), &operands);
+    writer.module.need(Capability::ImageQuery);
+    let size = writer.op(Op::ConvertSToF, VEC2, &[size]);
+    for gradient in optional.values_mut(Mask::GRAD) {
+        *gradient = writer.op(Op::FDiv, VEC2, &[*gradient, size]);
+    }
+    let position = writer.shuffle(VEC2, coordinate.id, coordinate.id, &[0, 1]);
+    let position = writer.op(Op::FDiv, VEC2, &[position, size]);
+    let count = writer.ir.types.part_count(coordinate.ty) as usize;
+    writer.shuffle(coordinate.ty, position, coordinate.id, &[0, 1, 4, 5][..count])
+}

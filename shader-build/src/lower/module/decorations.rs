@@ -1,0 +1,175 @@
+//! Decorations, and the qualifiers that they come from.
+
+use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op};
+
+use super::ModuleWriter;
+use crate::ir::{Contents, Keyword, Keywords, Precision, Qualifiers, Scalar, Type, Variable};
+use crate::language::builtins::BuiltInVariable;
+use crate::spv::{Id, Operand, Section};
+
+const DECORATIONS: [(Keyword, Decoration); 11] = [
+    (Keyword::Flat, Decoration::Flat),
+    (Keyword::NoPerspective, Decoration::NoPerspective),
+    (Keyword::Centroid, Decoration::Centroid),
+    (Keyword::Sample, Decoration::Sample),
+    (Keyword::Patch, Decoration::Patch),
+    (Keyword::PerPrimitive, Decoration::PerPrimitiveEXT),
+    (Keyword::PerVertex, Decoration::PerVertexKHR),
+    (Keyword::Invariant, Decoration::Invariant),
+    (Keyword::Restrict, Decoration::Restrict),
+    (Keyword::ReadOnly, Decoration::NonWritable),
+    (Keyword::WriteOnly, Decoration::NonReadable),
+];
+
+impl ModuleWriter<'_> {
+    pub fn decorate(&mut self, id: Id, decoration: Decoration, value: Option<u32>) {
+        self.annotate(id, None, decoration, value);
+    }
+
+    /// Decorates an id, or one of its members.
+    pub(super) fn annotate(
+        &mut self,
+        id: Id,
+        member: Option<u32>,
+        decoration: Decoration,
+        value: Option<u32>,
+    ) {
+        use Operand::Literal;
+        let decoration = Literal(decoration as u32);
+        let (op, operands): (Op, &[Operand]) = match (member, value) {
+            (None, None) => (Op::Decorate, &[decoration]),
+            (None, Some(value)) => (Op::Decorate, &[decoration, Literal(value)]),
+            (Some(member), None) => (Op::MemberDecorate, &[Literal(member), decoration]),
+            (Some(member), Some(value)) => {
+                (Op::MemberDecorate, &[Literal(member), decoration, Literal(value)])
+            }
+        };
+        self.state(Section::Annotations, op, &[id], operands);
+    }
+
+    pub fn decorate_precision(
+        &mut self,
+        id: Id,
+        member: Option<u32>,
+        ty: Type,
+        precision: Precision,
+    ) {
+        use Scalar::{F32, I32, U32};
+        if precision.is_relaxed()
+            && matches!(
+                self.ir.types.innermost(ty),
+                Type::Vector(F32 | I32 | U32, _) | Type::Matrix(F32, ..) | Type::Image(_)
+            )
+        {
+            self.annotate(id, member, Decoration::RelaxedPrecision, None);
+        }
+    }
+
+    /// What the newest variable or pointer parameter needs to hold `ty` in the shader's own memory.
+    pub fn decorate_private_memory(&mut self, id: Id, ty: Type) {
+        let contents = self.ir.types.contents(ty);
+        if contents.any(Contents::NARROW) {
+            self.need_narrow_arithmetic(contents);
+        }
+        if contents.any(Contents::REFERENCE)
+            && matches!(self.ir.types.innermost(ty), Type::Reference(_))
+        {
+            self.decorate(id, Decoration::AliasedPointer, None);
+        }
+    }
+
+    /// The numbers that tie a variable to the outside.
+    pub(super) fn decorate_slots(&mut self, id: Id, variable: &Variable) {
+        let own = &variable.qualifiers;
+        if variable.storage.has_binding() {
+            let (set, binding) = variable.slot();
+            self.decorate(id, Decoration::DescriptorSet, Some(set));
+            self.decorate(id, Decoration::Binding, Some(binding));
+        }
+        if let Some(index) = own.input_attachment_index {
+            self.decorate(id, Decoration::InputAttachmentIndex, Some(index));
+        }
+        if let Some(index) = own.index {
+            self.decorate(id, Decoration::Index, Some(index));
+        }
+        if let Some(buffer) = own.xfb_buffer
+            && self.ir.modes.flags.contains(&ExecutionMode::Xfb)
+        {
+            self.decorate(id, Decoration::XfbBuffer, Some(buffer));
+            self.decorate(id, Decoration::XfbStride, self.ir.modes.xfb_stride(buffer));
+        }
+        if let Some(stream @ 1..) = own.stream {
+            self.decorate(id, Decoration::Stream, Some(stream));
+            self.need(Capability::GeometryStreams);
+        }
+    }
+
+    /// What a global variable and a member have in common.
+    pub(super) fn decorate_qualifiers(
+        &mut self,
+        id: Id,
+        member: Option<u32>,
+        ty: Type,
+        qualifiers: &Qualifiers,
+    ) {
+        self.decorate_precision(id, member, ty, qualifiers.precision);
+        if let Some(location) = qualifiers.location
+            && (member.is_some() || !self.ir.types.is_opaque(ty))
+        {
+            self.annotate(id, member, Decoration::Location, Some(location));
+        }
+        if let Some(component) = qualifiers.component {
+            self.annotate(id, member, Decoration::Component, Some(component));
+        }
+        if let Some(offset) = qualifiers.xfb_offset {
+            self.annotate(id, member, Decoration::Offset, Some(offset));
+        }
+        if let Some(row @ &BuiltInVariable { built_in: Some(built_in), .. }) = qualifiers.built_in {
+            use BuiltIn::{ClipDistance, CullDistance, PointSize, Position};
+            self.annotate(id, member, Decoration::BuiltIn, Some(built_in as u32));
+            // These may stand unused in a block without their capabilities.
+            let is_free = matches!(built_in, Position | PointSize | ClipDistance | CullDistance);
+            if member.is_none() || !is_free {
+                self.need_built_in(row);
+            }
+        }
+        if qualifiers.keywords != Keywords::NONE {
+            self.decorate_keywords(id, member, qualifiers);
+        }
+    }
+
+    fn decorate_keywords(&mut self, id: Id, member: Option<u32>, qualifiers: &Qualifiers) {
+        for (keyword, decoration) in DECORATIONS {
+            if !qualifiers.has(keyword) {
+                continue;
+            }
+            self.annotate(id, member, decoration, None);
+            match decoration {
+                Decoration::Sample => self.need(Capability::SampleRateShading),
+                Decoration::PerPrimitiveEXT => self.need(Capability::MeshShadingEXT),
+                Decoration::PerVertexKHR => self.need(Capability::FragmentBarycentricKHR),
+                _ => {}
+            }
+        }
+        // The Vulkan memory model says these on each access instead.
+        if !self.ir.modes.vulkan_memory_model {
+            if qualifiers.has(Keyword::Volatile) {
+                self.annotate(id, member, Decoration::Volatile, None);
+            }
+            if qualifiers.keywords.any(Keywords::COHERENCE.with(Keyword::Volatile))
+                && qualifiers.built_in.is_none()
+            {
+                self.annotate(id, member, Decoration::Coherent, None);
+            }
+        }
+    }
+
+    /// Lets the newest instruction use a built-in variable.
+    pub fn need_built_in(&mut self, row: &BuiltInVariable) {
+        for &(stages, capability) in row.capabilities {
+            if stages.has(self.ir.stage) {
+                self.need(capability);
+            }
+        }
+    }
+}

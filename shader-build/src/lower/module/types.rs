@@ -1,0 +1,310 @@
+//! Types. An array or struct is declared once without a layout, and once more for each layout that
+//! it is used in.
+
+use rustc_hash::FxHashMap;
+use spirv::{Capability, Decoration, ImageFormat, Op, StorageClass};
+
+use super::{ModuleWriter, capabilities};
+use crate::ir::{
+    Contents, Dim, Format, Image, ImageClass, Layout, Length, Scalar, Storage, StructId, Type,
+};
+use crate::language::builtins::RAY_TRACING;
+use crate::spv::Operand::{self, Literal};
+use crate::spv::{Id, Section};
+
+const REFERENCE_CLASS: StorageClass = StorageClass::PhysicalStorageBuffer;
+
+#[derive(Default)]
+pub(super) struct Cache {
+    /// By scalar type, and then by vector size or matrix shape.
+    numeric: [[Id; 13]; Scalar::ALL.len()],
+    /// By type, and by 0 for no layout or else one more than the layout's key.
+    others: FxHashMap<(Type, u8), Id>,
+    images: Vec<(Image, ImageFormat, Id)>,
+    /// For each type id, the pointers to it.
+    pointers: Vec<Vec<(StorageClass, Id)>>,
+    /// Function types and the structs that instructions return, by opcode and operands.
+    compounds: FxHashMap<(Op, Vec<Id>), Id>,
+    /// References that are declared forward and still wait for their blocks.
+    pending: Vec<(StructId, Id)>,
+    /// How many declarations are under way.
+    depth: u32,
+}
+
+impl ModuleWriter<'_> {
+    /// The type of a value, which has no layout.
+    pub fn type_id(&mut self, ty: Type) -> Id {
+        let (scalar, shape) = match ty {
+            Type::Vector(scalar, size) => (scalar as usize, size as usize - 1),
+            Type::Matrix(scalar, columns, rows) => {
+                (scalar as usize, (columns * 3 + rows - 4) as usize)
+            }
+            _ => return self.laid_out_type(ty, None),
+        };
+        if self.types.numeric[scalar][shape].is_none() {
+            self.types.numeric[scalar][shape] = self.declare_numeric(ty);
+        }
+        self.types.numeric[scalar][shape]
+    }
+
+    fn declare_numeric(&mut self, ty: Type) -> Id {
+        let Type::Vector(scalar, 1) = ty else {
+            let part = self.type_id(self.ir.types.part(ty, 0));
+            let op = if let Type::Vector(..) = ty { Op::TypeVector } else { Op::TypeMatrix };
+            return self.global(op, Id::NONE, &[part], &[Literal(self.ir.types.part_count(ty))]);
+        };
+        let width = Literal(scalar.width());
+        let id = match scalar {
+            Scalar::Bool => self.global(Op::TypeBool, Id::NONE, &[], &[]),
+            _ if scalar.is_float() => self.global(Op::TypeFloat, Id::NONE, &[], &[width]),
+            _ => self.global(
+                Op::TypeInt,
+                Id::NONE,
+                &[],
+                &[width, Literal(scalar.is_signed().into())],
+            ),
+        };
+        match scalar.width() {
+            64 if scalar.is_float() => self.need(Capability::Float64),
+            64 => self.need(Capability::Int64),
+            8 | 16 => self.narrow_types = self.narrow_types.or(Contents::scalar(scalar)),
+            _ => {}
+        }
+        id
+    }
+
+    /// Whether it is a matrix that memory with this layout holds as an array of its columns or rows.
+    pub fn is_matrix_as_array(&self, ty: Type, layout: Option<Layout>) -> bool {
+        let (Type::Matrix(..), Some(layout)) = (ty, layout) else { return false };
+        !(self.features.holds_matrix)(&self.ir.types, ty, layout)
+    }
+
+    /// The type as memory with this layout holds it. There a bool is a `uint`.
+    pub fn laid_out_type(&mut self, ty: Type, layout: Option<Layout>) -> Id {
+        let key = match (ty, layout) {
+            (Type::Vector(Scalar::Bool, size), Some(_)) => {
+                return self.type_id(Type::Vector(Scalar::U32, size));
+            }
+            (Type::Vector(..), _) => return self.type_id(ty),
+            (Type::Matrix(..), _) if !self.is_matrix_as_array(ty, layout) => {
+                return self.type_id(ty);
+            }
+            (Type::Image(image), _) => return self.opaque_type(image, None),
+            (Type::Sampler { .. }, _) => (Type::Sampler { shadow: false }, 0),
+            (Type::Matrix(..) | Type::Array(_) | Type::Struct(_), Some(layout)) => {
+                (ty, 1 + layout.key(&self.ir.types, ty) as u8)
+            }
+            _ => (ty, 0),
+        };
+        if let Some(&id) = self.types.others.get(&key) {
+            return id;
+        }
+        self.types.depth += 1;
+        let id = self.declare_type(ty, layout);
+        self.types.others.insert(key, id);
+        // The outermost declaration does them all, because references can chain without end.
+        while self.types.depth == 1
+            && let Some((block, pointer)) = self.types.pending.pop()
+        {
+            self.complete_reference(Type::Struct(block), pointer);
+        }
+        self.types.depth -= 1;
+        id
+    }
+
+    fn declare_type(&mut self, ty: Type, layout: Option<Layout>) -> Id {
+        let types = &self.ir.types;
+        let (op, capability) = match ty {
+            Type::Array(id) => {
+                return self.declare_array(ty, types[id].element, types[id].length, layout);
+            }
+            Type::Matrix(scalar, columns, rows) => {
+                let is_row_major = layout.is_some_and(|layout| layout.row_major);
+                let (size, count) = if is_row_major { (columns, rows) } else { (rows, columns) };
+                let length = Length::Fixed(count.into());
+                return self.declare_array(ty, Type::Vector(scalar, size), length, layout);
+            }
+            Type::Struct(id) => return self.declare_struct(id, layout),
+            Type::Reference(block) => {
+                let id = self.new_id();
+                let class = Literal(REFERENCE_CLASS as u32);
+                self.state(Section::Globals, Op::TypeForwardPointer, &[id], &[class]);
+                self.types.pending.push((block, id));
+                self.need(Capability::PhysicalStorageBufferAddresses);
+                return id;
+            }
+            Type::Cooperative(scalar, shape) => {
+                let component = self.type_id(Type::Vector(scalar, 1));
+                let [scope, rows, columns, usage] =
+                    types.cooperative(shape).map(|it| self.length(it));
+                let operands = [component, scope, rows, columns, usage];
+                let id = self.global(Op::TypeCooperativeMatrixKHR, Id::NONE, &operands, &[]);
+                self.need(Capability::CooperativeMatrixKHR);
+                self.need_narrow_arithmetic(Contents::scalar(scalar));
+                return id;
+            }
+            Type::AccelerationStructure => {
+                let is_for_queries = !RAY_TRACING.has(self.ir.stage);
+                (
+                    Op::TypeAccelerationStructureKHR,
+                    is_for_queries.then_some(Capability::RayQueryKHR),
+                )
+            }
+            Type::RayQuery => (Op::TypeRayQueryKHR, Some(Capability::RayQueryKHR)),
+            Type::Sampler { .. } => (Op::TypeSampler, None),
+            Type::Void => (Op::TypeVoid, None),
+            Type::Vector(..) | Type::Image(_) => unreachable!("these have caches of their own"),
+            Type::String => unreachable!("a string is an `OpString`, which has no type"),
+        };
+        let id = self.global(op, Id::NONE, &[], &[]);
+        if let Some(capability) = capability {
+            self.need(capability);
+        }
+        id
+    }
+
+    /// Defines a pointer that has been declared forward.
+    fn complete_reference(&mut self, block: Type, pointer: Id) {
+        let pointee = self.laid_out_type(block, Layout::of_block(&self.ir.types, block));
+        let operands = [Literal(REFERENCE_CLASS as u32), Operand::Id(pointee)];
+        self.spv.append(Section::Globals, Op::TypePointer, Id::NONE, pointer, &[], &operands);
+        self.need_narrow_storage(block, Storage::Buffer, REFERENCE_CLASS);
+    }
+
+    fn declare_array(
+        &mut self,
+        ty: Type,
+        element: Type,
+        length: Length,
+        layout: Option<Layout>,
+    ) -> Id {
+        let element = self.laid_out_type(element, layout);
+        let array = self.array_type(element, length);
+        if let Some(layout) = layout {
+            self.decorate(array, Decoration::ArrayStride, Some(layout.stride(&self.ir.types, ty)));
+        }
+        array
+    }
+
+    /// A new array type, with no stride.
+    pub(super) fn array_type(&mut self, element: Id, length: Length) -> Id {
+        if let Length::Unsized = length {
+            return self.global(Op::TypeRuntimeArray, Id::NONE, &[element], &[]);
+        }
+        let length = self.length(length);
+        self.global(Op::TypeArray, Id::NONE, &[element, length], &[])
+    }
+
+    fn declare_struct(&mut self, id: StructId, layout: Option<Layout>) -> Id {
+        let types = &self.ir.types;
+        let declared = &types[id];
+        let mut members = Vec::with_capacity(declared.members.len());
+        for member in &declared.members {
+            members.push(self.laid_out_type(member.ty, layout.map(|it| it.of_member(member))));
+        }
+        let result = self.global(Op::TypeStruct, Id::NONE, &members, &[]);
+        self.name(result, None, declared.name);
+        if let Some(block) = declared.block {
+            let is_legacy = block.is_storage
+                && block.reference_align.is_none()
+                && !self.has_storage_buffer_class();
+            let decoration = if is_legacy { Decoration::BufferBlock } else { Decoration::Block };
+            self.decorate(result, decoration, None);
+        }
+        let offsets = layout.map_or(&[][..], |layout| &layout.members(types, id).offsets);
+        for (member, index) in declared.members.iter().zip(0..) {
+            let at = Some(index);
+            self.name(result, at, Some(member.name));
+            self.decorate_qualifiers(result, at, member.ty, &member.qualifiers);
+            let Some(layout) = layout.map(|layout| layout.of_member(member)) else { continue };
+            self.annotate(result, at, Decoration::Offset, Some(offsets[index as usize]));
+            if let matrix @ Type::Matrix(..) = types.innermost(member.ty)
+                && !self.is_matrix_as_array(matrix, Some(layout))
+            {
+                let order =
+                    if layout.row_major { Decoration::RowMajor } else { Decoration::ColMajor };
+                let stride = layout.stride(types, matrix);
+                self.annotate(result, at, order, None);
+                self.annotate(result, at, Decoration::MatrixStride, Some(stride));
+            }
+        }
+        result
+    }
+
+    /// The type of a variable: for a combined sampler, that of the image and its sampler together.
+    pub(super) fn opaque_type(&mut self, image: Image, format: Option<&Format>) -> Id {
+        let plain = self.image_type(image, format);
+        if self.is_combined(image) { self.compound(Op::TypeSampledImage, &[plain]) } else { plain }
+    }
+
+    /// A texel buffer has no sampler, and from SPIR-V 1.6 on its type may not say otherwise.
+    pub fn is_combined(&self, image: Image) -> bool {
+        image.class == ImageClass::Combined && (image.dim != Dim::Buffer || self.ir.spirv < 6)
+    }
+
+    /// The `OpTypeImage`. Vulkan has no rectangle images, so those are two-dimensional.
+    pub fn image_type(&mut self, mut image: Image, format: Option<&Format>) -> Id {
+        if image.dim == Dim::Rect {
+            image.dim = Dim::D2;
+        }
+        if image.class == ImageClass::Combined {
+            image.class = ImageClass::Texture;
+        }
+        let texels = format.map_or(ImageFormat::Unknown, |format| format.spirv);
+        for &(known, known_texels, id) in &self.types.images {
+            if known == image && known_texels == texels {
+                return id;
+            }
+        }
+        let dim = match image.dim {
+            _ if image.class == ImageClass::Subpass => spirv::Dim::DimSubpassData,
+            Dim::D1 => spirv::Dim::Dim1D,
+            Dim::D2 | Dim::Rect => spirv::Dim::Dim2D,
+            Dim::D3 => spirv::Dim::Dim3D,
+            Dim::Cube => spirv::Dim::DimCube,
+            Dim::Buffer => spirv::Dim::DimBuffer,
+        };
+        let operands = [
+            Literal(dim as u32),
+            Literal(image.shadow.into()),
+            Literal(image.arrayed.into()),
+            Literal(image.multisampled.into()),
+            Literal(if image.class == ImageClass::Texture { 1 } else { 2 }),
+            Literal(texels as u32),
+        ];
+        let component = self.type_id(Type::Vector(image.scalar, 1));
+        let id = self.global(Op::TypeImage, Id::NONE, &[component], &operands);
+        capabilities::of_image(image, format).for_each(|capability| self.need(capability));
+        self.types.images.push((image, texels, id));
+        id
+    }
+
+    /// A type that is made of other types and has no decorations.
+    pub fn compound(&mut self, op: Op, parts: &[Id]) -> Id {
+        let key = (op, parts.to_vec());
+        if let Some(&id) = self.types.compounds.get(&key) {
+            return id;
+        }
+        let id = self.global(op, Id::NONE, parts, &[]);
+        self.types.compounds.insert(key, id);
+        id
+    }
+
+    pub fn pointer_type(&mut self, class: StorageClass, pointee: Id) -> Id {
+        let index = pointee.0 as usize;
+        if self.types.pointers.len() <= index {
+            self.types.pointers.resize(index + 16, Vec::new());
+        }
+        let mut known = self.types.pointers.as_slice()[index].as_slice();
+        while let [(other, id), rest @ ..] = known {
+            if *other as u32 == class as u32 {
+                return *id;
+            }
+            known = rest;
+        }
+        let operands = [Literal(class as u32), Operand::Id(pointee)];
+        let id = self.global(Op::TypePointer, Id::NONE, &[], &operands);
+        self.types.pointers[index].push((class, id));
+        id
+    }
+}

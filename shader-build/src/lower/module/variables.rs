@@ -1,0 +1,127 @@
+//! Global variables.
+
+use spirv::{Capability, Decoration, Op, StorageClass};
+
+use super::ModuleWriter;
+use crate::ir::{Keywords, Layout, Length, Storage, Type, Variable, VariableId};
+use crate::spv::{Id, Operand};
+
+/// SPIR-V's limit.
+const MAX_GLOBALS: usize = 65_535;
+
+impl ModuleWriter<'_> {
+    pub(super) fn has_storage_buffer_class(&self) -> bool {
+        self.ir.spirv >= 3 || self.ir.modes.storage_buffer_class
+    }
+
+    pub fn storage_class(&self, variable: &Variable) -> StorageClass {
+        let types = &self.ir.types;
+        match variable.storage {
+            // Functions are never recursive, so a local ray query can be global, and be passed
+            // without a pointer.
+            Storage::Local if types.is_opaque(variable.ty) => StorageClass::Private,
+            Storage::Local | Storage::Parameter(_) => StorageClass::Function,
+            Storage::Private | Storage::Constant => StorageClass::Private,
+            Storage::Input => StorageClass::Input,
+            Storage::Output => StorageClass::Output,
+            Storage::Uniform if types.is_opaque(variable.ty) => StorageClass::UniformConstant,
+            Storage::Buffer
+                if self.has_storage_buffer_class()
+                    || types.reference_align(variable.ty).is_some() =>
+            {
+                StorageClass::StorageBuffer
+            }
+            Storage::Uniform | Storage::Buffer => StorageClass::Uniform,
+            Storage::PushConstant => StorageClass::PushConstant,
+            Storage::ShaderRecord => StorageClass::ShaderRecordBufferKHR,
+            Storage::Shared => StorageClass::Workgroup,
+            Storage::TaskPayload => StorageClass::TaskPayloadWorkgroupEXT,
+            Storage::RayPayload => StorageClass::RayPayloadKHR,
+            Storage::RayPayloadIn => StorageClass::IncomingRayPayloadKHR,
+            Storage::HitAttribute => StorageClass::HitAttributeKHR,
+            Storage::CallableData => StorageClass::CallableDataKHR,
+            Storage::CallableDataIn => StorageClass::IncomingCallableDataKHR,
+        }
+    }
+
+    /// Declares a variable of the IR that no function owns.
+    pub fn global_variable(&mut self, variable_id: VariableId) -> Id {
+        let variable = &self.ir[variable_id];
+        let class = self.storage_class(variable);
+        let initializer = variable.initializer.map(|value| self.constant_value(value));
+        let pointee = self.variable_type(variable, variable.ty);
+        let id = self.new_global(class, pointee, initializer);
+        if class == StorageClass::Private {
+            self.decorate_private_memory(id, variable.ty);
+            self.decorate_precision(id, None, variable.ty, variable.qualifiers.precision);
+        } else {
+            self.decorate_visible_memory(id, variable, class);
+        }
+        self.name(id, None, variable.name);
+        self.variable_ids[variable_id.0 as usize] = id;
+        self.usage[variable_id].id = Some(id.0);
+        self.usage.globals.push((variable_id, self.spv.span));
+        id
+    }
+
+    pub(super) fn new_global(
+        &mut self,
+        class: StorageClass,
+        pointee: Id,
+        initial: Option<Id>,
+    ) -> Id {
+        let pointer = self.pointer_type(class, pointee);
+        let class_operand = Operand::Literal(class as u32);
+        let id = match initial {
+            Some(value) => {
+                self.global(Op::Variable, pointer, &[], &[class_operand, Operand::Id(value)])
+            }
+            None => self.global(Op::Variable, pointer, &[], &[class_operand]),
+        };
+        if self.ir.spirv >= 4 || matches!(class, StorageClass::Input | StorageClass::Output) {
+            self.interface.push(id);
+        }
+        self.global_count += 1;
+        if self.global_count > MAX_GLOBALS {
+            self.exceed("global variables", MAX_GLOBALS);
+        }
+        id
+    }
+
+    /// For the newest variable, which something outside the invocation can see.
+    fn decorate_visible_memory(&mut self, id: Id, variable: &Variable, class: StorageClass) {
+        if class == StorageClass::StorageBuffer {
+            self.need_extension("SPV_KHR_storage_buffer_storage_class", 3);
+        }
+        self.need_narrow_storage(variable.ty, variable.storage, class);
+        let mut qualifiers = variable.qualifiers;
+        if variable.storage == Storage::Shared {
+            qualifiers.keywords = Keywords::NONE;
+            if self.ir.types.block(variable.ty).is_some() {
+                self.need(Capability::WorkgroupMemoryExplicitLayoutKHR);
+                self.decorate(id, Decoration::Aliased, None);
+            }
+        }
+        self.decorate_qualifiers(id, None, variable.ty, &qualifiers);
+        self.decorate_slots(id, variable);
+    }
+
+    /// The type of a variable, or of an element of it. An array of blocks or of opaque values has
+    /// no stride.
+    pub fn variable_type(&mut self, variable: &Variable, ty: Type) -> Id {
+        let types = &self.ir.types;
+        let layout = Layout::of_block(types, ty);
+        match ty {
+            Type::Array(id) if layout.is_some() || types.is_opaque(ty) => {
+                let element = self.variable_type(variable, types[id].element);
+                let array = self.array_type(element, types[id].length);
+                if types[id].length == Length::Unsized {
+                    self.need(Capability::RuntimeDescriptorArray);
+                }
+                array
+            }
+            Type::Image(image) => self.opaque_type(image, variable.qualifiers.format),
+            _ => self.laid_out_type(ty, layout),
+        }
+    }
+}

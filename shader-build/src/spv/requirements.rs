@@ -1,0 +1,116 @@
+//! Capabilities and extensions. Each instruction knows which it requires, so the module declares
+//! just those of the instructions that are still in it.
+
+use spirv::Capability;
+
+use super::{FlatModule, Handle};
+use crate::source::diagnostic::Span;
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(crate) enum Requirement {
+    Capability(Capability),
+    Extension(&'static str),
+}
+
+/// A set of indices into the module's list of requirements. The last bit stands for all indices
+/// from its own on, which can only keep a requirement that might have gone.
+#[derive(Clone, Copy)]
+pub(super) struct Needs(u64);
+
+impl Needs {
+    pub const NONE: Self = Self(0);
+
+    fn bit(index: usize) -> u64 {
+        1 << index.min(63)
+    }
+}
+
+/// What a module must declare.
+pub(crate) struct Declarations {
+    /// In the order of their numbers.
+    pub capabilities: Vec<Capability>,
+    /// In the order of their names.
+    pub extensions: Vec<&'static str>,
+}
+
+impl FlatModule {
+    /// Whether any instruction has required it so far.
+    pub fn has_required(&self, capability: Capability) -> bool {
+        self.requirements.contains(&Requirement::Capability(capability))
+    }
+
+    /// Records a requirement of the code in functions that was made from `since` on. If there is
+    /// none, it is one of the newest instruction.
+    pub fn require(&mut self, since: Handle, requirement: Requirement) {
+        let known = self.requirements.iter().position(|known| *known == requirement);
+        let bit = Needs::bit(known.unwrap_or(self.requirements.len()));
+        if known.is_none() {
+            self.requirements.push(requirement);
+        }
+        let mut is_recorded = false;
+        for instruction in &mut self.instructions[since.0 as usize..] {
+            if instruction.is_in_function {
+                instruction.needs.0 |= bit;
+                is_recorded = true;
+            }
+        }
+        if !is_recorded {
+            let newest = self.instructions.last_mut();
+            newest.expect("only an instruction can require something").needs.0 |= bit;
+        }
+    }
+
+    pub fn declarations(&self) -> Declarations {
+        let mut needed = 0;
+        self.for_each_list(|mut list| {
+            while let [handle, later @ ..] = list {
+                needed |= self[*handle].needs.0;
+                list = later;
+            }
+        });
+        let mut capabilities = Vec::new();
+        let mut extensions = Vec::new();
+        for (index, &requirement) in self.requirements.iter().enumerate() {
+            match requirement {
+                _ if needed & Needs::bit(index) == 0 => {}
+                Requirement::Capability(capability) => capabilities.push(capability),
+                Requirement::Extension(name) => extensions.push(name),
+            }
+        }
+        capabilities.sort_unstable_by_key(|&capability| capability as u32);
+        extensions.sort_unstable();
+        Declarations { capabilities, extensions }
+    }
+
+    /// Each capability in the order in which it was first required, and the source that did so.
+    pub fn first_uses(&self) -> impl Iterator<Item = (Capability, Span)> {
+        self.requirements.iter().enumerate().filter_map(|(index, &requirement)| {
+            let Requirement::Capability(capability) = requirement else { return None };
+            let first = self.instructions.iter().find(|it| it.needs.0 & Needs::bit(index) != 0)?;
+            Some((capability, first.span))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use spirv::Op;
+
+    use super::*;
+    use crate::spv::{Id, Section};
+
+    #[test]
+    fn a_requirement_goes_with_the_last_instruction_that_has_it() {
+        let mut module = FlatModule::new(0, Span::default());
+        for capability in [Capability::Int64, Capability::Float64, Capability::Int64] {
+            module.append(Section::Globals, Op::Nop, Id::NONE, Id::NONE, &[], &[]);
+            module.require(module.next_handle(), Requirement::Capability(capability));
+        }
+        let mut declared = Vec::new();
+        while module.sections[Section::Globals as usize].pop().is_some() {
+            declared.push(module.declarations().capabilities);
+        }
+        let expected = [&[Capability::Float64, Capability::Int64][..], &[Capability::Int64], &[]];
+        assert_eq!(declared, expected);
+    }
+}
