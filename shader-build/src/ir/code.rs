@@ -26,28 +26,6 @@ pub(crate) struct Function {
     pub results: Vec<ExprId>,
 }
 
-impl Function {
-    /// A function without a result that a pass makes.
-    pub fn procedure(
-        name: Symbol,
-        span: Span,
-        parameters: Vec<VariableId>,
-        body: Vec<Statement>,
-    ) -> Self {
-        Self {
-            name,
-            span,
-            result: Type::Void,
-            result_precision: Precision::None,
-            result_keywords: Keywords::NONE,
-            parameters,
-            body: Some(body),
-            calls: Vec::new(),
-            results: Vec::new(),
-        }
-    }
-}
-
 /// Every list of statements is a scope, except that the cases of a `switch` share one.
 pub(crate) enum Statement {
     /// Brings a local variable or constant into scope. A variable's initialiser is an assignment

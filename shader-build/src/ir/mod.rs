@@ -75,16 +75,18 @@ pub(crate) struct Module {
     pub strings: Vec<Box<str>>,
     /// What is added to the bindings of each class of resources.
     pub binding_bases: [u32; 5],
-    /// The inputs and outputs among `globals` that a pass has replaced.
     pub split_varyings: FxHashMap<VariableId, SplitVarying>,
 }
 
-/// What stands in the SPIR-V for an input or output that is not a scalar or a vector.
+/// An input or output that a pass has taken apart. The code goes on using the whole, which lives in
+/// private memory.
+#[derive(Default)]
 pub(crate) struct SplitVarying {
-    /// The variable that the code reads or writes.
-    pub private: VariableId,
-    /// One input or output for each of its vectors.
+    /// One real input or output for each of its vectors.
     pub parts: Vec<VariableId>,
+    /// Assignments between the whole and its parts. Those of an input run before `main`, if that
+    /// uses it, and those of an output after `main`.
+    pub copies: Vec<Statement>,
 }
 
 impl Module {

@@ -17,14 +17,20 @@ impl Module {
         let mut printer = Printer { module: self, text: String::new(), indent: 0 };
         for &global in &self.globals {
             printer.line(&format!("{};", self.print_declaration(global)));
+            if let Some(split) = self.split_varyings.get(&global) {
+                let parts = split.parts.iter().map(|&part| self.print_declaration(part));
+                printer.block(
+                    &format!("split into {}", Vec::from_iter(parts).join(", ")),
+                    &split.copies,
+                );
+            }
         }
         printer.statements(&self.initializers);
         for (id, function) in (0..).map(FunctionId).zip(&self.functions) {
             let Some(body) = &function.body else { continue };
             let parameters = function.parameters.iter().map(|&it| self.print_declaration(it));
             let head = format!(
-                "{}{} {}({})",
-                if id == self.entry { "entry " } else { "" },
+                "{} {}({})",
                 self.describe(function.result),
                 self.print_function(id),
                 Vec::from_iter(parameters).join(", ")

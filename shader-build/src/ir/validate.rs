@@ -26,6 +26,7 @@ impl Module {
             can_continue: false,
         };
         validator.scope(&self.initializers)?;
+        self.split_varyings.values().try_for_each(|split| validator.scope(&split.copies))?;
         for function in &self.functions {
             let name = self.names.text(function.name);
             validator.function(function).map_err(|fault| format!("{fault}, in {name}"))?;

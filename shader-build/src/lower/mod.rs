@@ -33,8 +33,9 @@ pub(crate) fn lower(ir: &Module, settings: &Settings<'_>) -> Result<(FlatModule,
     let mut writer = ModuleWriter::new(ir, settings);
     writer.describe_source();
     writer.declare_specialization_constants();
-    let entry = function::write_reachable(&mut writer);
+    let main = function::write_reachable(&mut writer);
     module::declare_unused_variables(&mut writer);
+    let entry = function::wrap_main(&mut writer, main);
     module::declare_entry_point(&mut writer, entry);
     writer.finish()
 }

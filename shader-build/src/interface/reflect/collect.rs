@@ -237,15 +237,15 @@ impl Collector<'_> {
             .or_else(|| members.iter().filter_map(|member| member.qualifiers.location).min())
             .unwrap_or(0);
         let id_of = |variable| self.usage[variable].id.expect("every input and output is declared");
-        let (ids, used) = match module.split_varyings.get(&id) {
+        let ids = match module.split_varyings.get(&id) {
             Some(split) => {
                 let distance = |part: VariableId| {
                     module[part].qualifiers.location.map_or(0, |at| at - location)
                 };
                 let ids = split.parts.iter().map(|&part| (id_of(part), distance(part)));
-                (ids.collect(), self.usage[split.private].is_used)
+                ids.collect()
             }
-            None => (vec![(id_of(id), 0)], self.usage[id].is_used),
+            None => vec![(id_of(id), 0)],
         };
         Varying {
             name: module.public_name(variable).to_owned(),
@@ -257,7 +257,7 @@ impl Collector<'_> {
             automatic: variable.automatic,
             patch: has(Keyword::Patch),
             per_primitive: has(Keyword::PerPrimitive),
-            used,
+            used: self.usage[id].is_used,
             origin: self.origin(variable.span),
             per_sample: qualifiers.has(Keyword::Sample)
                 || members.iter().any(|member| member.qualifiers.has(Keyword::Sample)),

@@ -9,7 +9,7 @@ use spirv::{Decoration, FunctionControl, Op, StorageClass};
 
 use super::opaque::{Resource, Subscript};
 use super::{FunctionWriter, Place, statements};
-use crate::ir::{Direction, ExprId, FunctionId, Storage, Type, Variable, VariableId};
+use crate::ir::{Direction, ExprId, Function, FunctionId, Storage, Type, Variable, VariableId};
 use crate::lower::module::ModuleWriter;
 use crate::lower::values::convert;
 use crate::spv::{self, Handle, Id, Operand};
@@ -56,8 +56,6 @@ fn write_function(module: &mut ModuleWriter<'_>, instance: Instance, id: Id) {
     module.spv.span = function.span;
     let first = module.new_id();
     let mut writer = FunctionWriter::new(module);
-    // Where varyings are split, the entry point only copies them, which is no use of the shader's.
-    writer.records_uses = instance.function != ir.entry || ir.split_varyings.is_empty();
     writer.begin_block(first);
     writer.code.reserve(64);
     let mut parameters = Vec::new();
@@ -78,8 +76,45 @@ fn write_function(module: &mut ModuleWriter<'_>, instance: Instance, id: Id) {
         let undefined = writer.op(Op::Undef, function.result, &[]);
         writer.terminate(Op::ReturnValue, &[undefined], &[]);
     }
-    let blocks = writer.finish();
+    finish_function(writer, function, id, parameters);
+}
 
+/// The entry point: `main` itself, or a function around it that copies the split varyings.
+pub(in crate::lower) fn wrap_main(module: &mut ModuleWriter<'_>, main: Id) -> Id {
+    let ir = module.ir;
+    if ir.split_varyings.is_empty() {
+        return main;
+    }
+    let mut inputs = Vec::new();
+    let mut outputs = Vec::new();
+    for &(variable, _) in &module.usage.globals {
+        let Some(split) = ir.split_varyings.get(&variable) else { continue };
+        match ir[variable].storage {
+            // An unused input is not loaded, so that linking can take it out of the interface.
+            Storage::Input if !module.usage[variable].is_used => {}
+            Storage::Input => inputs.push(&split.copies),
+            _ => outputs.push(&split.copies),
+        }
+    }
+    let [entry, first] = [(); 2].map(|()| module.new_id());
+    let mut writer = FunctionWriter { is_generated: true, ..FunctionWriter::new(module) };
+    writer.begin_block(first);
+    inputs.into_iter().for_each(|copies| statements::write_body(&mut writer, copies));
+    writer.op(Op::FunctionCall, Type::Void, &[main]);
+    outputs.into_iter().for_each(|copies| statements::write_body(&mut writer, copies));
+    writer.terminate(Op::Return, &[], &[]);
+    finish_function(writer, &ir[ir.entry], entry, Vec::new());
+    entry
+}
+
+fn finish_function(
+    mut writer: FunctionWriter<'_, '_>,
+    function: &Function,
+    id: Id,
+    parameters: Vec<Handle>,
+) {
+    let blocks = writer.take_blocks();
+    let module = writer.module;
     let result = module.type_id(function.result);
     let mut signature = vec![result];
     signature.extend(parameters.iter().map(|&parameter| module.spv[parameter].ty));

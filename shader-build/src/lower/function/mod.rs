@@ -8,7 +8,7 @@ mod opaque;
 mod places;
 mod statements;
 
-pub(super) use calls::{Instances, write_reachable};
+pub(super) use calls::{Instances, wrap_main, write_reachable};
 pub(super) use opaque::{Opaque, Resource};
 pub(super) use places::Place;
 
@@ -27,8 +27,8 @@ pub(super) struct FunctionWriter<'w, 'a> {
     pub ir: &'a Module,
     /// Whether there is no function, and operations become specialization constants.
     is_specializing: bool,
-    /// Whether mentioning a variable here makes it a used one.
-    records_uses: bool,
+    /// Whether the code is not the shader's own, so that it has no lines and makes no variable used.
+    is_generated: bool,
     blocks: Vec<Block>,
     /// The label of the open block. There is none after a jump.
     label: Id,
@@ -61,7 +61,7 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
             ir: module.ir,
             module,
             is_specializing: false,
-            records_uses: true,
+            is_generated: false,
             blocks: Vec::new(),
             label: Id::NONE,
             code: Vec::new(),
@@ -157,13 +157,13 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
 
     /// The pointer to a variable that the code uses.
     pub fn variable(&mut self, variable_id: VariableId) -> Id {
-        self.module.usage[variable_id].is_used |= self.records_uses;
+        self.module.usage[variable_id].is_used |= !self.is_generated;
         let known = self.module.variable_ids.as_slice()[variable_id.0 as usize];
         if !known.is_none() {
             return known;
         }
         let variable = &self.ir[variable_id];
-        if !matches!(self.module.storage_class(variable), StorageClass::Function) {
+        if !matches!(self.module.storage_class(variable_id), StorageClass::Function) {
             return self.module.global_variable(variable_id);
         }
         let id = self.temporary(variable.ty);
@@ -217,19 +217,18 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
         let Some(source) = self.module.settings.debug_source else { return };
         let position = source.position(span);
         let line = Some((position.file, position.line));
-        if self.is_open() && std::mem::replace(&mut self.line, line) != line {
+        if self.is_open() && !self.is_generated && std::mem::replace(&mut self.line, line) != line {
             let file = self.module.file_name(position.file);
             self.effect(Op::Line, &[file], &[position.line, position.column].map(Operand::Literal));
         }
     }
 
     /// The function's blocks. Its locals lose their ids.
-    fn finish(mut self) -> Vec<Block> {
-        self.variables.append(&mut self.blocks[0].code);
-        self.blocks[0].code = self.variables;
-        for local in self.locals {
+    fn take_blocks(&mut self) -> Vec<Block> {
+        self.blocks[0].code.splice(0..0, self.variables.drain(..));
+        for local in &self.locals {
             self.module.variable_ids[local.0 as usize] = Id::NONE;
         }
-        self.blocks
+        std::mem::take(&mut self.blocks)
     }
 }

@@ -158,7 +158,7 @@ impl FunctionWriter<'_, '_> {
             Subscript::Dynamic(index) if !resource.is_nonuniform => index,
             Subscript::Dynamic(index) => self.nonuniform_copy(index, Type::UINT),
         };
-        let ty = self.module.pointer_type(self.module.storage_class(variable), pointee);
+        let ty = self.module.pointer_type(self.module.storage_class(resource.variable), pointee);
         let pointer = self.compute(Op::AccessChain, ty, &[whole, index], &[]);
         let is_nonuniform = resource.is_nonuniform && self.module.features.nonuniform;
         if let Subscript::Dynamic(_) = resource.subscript

@@ -121,8 +121,7 @@ impl FunctionWriter<'_, '_> {
 
     fn variable_place(&mut self, id: VariableId) -> Place {
         let variable = &self.ir[id];
-        let mut place =
-            Place::new(self.variable(id), self.module.storage_class(variable), variable.ty);
+        let mut place = Place::new(self.variable(id), self.module.storage_class(id), variable.ty);
         if variable.storage.is_laid_out() || matches!(variable.storage, Storage::Shared) {
             place.layout = Layout::of_block(&self.ir.types, place.ty);
             place.in_descriptor_array =

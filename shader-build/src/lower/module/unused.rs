@@ -14,7 +14,6 @@ pub(in crate::lower) fn declare_unused_variables(writer: &mut ModuleWriter<'_>) 
     let is_unused = |id: &VariableId| {
         writer.variable_ids[id.0 as usize].is_none()
             && !matches!(ir[*id].storage, Storage::Constant)
-            && !ir.split_varyings.contains_key(id)
     };
     let unused: Vec<VariableId> = ir.globals.iter().copied().filter(is_unused).collect();
     let mut kept = None;

@@ -3,18 +3,24 @@
 use spirv::{Capability, Decoration, Op, StorageClass};
 
 use super::ModuleWriter;
-use crate::ir::{Keywords, Layout, Length, Storage, Type, Variable, VariableId};
+use crate::ir::{Keywords, Layout, Length, SplitVarying, Storage, Type, Variable, VariableId};
 use crate::spv::{Id, Operand};
 
 /// SPIR-V's limit.
 const MAX_GLOBALS: usize = 65_535;
 
-impl ModuleWriter<'_> {
+impl<'a> ModuleWriter<'a> {
     pub(super) fn has_storage_buffer_class(&self) -> bool {
         self.ir.spirv >= 3 || self.ir.modes.storage_buffer_class
     }
 
-    pub fn storage_class(&self, variable: &Variable) -> StorageClass {
+    fn split(&self, id: VariableId) -> Option<&'a SplitVarying> {
+        let splits = &self.ir.split_varyings;
+        if splits.is_empty() { None } else { splits.get(&id) }
+    }
+
+    pub fn storage_class(&self, id: VariableId) -> StorageClass {
+        let variable = &self.ir[id];
         let types = &self.ir.types;
         match variable.storage {
             // Functions are never recursive, so a local ray query can be global, and be passed
@@ -22,6 +28,7 @@ impl ModuleWriter<'_> {
             Storage::Local if types.is_opaque(variable.ty) => StorageClass::Private,
             Storage::Local | Storage::Parameter(_) => StorageClass::Function,
             Storage::Private | Storage::Constant => StorageClass::Private,
+            Storage::Input | Storage::Output if self.split(id).is_some() => StorageClass::Private,
             Storage::Input => StorageClass::Input,
             Storage::Output => StorageClass::Output,
             Storage::Uniform if types.is_opaque(variable.ty) => StorageClass::UniformConstant,
@@ -47,7 +54,10 @@ impl ModuleWriter<'_> {
     /// Declares a variable of the IR that no function owns.
     pub fn global_variable(&mut self, variable_id: VariableId) -> Id {
         let variable = &self.ir[variable_id];
-        let class = self.storage_class(variable);
+        let class = self.storage_class(variable_id);
+        for &part in self.split(variable_id).into_iter().flat_map(|split| &split.parts) {
+            self.global_variable(part);
+        }
         let initializer = variable.initializer.map(|value| self.constant_value(value));
         let pointee = self.variable_type(variable, variable.ty);
         let id = self.new_global(class, pointee, initializer);

@@ -15,8 +15,8 @@ pub(super) const CHECKS: &[Check] = &[
     stage,
     variables::each_global,
     code::each_expression,
-    code::specialization,
     capabilities,
+    code::specialization,
     variables::taken_together,
 ];
 

@@ -69,8 +69,9 @@ fn varying_fault(module: &Module, id: VariableId) -> Option<&'static str> {
     if variable.per_vertex && !matches!(module.per_vertex_type(variable), Type::Vector(..)) {
         return Some("per-vertex inputs that are not scalars or vectors");
     }
-    let is_part = || module.split_varyings.values().any(|split| split.parts.contains(&id));
-    if module.types.contents(variable.ty).any(Contents::BITS_16) && !is_part() {
+    let is_split =
+        || module.split_varyings.iter().any(|(&whole, it)| whole == id || it.parts.contains(&id));
+    if module.types.contents(variable.ty).any(Contents::BITS_16) && !is_split() {
         return Some("16-bit inputs and outputs");
     }
     matches!(variable.qualifiers.component, Some(1..)).then_some("the `component` qualifier")
