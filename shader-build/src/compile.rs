@@ -172,3 +172,18 @@ fn diagnose(source: &Preprocessed, reports: Vec<Report>, diagnostics: &mut Vec<D
         )));
     }
 }
+
+/// The IR of a valid shader without includes, as the checker leaves it.
+#[cfg(test)]
+pub(crate) fn checked(name: &str, text: &str, options: &Options) -> Module {
+    let mut names = Names::default();
+    let mut reports = Vec::new();
+    let resolver: Resolver<'_> = &mut |_| Err("no includes".into());
+    let source =
+        preprocess::preprocess((name, text), options, resolver, &mut names, &mut Vec::new());
+    let source = source.unwrap();
+    let unparsed = Unparsed::new(&source, &names, &mut reports).unwrap();
+    let (ast, _) = unparsed.parse(&names, &mut reports).unwrap();
+    let module = check::check(&source, &ast, names, check_settings(options), &mut reports);
+    module.unwrap_or_else(|| panic!("{}", reports[0].message))
+}

@@ -166,6 +166,11 @@ fn what_wgpu_lacks_is_refused_at_its_line() {
             "arrays sized by",
         ),
         ("a.comp", "\nlayout(local_size_x_id = 0) in; void main() {}", "workgroup size"),
+        (
+            "a.comp",
+            "\nlayout(constant_id = 0) const float FAR = 1.0 / 0.0; void main() {}",
+            "infinity",
+        ),
         ("a.vert", "\nvoid main() {}", "does not write `gl_Position`"),
         (
             "a.geom",
