@@ -8,8 +8,8 @@ use crate::preprocess::{self, Preprocessed, Resolver};
 use crate::source::diagnostic::{Report, Span};
 use crate::source::limits;
 use crate::source::names::Names;
-use crate::syntax::Unparsed;
 use crate::syntax::ast::Ast;
+use crate::syntax::{self, Parser};
 use crate::{Diagnostic, Error, Include, IncludeRequest, Options, Target, check, lower};
 
 /// The stack that any phase may use for one level of the syntax tree, unoptimised.
@@ -54,11 +54,15 @@ fn compile_file(
     else {
         return Err(Error::new(diagnostics));
     };
-    let output = Unparsed::new(&source, &names, &mut reports).and_then(|unparsed| {
-        with_stack(unparsed.depth, &mut reports, |reports| {
-            let (ast, height) = unparsed.parse(&names, reports)?;
-            with_stack(height, reports, |reports| translate(&source, &ast, names, options, reports))
-        })
+    let output = parse(&source, &names, &mut reports).and_then(|(ast, height)| {
+        let has_syntax_error = syntax::has_error(&reports);
+        let output = with_stack(height, &mut reports, |reports| {
+            translate(&source, &ast, names, options, reports)
+        });
+        if has_syntax_error {
+            reports.sort_by_key(|report| report.span.start);
+        }
+        output
     });
     let failed = reports.iter().any(|report| report.is_error);
     if !options.extra_warnings && options.target != Target::Wgpu {
@@ -71,6 +75,12 @@ fn compile_file(
         }
         _ => Err(Error::new(diagnostics)),
     }
+}
+
+/// The tree of all that parses, and a bound on its height.
+fn parse(source: &Preprocessed, names: &Names, reports: &mut Vec<Report>) -> Option<(Ast, usize)> {
+    let parser = Parser::new(source, names, reports)?;
+    with_stack(parser.depth, reports, |reports| parser.parse(names, reports))
 }
 
 /// From the syntax tree to SPIR-V. `None` if an error is reported.

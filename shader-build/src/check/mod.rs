@@ -116,6 +116,7 @@ pub(crate) fn check(
         let _ = match item {
             Item::Declaration(declaration) => checker.declaration(declaration, &mut Vec::new()),
             Item::Function { prototype, body, end } => checker.function(prototype, body, *end),
+            Item::Unparsed(names) => checker.unparsed(names),
         };
     }
     checker.finish();

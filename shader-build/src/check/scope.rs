@@ -92,6 +92,8 @@ impl Checker<'_> {
     pub(super) fn declare(&mut self, name: Name, meaning: Meaning) -> Checked {
         self.check_name(name)?;
         match (self.scopes.get_here(name.symbol), meaning) {
+            // A call may be meant for the overload that failed.
+            (Some((Meaning::Poisoned, _)), Meaning::Function) => {}
             (None | Some((Meaning::Poisoned, _)), _) => self.scopes.insert(name, meaning),
             (Some((Meaning::Function, _)), Meaning::Function)
             | (Some((Meaning::BlockName, _)), Meaning::BlockName) => {}
@@ -111,6 +113,20 @@ impl Checker<'_> {
         {
             self.scopes.insert(name, Meaning::Poisoned);
         }
+    }
+
+    /// Poisons the names that code with a syntax error may have declared, overloaded or completed.
+    pub(super) fn unparsed(&mut self, names: &[Name]) -> Checked {
+        for &name in names {
+            match self.scopes.get(name.symbol) {
+                Some(Meaning::Function | Meaning::Type(Type::Reference(_))) => {
+                    self.scopes.insert(name, Meaning::Poisoned)
+                }
+                _ => self.poison(name),
+            }
+        }
+        self.failed = true;
+        Err(Reported)
     }
 
     /// Refuses a name that a shader may not give to anything.

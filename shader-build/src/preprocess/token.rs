@@ -72,6 +72,11 @@ kinds! {
 }
 
 impl Kind {
+    /// Whether such a token can be left after preprocessing, although code has no place for it.
+    pub fn is_stray(self) -> bool {
+        matches!(self, Self::Invalid | Self::Hash | Self::Paste)
+    }
+
     /// How tightly a binary operator binds, from 1 for `||` up. Zero for any other token.
     pub fn precedence(self) -> u8 {
         match self {

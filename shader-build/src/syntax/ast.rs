@@ -21,6 +21,9 @@ pub(crate) enum Item {
         body: Vec<Statement>,
         end: Span,
     },
+    /// Code with a syntax error, which has been reported, and the names that it may have declared.
+    /// Where only a function's body is at fault, its prototype comes before this as a declaration.
+    Unparsed(Vec<Name>),
 }
 
 #[derive(Clone, Copy)]

@@ -1,19 +1,13 @@
-//! Syntax errors in plain words, and the search for more after the first.
+//! Syntax errors in plain words.
 
 use std::ops::Range;
 
 use super::classes::{Class, unclosed_bracket};
-use super::grammar::{self, Mismatch, Rule};
-use super::nesting;
+use super::grammar::{Mismatch, Rule};
 use crate::preprocess::{Kind, Preprocessed};
 use crate::source::SourceMap;
 use crate::source::diagnostic::{Report, Span};
 use crate::source::names::Names;
-
-/// Each further error costs a parse of the whole shader.
-const MOST_PARSES: usize = 20;
-/// Fewer are spent on a huge shader: this many tokens in all.
-const MOST_TOKENS: usize = 1_000_000;
 
 /// What each rule is to a reader. Where several were tried, the first one here is named.
 const WANTED: [(Rule, &str); 27] = [
@@ -53,135 +47,67 @@ pub(super) struct Explainer<'a> {
 }
 
 impl Explainer<'_> {
-    /// Reports `first`, and then what else turns up when the faulty statement or declaration is blanked out. `depth` is
-    /// the nesting that the stack has room for.
-    pub fn report_all(&self, first: Mismatch, depth: usize, reports: &mut Vec<Report>) {
-        let original = self.classes;
-        let mut classes = original.to_vec();
-        let (mut mismatch, mut blanked) = (first, 0..0);
-        for _ in 0..MOST_PARSES.min(1 + MOST_TOKENS / classes.len()) {
-            // A mismatch in or right behind the blanks is our own doing. Then the whole declaration has to go.
-            let is_new = blanked.is_empty() || mismatch.at > blanked.end;
-            if is_new {
-                reports.push(self.explain(&mismatch));
+    /// The error for a mismatch in the tokens `parsed`, from whose start it counts.
+    pub fn explain(&self, parsed: Range<usize>, mismatch: &Mismatch) -> Report {
+        let at = parsed.start + mismatch.at;
+        let class = self.classes[at];
+        let row = WANTED.iter().find(|(rule, _)| mismatch.tried.contains(rule));
+        let wanted = row.map_or("something else", |&(_, wanted)| wanted);
+        let found = self.describe(at);
+        let wants_semicolon = wanted == "`;`";
+
+        if self.is_keyword_used_as_name(at) {
+            return Report::error(span(at), format!("{found} is a keyword, and cannot be a name"));
+        }
+        if wants_semicolon && at > 0 && self.starts_line(at) && class != Class::LeftBrace {
+            let message = format!("expected `;` after {}", self.describe(at - 1));
+            return Report::error(span(at - 1), message);
+        }
+        let error = Report::error(span(at), format!("expected {wanted}, found {found}"));
+        let before = &self.classes[parsed.start..at];
+        let Some(open) = unclosed_bracket(before, before.len()) else { return error };
+        let open = parsed.start + open;
+        match self.classes[open] {
+            Class::LeftBrace if at == parsed.end => {
+                Report::error(span(open), "this `{` is never closed")
             }
-            let at = if is_new { mismatch.at } else { blanked.start };
-            let statement = statement_around(original, at).filter(|_| is_new);
-            let Some(faulty) = statement.or_else(|| declaration_around(original, at)) else {
-                return;
-            };
-            if faulty == blanked {
-                return;
+            Class::LeftBrace if class == Class::LeftBrace && wants_semicolon => {
+                let label = "this `{` is still open, and a function cannot be defined inside it";
+                error.related(span(open), label)
             }
-            classes[faulty.clone()].fill(Class::Semicolon);
-            blanked = faulty;
-            if !nesting::of_tokens(&classes).is_ok_and(|new| new <= depth) {
-                return;
+            Class::LeftParen | Class::LeftBracket if self.line(open) != self.line(at) => {
+                error.related(span(open), "this is still open")
             }
-            let Err(next) = grammar::recognize(&classes) else { return };
-            mismatch = next;
+            _ => error,
         }
     }
 
-    fn explain(&self, mismatch: &Mismatch) -> Report {
-        let (at, classes) = (mismatch.at, self.classes);
-        let (token, span) = (self.source.tokens[at], Span::token(at as u32));
-        let wanted = WANTED
-            .iter()
-            .find(|row| mismatch.tried.contains(&row.0))
-            .map_or("something else", |row| row.1);
-        let found = token.describe(self.names);
-        if token.kind == Kind::Name && classes[at] != Class::Name && self.is_used_as_name(at) {
-            return Report::error(span, format!("{found} is a keyword, and cannot be a name"));
-        }
-        let unclosed = unclosed_bracket(classes, at);
-        if wanted == "`;`"
-            && at > 0
-            && self.line(at - 1) != self.line(at)
-            && classes[at] != Class::LeftBrace
-        {
-            let message =
-                format!("expected `;` after {}", self.source.tokens[at - 1].describe(self.names));
-            return Report::error(Span::token(at as u32 - 1), message);
-        }
-        match unclosed.map(|open| (Span::token(open as u32), classes[open])) {
-            Some((open, Class::LeftBrace)) if classes[at] == Class::End => {
-                Report::error(open, "this `{` is never closed")
-            }
-            Some((open, Class::LeftBrace))
-                if classes[at] == Class::LeftBrace && wanted == "`;`" =>
-            {
-                Report::error(span, "expected `;`, found `{`").related(
-                    open,
-                    "this `{` is still open, and a function cannot be defined inside it",
-                )
-            }
-            Some((open, Class::LeftParen | Class::LeftBracket))
-                if self.line(open.start as usize) != self.line(at) =>
-            {
-                Report::error(span, format!("expected {wanted}, found {found}"))
-                    .related(open, "this is still open")
-            }
-            _ => Report::error(span, format!("expected {wanted}, found {found}")),
-        }
+    fn describe(&self, at: usize) -> String {
+        self.source.tokens[at].describe(self.names)
     }
 
+    /// The index of the token's file, and its line there.
     fn line(&self, at: usize) -> (usize, u32) {
-        let position = self.source.position(Span::token(at as u32));
+        let position = self.source.position(span(at));
         (position.file, position.line)
     }
 
-    fn is_used_as_name(&self, at: usize) -> bool {
-        use Class::*;
-        let classes = self.classes;
-        at > 0
-            && self.line(at - 1) == self.line(at)
+    pub fn starts_line(&self, at: usize) -> bool {
+        at == 0 || self.line(at - 1) != self.line(at)
+    }
+
+    fn is_keyword_used_as_name(&self, at: usize) -> bool {
+        use Class::{Assign, Comma, Dot, LeftBracket, Name, RightParen, Semicolon};
+        let is_keyword = self.source.tokens[at].kind == Kind::Name && self.classes[at] != Name;
+        is_keyword
+            && !self.starts_line(at)
             && matches!(
-                (classes[at - 1], classes[at + 1]),
+                (self.classes[at - 1], self.classes[at + 1]),
                 (Dot, _) | (Name, Assign | Comma | Semicolon | LeftBracket | RightParen)
             )
     }
 }
 
-fn is_boundary(class: &Class) -> bool {
-    matches!(class, Class::Semicolon | Class::LeftBrace | Class::RightBrace | Class::End)
-}
-
-fn statement_start(classes: &[Class], at: usize) -> usize {
-    classes[..at].iter().rposition(is_boundary).map_or(0, |boundary| boundary + 1)
-}
-
-/// The tokens of the statement at `at`, if it is a simple one that ends with `;`.
-fn statement_around(classes: &[Class], at: usize) -> Option<Range<usize>> {
-    let (start, end) =
-        (statement_start(classes, at), at + classes[at..].iter().position(is_boundary)?);
-    let has_loop = classes[start..end].iter().any(|class| matches!(class, Class::For | Class::Do));
-    (classes[end] == Class::Semicolon && !has_loop).then_some(start..end + 1)
-}
-
-/// The tokens of the function or global declaration at `at`. None if the braces do not pair up, since then no token
-/// after the first error can be trusted to start anything.
-fn declaration_around(classes: &[Class], at: usize) -> Option<Range<usize>> {
-    let (mut start, mut depth, mut is_function, mut found) = (0, 0usize, false, None);
-    for (index, &class) in classes.iter().enumerate() {
-        match class {
-            Class::LeftBrace => {
-                if depth == 0 {
-                    is_function = index == 0
-                        || !matches!(
-                            classes[index - 1],
-                            Class::Name | Class::Struct | Class::Assign
-                        );
-                }
-                depth += 1;
-            }
-            Class::RightBrace => depth = depth.checked_sub(1)?,
-            _ => {}
-        }
-        if depth == 0 && (class == Class::Semicolon || class == Class::RightBrace && is_function) {
-            found = found.or((index >= at).then_some(start..index + 1));
-            start = index + 1;
-        }
-    }
-    found.filter(|_| depth == 0)
+fn span(token: usize) -> Span {
+    Span::token(token as u32)
 }

@@ -20,9 +20,9 @@ pub(super) struct Mismatch {
     pub tried: Vec<Rule>,
 }
 
-/// For each token, the outermost rule that starts at it. `Rule::unit` where there is none.
+/// For each token, and for the end, the outermost rule that starts there, or else `Rule::unit`.
 pub(super) fn recognize(classes: &[Class]) -> Result<Box<[Rule]>, Mismatch> {
-    let input = input(&classes[..classes.len() - 1]);
+    let input = input(classes);
     let pairs = generated::Glsl::parse(Rule::unit, &input).map_err(|error| {
         let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
         match error.variant {
@@ -30,7 +30,7 @@ pub(super) fn recognize(classes: &[Class]) -> Result<Box<[Rule]>, Mismatch> {
             ErrorVariant::CustomError { .. } => Mismatch { at, tried: Vec::new() },
         }
     })?;
-    let mut rules = vec![Rule::unit; classes.len()].into_boxed_slice();
+    let mut rules = vec![Rule::unit; classes.len() + 1].into_boxed_slice();
     for token in pairs.tokens() {
         if let Token::Start { rule, pos } = token
             && let slot @ Rule::unit = &mut rules[pos.pos()]

@@ -1,6 +1,6 @@
 //! The shapes of trees: source in, a fully bracketed spelling out.
 
-use super::Unparsed;
+use super::Parser;
 use super::ast::*;
 use crate::Options;
 use crate::source::names::Names;
@@ -24,9 +24,10 @@ impl Tree {
             &mut Vec::new(),
         );
         let source = source.unwrap();
-        let parsed = Unparsed::new(&source, &names, &mut reports)
+        let parsed = Parser::new(&source, &names, &mut reports)
             .and_then(|tokens| tokens.parse(&names, &mut reports));
-        Self { ast: parsed.unwrap_or_else(|| panic!("{body}: {}", reports[0].message)).0, names }
+        assert!(reports.is_empty(), "{body}: {}", reports[0].message);
+        Self { ast: parsed.unwrap().0, names }
     }
 
     fn statements(&self, statements: &[Statement]) -> String {

@@ -1,6 +1,8 @@
 //! What is said of code that does not parse.
 
-use crate::refused;
+use shader_build::Options;
+
+use crate::{refused, resolver};
 
 /// `body` starts on line 3.
 #[track_caller]
@@ -25,7 +27,7 @@ fn errors_say_what_was_expected() {
     in_main("do a; until (b);", &["3:7 expected `while`, found `until`"]);
     in_main("for (int i = 0, i < 2; i++) { }", &["3:19 expected `;`, found `<`"]);
     in_main("int a[] = { 1 2 };", &["3:15 expected `,` or `}`, found `2`"]);
-    refused("struct S { int a; }\nvoid main() {}", &["3:6 expected `;`, found `main`"]);
+    refused("struct S { int a; }\nvoid main() {}", &["2:19 expected `;` after `}`"]);
     refused("uniform B { int a } b;", &["2:19 expected `;`, found `}`"]);
     refused("uniform B { };", &["2:13 expected a member, found `}`"]);
     refused("layout(location = 0 in vec2 uv;", &["2:21 expected `,` or `)`, found `in`"]);
@@ -39,7 +41,8 @@ fn errors_say_what_was_expected() {
 #[test]
 fn unpaired_braces_are_one_error() {
     refused("void main() {\nif (a) {\n}", &["2:13 this `{` is never closed"]);
-    refused("void f() {\nvoid main() {\n}", &["3:13 expected `;`, found `{`"]);
+    refused("void f() {\nvoid main() {\n}", &["2:10 this `{` is never closed"]);
+    refused("void f() {\nvoid main() {\n}\n}", &["3:13 expected `;`, found `{`"]);
     refused("void main() {\n}\n}\n}", &["4:1 expected a declaration, found `}`"]);
 }
 
@@ -122,4 +125,84 @@ fn malformed_literals_and_calls_are_explained() {
         ],
     );
     refused("void main() {};", &["2:15 this `;` ends no declaration"]);
+}
+
+/// Checks that `broken`, on line 2, gets `error`, and that `main` with `uses` gets one more error:
+/// for the one name that nothing may have declared.
+#[track_caller]
+fn hides_nothing(broken: &str, error: &str, uses: &str) {
+    let text = format!("{broken}\nvoid main() {{ missing; {uses} }}");
+    let line = broken.lines().count() + 2;
+    refused(&text, &[error, &format!("{line}:15 cannot find the variable `missing`")]);
+}
+
+#[test]
+fn a_function_whose_body_is_faulty_is_still_declared() {
+    let uses = "float x = f(1);";
+    hides_nothing("float f(int a) { a +; }", "2:21 expected an expression, found `;`", uses);
+    hides_nothing("float f(int a) { return 0x; }", "2:25 `0x` has no digits", uses);
+    hides_nothing("float f(int a) { @ }", "2:18 found the character `@` in code", uses);
+    hides_nothing("float f(int a) { if (a) { }", "2:16 this `{` is never closed", uses);
+    hides_nothing(
+        "float f(int a) { if (a) } int b = a; }",
+        "2:25 expected a statement, found `}`",
+        uses,
+    );
+    refused(
+        "float f(int a) { int local = ; }\nvoid main() { local; f(); }",
+        &[
+            "2:30 expected an expression, found `;`",
+            "3:15 cannot find the variable `local`",
+            "3:22 no overload matches `f()`",
+        ],
+    );
+}
+
+#[test]
+fn what_a_faulty_declaration_may_have_declared_gives_no_error() {
+    hides_nothing("float a = , b;", "2:11 expected an expression, found `,`", "a + b;");
+    hides_nothing("struct S { int a; }", "2:19 expected `;` after `}`", "S s; s.a;");
+    hides_nothing("uniform B { int a int b; };", "2:19 expected `;`, found `int`", "a + b;");
+    hides_nothing("void f(int a; int b) {}", "2:13 expected `,` or `)`, found `;`", "f(1, 2);");
+    hides_nothing(
+        "const int a = 08;",
+        "2:15 `08` starts with 0, which makes it octal, but has the digit 8 or 9",
+        "int b[a];",
+    );
+    hides_nothing(
+        "void f() {} void f(int a,) {} void f(bool b) { f(1); }",
+        "2:26 expected a type, found `)`",
+        "f(1);",
+    );
+    hides_nothing(
+        "rayPayloadEXT int a; rayPayloadEXT int b;",
+        "2:1 `rayPayloadEXT` needs `#extension GL_EXT_ray_tracing : require`",
+        "a + b;",
+    );
+}
+
+#[test]
+fn errors_of_syntax_and_of_meaning_come_in_the_order_of_the_source() {
+    refused(
+        "int a = b;\nint c = ;\nint d = e;",
+        &[
+            "2:9 cannot find the variable `b`",
+            "3:9 expected an expression, found `;`",
+            "4:9 cannot find the variable `e`",
+        ],
+    );
+}
+
+#[test]
+fn a_faulty_setting_of_the_whole_shader_is_one_error() {
+    for (name, source) in [
+        ("a.comp", "450\nlayout(local_size_x = ) in;\nshared int a[gl_WorkGroupSize.x];"),
+        ("a.geom", "450\nlayout(points in;\nvoid main() { gl_in.length(); }"),
+        ("a.frag", "310 es\nprecision highp;\nvoid main() { float a; }"),
+    ] {
+        let source = format!("#version {source}");
+        let error =
+            shader_build::compile(name, &source, &Options::new(), resolver(&[])).unwrap_err();
+        assert!(matches!(error.diagnostics(), [only] if only.line() == Some(2)), "{error}");
+    }
 }

@@ -5,6 +5,7 @@
 
 mod declarations;
 mod expressions;
+mod items;
 mod operands;
 mod statements;
 
@@ -12,6 +13,8 @@ use super::ast::{Ast, Expr, Item, Name};
 use super::classes::{Class, Classified};
 use super::grammar::Rule;
 use super::keywords::{Meaning, Word};
+use super::recovery::Recognized;
+use crate::language::Version;
 use crate::preprocess::{Preprocessed, Token};
 use crate::source::diagnostic::{Report, Span};
 use crate::source::names::Names;
@@ -23,39 +26,52 @@ struct Builder<'a> {
     rules: &'a [Rule],
     words: &'a [Option<&'static Word>],
     names: &'a Names,
+    version: Version,
     /// The next token.
     at: usize,
+    items: Vec<Item>,
     exprs: Vec<Expr>,
     reports: &'a mut Vec<Report>,
+    /// The first token of the current item that an error has been reported at.
+    first_mistake: Option<u32>,
+    /// Whether an [`Item::Unparsed`] has listed the built-in variables.
+    doubts_built_ins: bool,
 }
 
 pub(super) fn build(
     source: &Preprocessed,
     names: &Names,
     Classified { classes, words }: &Classified,
-    rules: &[Rule],
+    Recognized { rules, gaps }: &Recognized,
     reports: &mut Vec<Report>,
 ) -> Ast {
-    let exprs = Vec::with_capacity(classes.len() / 2);
-    let mut builder =
-        Builder { tokens: &source.tokens, classes, rules, words, names, at: 0, exprs, reports };
-    let mut items = Vec::with_capacity(16);
-    loop {
-        match (classes[builder.at], rules[builder.at]) {
-            (Class::End, _) => return Ast { items, exprs: builder.exprs },
-            (Class::Semicolon, _) => {
-                builder.at += 1;
-                if source.version.es || source.version.number < 460 {
-                    let error = Report::error(builder.last(), "this `;` ends no declaration");
-                    builder.report(error.help(
-                        "remove it: only `#version 460` allows a stray `;` outside functions",
-                    ));
-                }
-            }
-            (_, Rule::function) => items.push(builder.function()),
-            _ => items.push(Item::Declaration(builder.declaration())),
+    let mut builder = Builder {
+        tokens: &source.tokens,
+        classes,
+        rules,
+        words,
+        names,
+        version: source.version,
+        at: 0,
+        items: Vec::with_capacity(16),
+        exprs: Vec::with_capacity(classes.len() / 2),
+        reports,
+        first_mistake: None,
+        doubts_built_ins: false,
+    };
+    for gap in gaps {
+        builder.items_up_to(gap.tokens.start);
+        builder.step_over(gap);
+        // Without its `precision` statement, GLSL ES refuses nearly every declaration.
+        if source.version.es
+            && gap.may_declare
+            && classes[gap.tokens.clone()].contains(&Class::Precision)
+        {
+            return Ast { items: builder.items, exprs: builder.exprs };
         }
     }
+    builder.items_up_to(classes.len() - 1);
+    Ast { items: builder.items, exprs: builder.exprs }
 }
 
 impl Builder<'_> {
@@ -122,6 +138,7 @@ impl Builder<'_> {
     }
 
     fn report(&mut self, report: Report) {
+        self.first_mistake.get_or_insert(report.span.start);
         super::report(self.reports, || report);
     }
 }
