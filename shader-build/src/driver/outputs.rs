@@ -12,7 +12,7 @@ use super::jobs::Jobs;
 use super::modules::{Compiler, Module};
 use super::sources::guarded;
 use crate::generate::{self, File};
-use crate::interface::link::{Shader, Unit};
+use crate::interface::link::{self, Shader, Unit};
 use crate::{Diagnostic, Error};
 
 /// What was generated for a unit, or for the tree.
@@ -125,7 +125,8 @@ impl Outputs<'_> {
         }
         let text = |name: &str| files.text(name);
         let first = &plan.sources[unit.shaders[0]].name;
-        let generated = guarded(first, || Ok(generate::unit(shaders, &unit.programs, &text)))?;
+        let linked = guarded(first, || Ok(link::link(shaders, &unit.programs, &text)))?;
+        let generated = guarded(first, || Ok(generate::unit(&linked)))?;
         self.write(generated.files, generated.summary)
     }
 

@@ -1,16 +1,19 @@
 //! The Rust types of a shader's blocks, and of the structs in them.
 
+use std::fmt::Write;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::fields::{self, Field, Storage};
+use super::fingerprints::{self, Node};
 use super::names::{self, Case};
 use super::shared::{self, Definitions, Export};
 use super::text::{fingerprint, put};
 use crate::interface::link::glsl;
-use crate::interface::reflect::{Length, Member, Reflection, Type};
-use std::fmt::Write;
+use crate::interface::reflect::{Length, Member, Packing, Reflection, Struct, Type};
 
-/// What one entry of [`Reflection::structs`] is in Rust.
-struct Shape<'a> {
-    name: String,
+/// Which bytes of one entry of [`Reflection::structs`] its Rust type covers.
+struct Extent<'a> {
     /// The members that are fields.
     members: &'a [Member],
     /// The array at the end, if the application chooses its length.
@@ -18,6 +21,14 @@ struct Shape<'a> {
     /// The offset in the block at which the Rust type starts.
     start: u32,
     size: u32,
+}
+
+/// What one entry of [`Reflection::structs`] is in Rust.
+struct Shape<'a> {
+    name: String,
+    extent: Extent<'a>,
+    /// The widest scalar in it, which `Padded` fields can only lower.
+    align: u32,
     /// Whether specialization can make the block larger than the type.
     is_resizable: bool,
 }
@@ -35,60 +46,50 @@ pub(super) fn exports(
     reserved: &[&str],
     definitions: &mut Definitions,
 ) -> Vec<Export> {
-    let shapes: Vec<_> =
-        (0..reflection.structs.len()).map(|index| shape(reflection, index)).collect();
-    let mut buffers = Buffers { reflection, shapes, ids: Vec::new() };
-    buffers.identify();
-    let mut unique: Vec<usize> = Vec::new();
+    let buffers = Buffers::new(reflection);
+    let mut seen = FxHashSet::default();
+    let mut exported = Vec::new();
     for (index, &id) in buffers.ids.iter().enumerate() {
-        if reflection.structs[index].packing.is_some()
-            && unique.iter().all(|&other| buffers.ids[other] != id)
-        {
+        if reflection.structs[index].packing.is_some() && seen.insert(id) {
             shared::define(definitions, id, &|| buffers.definition(index));
-            unique.push(index);
+            exported.push(index);
         }
     }
-    let wishes: Vec<String> =
-        unique.iter().map(|&index| buffers.wished_name(index, &unique)).collect();
-    let export = |(name, &index): (String, &usize)| Export {
+    let names = names::distinct(&buffers.wished_names(&exported), Case::Camel, reserved);
+    let export = |(name, index): (String, usize)| Export {
         name,
         id: buffers.ids[index],
         defined_as: buffers.shapes[index].name.clone(),
     };
-    names::distinct(&wishes, Case::Camel, reserved).into_iter().zip(&unique).map(export).collect()
+    names.into_iter().zip(exported).map(export).collect()
 }
 
-/// The bytes that a buffer for this block has at least: its Rust type, and one element of an open array.
+/// The bytes that a buffer for this block has at least: its Rust type, and one element of an open
+/// array.
 pub(super) fn min_size(reflection: &Reflection, block: usize) -> u64 {
-    let shape = shape(reflection, block);
-    u64::from(shape.size) + shape.tail.map_or(0, |tail| elements(tail).1.into())
+    let extent = extent(reflection, block);
+    u64::from(extent.size) + extent.tail.map_or(0, |tail| elements(tail).1.into())
 }
 
-fn shape(reflection: &Reflection, index: usize) -> Shape<'_> {
+fn extent(reflection: &Reflection, index: usize) -> Extent<'_> {
     let source = &reflection.structs[index];
-    let push_constants = reflection.push_constants.as_ref().filter(|block| block.block == index);
-    let is_open = |last: &&Member| {
+    let all = &source.members[..];
+    if let Some(block) = reflection.push_constants.as_ref().filter(|block| block.block == index) {
+        return Extent { members: all, tail: None, start: block.offset, size: block.size };
+    }
+    let is_open = |last: &Member| {
         matches!(last.ty, Type::Array { length: Length::Runtime | Length::Specialized { .. }, .. })
-            && source.members.iter().all(|member| member.offset <= last.offset)
+            && all.iter().all(|member| member.offset <= last.offset)
     };
-    let tail = source
-        .members
-        .last()
-        .filter(|_| source.is_block && push_constants.is_none())
-        .filter(is_open);
-    let members = &source.members[..source.members.len() - usize::from(tail.is_some())];
-    let (start, size) = match (push_constants, tail) {
-        (Some(block), _) => (block.offset, block.size),
-        (_, Some(tail)) => (0, tail.offset),
-        _ => (0, source.size.next_multiple_of(source.align.max(1))),
-    };
-    let mut types =
-        members.iter().map(|member| &member.ty).chain(tail.map(|tail| elements(tail).0));
-    let is_resizable = types.any(|ty| is_specialized(reflection, ty));
-    let name = names::identifier(&source.name, Case::Camel);
-    let name =
-        if is_resizable { format!("{}AtDefaultSize", name.trim_end_matches('_')) } else { name };
-    Shape { name, members, tail, start, size, is_resizable }
+    match all {
+        [members @ .., last] if source.is_block && is_open(last) => {
+            Extent { members, tail: Some(last), start: 0, size: last.offset }
+        }
+        _ => {
+            let size = source.size.next_multiple_of(source.align.max(1));
+            Extent { members: all, tail: None, start: 0, size }
+        }
+    }
 }
 
 /// The type and the stride of an array's elements.
@@ -99,136 +100,162 @@ fn elements(array: &Member) -> (&Type, u32) {
     }
 }
 
-fn is_specialized(reflection: &Reflection, ty: &Type) -> bool {
-    match *ty {
-        Type::Array { length: Length::Specialized { .. }, .. } => true,
-        Type::Array { ref element, .. } => is_specialized(reflection, element),
-        Type::Struct(index) => reflection.structs[index]
-            .members
-            .iter()
-            .any(|member| is_specialized(reflection, &member.ty)),
-        _ => false,
+/// What a type holds, at any depth.
+#[derive(Clone, Copy)]
+struct Contents {
+    /// The size of the widest scalar.
+    align: u32,
+    has_specialized_array: bool,
+}
+
+/// Finds the [`Contents`] of types, walking each struct once however often others hold it.
+struct ContentsFinder<'a> {
+    reflection: &'a Reflection,
+    of_structs: Vec<Option<Contents>>,
+}
+
+impl ContentsFinder<'_> {
+    fn of_type(&mut self, ty: &Type) -> Contents {
+        let plain = |align| Contents { align, has_specialized_array: false };
+        match *ty {
+            Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix { scalar, .. } => {
+                plain(fields::scalar_size(scalar))
+            }
+            Type::Reference(_) => plain(fields::ADDRESS_ALIGN),
+            Type::Array { ref element, length, .. } => {
+                let mut contents = self.of_type(element);
+                contents.has_specialized_array |= matches!(length, Length::Specialized { .. });
+                contents
+            }
+            Type::Struct(index) => self.of_struct(index),
+        }
+    }
+
+    fn of_struct(&mut self, index: usize) -> Contents {
+        if let Some(known) = self.of_structs[index] {
+            return known;
+        }
+        let mut all = Contents { align: 1, has_specialized_array: false };
+        for member in &self.reflection.structs[index].members {
+            let contents = self.of_type(&member.ty);
+            all.align = all.align.max(contents.align);
+            all.has_specialized_array |= contents.has_specialized_array;
+        }
+        self.of_structs[index] = Some(all);
+        all
+    }
+}
+
+impl<'a> Shape<'a> {
+    fn new(finder: &mut ContentsFinder<'a>, index: usize) -> Self {
+        let extent = extent(finder.reflection, index);
+        let of_fields = extent.members.iter().map(|member| &member.ty);
+        let mut types = of_fields.chain(extent.tail.map(|tail| elements(tail).0));
+        let is_resizable = types.any(|ty| finder.of_type(ty).has_specialized_array);
+        let mut name = names::identifier(&finder.reflection.structs[index].name, Case::Camel);
+        if is_resizable {
+            name = format!("{}AtDefaultSize", name.trim_end_matches('_'));
+        }
+        Self { name, extent, align: finder.of_struct(index).align, is_resizable }
     }
 }
 
 /// The struct that a member holds or points to.
-fn struct_in(ty: &Type) -> Option<usize> {
-    match *ty {
-        Type::Array { ref element, .. } => struct_in(element),
+fn struct_in(member: &Member) -> Option<usize> {
+    match *member.ty.innermost() {
         Type::Struct(index) | Type::Reference(index) => Some(index),
-        _ => None,
+        Type::Scalar(_) | Type::Vector(..) | Type::Matrix { .. } | Type::Array { .. } => None,
     }
 }
 
-impl Buffers<'_> {
-    /// Fingerprints each struct with all that it reaches. References can form cycles, so those are told by position.
-    fn identify(&mut self) {
-        let own: Vec<u64> =
-            (0..self.shapes.len()).map(|index| self.own_fingerprint(index)).collect();
-        for root in 0..own.len() {
-            let (mut reached, mut done, mut description) = (vec![root], 0, String::new());
-            while let Some(&index) = reached.get(done) {
-                let _ = write!(description, ";{:x}", own[index]);
-                for inner in self.reflection.structs[index]
-                    .members
-                    .iter()
-                    .filter_map(|member| struct_in(&member.ty))
-                {
-                    let position =
-                        reached.iter().position(|&known| known == inner).unwrap_or(reached.len());
-                    reached.extend((position == reached.len()).then_some(inner));
-                    let _ = write!(description, " {position}");
-                }
-                done += 1;
-            }
-            self.ids.push(fingerprint(&description));
-        }
+impl<'a> Buffers<'a> {
+    fn new(reflection: &'a Reflection) -> Self {
+        let count = reflection.structs.len();
+        let mut finder = ContentsFinder { reflection, of_structs: vec![None; count] };
+        let shapes = (0..count).map(|index| Shape::new(&mut finder, index)).collect();
+        let mut buffers = Self { reflection, shapes, ids: Vec::new() };
+        // A cycle goes through a `buffer_reference` block, and no two of those have one name.
+        let node = |(index, source): (usize, &Struct)| Node {
+            own: buffers.own_fingerprint(index),
+            is_unique: source.is_block,
+            edges: source.members.iter().filter_map(struct_in).collect(),
+        };
+        let nodes: Vec<Node> = reflection.structs.iter().enumerate().map(node).collect();
+        buffers.ids = fingerprints::of_graph(&nodes);
+        buffers
     }
 
     /// Covers everything that [`Self::definition`] writes, except which other structs it names.
     fn own_fingerprint(&self, index: usize) -> u64 {
-        let (source, Shape { name, start, size, tail, .. }) =
-            (&self.reflection.structs[index], &self.shapes[index]);
+        let source = &self.reflection.structs[index];
+        let Shape { name, extent: Extent { start, size, tail, .. }, .. } = &self.shapes[index];
         let mut description =
             format!("{} {name} {} {start} {size} {}", source.name, source.is_block, tail.is_some());
         for member in &source.members {
             let storage = Storage::of(&member.ty, &|inner| {
-                Storage::plain(String::new(), self.shapes[inner].size, 1)
+                Storage::plain(String::new(), self.shapes[inner].extent.size, 1)
             });
-            let declaration = glsl::declaration(self.reflection, &member.ty, &member.name);
-            let (offset, stride) = (member.offset, elements(member).1);
-            let _ = write!(description, ";{declaration} {offset} {stride} {}", storage.type_for(0));
+            let _ = write!(
+                description,
+                ";{} {} {} {}",
+                self.declaration(member),
+                member.offset,
+                elements(member).1,
+                storage.type_for(0),
+            );
         }
         fingerprint(&description)
     }
 
     /// A struct that has two layouts in one shader is named after each.
-    fn wished_name(&self, index: usize, exported: &[usize]) -> String {
-        let (structs, name) = (&self.reflection.structs, &self.shapes[index].name);
-        let source = &structs[index];
-        let is_twin = |&other: &usize| {
-            structs[other].origin == source.origin && structs[other].packing != source.packing
-        };
-        match source.packing {
-            Some(packing) if exported.iter().any(is_twin) => format!("{name}{packing:?}"),
-            _ if *name == source.name || self.shapes[index].is_resizable => name.clone(),
-            _ => source.name.clone(),
+    fn wished_names(&self, exported: &[usize]) -> Vec<String> {
+        let mut first_packings = FxHashMap::default();
+        let mut twice_laid_out = FxHashSet::default();
+        for source in exported.iter().map(|&index| &self.reflection.structs[index]) {
+            if *first_packings.entry(source.origin).or_insert(source.packing) != source.packing {
+                twice_laid_out.insert(source.origin);
+            }
         }
+        let wish = |&index: &usize| {
+            let source = &self.reflection.structs[index];
+            let Shape { name, is_resizable, .. } = &self.shapes[index];
+            match source.packing.filter(|_| twice_laid_out.contains(&source.origin)) {
+                Some(Packing::Std140) => format!("{name}Std140"),
+                Some(Packing::Std430) => format!("{name}Std430"),
+                Some(Packing::Scalar) => format!("{name}Scalar"),
+                None if *is_resizable => name.clone(),
+                None => source.name.clone(),
+            }
+        };
+        exported.iter().map(wish).collect()
     }
 
     fn storage(&self, ty: &Type) -> Storage {
         Storage::of(ty, &|index| {
-            let Shape { name, size, .. } = &self.shapes[index];
+            let Shape { name, extent, align, .. } = &self.shapes[index];
             let path = format!("super::{}::{name}", shared::module_name(self.ids[index]));
-            Storage::plain(path, *size, self.rust_align(index))
+            Storage::plain(path, extent.size, *align)
         })
     }
 
-    /// The widest scalar in a struct, which `Padded` fields can only lower.
-    fn rust_align(&self, index: usize) -> u32 {
-        let of_member = |member: &Member| {
-            let mut ty = &member.ty;
-            while let Type::Array { element, .. } = ty {
-                ty = element;
-            }
-            match *ty {
-                Type::Struct(inner) => self.rust_align(inner),
-                Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix { scalar, .. } => {
-                    fields::scalar_size(scalar)
-                }
-                _ => 4,
-            }
-        };
-        self.reflection.structs[index].members.iter().map(of_member).max().unwrap_or(1)
-    }
-
     fn definition(&self, index: usize) -> String {
-        let shape = &self.shapes[index];
-        let glsl_names: Vec<&str> =
-            shape.members.iter().map(|member| member.name.as_str()).collect();
+        let Shape { name, extent, .. } = &self.shapes[index];
+        let glsl_names: Vec<&str> = extent.members.iter().map(|it| it.name.as_str()).collect();
         let field = |(name, member): (String, &Member)| Field {
             name,
             doc: format!("`{}`, at offset {}.", self.declaration(member), member.offset),
-            offset: member.offset - shape.start,
+            offset: member.offset - extent.start,
             storage: self.storage(&member.ty),
         };
-        let fields = names::distinct(&glsl_names, Case::Snake, &[])
-            .into_iter()
-            .zip(shape.members)
-            .map(field)
-            .collect();
-        let mut out =
-            self.documentation(index) + &fields::definition(&shape.name, shape.size, fields);
-        if let Some(tail) = shape.tail {
+        let field_names = names::distinct(&glsl_names, Case::Snake, &[]);
+        let fields = field_names.into_iter().zip(extent.members).map(field).collect();
+        let mut out = self.documentation(index) + &fields::definition(name, extent.size, fields);
+        if let Some(tail) = extent.tail {
             let (element, stride) = elements(tail);
             let storage = self.storage(element);
-            put!(out, "\nimpl sm::RuntimeArray for {} {{", shape.name);
-            put!(
-                out,
-                "    type Value = {};\n    type Element = {};",
-                storage.value,
-                storage.type_for(stride)
-            );
+            put!(out, "\nimpl sm::RuntimeArray for {name} {{");
+            put!(out, "    type Value = {};", storage.value);
+            put!(out, "    type Element = {};", storage.type_for(stride));
             put!(out, "    const OFFSET: usize = {};\n}}", tail.offset);
         }
         out
@@ -239,25 +266,26 @@ impl Buffers<'_> {
     }
 
     fn documentation(&self, index: usize) -> String {
-        let (source, shape) = (&self.reflection.structs[index], &self.shapes[index]);
-        let what = format!(
-            "{} `{} {{ ... }}`",
-            if source.is_block { "block" } else { "struct" },
-            source.name
-        );
-        let mut out = match shape.tail {
+        let source = &self.reflection.structs[index];
+        let Shape { extent: Extent { tail, start, size, .. }, is_resizable, .. } =
+            self.shapes[index];
+        let keyword = if source.is_block { "block" } else { "struct" };
+        let what = format!("{keyword} `{} {{ ... }}`", source.name);
+        let mut out = match tail {
             Some(tail) => format!(
-                "/// The header of the GLSL {what}. `RuntimeArray` writes and reads it with `{}`.\n",
+                "/// The header of the GLSL {what}. \
+                 `RuntimeArray` writes and reads it with `{}`.\n",
                 self.declaration(tail)
             ),
-            None if shape.start > 0 => {
-                format!("/// The GLSL {what}: {} bytes, from offset {}.\n", shape.size, shape.start)
+            None if start > 0 => {
+                format!("/// The GLSL {what}: {size} bytes, from offset {start}.\n")
             }
-            None => format!("/// The GLSL {what}: {} bytes.\n", shape.size),
+            None => format!("/// The GLSL {what}: {size} bytes.\n"),
         };
-        if shape.is_resizable {
+        if is_resizable {
             out.push_str(
-                "///\n/// It fits only while the specialization constants that size its arrays keep their defaults.\n",
+                "///\n/// It fits only while the specialization constants that size its arrays \
+                 keep their defaults.\n",
             );
         }
         out

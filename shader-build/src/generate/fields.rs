@@ -7,6 +7,9 @@ use super::text::put;
 use crate::interface::reflect::{Length, Scalar, Type};
 use std::fmt::Write;
 
+/// The alignment of `sm::DeviceAddress`.
+pub(super) const ADDRESS_ALIGN: u32 = 4;
+
 /// How a value is stored.
 pub(super) struct Storage {
     /// The type that users write and read.
@@ -76,9 +79,11 @@ impl Storage {
                 Self::of(element, of_struct).array(default_length(length), stride)
             }
             Type::Struct(index) => of_struct(index),
-            Type::Reference(index) => {
-                Self::plain(format!("sm::DeviceAddress<{}>", of_struct(index).value), 8, 4)
-            }
+            Type::Reference(index) => Self::plain(
+                format!("sm::DeviceAddress<{}>", of_struct(index).value),
+                8,
+                ADDRESS_ALIGN,
+            ),
         }
     }
 

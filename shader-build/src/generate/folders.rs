@@ -56,7 +56,7 @@ fn parent(path: &str) -> &str {
 impl Folder<'_> {
     fn name_modules(&mut self) {
         self.folders.sort_unstable();
-        self.listings.sort_by_key(|(listing, _)| (listing.kind != Kind::Shader, listing.name));
+        self.listings.sort_by_key(|(listing, _)| listing.order());
         let wish = |(listing, _): &(&Listing<'_>, String)| {
             let name = names::file_name(listing.name);
             match (listing.kind, name.strip_suffix(".glsl")) {
@@ -64,7 +64,11 @@ impl Folder<'_> {
                     short.to_owned()
                 }
                 (Kind::Shader, _) => name.to_owned(),
-                _ if self.folders.iter().any(|folder| folder.0 == listing.name) => {
+                _ if self
+                    .folders
+                    .binary_search_by_key(&listing.name, |folder| folder.0)
+                    .is_ok() =>
+                {
                     format!("{name}_program")
                 }
                 _ => name.to_owned(),
@@ -148,8 +152,9 @@ impl<'a> Tree<'a> {
     fn routes(&self, top: &str, program: &Listing<'_>) -> Option<Vec<String>> {
         let route = |&(_, path): &(&str, &str)| {
             let mut folder = parent(path);
-            let mut route =
-                self.0[folder].listings.iter().find(|(listing, _)| listing.name == path)?.1.clone();
+            let listings = &self.0[folder].listings;
+            let position = listings.binary_search_by_key(&(false, path), |it| it.0.order()).ok()?;
+            let mut route = listings[position].1.clone();
             while folder != top {
                 let siblings = &self.0[parent(folder)].folders;
                 let position = siblings.binary_search_by_key(&folder, |sibling| sibling.0).ok()?;

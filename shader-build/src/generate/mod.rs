@@ -1,6 +1,6 @@
 //! Reflection to Rust source, with no I/O.
 //!
-//! The driver splits the shaders with [`link::units`], calls [`unit`] for each unit in which something changed, and then
+//! The driver splits the shaders with `link::units`, links and calls [`unit`] for each unit in which something changed, and then
 //! calls [`tree`] with the summaries of all units. Calls of `unit` are independent, so they can run in parallel. The
 //! same input gives the same bytes.
 //!
@@ -12,6 +12,7 @@ mod buffers;
 mod constants;
 mod descriptors;
 mod fields;
+mod fingerprints;
 mod folders;
 mod module;
 mod names;
@@ -26,7 +27,7 @@ mod value;
 mod variants;
 mod vertex;
 
-use crate::interface::link::{self, Program, Shader, Sources};
+use crate::interface::link::{Linked, LinkedProgram, Shader};
 use module::Module;
 use shared::Definitions;
 use summary::{Kind, Listing};
@@ -66,22 +67,14 @@ pub(crate) struct Generated {
     pub summary: String,
 }
 
-/// Links one unit and generates its files. `shaders` are those of [`Unit::shaders`](link::Unit), in that order and as
-/// the compiler returned them.
-///
-/// This cannot fail: stages that disagree become a `compile_error!` in their program's file. `sources` is asked only
-/// for the lines that such an error shows.
-pub(crate) fn unit(
-    mut shaders: Vec<Shader>,
-    programs: &[Program],
-    sources: Sources<'_>,
-) -> Generated {
-    link::renumber(&mut shaders, programs);
+/// Generates the files of one unit. Stages that disagree become a `compile_error!` in their
+/// program's file.
+pub(crate) fn unit(Linked { shaders, programs }: &Linked) -> Generated {
     let mut out = Generated { files: Vec::new(), summary: String::new() };
     let modules: Vec<Module> = shaders.iter().map(|shader| out.add_shader(shader)).collect();
     let mut definitions = Definitions::new();
     for program in programs {
-        definitions.extend(out.add_program(program, &shaders, &modules, sources));
+        definitions.extend(out.add_program(program, shaders, &modules));
     }
     modules.into_iter().for_each(|module| definitions.extend(module.definitions));
     summary::write_types(&definitions, &mut out.summary);
@@ -111,10 +104,9 @@ impl Generated {
     /// Returns the types that the program and its stages use.
     fn add_program(
         &mut self,
-        program: &Program,
+        LinkedProgram { program, mismatches }: &LinkedProgram,
         shaders: &[Shader],
         modules: &[Module],
-        sources: Sources<'_>,
     ) -> Definitions {
         let (name, stem) = (program.name.as_str(), file_stem('p', &program.name));
         let named = program::stages(program, shaders);
@@ -125,11 +117,10 @@ impl Generated {
         let mut definitions: Definitions =
             stages.iter().flat_map(|stage| stage.2.definitions.clone()).collect();
         let mut items = program::items(name, &stages, &mut definitions);
-        let mismatches = link::mismatches(shaders, program, sources);
         let failure = if mismatches.is_empty() {
             String::new()
         } else {
-            program::failure(program, &mismatches)
+            program::failure(program, mismatches)
         };
         if !failure.is_empty() {
             // From a file, because rustc would print a literal a second time, as the place of the error.

@@ -1,5 +1,9 @@
 //! The module of one shader file, and the files that go with it.
 
+use std::hash::Hash;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::record::{Entry, Record};
 use super::shared::{self, Definitions, Export};
 use super::text::{block, file_stem, quoted};
@@ -47,7 +51,7 @@ pub(super) fn generate(shader: &Shader, files: &mut Vec<File>) -> Module {
     files.push(File::text(format!("{stem}.value.rs"), value.trim_start().to_owned()));
     files.push(File::spirv(spirv_file(&stem, 0), &first.words));
 
-    let common = Contents::common(&all);
+    let common = Contents::common(shader, &all);
     let mut parts = vec![code];
     if let Some(chooser) = chooser {
         let doc = format!("{} with {}.", quoted(&shader.path), quoted(&shader.describe(0)));
@@ -76,18 +80,20 @@ fn variant_modules(
     definitions: &mut Definitions,
 ) -> Vec<String> {
     let (stem, mut parts) = (file_stem('s', &shader.path), Vec::new());
+    let mut first_with_words = FxHashMap::default();
+    let common_items: FxHashSet<&String> = common.items.iter().collect();
+    let common_types: FxHashSet<&Export> = common.types.iter().collect();
     for (index, (name, mut contents)) in
         variants::module_names(shader).into_iter().zip(all).enumerate()
     {
         let variant = &shader.variants[index];
-        let twin =
-            shader.variants.iter().position(|other| other.words == variant.words).unwrap_or(index);
+        let twin = *first_with_words.entry(&variant.words).or_insert(index);
         if twin == index && index > 0 {
             files.push(File::spirv(spirv_file(&stem, index), &variant.words));
             parts.push(value::code(&format!("__CODE_{index}"), &spirv_file(&stem, index), variant));
         }
-        contents.items.retain(|item| !common.items.contains(item));
-        contents.types.retain(|export| !common.types.contains(export));
+        contents.items.retain(|item| !common_items.contains(item));
+        contents.types.retain(|export| !common_types.contains(export));
         let head = format!("/// The variant {}.\npub mod {name}", quoted(&shader.describe(index)));
         parts.push(block(
             &head,
@@ -135,16 +141,39 @@ impl Contents {
         Self { records, types: buffers::exports(reflection, &reserved, definitions), items }
     }
 
-    fn common(all: &[Self]) -> Self {
+    /// What is the same in `all`, which has the contents of each of the shader's variants.
+    fn common(shader: &Shader, all: &[Self]) -> Self {
         let mut common = all[0].clone();
+        if all.len() > 1 {
+            common.serve_every_index(shader, all);
+        }
         for other in &all[1..] {
             for (record, other) in common.records.iter_mut().zip(&other.records) {
-                record.entries.retain(|entry| other.declares(entry));
+                record.intersect(other);
             }
-            common.types.retain(|export| other.types.contains(export));
-            common.items.retain(|item| other.items.contains(item));
+            intersect(&mut common.types, &other.types);
+            intersect(&mut common.items, &other.items);
         }
         common
+    }
+
+    /// Gives each array without a size, as the first variant has it, the implied count that serves
+    /// all variants: the highest, or none if one of them indexes it with a variable.
+    fn serve_every_index(&mut self, shader: &Shader, all: &[Self]) {
+        let mut counts: FxHashMap<&str, Option<u32>> = FxHashMap::default();
+        for (variant, contents) in shader.variants.iter().zip(all) {
+            let entries = &contents.records[0].entries;
+            for (resource, entry) in variant.reflection.resources.iter().zip(entries) {
+                let count = counts.entry(&entry.field).or_insert(Some(0));
+                *count = count.zip(resource.implied_count).map(|(known, own)| known.max(own));
+            }
+        }
+        let reflection = &shader.variants[0].reflection;
+        for (resource, entry) in reflection.resources.iter().zip(&mut self.records[0].entries) {
+            let implied_count = counts[entry.field.as_str()];
+            entry.value =
+                value::binding(reflection, &Resource { implied_count, ..resource.clone() });
+        }
     }
 
     /// The items for the variant `index`, whose words are those of the variant `twin`.
@@ -175,6 +204,11 @@ impl Contents {
         parts.extend_from_slice(&self.items);
         parts.join("\n")
     }
+}
+
+fn intersect<T: Eq + Hash>(list: &mut Vec<T>, others: &[T]) {
+    let others: FxHashSet<&T> = others.iter().collect();
+    list.retain(|element| others.contains(element));
 }
 
 fn varyings(reflection: &Reflection, varyings: &[Varying], storage: &str) -> Vec<Entry> {

@@ -1,6 +1,6 @@
 //! GLSL names and file names as Rust identifiers.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The keywords of every edition that can be written as raw identifiers, sorted.
 const KEYWORDS: [&str; 48] = [
@@ -86,9 +86,11 @@ pub(super) fn distinct<S: AsRef<str>>(names: &[S], case: Case, reserved: &[&str]
         }
     }
     let separator = if case == Case::Camel { "" } else { "_" };
+    let mut untried = BTreeMap::new();
     let mut numbered = |wish: &str| {
         let stem = wish.trim_start_matches("r#").trim_end_matches('_');
-        (2..)
+        let numbers = untried.entry(stem.to_owned()).or_insert(2..);
+        numbers
             .map(|number| format!("{stem}{separator}{number}"))
             .find(|name| taken.insert(name.clone()))
     };

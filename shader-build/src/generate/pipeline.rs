@@ -1,99 +1,124 @@
 //! The pipeline layout of a program: `BINDINGS`, `SETS` and `PUSH_CONSTANT_RANGES`, for all its variants at once.
 
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::descriptors::{self, Demands, StageSet};
 use super::record::{Entry, Record};
+use super::sets;
 use super::shared::Definitions;
 use super::text::put;
 use crate::Stage;
 use crate::interface::link::{Shader, take_one_descriptor};
 use crate::interface::reflect::{Reflection, Resource};
-use std::collections::BTreeMap;
 
-type Slot = (u32, u32);
+/// One binding number of one set.
+struct Slot<'a> {
+    demands: Demands,
+    /// The first resource that is declared there, as an index into the program's `BINDINGS`.
+    first: usize,
+    names: FxHashSet<&'a str>,
+}
 
-fn slot(resource: &Resource) -> Slot {
-    (resource.set, resource.binding)
+/// A field of the program's `BINDINGS`: one name at one binding.
+struct Named<'a> {
+    resource: &'a Resource,
+    /// The first stage that has it.
+    stage: Stage,
+}
+
+/// The resources of all the stages and variants of a program.
+#[derive(Default)]
+struct Resources<'a> {
+    /// By set and binding number.
+    slots: BTreeMap<(u32, u32), Slot<'a>>,
+    named: Vec<Named<'a>>,
 }
 
 /// `None` if variants put different descriptors at one binding, so that no layout serves them all.
 pub(super) fn layout(shaders: &[&Shader], definitions: &mut Definitions) -> Option<String> {
-    let reflections: Vec<&Reflection> = shaders
-        .iter()
-        .flat_map(|shader| &shader.variants)
-        .map(|variant| &variant.reflection)
-        .collect();
-    let mut demands: BTreeMap<Slot, Demands> = BTreeMap::new();
-    // Each name of each binding, with the first stage that uses the name.
-    let mut named: Vec<(&Resource, Stage)> = Vec::new();
+    let variants = shaders.iter().flat_map(|shader| &shader.variants);
+    let reflections: Vec<&Reflection> = variants.map(|variant| &variant.reflection).collect();
+    let mut resources = Resources::default();
     for reflection in &reflections {
+        resources.add(reflection);
+    }
+    let has_variants = reflections.len() > shaders.len();
+    if has_variants && !reflections.iter().all(|reflection| resources.serve(reflection)) {
+        return None;
+    }
+    let bindings = resources.bindings();
+    let counted = resources
+        .named
+        .iter()
+        .map(|&Named { resource, .. }| (resource, resources.slots[&resource.slot()].demands.count));
+    let structs = sets::items(counted.collect(), &bindings, definitions).concat();
+    let parts = [
+        bindings.source(definitions) + &structs,
+        resources.set_layouts(&bindings),
+        push_constant_ranges(&reflections),
+    ];
+    Some(parts.join("\n"))
+}
+
+impl<'a> Resources<'a> {
+    fn add(&mut self, reflection: &'a Reflection) {
         for resource in &reflection.resources {
-            let is_known =
-                |known: &Resource| slot(known) == slot(resource) && known.name == resource.name;
-            demands.entry(slot(resource)).or_default().add(reflection, resource);
-            if !named.iter().any(|(known, _)| is_known(known)) {
-                named.push((resource, reflection.stage));
+            let slot = self.slots.entry(resource.slot()).or_insert_with(|| Slot {
+                demands: Demands::default(),
+                first: self.named.len(),
+                names: FxHashSet::default(),
+            });
+            slot.demands.add(reflection, resource);
+            if slot.names.insert(&resource.name) {
+                self.named.push(Named { resource, stage: reflection.stage });
             }
         }
     }
-    if reflections.len() > shaders.len()
-        && !reflections.iter().all(|reflection| fits(reflection, &named))
-    {
-        return None;
+
+    /// Whether, at each of its bindings, the shader accepts the first descriptor that is declared
+    /// there. Of several resources at one binding, one must.
+    fn serve(&self, reflection: &Reflection) -> bool {
+        let mut is_served: FxHashMap<(u32, u32), bool> = FxHashMap::default();
+        for resource in &reflection.resources {
+            let first = self.named[self.slots[&resource.slot()].first].resource;
+            *is_served.entry(resource.slot()).or_default() |= take_one_descriptor(resource, first);
+        }
+        is_served.into_values().all(|is_served| is_served)
     }
-    let entry = |&(resource, stage): &(&Resource, Stage)| {
-        let is_ambiguous = named
-            .iter()
-            .any(|(other, _)| other.name == resource.name && slot(other) != slot(resource));
-        Entry {
-            field: if is_ambiguous {
-                format!("{}_{}", resource.name, stage.ending())
-            } else {
-                resource.name.clone()
+
+    /// A name that has several bindings gets the ending of a stage.
+    fn bindings(&self) -> Record {
+        let mut bindings_of: FxHashMap<&str, usize> = FxHashMap::default();
+        for named in &self.named {
+            *bindings_of.entry(&named.resource.name).or_default() += 1;
+        }
+        let entry = |&Named { resource, stage }: &Named<'_>| Entry {
+            field: match bindings_of[resource.name.as_str()] {
+                1 => resource.name.clone(),
+                _ => format!("{}_{}", resource.name, stage.ending()),
             },
             doc: descriptors::documentation(resource),
-            value: demands[&slot(resource)].binding(resource),
+            value: self.slots[&resource.slot()].demands.binding(resource),
+        };
+        Record::new("Bindings", "Binding", self.named.iter().map(entry).collect())
+    }
+
+    fn set_layouts(&self, bindings: &Record) -> String {
+        let mut layouts = String::new();
+        for set in 0..self.slots.last_key_value().map_or(0, |(&(last, _), _)| last + 1) {
+            let slots = self.slots.range((set, 0)..=(set, u32::MAX));
+            let members: Vec<_> = slots
+                .map(|(_, slot)| format!("BINDINGS.{}", bindings.entries[slot.first].field))
+                .collect();
+            put!(layouts, "    sm::SetLayout::new({set}, &[{}]),", members.join(", "));
         }
-    };
-    let bindings = Record::new("Bindings", "Binding", named.iter().map(entry).collect());
-    let counted =
-        named.iter().map(|&(resource, _)| (resource, demands[&slot(resource)].count)).collect();
-    let structs = super::sets::items(counted, &bindings, definitions).concat();
-    Some(
-        [
-            bindings.source(definitions) + &structs,
-            sets(&named, &bindings),
-            push_constant_ranges(&reflections),
-        ]
-        .join("\n"),
-    )
-}
-
-/// Whether, for each of its bindings, the shader accepts the descriptor that the layout has there.
-fn fits(reflection: &Reflection, named: &[(&Resource, Stage)]) -> bool {
-    reflection.resources.iter().all(|resource| {
-        named.iter().find(|(first, _)| slot(first) == slot(resource)).is_some_and(|(first, _)| {
-            let mut views = reflection.resources.iter().filter(|view| slot(view) == slot(first));
-            views.any(|view| take_one_descriptor(view, first))
-        })
-    })
-}
-
-fn sets(named: &[(&Resource, Stage)], bindings: &Record) -> String {
-    let mut fields: BTreeMap<Slot, &str> = BTreeMap::new();
-    for ((resource, _), entry) in named.iter().zip(&bindings.entries) {
-        fields.entry(slot(resource)).or_insert(&entry.field);
+        format!(
+            "/// A layout for each descriptor set from 0 to the highest.\n\
+             pub const SETS: &[sm::SetLayout] = &[\n{layouts}];\n"
+        )
     }
-    let mut layouts = String::new();
-    for set in 0..fields.last_key_value().map_or(0, |(&(last, _), _)| last + 1) {
-        let members: Vec<_> = fields
-            .range((set, 0)..=(set, u32::MAX))
-            .map(|(_, field)| format!("BINDINGS.{field}"))
-            .collect();
-        put!(layouts, "    sm::SetLayout::new({set}, &[{}]),", members.join(", "));
-    }
-    format!(
-        "/// A layout for each descriptor set from 0 to the highest.\npub const SETS: &[sm::SetLayout] = &[\n{layouts}];\n"
-    )
 }
 
 /// Vulkan allows a stage in only one range, so a stage's range spans the blocks of all its shaders and variants.

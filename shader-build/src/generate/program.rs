@@ -1,5 +1,7 @@
 //! The items of a program's module, beside the modules of its stages.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::module::Module;
 use super::names::{self, Case};
 use super::shared::{Definitions, Export};
@@ -12,11 +14,12 @@ use crate::{Diagnostic, Stage};
 /// program has several shaders of one stage.
 pub(super) fn stages(program: &Program, shaders: &[Shader]) -> Vec<(usize, String)> {
     let pipeline = program.pipeline(shaders);
-    let is_alone = |stage: Stage| {
-        pipeline.iter().filter(|&&other| shaders[other].stage() == stage).count() == 1
-    };
+    let mut counts: FxHashMap<Stage, usize> = FxHashMap::default();
+    for &shader in &pipeline {
+        *counts.entry(shaders[shader].stage()).or_default() += 1;
+    }
     let wish = |shader: &Shader| match shader.stage() {
-        stage if is_alone(stage) => stage.ending().to_owned(),
+        stage if counts[&stage] == 1 => stage.ending().to_owned(),
         _ => names::file_name(&shader.path).to_owned(),
     };
     let wishes: Vec<String> = pipeline.iter().map(|&shader| wish(&shaders[shader])).collect();
@@ -70,15 +73,16 @@ fn unambiguous_types<'a>(
     stages: &[(&Shader, &str, &'a Module)],
     reserved: &[String],
 ) -> Vec<&'a Export> {
-    let all: Vec<&Export> = stages.iter().flat_map(|stage| &stage.2.types).collect();
+    let mut seen = FxHashSet::default();
     let mut types: Vec<&Export> = Vec::new();
-    for &export in &all {
-        let is_ambiguous =
-            all.iter().any(|other| other.name == export.name && other.id != export.id);
-        if !is_ambiguous && !reserved.contains(&export.name) && !types.contains(&export) {
+    let mut meanings: FxHashMap<&str, usize> = FxHashMap::default();
+    for export in stages.iter().flat_map(|stage| &stage.2.types) {
+        if seen.insert(export) {
+            *meanings.entry(&export.name).or_default() += 1;
             types.push(export);
         }
     }
+    types.retain(|export| meanings[export.name.as_str()] == 1 && !reserved.contains(&export.name));
     types
 }
 

@@ -1,5 +1,7 @@
 //! `BINDINGS`, `INPUTS` and `OUTPUTS`: a struct with a field for each declaration, and its one value.
 
+use rustc_hash::FxHashSet;
+
 use super::names::{self, Case};
 use super::shared::{self, Definitions};
 use super::text::put;
@@ -31,8 +33,10 @@ impl Record {
         Self { type_name, field_type, entries }
     }
 
-    pub fn declares(&self, wanted: &Entry) -> bool {
-        self.entries.iter().any(|entry| entry.field == wanted.field && entry.doc == wanted.doc)
+    /// Keeps the entries that `other` has too, with the same field and declaration.
+    pub fn intersect(&mut self, other: &Self) {
+        let others: FxHashSet<_> = other.entries.iter().map(|it| (&it.field, &it.doc)).collect();
+        self.entries.retain(|entry| others.contains(&(&entry.field, &entry.doc)));
     }
 
     /// Each field's value, on lines that are indented as the elements of a list in a `Shader`.

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 pub(super) type Definitions = BTreeMap<u64, String>;
 
 /// A shared type under the name that one module gives it.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Export {
     pub name: String,
     pub id: u64,

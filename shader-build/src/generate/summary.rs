@@ -35,7 +35,12 @@ fn push(summary: &mut String, field: &str) {
     summary.push('\0');
 }
 
-impl Listing<'_> {
+impl<'a> Listing<'a> {
+    /// Sorts shaders before programs, and each by name.
+    pub fn order(&self) -> (bool, &'a str) {
+        (self.kind != Kind::Shader, self.name)
+    }
+
     pub fn write(&self, summary: &mut String) {
         let types: Vec<String> = self.types.iter().map(u64::to_string).collect();
         for field in

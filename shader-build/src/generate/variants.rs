@@ -53,7 +53,7 @@ pub(super) fn of_program(
 ) -> Option<Chooser> {
     let mut axes: Vec<&Axis> = Vec::new();
     for axis in stages.iter().flat_map(|(shader, _)| &shader.axes) {
-        if !axes.iter().any(|known| known.is_tied_to(axis)) {
+        if axes.iter().all(|known| axis.tie_to(known).is_none()) {
             axes.push(axis);
         }
     }
@@ -131,24 +131,21 @@ fn enumeration(
 
 /// A `match` from the choices that concern `shader` to the `SHADER` in the module of one of its variants.
 fn selection(shader: &Shader, choices: &[Choice<'_>], prefix: &str) -> String {
-    let choice_for = |axis: &Axis| choices.iter().find(|choice| choice.axis.is_tied_to(axis));
-    let fields: Vec<_> = shader
-        .axes
-        .iter()
-        .filter_map(choice_for)
-        .map(|choice| format!("self.{}", choice.field))
-        .collect();
+    let tie = |axis: &Axis| {
+        let tied = choices.iter().find_map(|choice| Some((choice, axis.tie_to(choice.axis)?)));
+        tied.expect("there is a choice for every axis")
+    };
+    let ties: Vec<(&Choice<'_>, Vec<usize>)> = shader.axes.iter().map(tie).collect();
+    let fields: Vec<_> = ties.iter().map(|(choice, _)| format!("self.{}", choice.field)).collect();
     let tuple = |parts: &[String]| {
         if parts.len() == 1 { parts[0].clone() } else { format!("({})", parts.join(", ")) }
     };
     let indent = if prefix == "self::" { "    " } else { "        " };
     let mut out = format!("match {} {{\n", tuple(&fields));
     for (variant, module) in module_names(shader).iter().enumerate() {
-        let pattern = |(axis, value): (&Axis, &str)| {
-            let choice = choice_for(axis)?;
-            Some(choice.values[choice.axis.values.iter().position(|known| known == value)?].clone())
-        };
-        let patterns: Vec<String> = shader.choices(variant).filter_map(pattern).collect();
+        let values = ties.iter().zip(shader.value_indices(variant));
+        let patterns: Vec<String> =
+            values.map(|((choice, indices), own)| choice.values[indices[own]].clone()).collect();
         put!(out, "{indent}    {} => {prefix}{module}::SHADER,", tuple(&patterns));
     }
     out + indent + "}"

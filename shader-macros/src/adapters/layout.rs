@@ -28,6 +28,8 @@ pub(crate) struct Slot {
     pub binding: Binding,
     pub is_dynamic: bool,
     pub is_filterable: bool,
+    /// The longest fixed length that a module gives the array, and at least 1.
+    least_count: u32,
 }
 
 impl Shader {
@@ -84,11 +86,10 @@ impl PipelineLayout {
     /// If it is no array, or the shader needs more descriptors.
     #[track_caller]
     pub fn count(mut self, array: Binding, count: u32) -> Self {
-        let Binding { name, sizing, count: length, .. } = &mut self.slot_mut(array).binding;
-        assert!(*sizing != Sizing::Single, "`{name}` is not an array");
-        let least = if *sizing == Sizing::Fixed { *length } else { 1 };
-        assert!(count >= least, "`{name}` needs a count of at least {least}");
-        *length = count;
+        let Slot { binding, least_count: least, .. } = self.slot_mut(array);
+        assert!(binding.sizing != Sizing::Single, "`{}` is not an array", binding.name);
+        assert!(count >= *least, "`{}` needs a count of at least {least}", binding.name);
+        binding.count = count;
         self
     }
 
@@ -140,11 +141,17 @@ impl PipelineLayout {
             }
             None => *binding,
         };
+        let least_count = if binding.sizing == Sizing::Fixed { binding.count } else { 1 };
         match self.position(binding.set, binding.binding) {
-            Ok(at) => merge(&mut self.slots[at].binding, binding),
-            Err(at) => self
-                .slots
-                .insert(at, Slot { binding: *binding, is_dynamic: false, is_filterable: true }),
+            Ok(at) => {
+                let slot = &mut self.slots[at];
+                merge(&mut slot.binding, binding);
+                slot.least_count = slot.least_count.max(least_count);
+            }
+            Err(at) => self.slots.insert(
+                at,
+                Slot { binding: *binding, is_dynamic: false, is_filterable: true, least_count },
+            ),
         }
     }
 

@@ -27,46 +27,52 @@ fn user_package(name: &str) -> PathBuf {
     package(name, &dependencies, "shader_build::build();")
 }
 
-/// The unoptimised build script of a package that holds the set.
-struct Script {
+/// The unoptimised build script of a package.
+pub struct Script {
     command: Command,
-    edited: PathBuf,
+    /// The package's shader root, which starts empty.
+    pub root: PathBuf,
 }
 
 impl Script {
-    fn new(set: &Set) -> Self {
-        let (package, mut command) =
-            (user_package("script"), Command::new(built(bench(), "worker", "dev")));
+    /// `settings` is the end of the package's Cargo.toml.
+    pub fn new(settings: &str) -> Self {
+        let package = user_package("script");
+        let manifest = package.join("Cargo.toml");
+        write(&manifest, fs::read_to_string(&manifest).unwrap() + settings);
+        let mut command = Command::new(built(bench(), "worker", "dev"));
         command
             .current_dir(&package)
             .env("CARGO_MANIFEST_DIR", &package)
             .env_remove("CARGO_MAKEFLAGS");
-        Self { command, edited: set.copy_to(&package.join("shaders")) }
+        Self { command, root: package.join("shaders") }
     }
 
-    fn run_from_scratch(&mut self, jobs: &str) -> f64 {
+    pub fn run_from_scratch(&mut self, jobs: &str) -> f64 {
         run(self.command.env("OUT_DIR", fresh_folder("out")).env("NUM_JOBS", jobs)).wall
     }
 
     /// The edit changes both the module and its Rust.
-    fn run_after_edit(&mut self) -> f64 {
-        let source = fs::read_to_string(&self.edited).unwrap();
-        write(&self.edited, format!("{source}\nlayout(constant_id = 999) const int edited = 1;\n"));
+    fn run_after_edit(&mut self, shader: &Path) -> f64 {
+        let source = fs::read_to_string(shader).unwrap();
+        write(shader, format!("{source}\nlayout(constant_id = 999) const int edited = 1;\n"));
         let wall = run(&mut self.command).wall;
-        write(&self.edited, source);
+        write(shader, source);
         wall
     }
 }
 
 pub fn jobs(set: &Set) {
-    let mut script = Script::new(set);
+    let mut script = Script::new("");
+    set.copy_to(&script.root);
     let times = best(|| ["2", "1"].map(|jobs| script.run_from_scratch(jobs)));
     report("The build script on two jobs, against one", Unit::Seconds, times, Goal::Faster(1.7));
 }
 
 pub fn edit(set: &Set) {
-    let mut script = Script::new(set);
-    let [full, edit] = best(|| [script.run_from_scratch("1"), script.run_after_edit()]);
+    let mut script = Script::new("");
+    let edited = set.copy_to(&script.root);
+    let [full, edit] = best(|| [script.run_from_scratch("1"), script.run_after_edit(&edited)]);
     report(
         "The build script after one edit, against its full run",
         Unit::Seconds,

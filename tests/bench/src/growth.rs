@@ -1,20 +1,31 @@
-//! Rows about long shaders: how time and memory grow from a tenth of each size to all of it.
+//! Rows about long shaders and large packages: how their cost grows from a tenth of each size to
+//! all of it.
 
 #[path = "../../src/long.rs"]
 mod long;
 
 use std::process::Command;
 
+use crate::building::Script;
 use crate::measure::{best, run};
 use crate::report::{Goal, Unit, report};
 use crate::setup::{Set, bench, built, fresh_folder, write};
 
-/// Proportion is 10. Larger tables fall out of the processor's caches, and a quadratic step would give 100.
+/// Growth in proportion gives 10, and a quadratic step 100. The goal leaves room for tables that
+/// outgrow the processor's caches.
 const GOAL: f64 = 20.0;
 
 pub fn growth(_: &Set) {
-    let (folder, worker) = (fresh_folder("growth"), built(bench(), "worker", "release"));
-    let (shader, list) = (folder.join("long.comp"), folder.join("jobs"));
+    long_shaders();
+    large_packages();
+}
+
+/// The optimised compiler alone.
+fn long_shaders() {
+    let worker = built(bench(), "worker", "release");
+    let folder = fresh_folder("growth");
+    let shader = folder.join("long.comp");
+    let list = folder.join("jobs");
     write(&list, format!("{}\n", shader.display()));
     for (name, size, source) in long::SHAPES {
         let [whole, tenth] = [size, size / 10].map(|size| {
@@ -34,5 +45,21 @@ pub fn growth(_: &Set) {
             Goal::AtMost(GOAL),
         );
         report("Its peak memory", Unit::Bytes, [whole[1], tenth[1]], Goal::AtMost(GOAL));
+    }
+}
+
+/// The whole build script, unoptimised and on one job.
+fn large_packages() {
+    for (name, size, package) in long::PACKAGES {
+        let times = [size, size / 10].map(|size| {
+            let package = package(size);
+            let mut script = Script::new(&package.settings);
+            for (name, text) in &package.shaders {
+                write(&script.root.join(name), text);
+            }
+            best(|| [script.run_from_scratch("1")])[0]
+        });
+        let what = format!("The build script for {size} {name}, against a tenth");
+        report(&what, Unit::Seconds, times, Goal::AtMost(GOAL));
     }
 }

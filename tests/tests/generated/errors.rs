@@ -4,7 +4,7 @@ use std::fs;
 
 use shader_tests::scratch::{Scratch, assert_contains};
 
-use crate::project;
+use crate::{project, switch_ash_on};
 
 /// Expects the build to fail with exactly one error, which holds each of `parts`.
 #[track_caller]
@@ -193,7 +193,7 @@ fn what_only_some_variants_have_needs_the_variants_module() {
 #[test]
 fn a_forgotten_or_misplaced_resource_does_not_compile() {
     let scratch = Scratch::new("error-resources");
-    scratch.replace("Cargo.toml", "shader-macros = {", "shader-macros = { features = [\"ash\"],");
+    switch_ash_on(&scratch);
     let resources = "uniform Camera { mat4 view; } camera;\nuniform sampler2D albedo;";
     scratch.write("shaders/a.frag", format!("#version 450\n{resources}\nvoid main() {{}}\n"));
     let with_fields = |fields: &str| {

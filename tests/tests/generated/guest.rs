@@ -2,7 +2,7 @@
 
 use shader_tests::scratch::Scratch;
 
-use crate::project;
+use crate::{project, switch_ash_on};
 
 const LINTS: &str = "//! A strict host.
 #![no_std]
@@ -61,11 +61,7 @@ fn an_adapter_adds_items_that_pass_strict_lints() {
     let items = "/// A set.\npub type Bindless = public::bindless::AshSet0<'static>;\n";
     for (folder, items) in [("hostile", ""), ("programs", items), ("variants", "")] {
         let scratch = host(&format!("guest-ash-{folder}"), folder, "2018", items);
-        scratch.replace(
-            "Cargo.toml",
-            "shader-macros = {",
-            "shader-macros = { features = [\"ash\"],",
-        );
+        switch_ash_on(&scratch);
         scratch.cargo(&["clippy", "--lib"]).success();
     }
 }

@@ -1,120 +1,138 @@
-//! Runs the checks on every pair of shaders that can meet in a program.
+//! Runs the checks on every two modules that can meet in a program.
+//!
+//! Taking the modules two by two would cost the square of their number. So each check takes two
+//! *sets* of modules in which any of the first can meet any of the second, and compares only their
+//! distinct declarations. Two shaders make one such pair of sets for each choice of their tied
+//! axes. For resources, all the shaders without variants that come before one are a single set.
 
-use super::{Program, Shader, Sources, interface, resources};
-use crate::Diagnostic;
-use crate::interface::reflect::{Length, Origin, Reflection, Type};
-use crate::source::diagnostic::Place;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Two shaders of a program, the earlier stage first.
-pub(super) struct Pair<'a> {
-    pub earlier: &'a Reflection,
-    pub later: &'a Reflection,
+use super::descriptors::Descriptors;
+use super::mismatch::{self, Mismatch};
+use super::programs::HandOver;
+use super::shader::Variant;
+use super::types::TypeTable;
+use super::{Program, Shader, Sources, varyings};
+use crate::source::diagnostic::Diagnostic;
+
+/// By the indices of a shader and of its variant, the ids of variables in that module.
+type Variables = FxHashMap<(usize, usize), FxHashSet<u32>>;
+
+pub(super) struct ProgramChecker<'a> {
+    shaders: &'a [Shader],
     sources: Sources<'a>,
+    types: TypeTable<'a>,
+    unwritten_inputs: Variables,
 }
 
-/// Every way in which the program's stages disagree, each with a place in both files.
-pub(crate) fn mismatches(
-    shaders: &[Shader],
-    program: &Program,
-    sources: Sources<'_>,
-) -> Vec<Diagnostic> {
-    let (pipeline, hand_overs) = (program.pipeline(shaders), program.hand_overs(shaders));
-    let mut found = Vec::new();
-    for (position, &earlier) in pipeline.iter().enumerate() {
-        for &later in &pipeline[position + 1..] {
-            let hands_over = hand_overs.contains(&(earlier, later));
-            found.extend(first_mismatches(&shaders[earlier], &shaders[later], hands_over, sources));
-        }
-    }
-    found
+/// Variants of two shaders, of which any earlier one can meet any later one.
+#[derive(Clone, Default)]
+struct Meeting<'a> {
+    earlier: Vec<Variant<'a>>,
+    later: Vec<Variant<'a>>,
 }
 
-/// The mismatches of the first two variants that have any. The others would mostly repeat them.
-fn first_mismatches(
-    earlier: &Shader,
-    later: &Shader,
-    hands_over: bool,
-    sources: Sources<'_>,
-) -> Vec<Diagnostic> {
-    for (a, b) in
-        (0..earlier.variants.len()).flat_map(|a| (0..later.variants.len()).map(move |b| (a, b)))
-    {
-        let can_meet = earlier.choices(a).all(|(axis, value)| {
-            later.choices(b).all(|(other_axis, other_value)| {
-                value == other_value || !axis.is_tied_to(other_axis)
-            })
-        });
-        if !can_meet {
-            continue;
-        }
-        let pair = Pair {
-            earlier: &earlier.variants[a].reflection,
-            later: &later.variants[b].reflection,
+impl<'a> ProgramChecker<'a> {
+    pub fn new(shaders: &'a [Shader], sources: Sources<'a>) -> Self {
+        Self {
+            shaders,
             sources,
-        };
-        let mut found = if hands_over { interface::mismatches(&pair) } else { Vec::new() };
-        found.extend(resources::mismatches(&pair));
-        if !found.is_empty() {
-            return found
-                .into_iter()
-                .map(|error| note_variant(note_variant(error, earlier, a), later, b))
-                .collect();
+            types: TypeTable::default(),
+            unwritten_inputs: Variables::default(),
         }
     }
-    Vec::new()
+
+    /// The ways in which the program's stages disagree.
+    pub fn mismatches(&mut self, program: &Program) -> Vec<Diagnostic> {
+        let mut errors = Vec::new();
+        for hand_over in program.hand_overs(self.shaders) {
+            errors.extend(mismatch::errors(self.check_varyings(hand_over), self.sources));
+        }
+        let pipeline = program.pipeline(self.shaders);
+        let pipeline: Vec<&Shader> = pipeline.iter().map(|&index| &self.shaders[index]).collect();
+        let mut plain = Descriptors::default();
+        let mut with_variants = Vec::new();
+        for (position, &later) in pipeline.iter().enumerate() {
+            let has_variants = !later.axes.is_empty();
+            for &earlier in if has_variants { &pipeline[..position] } else { &with_variants } {
+                errors.extend(mismatch::errors(self.check_resources(earlier, later), self.sources));
+            }
+            if has_variants {
+                with_variants.push(later);
+            } else {
+                let only = [Variant { shader: later, index: 0 }];
+                let own = Descriptors::of(&only, &mut self.types);
+                let mismatches = plain.mismatches(&own, &mut self.types);
+                errors.extend(mismatch::errors(mismatches, self.sources));
+                if position + 1 < pipeline.len() {
+                    plain.add(only[0], &mut self.types);
+                }
+            }
+        }
+        errors
+    }
+
+    /// The inputs that nothing reads, and that some checked program does not write. Vulkan wants an
+    /// output for every input that an entry point lists.
+    pub fn into_unwritten_inputs(self) -> Variables {
+        self.unwritten_inputs
+    }
+
+    fn check_varyings(&mut self, HandOver { from, to }: HandOver) -> Vec<Mismatch<'a>> {
+        for Meeting { earlier, later } in meetings(&self.shaders[from], &self.shaders[to]) {
+            let verdict = varyings::compare(&earlier, &later, &mut self.types);
+            if !verdict.mismatches.is_empty() {
+                return verdict.mismatches;
+            }
+            for (variant, input) in verdict.unwritten {
+                let ids = self.unwritten_inputs.entry((to, variant.index)).or_default();
+                ids.extend(input.ids.iter().map(|&(id, _)| id));
+            }
+        }
+        Vec::new()
+    }
+
+    fn check_resources(&mut self, earlier: &'a Shader, later: &'a Shader) -> Vec<Mismatch<'a>> {
+        for meeting in meetings(earlier, later) {
+            let earlier = Descriptors::of(&meeting.earlier, &mut self.types);
+            let later = Descriptors::of(&meeting.later, &mut self.types);
+            let mismatches = earlier.mismatches(&later, &mut self.types);
+            if !mismatches.is_empty() {
+                return mismatches;
+            }
+        }
+        Vec::new()
+    }
 }
 
-fn note_variant(error: Diagnostic, shader: &Shader, variant: usize) -> Diagnostic {
-    if shader.axes.is_empty() {
-        error
-    } else {
-        error.note(format!("{} has {}", shader.path, shader.describe(variant)))
-    }
+/// An axis that two shaders have in common.
+struct Tie {
+    earlier_axis: usize,
+    later_axis: usize,
+    /// For each of the later shader's values, its index among the earlier shader's.
+    values: Vec<usize>,
 }
 
-impl Pair<'_> {
-    /// An error at a place in the later stage, which shows a place in the earlier one under `label`.
-    pub fn error(
-        &self,
-        message: String,
-        later: Origin,
-        earlier: Origin,
-        label: String,
-    ) -> Diagnostic {
-        Diagnostic::error(message)
-            .at(self.place(self.later, later))
-            .related(self.place(self.earlier, earlier), label)
-    }
-
-    pub fn place(&self, reflection: &Reflection, origin: Origin) -> Place {
-        let file = &reflection.files[origin.file];
-        Place::at_line(file, &(self.sources)(file).unwrap_or_default(), origin.line, origin.column)
-    }
-
-    /// Whether the same bytes or locations mean the same to both. Members may be renamed, but may not change places.
-    pub fn are_equivalent(&self, earlier: &Type, later: &Type) -> bool {
-        match (earlier, later) {
-            (
-                Type::Array { element, length, stride },
-                Type::Array { element: later_element, length: later_length, stride: later_stride },
-            ) => {
-                let is_open = *length == Length::Runtime || *later_length == Length::Runtime;
-                (is_open || length == later_length)
-                    && stride == later_stride
-                    && self.are_equivalent(element, later_element)
-            }
-            (&Type::Struct(earlier), &Type::Struct(later)) => {
-                let (earlier, later) =
-                    (&self.earlier.structs[earlier].members, &self.later.structs[later].members);
-                earlier.len() == later.len()
-                    && earlier.iter().zip(later).all(|(a, b)| {
-                        let has_moved =
-                            a.name != b.name && later.iter().any(|other| other.name == a.name);
-                        a.offset == b.offset && !has_moved && self.are_equivalent(&a.ty, &b.ty)
-                    })
-            }
-            (Type::Reference(_), Type::Reference(_)) => true,
-            _ => earlier == later,
+/// One meeting for each combination of the values of the tied axes.
+fn meetings<'a>(earlier: &'a Shader, later: &'a Shader) -> Vec<Meeting<'a>> {
+    let mut ties = Vec::new();
+    for (earlier_axis, axis) in earlier.axes.iter().enumerate() {
+        for (later_axis, other) in later.axes.iter().enumerate() {
+            ties.extend(other.tie_to(axis).map(|values| Tie { earlier_axis, later_axis, values }));
         }
     }
+    // The values of the ties are the digits of a meeting's index.
+    let index = |value_of: &dyn Fn(&Tie) -> usize| {
+        ties.iter().fold(0, |index, tie| index * tie.values.len() + value_of(tie))
+    };
+    let mut meetings = vec![Meeting::default(); ties.iter().map(|tie| tie.values.len()).product()];
+    for variant in earlier.each_variant() {
+        let values = earlier.value_indices(variant.index);
+        meetings[index(&|tie| values[tie.earlier_axis])].earlier.push(variant);
+    }
+    for variant in later.each_variant() {
+        let values = later.value_indices(variant.index);
+        meetings[index(&|tie| tie.values[values[tie.later_axis]])].later.push(variant);
+    }
+    meetings
 }

@@ -1,246 +1,221 @@
-//! Assigns automatic bindings and locations by name, so that the stages of a program and the variants of a shader agree.
+//! Gives automatic bindings and locations their numbers by name, so that the stages of a program
+//! and the variants of a shader agree.
 //!
-//! A file gets one number for a name, whichever programs it is in.
+//! The compiler numbered each module on its own. This collects what every module declares as
+//! [`claims`](super::claims), which chooses the numbers, and then writes those into the reflections
+//! and into the finished modules.
 
-use super::interface::pieces;
-use super::patch::redecorate;
-use super::{Program, Shader};
-use crate::interface::reflect::{Reflection, Resource, Type, Varying};
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::Decoration;
 
-/// A run of numbers that a name takes, or needs.
-#[derive(PartialEq)]
-struct Claim {
-    /// A shader for bindings, and one side of a shader for locations.
-    owner: usize,
-    /// The descriptor set; 0 for locations.
-    space: u32,
-    /// GLSL matches blocks by the block's name, and everything else by the variable's.
-    name: String,
-    /// `None` until an automatic number is assigned.
-    start: Option<u32>,
-    length: u32,
-}
+use super::claims::{Claim, ClaimId, Claims, Rivals};
+use super::pieces::{link_name, location_count, pieces};
+use super::{Program, Shader, patch};
+use crate::interface::reflect::{Reflection, Resource, ResourceKind, Varying};
 
-impl Claim {
-    fn is_for(&self, space: u32, name: &str) -> bool {
-        self.space == space && self.name == name
+pub(super) fn renumber(shaders: &mut [Shader], programs: &[Program]) {
+    if matches!(shaders, [only] if only.variants.len() == 1) {
+        return;
     }
+    // Names of earlier stages get lower numbers.
+    let mut order: Vec<usize> = (0..shaders.len()).collect();
+    order.sort_by_key(|&shader| shaders[shader].stage());
+    renumber_bindings(shaders, programs, &order);
+    renumber_locations(shaders, programs, &order);
 }
 
-/// The claims of one kind, and the pairs of owners that must agree.
-struct Claims {
-    explicit: Vec<Claim>,
-    automatic: Vec<Claim>,
-    ties: Vec<(usize, usize)>,
-}
-
-pub(crate) fn renumber(shaders: &mut [Shader], programs: &[Program]) {
-    if shaders.len() > 1 || shaders.iter().any(|shader| shader.variants.len() > 1) {
-        let mut order: Vec<usize> = (0..shaders.len()).collect();
-        order.sort_by_key(|&shader| shaders[shader].stage());
-        renumber_bindings(shaders, programs, &order);
-        renumber_locations(shaders, programs, &order);
-    }
+/// The automatic claims of one variant, in the order of its declarations.
+struct Pending<Owner> {
+    owner: Owner,
+    variant: usize,
+    claims: Vec<ClaimId>,
 }
 
 fn renumber_bindings(shaders: &mut [Shader], programs: &[Program], order: &[usize]) {
-    let pairs = |all: &[usize]| {
-        all.iter().flat_map(|&a| all.iter().map(move |&b| (a, b))).collect::<Vec<_>>()
-    };
-    let mut claims =
-        Claims::new(programs.iter().flat_map(|program| pairs(&program.shaders)).collect());
-    for &owner in order {
-        for resource in
-            shaders[owner].variants.iter().flat_map(|variant| &variant.reflection.resources)
-        {
-            let start = (!resource.automatic).then_some(resource.binding);
-            claims.add(Claim {
-                owner,
-                space: resource.set,
-                name: resource_name(resource).to_owned(),
-                start,
-                length: 1,
-            });
-        }
+    if !shaders.iter().flat_map(resources_of).any(|resource| resource.automatic) {
+        return;
     }
-    claims.assign();
-    for (owner, shader) in shaders.iter_mut().enumerate() {
-        for variant in &mut shader.variants {
-            for resource in
-                variant.reflection.resources.iter_mut().filter(|resource| resource.automatic)
-            {
-                resource.binding = claims.number(owner, resource.set, resource_name(resource));
-                if let Some(id) = resource.id {
-                    redecorate(&mut variant.words, id, Decoration::Binding, resource.binding);
+    let teams: Vec<_> = programs.iter().map(|program| program.shaders.clone()).collect();
+    let mut claims = Claims::new(shaders.len(), &teams, Rivals::OfTeams);
+    let names = ResourceNames::new(shaders);
+    let mut all_pending = Vec::new();
+    for &owner in order {
+        for variant in shaders[owner].each_variant() {
+            let mut pending = Pending { owner, variant: variant.index, claims: Vec::new() };
+            for resource in &variant.reflection().resources {
+                let claim =
+                    Claim { owner, space: resource.set, name: names.of(resource), length: 1 };
+                if resource.automatic {
+                    pending.claims.push(claims.add_automatic(claim));
+                } else {
+                    claims.add_explicit(claim, resource.binding);
                 }
             }
+            all_pending.push(pending);
+        }
+    }
+    let starts = claims.assign();
+    for pending in all_pending {
+        let variant = &mut shaders[pending.owner].variants[pending.variant];
+        let automatic = variant.reflection.resources.iter_mut().filter(|it| it.automatic);
+        let mut numbers = FxHashMap::default();
+        for (resource, claim) in automatic.zip(pending.claims) {
+            resource.binding = starts[claim];
+            numbers.extend(resource.id.map(|id| (id, resource.binding)));
+        }
+        patch::redecorate(&mut variant.words, Decoration::Binding, numbers);
+    }
+}
+
+fn resources_of(shader: &Shader) -> impl Iterator<Item = &Resource> {
+    shader.variants.iter().flat_map(|variant| &variant.reflection.resources)
+}
+
+/// The kinds of resource that one shader can declare under the same name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Namespace {
+    Variable,
+    UniformBlock,
+    BufferBlock,
+    /// The `tex_sampler` that is split from `tex` for wgpu.
+    SplitSampler,
+}
+
+/// GLSL matches blocks by the block's name, and everything else by the variable's.
+fn declared_name(resource: &Resource) -> (&str, Namespace) {
+    match resource.kind {
+        ResourceKind::UniformBuffer => (&resource.type_name, Namespace::UniformBlock),
+        ResourceKind::StorageBuffer => (&resource.type_name, Namespace::BufferBlock),
+        _ if resource.is_split_sampler => (&resource.name, Namespace::SplitSampler),
+        _ => (&resource.name, Namespace::Variable),
+    }
+}
+
+/// Decides which resources of a unit are the same one.
+#[derive(Default)]
+struct ResourceNames<'a> {
+    /// The names that one module has in two namespaces. Those must be two resources.
+    doubled: FxHashSet<&'a str>,
+    /// The names that a shader has in two namespaces, if only in different variants.
+    changing: FxHashSet<&'a str>,
+}
+
+impl<'a> ResourceNames<'a> {
+    fn new(shaders: &'a [Shader]) -> Self {
+        let mut names = Self::default();
+        for shader in shaders {
+            let mut last_seen = FxHashMap::default();
+            for variant in shader.each_variant() {
+                for (name, namespace) in variant.reflection().resources.iter().map(declared_name) {
+                    match last_seen.insert(name, (variant.index, namespace)) {
+                        Some((index, _)) if index == variant.index => names.doubled.insert(name),
+                        Some((_, other)) if other != namespace => names.changing.insert(name),
+                        _ => continue,
+                    };
+                }
+            }
+        }
+        names
+    }
+
+    /// Unless a module has both, a block that is `uniform` in one variant and `buffer` in the next
+    /// is one resource, and so are a split sampler and another stage's sampler of that name.
+    fn of(&self, resource: &'a Resource) -> (&'a str, Namespace) {
+        let (name, namespace) = declared_name(resource);
+        let may_be_one = namespace == Namespace::SplitSampler || self.changing.contains(name);
+        if may_be_one && !self.doubled.contains(name) {
+            (name, Namespace::Variable)
+        } else {
+            (name, namespace)
         }
     }
 }
 
-/// Vertex inputs and fragment outputs face the application, and keep the order of their declarations.
+/// The inputs or the outputs of a shader, which have locations of their own.
+#[derive(Clone, Copy)]
+enum Side {
+    Inputs(usize),
+    Outputs(usize),
+}
+
+impl Side {
+    /// A different number for each side of each shader, below twice the number of shaders.
+    fn owner(self) -> usize {
+        match self {
+            Self::Inputs(shader) => 2 * shader,
+            Self::Outputs(shader) => 2 * shader + 1,
+        }
+    }
+
+    fn shader(self) -> usize {
+        let (Self::Inputs(shader) | Self::Outputs(shader)) = self;
+        shader
+    }
+
+    fn varyings(self, reflection: &Reflection) -> &[Varying] {
+        match self {
+            Self::Inputs(_) => &reflection.inputs,
+            Self::Outputs(_) => &reflection.outputs,
+        }
+    }
+
+    fn varyings_mut(self, reflection: &mut Reflection) -> &mut [Varying] {
+        match self {
+            Self::Inputs(_) => &mut reflection.inputs,
+            Self::Outputs(_) => &mut reflection.outputs,
+        }
+    }
+}
+
+/// A side that faces no other stage, as a vertex shader's inputs do, keeps the compiler's numbers.
 fn renumber_locations(shaders: &mut [Shader], programs: &[Program], order: &[usize]) {
     let hand_overs = programs.iter().flat_map(|program| program.hand_overs(shaders));
-    let mut claims = Claims::new(hand_overs.map(|(from, to)| (2 * from + 1, 2 * to)).collect());
-    let mut owners: Vec<usize> =
-        order.iter().flat_map(|shader| [2 * shader, 2 * shader + 1]).collect();
-    owners.retain(|&owner| claims.ties.iter().any(|&(a, b)| a == owner || b == owner));
-    for &owner in &owners {
-        for reflection in shaders[owner / 2].variants.iter().map(|variant| &variant.reflection) {
-            for varying in if owner % 2 == 0 { &reflection.inputs } else { &reflection.outputs } {
-                claim_locations(&mut claims, owner, reflection, varying);
+    let teams: Vec<_> = hand_overs
+        .map(|it| vec![Side::Outputs(it.from).owner(), Side::Inputs(it.to).owner()])
+        .collect();
+    // Two names that meet at a location are an error in that program, so other programs need not
+    // give way for them.
+    let mut claims = Claims::new(2 * shaders.len(), &teams, Rivals::OfOwners);
+    let mut all_pending = Vec::new();
+    for side in order.iter().flat_map(|&shader| [Side::Inputs(shader), Side::Outputs(shader)]) {
+        if claims.is_shared(side.owner()) {
+            for variant in shaders[side.shader()].each_variant() {
+                let claims = claim_locations(&mut claims, side, variant.reflection());
+                all_pending.push(Pending { owner: side, variant: variant.index, claims });
             }
         }
     }
-    claims.assign();
-    for owner in owners {
-        for variant in &mut shaders[owner / 2].variants {
-            let Reflection { inputs, outputs, structs, .. } = &mut variant.reflection;
-            for varying in if owner % 2 == 0 { inputs } else { outputs }
-                .iter_mut()
-                .filter(|varying| varying.automatic)
-            {
-                varying.location = claims.number(owner, 0, varying_name(structs, varying));
-                for &(id, distance) in &varying.ids {
-                    redecorate(
-                        &mut variant.words,
-                        id,
-                        Decoration::Location,
-                        varying.location + distance,
-                    );
-                }
+    let starts = claims.assign();
+    for Pending { owner: side, variant, claims } in all_pending {
+        let variant = &mut shaders[side.shader()].variants[variant];
+        let automatic = side.varyings_mut(&mut variant.reflection).iter_mut();
+        let mut numbers = FxHashMap::default();
+        for (varying, claim) in automatic.filter(|it| it.automatic).zip(claims) {
+            varying.location = starts[claim];
+            numbers.extend(varying.ids.iter().map(|&(id, after)| (id, varying.location + after)));
+        }
+        patch::redecorate(&mut variant.words, Decoration::Location, numbers);
+    }
+}
+
+/// Adds the claims of one side of one variant, and gives the automatic ones.
+fn claim_locations<'a>(
+    claims: &mut Claims<&'a str>,
+    side: Side,
+    reflection: &'a Reflection,
+) -> Vec<ClaimId> {
+    let mut automatic = Vec::new();
+    for varying in side.varyings(reflection) {
+        let name = link_name(reflection, varying);
+        let claim = |length| Claim { owner: side.owner(), space: 0, name, length };
+        if varying.automatic {
+            automatic.push(claims.add_automatic(claim(varying.locations)));
+        } else {
+            for piece in pieces(reflection, varying) {
+                let length = location_count(reflection, piece.ty);
+                claims.add_explicit(claim(length), piece.start.location);
             }
         }
     }
-}
-
-fn claim_locations(claims: &mut Claims, owner: usize, reflection: &Reflection, varying: &Varying) {
-    let name = varying_name(&reflection.structs, varying);
-    let mut claim =
-        |start, length| claims.add(Claim { owner, space: 0, name: name.to_owned(), start, length });
-    if varying.automatic {
-        claim(None, varying.locations);
-    } else {
-        for piece in pieces(reflection, varying) {
-            claim(Some(piece.location), super::location_count(reflection, piece.ty));
-        }
-    }
-}
-
-fn resource_name(resource: &Resource) -> &str {
-    if resource.block.is_some() { &resource.type_name } else { &resource.name }
-}
-
-fn varying_name<'a>(
-    structs: &'a [crate::interface::reflect::Struct],
-    varying: &'a Varying,
-) -> &'a str {
-    let mut ty = &varying.ty;
-    while let Type::Array { element, .. } = ty {
-        ty = element;
-    }
-    match *ty {
-        Type::Struct(index) if structs[index].is_block => &structs[index].name,
-        _ => &varying.name,
-    }
-}
-
-impl Claims {
-    fn new(ties: Vec<(usize, usize)>) -> Self {
-        Self { explicit: Vec::new(), automatic: Vec::new(), ties }
-    }
-
-    fn add(&mut self, claim: Claim) {
-        let list = if claim.start.is_some() { &mut self.explicit } else { &mut self.automatic };
-        if !list.contains(&claim) {
-            list.push(claim);
-        }
-    }
-
-    fn number(&self, owner: usize, space: u32, name: &str) -> u32 {
-        let claim =
-            self.automatic.iter().find(|claim| claim.owner == owner && claim.is_for(space, name));
-        claim.and_then(|claim| claim.start).expect("every automatic claim is assigned")
-    }
-
-    fn assign(&mut self) {
-        // Names that can follow an explicit number go first, before a free choice takes it from them.
-        for choose in [Self::explicit_number, Self::free_number] {
-            for first in 0..self.automatic.len() {
-                if self.automatic[first].start.is_none() {
-                    let group = self.group(first);
-                    let start = choose(self, &group);
-                    group.into_iter().for_each(|claim| self.automatic[claim].start = start);
-                }
-            }
-        }
-    }
-
-    fn agree(&self, a: usize, b: usize) -> bool {
-        a == b || self.ties.contains(&(a, b)) || self.ties.contains(&(b, a))
-    }
-
-    /// The automatic claims that need the same number as `first`, through any chain of ties.
-    fn group(&self, first: usize) -> Vec<usize> {
-        let mut group = vec![first];
-        let mut done = 0;
-        while let Some(member) = group.get(done).map(|&member| &self.automatic[member]) {
-            for (index, claim) in self.automatic.iter().enumerate() {
-                if claim.is_for(member.space, &member.name)
-                    && self.agree(claim.owner, member.owner)
-                    && !group.contains(&index)
-                {
-                    group.push(index);
-                }
-            }
-            done += 1;
-        }
-        group
-    }
-
-    /// The end of a run that keeps the group from starting at `start`, among the owners that `sees` admits.
-    fn obstacle(
-        &self,
-        group: &[usize],
-        start: u32,
-        sees: &dyn Fn(&Claim, &Claim) -> bool,
-    ) -> Option<u32> {
-        self.explicit.iter().chain(&self.automatic).find_map(|other| {
-            let (other_start, other_end) =
-                (other.start?, other.start?.saturating_add(other.length));
-            let blocks = |member: &Claim| {
-                other.space == member.space
-                    && start < other_end
-                    && other_start < start.saturating_add(member.length)
-                    && sees(member, other)
-            };
-            group.iter().any(|&member| blocks(&self.automatic[member])).then_some(other_end)
-        })
-    }
-
-    /// The number that a tied shader gives the name, unless a shader of the group has another use for it.
-    fn explicit_number(&self, group: &[usize]) -> Option<u32> {
-        let is_twin = |claim: &&Claim| {
-            let mut members = group.iter().map(|&member| &self.automatic[member]);
-            members.any(|member| {
-                claim.is_for(member.space, &member.name) && self.agree(claim.owner, member.owner)
-            })
-        };
-        let is_rival = |member: &Claim, other: &Claim| {
-            member.owner == other.owner && member.name != other.name
-        };
-        let start = self.explicit.iter().find(is_twin)?.start?;
-        self.obstacle(group, start, &is_rival).is_none().then_some(start)
-    }
-
-    fn free_number(&self, group: &[usize]) -> Option<u32> {
-        let mut start = 0;
-        while let Some(end) =
-            self.obstacle(group, start, &|member, other| self.agree(member.owner, other.owner))
-        {
-            start = end;
-        }
-        Some(start)
-    }
+    automatic
 }

@@ -1,19 +1,51 @@
-//! Changes a binding or a location in a finished module.
+//! Changes a finished module in the few ways that linking needs.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Decoration, Op};
 
 const HEADER_WORDS: usize = 5;
 
-/// Replaces the number of `OpDecorate id decoration`.
-pub(super) fn redecorate(words: &mut [u32], id: u32, decoration: Decoration, number: u32) {
-    let wanted = [4 << 16 | Op::Decorate as u32, id, decoration as u32];
+/// An instruction's first word has its length in the upper half, and its opcode in the lower.
+fn first_word(op: Op, length: usize) -> u32 {
+    (length as u32) << 16 | op as u32
+}
+
+fn length_at(words: &[u32], at: usize) -> usize {
+    (words[at] >> 16) as usize
+}
+
+/// For each id in `numbers`, replaces the number of its `OpDecorate id decoration`.
+pub(super) fn redecorate(
+    words: &mut [u32],
+    decoration: Decoration,
+    mut numbers: FxHashMap<u32, u32>,
+) {
     let mut at = HEADER_WORDS;
-    while at < words.len() {
-        if words[at..].starts_with(&wanted) {
+    while !numbers.is_empty() {
+        assert!(at < words.len(), "an automatic number is a decoration of its variable");
+        if words[at] == first_word(Op::Decorate, 4)
+            && words[at + 2] == decoration as u32
+            && let Some(number) = numbers.remove(&words[at + 1])
+        {
             words[at + 3] = number;
-            return;
         }
-        at += (words[at] >> 16) as usize;
+        at += length_at(words, at);
     }
-    unreachable!("an automatic number is a decoration of its variable");
+}
+
+/// Takes variables that no instruction uses out of the entry point's interface.
+pub(super) fn unlist(words: &mut Vec<u32>, ids: &FxHashSet<u32>) {
+    let mut at = HEADER_WORDS;
+    while words[at] & 0xffff != Op::EntryPoint as u32 {
+        at += length_at(words, at);
+    }
+    let end = at + length_at(words, at);
+    // After the execution model and the function comes the name, whose last word ends in a zero.
+    let mut list = at + 4;
+    while words[list - 1] >> 24 != 0 {
+        list += 1;
+    }
+    let kept: Vec<u32> = words[list..end].iter().copied().filter(|id| !ids.contains(id)).collect();
+    words[at] = first_word(Op::EntryPoint, list - at + kept.len());
+    words.splice(list..end, kept);
 }

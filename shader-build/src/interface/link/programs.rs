@@ -1,13 +1,16 @@
 //! Groups shader files into programs, and programs that share a file into units.
 
-use super::Shader;
-use crate::Stage;
 use std::collections::BTreeMap;
+
+use super::Shader;
+use super::partition::Partition;
+use crate::language::Stage;
 
 /// Shaders that run in one pipeline.
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) struct Program {
-    /// What `include_shader!` calls it: the shared stem with its folder, or the key under `programs`.
+    /// What `include_shader!` calls it: the shared stem with its folder, or its key under
+    /// `programs` in the settings.
     pub name: String,
     /// Indices into [`Unit::shaders`].
     pub shaders: Vec<usize>,
@@ -23,31 +26,53 @@ impl Program {
         pipeline
     }
 
-    /// Each pair of shaders of which the first one's outputs are the second one's inputs.
-    pub(super) fn hand_overs(&self, shaders: &[Shader]) -> Vec<(usize, usize)> {
-        use Stage::*;
-        let stages = || self.shaders.iter().map(|&shader| (shader, shaders[shader].stage()));
-        let mut pairs = Vec::new();
-        for (from, stage) in stages() {
-            let followers: &[Stage] = match stage {
-                Vertex => &[TessellationControl, TessellationEvaluation, Geometry, Fragment],
-                TessellationControl => &[TessellationEvaluation],
-                TessellationEvaluation => &[Geometry, Fragment],
-                Geometry | Mesh => &[Fragment],
-                _ => &[],
-            };
-            let next =
-                stages().map(|(_, stage)| stage).filter(|stage| followers.contains(stage)).min();
-            pairs.extend(
-                stages().filter(|&(_, stage)| Some(stage) == next).map(|(to, _)| (from, to)),
-            );
+    pub(super) fn hand_overs(&self, shaders: &[Shader]) -> Vec<HandOver> {
+        let mut by_stage: BTreeMap<Stage, Vec<usize>> = BTreeMap::new();
+        for &shader in &self.shaders {
+            by_stage.entry(shaders[shader].stage()).or_default().push(shader);
         }
-        pairs
+        let mut hand_overs = Vec::new();
+        for (&stage, writers) in &by_stage {
+            let Some(readers) = followers(stage).iter().find_map(|next| by_stage.get(next)) else {
+                continue;
+            };
+            for &from in writers {
+                hand_overs.extend(readers.iter().map(|&to| HandOver { from, to }));
+            }
+        }
+        hand_overs
+    }
+}
+
+/// Two shaders of a unit, of which the first one's outputs are the second one's inputs.
+#[derive(Clone, Copy)]
+pub(super) struct HandOver {
+    pub from: usize,
+    pub to: usize,
+}
+
+/// The stages that can read a stage's outputs. The first that a program has is the one that does.
+fn followers(stage: Stage) -> &'static [Stage] {
+    use Stage::{Fragment, Geometry, TessellationControl, TessellationEvaluation};
+    match stage {
+        Stage::Vertex => &[TessellationControl, TessellationEvaluation, Geometry, Fragment],
+        TessellationControl => &[TessellationEvaluation],
+        TessellationEvaluation => &[Geometry, Fragment],
+        Geometry | Stage::Mesh => &[Fragment],
+        Stage::Task
+        | Fragment
+        | Stage::Compute
+        | Stage::RayGeneration
+        | Stage::Intersection
+        | Stage::AnyHit
+        | Stage::ClosestHit
+        | Stage::Miss
+        | Stage::Callable => &[],
     }
 }
 
 /// Shaders that are tied by programs. Nothing outside a unit affects what is generated for it.
-#[derive(Clone, PartialEq, Debug, Default)]
+#[derive(Clone, PartialEq, Debug)]
 pub(crate) struct Unit {
     /// Indices into the paths given to [`units`], ascending.
     pub shaders: Vec<usize>,
@@ -56,31 +81,33 @@ pub(crate) struct Unit {
 
 /// Puts each of the sorted, root-relative `paths` into one unit.
 ///
-/// `listed` has the programs of the settings, each with indices into `paths`. One replaces a stem of the same name.
+/// `listed` has the programs of the settings, each with indices into `paths`. One replaces a stem
+/// of the same name.
 pub(crate) fn units(paths: &[&str], listed: &[(String, Vec<usize>)]) -> Vec<Unit> {
     let programs = programs(paths, listed);
-    let mut leaders: Vec<usize> = (0..paths.len()).collect();
+    let mut partition = Partition::new(paths.len());
     for program in &programs {
         for &shader in &program.shaders {
-            let (a, b) = (leader(&leaders, program.shaders[0]), leader(&leaders, shader));
-            leaders[a.max(b)] = a.min(b);
+            partition.join(program.shaders[0], shader);
         }
     }
-    let mut units = vec![Unit::default(); paths.len()];
-    let mut places = Vec::with_capacity(paths.len());
-    for shader in 0..paths.len() {
-        let unit = &mut units[leader(&leaders, shader)];
-        places.push(unit.shaders.len());
-        unit.shaders.push(shader);
+    let mut units = Vec::new();
+    let mut unit_of = vec![0; paths.len()];
+    let mut index_in_unit = vec![0; paths.len()];
+    for shaders in partition.into_groups() {
+        for (index, &shader) in shaders.iter().enumerate() {
+            unit_of[shader] = units.len();
+            index_in_unit[shader] = index;
+        }
+        units.push(Unit { shaders, programs: Vec::new() });
     }
     for mut program in programs {
-        let unit = &mut units[leader(&leaders, program.shaders[0])];
+        let unit = &mut units[unit_of[program.shaders[0]]];
         for shader in &mut program.shaders {
-            *shader = places[*shader];
+            *shader = index_in_unit[*shader];
         }
         unit.programs.push(program);
     }
-    units.retain(|unit| !unit.shaders.is_empty());
     units
 }
 
@@ -106,13 +133,6 @@ fn programs(paths: &[&str], listed: &[(String, Vec<usize>)]) -> Vec<Program> {
         }
     }
     programs
-}
-
-fn leader(leaders: &[usize], mut shader: usize) -> usize {
-    while leaders[shader] != shader {
-        shader = leaders[shader];
-    }
-    shader
 }
 
 /// `post/blur` for `post/blur.comp` and for `post/blur.comp.glsl`.

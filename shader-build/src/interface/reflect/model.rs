@@ -53,7 +53,7 @@ pub(crate) struct BuiltInBlock {
 }
 
 /// Where a name is declared.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Origin {
     /// An index into [`Reflection::files`].
@@ -110,6 +110,11 @@ pub struct Resource {
 }
 
 impl Resource {
+    /// The set and the binding number.
+    pub(crate) fn slot(&self) -> (u32, u32) {
+        (self.set, self.binding)
+    }
+
     /// The length of the array in the SPIR-V module.
     pub(crate) fn module_count(&self) -> Option<Length> {
         self.implied_count.map(Length::Fixed).or(self.count)
@@ -303,6 +308,17 @@ pub enum Type {
     Struct(usize),
     /// The 64-bit device address of a `buffer_reference` block: an index into [`Reflection::structs`].
     Reference(usize),
+}
+
+impl Type {
+    /// The type under any arrays.
+    pub(crate) fn innermost(&self) -> &Self {
+        let mut ty = self;
+        while let Self::Array { element, .. } = ty {
+            ty = element;
+        }
+        ty
+    }
 }
 
 /// A block, or a struct in one layout.
