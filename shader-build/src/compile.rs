@@ -192,8 +192,7 @@ pub(crate) fn checked(name: &str, text: &str, options: &Options) -> Module {
     let source =
         preprocess::preprocess((name, text), options, resolver, &mut names, &mut Vec::new());
     let source = source.unwrap();
-    let unparsed = Unparsed::new(&source, &names, &mut reports).unwrap();
-    let (ast, _) = unparsed.parse(&names, &mut reports).unwrap();
+    let (ast, _) = parse(&source, &names, &mut reports).unwrap();
     let module = check::check(&source, &ast, names, check_settings(options), &mut reports);
     module.unwrap_or_else(|| panic!("{}", reports[0].message))
 }

@@ -1,50 +1,41 @@
-//! Syntax tree to typed IR, in one pass. Everything that the language or Vulkan forbids is refused here.
+//! Syntax tree to typed IR, in one pass. Everything that GLSL or Vulkan forbids is refused here.
 //!
-//! A mistake ends its expression or declarator and checking goes on with the next. A name whose declaration failed is
-//! poisoned, so that its uses say nothing more.
+//! The [`Checker`] walks the tree and looks names up. It hands the operands that it has checked to
+//! rules that know neither the tree nor the scopes: plain functions over a [`Context`], or over
+//! just the dialect or the module. When the walk is done, the rules of [`interface`] judge the
+//! shader as a whole.
+//!
+//! A mistake ends its expression or declarator, and checking goes on with the next. A name whose
+//! declaration failed is poisoned, so that its uses say nothing more.
 
-mod access;
-mod atomics;
-mod blocks;
-mod built_in_calls;
-mod built_in_names;
 mod call;
-mod calls;
-mod constructors;
-mod conversions;
-mod cooperative;
-mod declarations;
-mod expressions;
-mod feedback;
-mod functions;
-mod implicit_sizes;
-mod initializers;
+mod context;
+mod decl;
+mod expr;
+mod flow;
 mod interface;
-mod layout_qualifiers;
-mod locations;
-mod modes;
-mod nodes;
-mod operators;
-mod overloads;
-mod places;
-mod precision;
-mod qualifiers;
-mod redeclarations;
-mod resources;
+mod log;
 mod scope;
-mod statements;
+mod stmt;
 mod types;
-mod varyings;
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Contents, Module, Scalar, Type};
-use crate::language::builtins::arithmetic_gate;
-use crate::language::{Behavior, Dialect, Gate};
+use crate::ir::{ExprId, Module, VariableId};
 use crate::preprocess::{ExtensionLine, Preprocessed};
 use crate::source::diagnostic::{Report, Span};
-use crate::source::names::{Names, Symbol};
+use crate::source::names::Names;
 use crate::syntax::ast::{Ast, Item};
+use call::overloads::Overloads;
+use context::Context;
+use decl::blocks::Blocks;
+use decl::built_ins::Mentioned;
+use decl::outputs::OutputDefaults;
+use decl::stage_modes::apply_pragmas;
+use decl::storage::Claims;
+use flow::Flow;
+use interface::implicit_sizes::ImplicitSizes;
+use scope::Scopes;
 
 /// The caller's choices that decide what is accepted.
 #[derive(Clone, Copy)]
@@ -57,31 +48,24 @@ pub(crate) struct Settings {
     pub auto_locations: bool,
 }
 
-/// Proof that an error has been reported.
-#[derive(Clone, Copy)]
-struct Reported;
-
-type Checked<T = ()> = Result<T, Reported>;
-
+/// The walk over one shader's syntax tree.
 struct Checker<'a> {
     ast: &'a Ast,
-    settings: Settings,
-    reports: &'a mut Vec<Report>,
-    failed: bool,
-    dialect: Dialect,
     /// The `#extension` lines that are still ahead.
     extension_lines: &'a [ExtensionLine],
-    /// The scalar types that the dialect can compute with.
-    arithmetic: Contents,
-    module: Module,
-    scopes: scope::Scopes,
-    /// The functions of each name, by its symbol.
-    overloads: FxHashMap<u32, overloads::Overloads>,
-    /// The function whose body is being checked.
-    body: Option<statements::Body>,
-    interface: interface::Interface,
-    built_ins: built_in_names::Declared,
-    implicit_sizes: implicit_sizes::Uses,
+    cx: &'a mut Context,
+    scopes: Scopes,
+    flow: Flow,
+    /// The shader's own functions of each name, by its symbol.
+    overloads: FxHashMap<u32, Overloads>,
+    blocks: Blocks,
+    built_ins: Mentioned,
+    claims: Claims,
+    outputs: OutputDefaults,
+    sizes: ImplicitSizes,
+    /// For each specialization constant that is part of a type, the expression that stands for it
+    /// there.
+    length_constants: FxHashMap<VariableId, ExprId>,
 }
 
 /// Returns the module unless it reports an error.
@@ -92,141 +76,48 @@ pub(crate) fn check(
     settings: Settings,
     reports: &mut Vec<Report>,
 ) -> Option<Module> {
+    let scopes = Scopes::new(names.len());
+    let mut cx = Context::new(Module::new(source.stage, source.version, names), settings);
+    cx.module.exprs.reserve(ast.exprs.len() * 3 / 2);
     let mut checker = Checker {
         ast,
-        settings,
-        reports,
-        failed: false,
-        dialect: Dialect::new(source.stage, source.version),
         extension_lines: &source.extensions,
-        arithmetic: Contents::NONE,
-        scopes: scope::Scopes::new(names.len()),
-        module: Module::new(source.stage, source.version, names),
+        cx: &mut cx,
+        scopes,
+        flow: Flow::default(),
         overloads: FxHashMap::default(),
-        body: None,
-        interface: interface::Interface::default(),
-        built_ins: built_in_names::Declared::default(),
-        implicit_sizes: implicit_sizes::Uses::default(),
+        blocks: Blocks::default(),
+        built_ins: Mentioned::default(),
+        claims: Claims::default(),
+        outputs: OutputDefaults::default(),
+        sizes: ImplicitSizes::default(),
+        length_constants: FxHashMap::default(),
     };
-    checker.module.exprs.reserve(ast.exprs.len() * 3 / 2);
-    checker.module.spirv = settings.spirv.unwrap_or(0);
-    checker.dialect_changed();
-    checker.pragmas(&source.pragmas);
+    apply_pragmas(checker.cx, &mut checker.outputs, &source.pragmas);
     for item in &ast.items {
         let _ = match item {
             Item::Declaration(declaration) => checker.declaration(declaration, &mut Vec::new()),
             Item::Function { prototype, body, end } => checker.function(prototype, body, *end),
-            Item::Unparsed(names) => checker.unparsed(names),
+            Item::Unparsed(names) => checker.scopes.unparsed(checker.cx, names),
         };
     }
-    checker.finish();
-    (!checker.failed).then_some(checker.module)
+    // After an error, the rules about the whole shader would mostly repeat it.
+    if !checker.cx.log.has_failed {
+        checker.advance(Span::token(u32::MAX));
+        let _ = interface::finish(checker.cx, checker.flow, &checker.sizes);
+    }
+    reports.append(&mut cx.log.reports);
+    (!cx.log.has_failed).then_some(cx.module)
 }
 
 impl Checker<'_> {
-    /// The rules about the shader as a whole. After an error they would mostly repeat it.
-    fn finish(&mut self) {
-        if self.failed {
-            return;
-        }
-        self.advance(Span::token(u32::MAX));
-        let Ok(entry) = self.entry_point() else { return };
-        self.module.entry = entry;
-        let _ = self.check_call_graph();
-        self.check_reached_functions();
-        self.drop_broken_read_only();
-        if self.finish_modes().is_ok() && self.finish_implicit_sizes().is_ok() {
-            let _ = self.check_block_layouts();
-            let _ = self.assign_locations();
-            let _ = self.finish_feedback();
-        }
-    }
-
     /// Obeys the `#extension` lines before a place.
     fn advance(&mut self, to: Span) {
         while let [line, rest @ ..] = self.extension_lines
             && line.at <= to.start
         {
-            self.dialect.set(line.extension, line.behavior);
+            self.cx.set_extension(line.extension, line.behavior);
             self.extension_lines = rest;
-            self.dialect_changed();
         }
-    }
-
-    fn dialect_changed(&mut self) {
-        self.arithmetic = Contents::NONE;
-        for scalar in Scalar::ALL {
-            if arithmetic_gate(scalar).is_provided(&self.dialect) {
-                self.arithmetic = self.arithmetic.or(Contents::scalar(scalar));
-            }
-        }
-    }
-
-    /// Admits the use of a feature, or says what it needs. `what` is the subject of that sentence.
-    fn require(&mut self, gate: &Gate, span: Span, what: impl FnOnce(&Self) -> String) -> Checked {
-        if gate.spirv <= self.module.spirv
-            && gate.stages.has(self.dialect.stage)
-            && gate.is_core(&self.dialect)
-        {
-            return Ok(());
-        }
-        let what = what(self);
-        self.require_beyond_core(gate, span, &what)
-    }
-
-    fn require_beyond_core(&mut self, gate: &Gate, span: Span, what: &str) -> Checked {
-        if !gate.is_open(&self.dialect) {
-            return self.fail(span, format!("{what} {}", gate.obstacle(&self.dialect)));
-        }
-        let with = |behavior| {
-            gate.extensions.iter().find(|&&extension| self.dialect.behavior(extension) == behavior)
-        };
-        if let (false, None, Some(extension)) =
-            (gate.is_core(&self.dialect), with(Behavior::Enable), with(Behavior::Warn))
-        {
-            self.report(Report::glslc_warning(span, format!("{what} uses {}", extension.name())));
-        }
-        if self.settings.spirv.is_some_and(|highest| highest < gate.spirv) {
-            let target = if gate.spirv <= 3 { "vulkan1.1" } else { "vulkan1.2" };
-            let report = Report::error(span, format!("{what} needs SPIR-V 1.{}", gate.spirv));
-            return Err(
-                self.report(report.help(format!("raise the target to `{target}` or later")))
-            );
-        }
-        self.module.spirv = self.module.spirv.max(gate.spirv);
-        Ok(())
-    }
-
-    fn report(&mut self, report: Report) -> Reported {
-        self.failed |= report.is_error;
-        self.reports.push(report);
-        Reported
-    }
-
-    fn fail<T>(&mut self, span: Span, message: impl Into<String>) -> Checked<T> {
-        Err(self.report(Report::error(span, message)))
-    }
-
-    /// Fails with a fixed message if `is_wrong`.
-    fn refuse(&mut self, is_wrong: bool, span: Span, message: &str) -> Checked {
-        if is_wrong { self.fail(span, message) } else { Ok(()) }
-    }
-
-    fn text(&self, symbol: Symbol) -> &str {
-        self.module.names.text(symbol)
-    }
-
-    /// A name as messages show it.
-    fn quoted(&self, symbol: Symbol) -> String {
-        format!("`{}`", self.text(symbol))
-    }
-
-    /// A type as messages show it.
-    fn shown(&self, ty: Type) -> String {
-        format!("`{}`", self.module.describe(ty))
-    }
-
-    fn contents(&self, ty: Type) -> Contents {
-        self.module.types.contents(ty)
     }
 }

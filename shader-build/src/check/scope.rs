@@ -1,14 +1,18 @@
 //! Names and what they mean, in nested scopes.
+//!
+//! All declarations in force lie on one stack, and a table indexed by symbol points to the
+//! innermost one of each name. So a look-up needs no hashing, and leaving a scope pops its entries.
 
-use super::{Checked, Checker, Reported};
-use crate::ir::{Precision, Type, VariableId};
-use crate::language::builtins;
+use super::context::Context;
+use super::log::{Checked, Reported};
+use crate::ir::{Module, Precision, VariableId};
+use crate::language::{Type, builtins};
 use crate::source::diagnostic::{Report, Span, nearest};
 use crate::source::names::Symbol;
 use crate::syntax::ast::Name;
 
 #[derive(Clone, Copy)]
-pub(super) enum Meaning {
+pub(crate) enum Meaning {
     Variable(VariableId),
     /// A member of a block that has no instance name.
     Member(VariableId, u32),
@@ -26,7 +30,7 @@ struct Entry {
     hidden: usize,
 }
 
-pub(super) struct Scopes {
+pub(crate) struct Scopes {
     /// For each symbol, one more than the index of its entry, or 0.
     innermost: Vec<usize>,
     entries: Vec<Entry>,
@@ -37,7 +41,10 @@ pub(super) struct Scopes {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Mark(usize, usize);
+pub(super) struct Mark {
+    entries: usize,
+    precisions: usize,
+}
 
 impl Scopes {
     pub fn new(symbols: usize) -> Self {
@@ -50,17 +57,20 @@ impl Scopes {
     }
 
     pub fn enter(&mut self) -> Mark {
-        std::mem::replace(&mut self.start, Mark(self.entries.len(), self.precisions.len()))
+        std::mem::replace(
+            &mut self.start,
+            Mark { entries: self.entries.len(), precisions: self.precisions.len() },
+        )
     }
 
     /// Takes what the matching [`Self::enter`] returned.
     pub fn leave(&mut self, outer: Mark) {
-        while self.entries.len() > self.start.0
+        while self.entries.len() > self.start.entries
             && let Some(entry) = self.entries.pop()
         {
             self.innermost[entry.name.symbol.0 as usize] = entry.hidden;
         }
-        self.precisions.truncate(self.start.1);
+        self.precisions.truncate(self.start.precisions);
         self.start = outer;
     }
 
@@ -74,7 +84,7 @@ impl Scopes {
     /// The name's meaning and declaration in the current scope alone.
     pub fn get_here(&self, symbol: Symbol) -> Option<(Meaning, Span)> {
         let at = self.innermost.as_slice()[symbol.0 as usize];
-        if at > self.start.0 {
+        if at > self.start.entries {
             Some((self.entries[at - 1].meaning, self.entries[at - 1].name.span))
         } else {
             None
@@ -86,107 +96,117 @@ impl Scopes {
             std::mem::replace(&mut self.innermost[name.symbol.0 as usize], self.entries.len() + 1);
         self.entries.push(Entry { name, meaning, hidden });
     }
-}
 
-impl Checker<'_> {
-    pub(super) fn declare(&mut self, name: Name, meaning: Meaning) -> Checked {
-        self.check_name(name)?;
-        match (self.scopes.get_here(name.symbol), meaning) {
+    pub fn declare(&mut self, cx: &mut Context, name: Name, meaning: Meaning) -> Checked {
+        check_name(cx, name)?;
+        match (self.get_here(name.symbol), meaning) {
             // A call may be meant for the overload that failed.
             (Some((Meaning::Poisoned, _)), Meaning::Function) => {}
-            (None | Some((Meaning::Poisoned, _)), _) => self.scopes.insert(name, meaning),
+            (None | Some((Meaning::Poisoned, _)), _) => self.insert(name, meaning),
             (Some((Meaning::Function, _)), Meaning::Function)
             | (Some((Meaning::BlockName, _)), Meaning::BlockName) => {}
-            (Some((_, earlier)), _) => return Err(self.declared_twice(name, earlier)),
+            (Some((_, earlier)), _) => return Err(declared_twice(cx, name, earlier)),
         }
         Ok(())
     }
 
-    pub(super) fn declared_twice(&mut self, name: Name, earlier: Span) -> Reported {
-        let message = format!("{} is already declared", self.quoted(name.symbol));
-        self.report(Report::error(name.span, message).related(earlier, "first declared here"))
-    }
-
-    pub(super) fn poison(&mut self, name: Name) {
-        if self.scopes.get_here(name.symbol).is_none()
-            && builtins::type_named(self.text(name.symbol)).is_none()
+    pub fn poison(&mut self, module: &Module, name: Name) {
+        if self.get_here(name.symbol).is_none()
+            && builtins::type_named(module.names.text(name.symbol)).is_none()
         {
-            self.scopes.insert(name, Meaning::Poisoned);
+            self.insert(name, Meaning::Poisoned);
         }
     }
 
     /// Poisons the names that code with a syntax error may have declared, overloaded or completed.
-    pub(super) fn unparsed(&mut self, names: &[Name]) -> Checked {
+    pub fn unparsed(&mut self, cx: &mut Context, names: &[Name]) -> Checked {
         for &name in names {
-            match self.scopes.get(name.symbol) {
+            match self.get(name.symbol) {
                 Some(Meaning::Function | Meaning::Type(Type::Reference(_))) => {
-                    self.scopes.insert(name, Meaning::Poisoned)
+                    self.insert(name, Meaning::Poisoned)
                 }
-                _ => self.poison(name),
+                _ => self.poison(&cx.module, name),
             }
         }
-        self.failed = true;
+        cx.log.has_failed = true;
         Err(Reported)
     }
 
-    /// Refuses a name that a shader may not give to anything.
-    pub(super) fn check_name(&mut self, name: Name) -> Checked {
-        let text = self.text(name.symbol);
-        if let [b'g', b'l', b'_', ..] = text.as_bytes() {
-            return self
-                .fail(name.span, format!("`{text}`: names that start with `gl_` are reserved"));
+    /// The type that a name stands for, if it stands for one.
+    pub fn type_named(&self, cx: &mut Context, name: Name) -> Checked<Option<Type>> {
+        match self.get(name.symbol) {
+            Some(Meaning::Type(ty)) => return Ok(Some(ty)),
+            Some(Meaning::Poisoned) => return Err(Reported),
+            Some(_) => return Ok(None),
+            None => {}
         }
-        match builtins::type_named(text) {
-            Some((_, gate)) if gate.is_provided(&self.dialect) => self.fail(
-                name.span,
-                format!("`{text}` is a built-in type, and cannot be used as a name"),
-            ),
-            _ => Ok(()),
+        let Some((ty, gate)) = builtins::type_named(cx.text(name.symbol)) else {
+            return Ok(None);
+        };
+        cx.require(&gate, name.span, |module| format!("the type {}", module.quoted(name.symbol)))?;
+        Ok(Some(ty))
+    }
+
+    pub fn expect_type(&mut self, cx: &mut Context, name: Name) -> Checked<Type> {
+        match self.type_named(cx, name)? {
+            Some(ty) => Ok(ty),
+            None if self.get(name.symbol).is_some() => {
+                cx.fail(name.span, format!("{} is not a type", cx.quoted(name.symbol)))
+            }
+            None => Err(self.undeclared(
+                cx,
+                name,
+                "the type",
+                &builtins::type_names().collect::<Vec<_>>(),
+            )),
         }
     }
 
-    /// Reports an unknown name once in its scope, with the nearest of the names in scope and `others`.
-    pub(super) fn undeclared(
+    /// Reports an unknown name once in its scope, with the nearest of the names in scope and
+    /// `others`.
+    pub fn undeclared(
         &mut self,
+        cx: &mut Context,
         name: Name,
         kind: &str,
         others: &[&'static str],
     ) -> Reported {
-        /// Each suggestion reads every name in scope, so a file full of mistakes gets only its first ones.
+        /// Each suggestion reads every name in scope, so a file full of mistakes gets only its
+        /// first ones.
         const SUGGESTIONS: usize = 50;
-        let text = self.text(name.symbol);
+        let text = cx.text(name.symbol);
         let mut report = Report::error(name.span, format!("cannot find {kind} `{text}`"));
-        let known = self
-            .scopes
-            .entries
-            .iter()
-            .rev()
-            .filter(|entry| !matches!(entry.meaning, Meaning::Poisoned));
+        let known =
+            self.entries.iter().rev().filter(|entry| !matches!(entry.meaning, Meaning::Poisoned));
         let candidates =
-            known.map(|entry| self.text(entry.name.symbol)).chain(others.iter().copied());
-        if let Some(replacement) = replacement_for(text) {
+            known.map(|entry| cx.text(entry.name.symbol)).chain(others.iter().copied());
+        if let Some(replacement) = builtins::replacement_for(text) {
             report = report.help(replacement);
-        } else if self.reports.len() < SUGGESTIONS
+        } else if cx.log.reports.len() < SUGGESTIONS
             && let Some(near) = nearest(text, candidates)
         {
             report = report.help(format!("did you mean `{near}`?"));
         }
-        self.poison(name);
-        self.report(report)
+        self.poison(&cx.module, name);
+        cx.report(report)
     }
 }
 
-/// What to write in place of a name that only OpenGL has.
-fn replacement_for(name: &str) -> Option<&'static str> {
-    Some(match name {
-        "gl_VertexID" => "Vulkan calls it `gl_VertexIndex`",
-        "gl_InstanceID" => "Vulkan calls it `gl_InstanceIndex`",
-        "atomic_uint" => {
-            "Vulkan has no atomic counters: use a `uint` in a buffer block with `atomicAdd`"
+pub(super) fn declared_twice(cx: &mut Context, name: Name, earlier: Span) -> Reported {
+    let message = format!("{} is already declared", cx.quoted(name.symbol));
+    cx.report(Report::error(name.span, message).related(earlier, "first declared here"))
+}
+
+/// Refuses a name that a shader may not give to anything.
+pub(super) fn check_name(cx: &mut Context, name: Name) -> Checked {
+    let text = cx.text(name.symbol);
+    if let [b'g', b'l', b'_', ..] = text.as_bytes() {
+        return cx.fail(name.span, format!("`{text}`: names that start with `gl_` are reserved"));
+    }
+    match builtins::type_named(text) {
+        Some((_, gate)) if gate.is_provided(&cx.dialect) => {
+            cx.fail(name.span, format!("`{text}` is a built-in type, and cannot be used as a name"))
         }
-        "texture1D" | "texture2D" | "texture3D" | "textureCube" | "shadow2D" => "use `texture`",
-        "texture2DLod" | "textureCubeLod" => "use `textureLod`",
-        "texture2DProj" | "shadow2DProj" => "use `textureProj`",
-        _ => return None,
-    })
+        _ => Ok(()),
+    }
 }

@@ -1,8 +1,19 @@
-//! Types as GLSL spells them, for messages and reflection.
+//! Names and types as GLSL spells them, for messages and reflection.
 
 use super::{Length, Module, Type};
+use crate::source::names::Symbol;
 
 impl Module {
+    /// A name as messages show it.
+    pub fn quoted(&self, symbol: Symbol) -> String {
+        format!("`{}`", self.names.text(symbol))
+    }
+
+    /// A type as messages show it.
+    pub fn shown(&self, ty: Type) -> String {
+        format!("`{}`", self.describe(ty))
+    }
+
     pub fn describe(&self, ty: Type) -> String {
         match ty {
             Type::Void => "void".into(),
@@ -15,7 +26,8 @@ impl Module {
                 format!("{}mat{columns}x{rows}", scalar.spelling().1)
             }
             Type::Array(_) => {
-                let (mut text, mut ty) = (self.describe(self.types.innermost(ty)), ty);
+                let mut text = self.describe(self.types.innermost(ty));
+                let mut ty = ty;
                 while let Type::Array(id) = ty {
                     text += &format!("[{}]", describe_length(self.types[id].length));
                     ty = self.types[id].element;

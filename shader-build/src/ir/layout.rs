@@ -1,4 +1,5 @@
-//! The std140, std430 and scalar rules. Decorations, reflection and the Rust types all take their numbers from here.
+//! The std140, std430 and scalar rules. Decorations, reflection and the Rust types all take their
+//! numbers from here.
 //!
 //! Sizes saturate, and `check` refuses a block that comes near that.
 
@@ -51,7 +52,8 @@ impl Layout {
     pub fn extent(self, types: &Types, ty: Type) -> Extent {
         match ty {
             Type::Vector(scalar, size) => {
-                let (bytes, size) = (scalar.width() / 8, size as u32);
+                let bytes = scalar.width() / 8;
+                let size = size as u32;
                 let lanes =
                     if self.packing == Packing::Scalar { 1 } else { size.next_power_of_two() };
                 Extent { size: bytes * size, align: bytes * lanes }

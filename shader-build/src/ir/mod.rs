@@ -33,8 +33,8 @@ mod validate;
 mod variable;
 
 pub(crate) use crate::language::{
-    BinaryOp, Bits, Contents, Dim, Direction, FORMATS, Format, FormatTier, Image, ImageClass, Jump,
-    Keyword, Keywords, Packing, Scalar, Storage, StructId, Type, UnaryOp,
+    BinaryOp, Bits, Contents, Dim, Direction, Format, FormatTier, Image, ImageClass, Jump, Keyword,
+    Keywords, Packing, Scalar, Storage, StructId, Type, UnaryOp,
 };
 pub(crate) use code::{Case, Expr, ExprKind, Function, List, Loop, Statement, Swizzle, Value};
 pub(crate) use features::Features;
@@ -133,6 +133,12 @@ impl Module {
     pub fn add_variable(&mut self, variable: Variable) -> VariableId {
         self.variables.push(variable);
         VariableId(self.variables.len() as u32 - 1)
+    }
+
+    pub fn add_global(&mut self, variable: Variable) -> VariableId {
+        let id = self.add_variable(variable);
+        self.globals.push(id);
+        id
     }
 
     pub fn list(&self, list: List) -> &[ExprId] {

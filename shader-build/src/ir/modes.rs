@@ -3,11 +3,15 @@
 use spirv::ExecutionMode;
 
 use super::VariableId;
+use crate::language::{ModeGroup, ModeRow};
+use crate::source::diagnostic::Span;
 
 #[derive(Default)]
 pub(crate) struct Modes {
     /// The execution modes that have no operand.
     pub flags: Vec<ExecutionMode>,
+    /// Those of them that a row sets, each with the first place that does.
+    pub declared: Vec<(ModeRow, Span)>,
     /// Those that have one literal operand.
     pub numbers: Vec<(ExecutionMode, u32)>,
     pub local_size: [Option<u32>; 3],
@@ -25,10 +29,26 @@ pub(crate) struct Modes {
 }
 
 impl Modes {
-    pub fn add(&mut self, flag: ExecutionMode) {
-        if !self.flags.contains(&flag) {
-            self.flags.push(flag);
+    pub fn has(&self, mode: ExecutionMode) -> bool {
+        self.flags.contains(&mode)
+    }
+
+    pub fn declare(&mut self, row: ModeRow, span: Span) {
+        if !self.flags.contains(&row.mode) {
+            self.flags.push(row.mode);
+            self.declared.push((row, span));
         }
+    }
+
+    /// Sets a mode unless another of its group is set.
+    pub fn declare_default(&mut self, row: ModeRow, span: Span) {
+        if row.group.and_then(|group| self.in_group(group)).is_none() {
+            self.declare(row, span);
+        }
+    }
+
+    pub fn in_group(&self, group: ModeGroup) -> Option<ExecutionMode> {
+        self.declared.iter().find(|entry| entry.0.group == Some(group)).map(|entry| entry.0.mode)
     }
 
     pub fn number(&self, mode: ExecutionMode) -> Option<u32> {

@@ -1,4 +1,5 @@
-//! The table of one shader's arrays, structs and cooperative matrices, which a [`Type`] points into.
+//! The table of one shader's arrays, structs and cooperative matrices, which a [`Type`] points
+//! into.
 
 use std::cell::OnceCell;
 
@@ -18,7 +19,8 @@ pub(crate) enum Length {
         expr: ExprId,
         default: u32,
     },
-    /// A run-time array, or, only while checking, one whose length is yet to be learnt from its uses.
+    /// A run-time array, or, only while checking, one whose length is yet to be learnt from its
+    /// uses.
     Unsized,
 }
 
@@ -130,7 +132,9 @@ impl Types {
             summary.depth = summary.depth.max(inner.depth + 1);
         }
         let entry = &mut self[id];
-        (entry.members, entry.summary, entry.layouts) = (members, summary, OnceCell::new());
+        entry.members = members;
+        entry.summary = summary;
+        entry.layouts = OnceCell::new();
     }
 
     pub fn struct_ids(&self) -> impl Iterator<Item = StructId> + use<> {
@@ -237,7 +241,8 @@ impl Types {
         }
     }
 
-    /// The alignment of a reference to the type, if it is a `buffer_reference` block or an array of them.
+    /// The alignment of a reference to the type, if it is a `buffer_reference` block or an array of
+    /// them.
     pub fn reference_align(&self, ty: Type) -> Option<u32> {
         self.block(ty)?.block?.reference_align
     }

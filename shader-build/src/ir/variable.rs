@@ -24,7 +24,8 @@ pub(crate) struct Variable {
     /// Whether it is an array that was declared without a size, and took one from its constant
     /// indices.
     pub implicitly_sized: bool,
-    /// For a struct or a nested array of opaque types: the first of the consecutive variables that replace it.
+    /// For a struct or a nested array of opaque types: the first of the consecutive variables that
+    /// replace it.
     pub first_leaf: Option<VariableId>,
     /// For a texture that was a combined sampler: the sampler that was split from it.
     pub sampler: Option<VariableId>,

@@ -2,7 +2,8 @@
 
 use super::Version;
 
-/// The word after the colon in `#extension`. `require` acts as `enable` once the extension is known.
+/// The word after the colon in `#extension`. `require` acts as `enable` once the extension is
+/// known.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Behavior {
     Enable,
@@ -16,7 +17,8 @@ enum Profiles {
     Both,
 }
 
-/// Each row is the name without `GL_`, the profiles that have it, and the extensions that it turns on as well.
+/// Each row is the name without `GL_`, the profiles that have it, and the extensions that it turns
+/// on as well.
 macro_rules! extensions {
     ($($name:ident: $profiles:ident $(=> $first:ident $(+ $more:ident)*)?,)*) => {
         #[expect(non_camel_case_types, reason = "the names are the specifications' own")]

@@ -1,10 +1,12 @@
-//! The condition under which a feature exists: versions, extensions, stages and the SPIR-V that it needs.
+//! The condition under which a feature exists: versions, extensions, stages and the SPIR-V that it
+//! needs.
 
 use super::{Dialect, Extension, Stages};
 
 const NEVER: u16 = u16::MAX;
 
-/// A feature exists in its `stages`, from its profile's version on or with any one of its `extensions`.
+/// A feature exists in its `stages`, from its profile's version on or with any one of its
+/// `extensions`.
 #[derive(Clone, Copy)]
 pub(crate) struct Gate {
     desktop: u16,

@@ -10,7 +10,8 @@ fn power(exponent: i32) -> f64 {
 }
 
 pub(crate) fn from_half(bits: u16) -> f64 {
-    let (exponent, fraction) = (i32::from(bits >> 10 & 31), f64::from(bits & 1023));
+    let exponent = i32::from(bits >> 10 & 31);
+    let fraction = f64::from(bits & 1023);
     let magnitude = match exponent {
         0 => fraction * power(-24),
         31 if fraction == 0.0 => f64::INFINITY,
@@ -22,7 +23,8 @@ pub(crate) fn from_half(bits: u16) -> f64 {
 
 /// Rounds to the nearest, ties to even.
 pub(crate) fn to_half(value: f64) -> u16 {
-    let (sign, magnitude) = (if value.is_sign_negative() { SIGN } else { 0 }, value.abs());
+    let sign = if value.is_sign_negative() { SIGN } else { 0 };
+    let magnitude = value.abs();
     if value.is_nan() {
         return sign | QUIET_NAN;
     }
@@ -30,7 +32,8 @@ pub(crate) fn to_half(value: f64) -> u16 {
     if exponent > 15 {
         return sign | INFINITY;
     }
-    // The leading one of `steps` adds itself to the exponent field, as does a carry out of the rounding.
+    // The leading one of `steps` adds itself to the exponent field, as does a carry out of the
+    // rounding.
     let steps = (magnitude * power(10 - exponent)).round_ties_even() as u16;
     sign | ((((exponent + 14) as u16) << 10) + steps)
 }

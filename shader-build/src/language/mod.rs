@@ -3,12 +3,15 @@
 //! Nothing here knows any one shader, and nothing is built at run time. A [`Dialect`] says which
 //! GLSL a shader is written in, and each feature's [`Gate`] says which dialects have it.
 
+pub(crate) mod attributes;
 pub(crate) mod builtins;
 mod extensions;
 mod gate;
 pub(crate) mod half;
 mod image;
 mod keywords;
+pub(crate) mod layout_qualifiers;
+mod modes;
 mod operators;
 mod scalar;
 mod stage;
@@ -19,6 +22,7 @@ pub(crate) use extensions::{Behavior, Extension};
 pub(crate) use gate::Gate;
 pub(crate) use image::{Dim, FORMATS, Format, FormatTier, Image, ImageClass};
 pub(crate) use keywords::{Jump, Keyword, Keywords};
+pub(crate) use modes::{ModeGroup, ModeRow};
 pub(crate) use operators::{BinaryOp, UnaryOp};
 pub use scalar::Scalar;
 pub(crate) use scalar::{Bits, Contents};

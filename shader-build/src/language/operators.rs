@@ -12,6 +12,19 @@ pub(crate) enum UnaryOp {
     PostDecrement,
 }
 
+impl UnaryOp {
+    pub(crate) fn spelling(self) -> &'static str {
+        match self {
+            Self::Plus => "+",
+            Self::Negate => "-",
+            Self::Not => "!",
+            Self::Complement => "~",
+            Self::PreIncrement | Self::PostIncrement => "++",
+            Self::PreDecrement | Self::PostDecrement => "--",
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum BinaryOp {
     Multiply,

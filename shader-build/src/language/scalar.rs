@@ -32,7 +32,8 @@ pub enum Scalar {
     F64,
 }
 
-/// A scalar value: a float's own encoding, an integer extended to 64 bits by its signedness, or 0 and 1 for a bool.
+/// A scalar value: a float's own encoding, an integer extended to 64 bits by its signedness, or 0
+/// and 1 for a bool.
 pub(crate) type Bits = u64;
 
 impl Scalar {
@@ -48,7 +49,8 @@ impl Scalar {
         }
     }
 
-    /// The scalar's name, and what stands before `vec`, `mat` and `sampler` in the names of types made of it.
+    /// The scalar's name, and what stands before `vec`, `mat` and `sampler` in the names of types
+    /// made of it.
     pub(crate) const fn spelling(self) -> (&'static str, &'static str) {
         match self {
             Self::Bool => ("bool", "b"),
@@ -76,6 +78,11 @@ impl Scalar {
 
     pub(crate) const fn is_integer(self) -> bool {
         !matches!(self, Bool | F16 | F32 | F64)
+    }
+
+    /// The 32-bit type of the same kind.
+    pub(crate) const fn widened(self) -> Self {
+        if self.is_float() { F32 } else { Self::integer(32, self.is_signed()) }
     }
 
     pub(crate) const fn integer(width: u32, signed: bool) -> Self {

@@ -1,6 +1,7 @@
 //! Pipeline stages and sets of them.
 
-/// The pipeline stage that a shader runs in. Graphics stages are ordered as data flows through them.
+/// The pipeline stage that a shader runs in. Graphics stages are ordered as data flows through
+/// them.
 #[derive(
     Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, serde::Serialize, serde::Deserialize,
 )]
@@ -36,7 +37,8 @@ pub enum Stage {
     Callable,
 }
 
-/// Each stage with its file ending, its word in `#pragma shader_stage`, and its name in prose; in the enum's order.
+/// Each stage with its file ending, its word in `#pragma shader_stage`, and its name in prose; in
+/// the enum's order.
 const SPELLINGS: [(Stage, &str, &str, &str); 14] = [
     (Stage::Vertex, "vert", "vertex", "vertex"),
     (Stage::TessellationControl, "tesc", "tesscontrol", "tessellation control"),
@@ -55,7 +57,8 @@ const SPELLINGS: [(Stage, &str, &str, &str); 14] = [
 ];
 
 impl Stage {
-    /// The stage with this file ending (`frag`) or `#pragma shader_stage` word (`fragment`), in any letter case.
+    /// The stage with this file ending (`frag`) or `#pragma shader_stage` word (`fragment`), in any
+    /// letter case.
     pub fn from_name(name: &str) -> Option<Self> {
         let row = SPELLINGS
             .iter()

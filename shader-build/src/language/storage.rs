@@ -38,11 +38,13 @@ impl Storage {
         matches!(self, Self::Uniform | Self::Buffer | Self::PushConstant | Self::ShaderRecord)
     }
 
-    pub fn is_payload(self) -> bool {
-        matches!(
-            self,
-            Self::RayPayload | Self::RayPayloadIn | Self::CallableData | Self::CallableDataIn
-        )
+    /// For what a call passes to another shader: the storage among whose locations it is numbered.
+    pub fn payload_space(self) -> Option<Self> {
+        match self {
+            Self::RayPayload | Self::RayPayloadIn => Some(Self::RayPayload),
+            Self::CallableData | Self::CallableDataIn => Some(Self::CallableData),
+            _ => None,
+        }
     }
 }
 

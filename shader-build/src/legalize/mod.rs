@@ -9,6 +9,7 @@ mod initializers;
 mod leaves;
 mod mesh_tasks;
 mod precise;
+mod resizing;
 #[cfg(test)]
 mod tests;
 mod vulkan;
@@ -45,6 +46,7 @@ pub(crate) struct TargetRow {
 
 /// What SPIR-V itself needs, whatever reads it.
 const COMMON: &[Pass] = &[
+    Pass("compute in 32 bits", resizing::compute_in_32_bits),
     Pass("split opaque aggregates", leaves::split),
     Pass("move mesh tasks out of loop steps", mesh_tasks::move_out_of_loop_steps),
     Pass("propagate precise", precise::propagate),

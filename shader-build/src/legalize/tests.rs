@@ -80,6 +80,19 @@ fn opaque_members_become_variables() {
 }
 
 #[test]
+fn narrow_operands_are_computed_in_32_bits() {
+    let text = "#extension GL_EXT_shader_explicit_arithmetic_types : require
+        int16_t a; void main() { a = bitCount(a); a = bitfieldReverse(a); }";
+    assert_eq!(
+        added_by("compute in 32 bits", module("a.comp", text)),
+        [
+            "(a#0 = (bitCount(((a#0 as uint16_t) as int)) as int16_t));",
+            "(a#0 = (bitfieldReverse(((a#0 as int) << uint(16))) as int16_t));",
+        ]
+    );
+}
+
+#[test]
 fn automatic_bindings_fill_the_gaps() {
     let text = "uniform sampler a; layout(binding = 1) uniform sampler b; uniform sampler c;
         void main() {}";

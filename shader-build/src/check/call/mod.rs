@@ -1,6 +1,121 @@
-//! Calls of the shader's functions and of the built-in ones.
+//! Calls: what the name means, and passing the arguments.
 
-pub(super) mod signatures;
+mod atomics;
+mod built_in_calls;
+mod cooperative;
+pub(super) mod overloads;
+mod ranking;
+mod signatures;
 #[cfg(test)]
 mod tests;
 mod texture_signatures;
+mod textures;
+
+use super::Checker;
+use super::context::Context;
+use super::expr::coercion::convert;
+use super::expr::constructors::constructor;
+use super::expr::places::{check_readable, check_readable_leniently, check_writable};
+use super::flow::Flow;
+use super::log::Checked;
+use super::scope::Meaning;
+use crate::ir::{Expr, ExprId, ExprKind, Function, FunctionId};
+use crate::language::builtins::{self, Mode};
+use crate::language::{Contents, Keyword, Keywords, Type};
+use crate::source::diagnostic::Span;
+use crate::syntax::ast::{self, Name};
+use built_in_calls::built_in_call;
+use overloads::resolve;
+use ranking::{Callee, Candidate};
+
+impl Checker<'_> {
+    pub fn call(&mut self, name: Name, arguments: &[ast::ExprId], span: Span) -> Checked<ExprId> {
+        let meaning = self.scopes.get(name.symbol);
+        let is_function = match meaning {
+            Some(meaning) => matches!(meaning, Meaning::Function),
+            None => builtins::functions_named(self.cx.text(name.symbol)).next().is_some(),
+        };
+        if !is_function {
+            return match self.scopes.type_named(self.cx, name)? {
+                Some(ty) => {
+                    let arguments = self.each(arguments, Self::value)?;
+                    constructor(self.cx, ty, arguments, span)
+                }
+                None if meaning.is_some() => self
+                    .cx
+                    .fail(name.span, format!("{} is not a function", self.cx.quoted(name.symbol))),
+                None => {
+                    let known: Vec<&str> = builtins::functions()
+                        .map(|row| row.name)
+                        .chain(builtins::type_names())
+                        .collect();
+                    let reported = self.scopes.undeclared(self.cx, name, "the function", &known);
+                    self.each(arguments, Self::expr).and(Err(reported))
+                }
+            };
+        }
+        let mut arguments = self.each(arguments, Self::expr)?;
+        let mut types = Vec::with_capacity(arguments.len());
+        for &argument in &arguments {
+            types.push(self.cx.module[argument].ty);
+        }
+        let own = meaning.and_then(|_| self.overloads.get(&name.symbol.0));
+        let Candidate { callee, signature } = resolve(self.cx, own, name, &types, span)?;
+        if let Callee::BuiltIn(row) = callee {
+            self.cx.require(&row.gate, name.span, |_| format!("`{}`", row.name))?;
+            self.cx
+                .require(&signature.gate, name.span, |_| format!("this form of `{}`", row.name))?;
+        }
+        for (argument, &parameter) in arguments.iter_mut().zip(&signature.parameters) {
+            *argument = pass(self.cx, *argument, parameter)?;
+        }
+        match callee {
+            Callee::Own(id) => own_call(self.cx, &mut self.flow, id, &arguments, span),
+            Callee::BuiltIn(row) => {
+                built_in_call(self.cx, &mut self.flow, row, &signature, arguments, span)
+            }
+        }
+    }
+}
+
+fn pass(cx: &mut Context, argument: ExprId, (ty, mode): (Type, Mode)) -> Checked<ExprId> {
+    match mode {
+        Mode::Memory | Mode::Interpolant => Ok(argument),
+        Mode::Out => check_writable(cx, argument).map(|()| argument),
+        Mode::InOut if cx.contents(ty).any(Contents::RAY_QUERY) => Ok(argument),
+        Mode::InOut => check_readable(cx, argument)
+            .and_then(|()| check_writable(cx, argument))
+            .map(|()| argument),
+        _ => check_readable_leniently(cx, argument).map(|()| convert(cx, argument, ty)),
+    }
+}
+
+fn own_call(
+    cx: &mut Context,
+    flow: &mut Flow,
+    id: FunctionId,
+    arguments: &[ExprId],
+    span: Span,
+) -> Checked<ExprId> {
+    for (index, &argument) in arguments.iter().enumerate() {
+        let Expr { ty, span, keywords, is_place, .. } = cx.module[argument];
+        if !cx.module.types.is_opaque(ty) {
+            continue;
+        }
+        let message = "a constructed sampler or acceleration structure can be passed only to a \
+                       built-in function";
+        cx.refuse(!is_place, span, message)?;
+        let promised =
+            keywords.and(Keywords::MEMORY).without(Keywords::NONE.with(Keyword::Restrict));
+        let parameter = &cx.module[cx.module[id].parameters[index]];
+        let is_dropped = promised.without(parameter.qualifiers.keywords) != Keywords::NONE;
+        cx.refuse(is_dropped, span, "the parameter lacks one of this image's memory qualifiers")?;
+    }
+    flow.note_call(&mut cx.module, id, span);
+    let Function { result, result_precision, result_keywords, .. } = cx.module[id];
+    let list = cx.module.add_list(arguments);
+    let call = cx.node(ExprKind::Call(id, list), result, span);
+    cx.module[call].precision = result_precision;
+    cx.module[call].keywords = result_keywords.and(Keywords::NONE.with(Keyword::NonUniform));
+    Ok(call)
+}

@@ -17,9 +17,9 @@ pub(crate) struct Signature {
     pub generic: Type,
 }
 
-/// Appends every overload whose `T` is made of `scalars`. Texture and image functions take their overloads from the
-/// first of `arguments`.
-pub(crate) fn expand(
+/// Appends every overload whose `T` is made of `scalars`. Texture and image functions take their
+/// overloads from the first of `arguments`.
+pub(super) fn expand(
     row: &BuiltInFunction,
     types: &mut Types,
     arguments: &[Type],
@@ -44,7 +44,7 @@ pub(crate) fn expand(
 }
 
 /// Appends the few overloads that are likely to match the arguments exactly.
-pub(crate) fn guess(
+pub(super) fn guess(
     row: &BuiltInFunction,
     types: &mut Types,
     arguments: &[Type],
@@ -54,7 +54,8 @@ pub(crate) fn guess(
     if is_derived(row) {
         return texture_signatures::expand(row, types, arguments, found);
     }
-    let (mut generic, mut position) = (Type::FLOAT, 0);
+    let mut generic = Type::FLOAT;
+    let mut position = 0;
     while position < row.parameters.len() && position < arguments.len() {
         if let Pattern::Generic = row.parameters[position].pattern {
             generic = arguments[position];
@@ -91,7 +92,8 @@ fn instantiate(
     generic: Type,
     found: &mut Vec<Signature>,
 ) {
-    let (mut parameters, mut spreads) = (Vec::with_capacity(row.parameters.len()), false);
+    let mut parameters = Vec::with_capacity(row.parameters.len());
+    let mut spreads = false;
     for parameter in row.parameters {
         match (parameter.pattern, arguments) {
             (Pattern::ImageAt, &[ty @ Type::Image(image), ..])
@@ -107,11 +109,11 @@ fn instantiate(
             }
             (pattern, _) => {
                 spreads |= matches!(pattern, Pattern::Spread);
-                parameters.push((resolve(pattern, types, arguments, generic), parameter.mode));
+                parameters.push((type_for(pattern, types, arguments, generic), parameter.mode));
             }
         }
     }
-    let result = resolve(row.result, types, arguments, generic);
+    let result = type_for(row.result, types, arguments, generic);
     let signature = Signature { parameters, result, gate: Gate::ALWAYS, generic };
     if spreads && !generic.is_scalar() {
         let mut narrow = signature.clone();
@@ -130,7 +132,7 @@ fn instantiate(
     found.push(signature);
 }
 
-fn resolve(pattern: Pattern, types: &mut Types, arguments: &[Type], generic: Type) -> Type {
+fn type_for(pattern: Pattern, types: &mut Types, arguments: &[Type], generic: Type) -> Type {
     let (scalar, columns, rows) = match generic {
         Type::Matrix(scalar, columns, rows) => (scalar, columns, rows),
         Type::Vector(scalar, size) => (scalar, 1, size),

@@ -7,11 +7,13 @@ use std::process::{Command, Stdio};
 use spirv::Op;
 
 use super::signatures::{self, Signature};
-use crate::ir::{Dim, FORMATS, Image, ImageClass, Length, Module};
+use crate::ir::{Length, Module};
 use crate::language::Extension::{EXT_mesh_shader, KHR_compute_shader_derivatives};
 use crate::language::Scalar::F16;
 use crate::language::builtins::{BuiltInFunction, Lowering, Mode, Pattern, functions, type_named};
-use crate::language::{Contents, Extension, Scalar, Stage, Type, Version};
+use crate::language::{
+    Contents, Dim, Extension, FORMATS, Image, ImageClass, Scalar, Stage, Type, Version,
+};
 use crate::source::names::Names;
 use crate::{Options, Target};
 
@@ -39,7 +41,7 @@ struct Shader {
 }
 
 impl Shader {
-    fn call(&mut self, module: &Module, row: &BuiltInFunction, signature: &Signature) {
+    pub fn call(&mut self, module: &Module, row: &BuiltInFunction, signature: &Signature) {
         // Scopes, storage classes and semantics, in order.
         let mut literals = match row.lowering {
             Lowering::ExplicitBarrier(Op::MemoryBarrier) => [1, 0x40, 0x8].iter(),
@@ -69,7 +71,7 @@ impl Shader {
             (Mode::Constant, Type::Array(_)) => {
                 return format!("{text}(ivec2(0), ivec2(1), ivec2(2), ivec2(3))");
             }
-            (Mode::Payload, _) => return "0".into(),
+            (Mode::Payload(_), _) => return "0".into(),
             (Mode::Constant | Mode::Lane | Mode::ClusterSize | Mode::Committed, _) => {
                 return format!("{text}(1)");
             }
@@ -154,7 +156,8 @@ fn seeds(module: &mut Module, row: &BuiltInFunction, images: &[Type]) -> Vec<Vec
 /// Each stage with a shader that holds the calls for which `wanted` is true.
 fn shaders(wanted: fn(&BuiltInFunction, &Signature) -> bool) -> Vec<(Stage, String)> {
     let mut module = Module::new(Stage::Fragment, VERSION, Names::default());
-    let (images, mut shaders) = (images(&module), STAGES.map(|_| Shader::default()));
+    let images = images(&module);
+    let mut shaders = STAGES.map(|_| Shader::default());
     for row in functions() {
         let mut signatures = Vec::new();
         for seed in seeds(&mut module, row, &images) {

@@ -18,6 +18,7 @@ const SHADOW_LOD: Gate = Gate::extension(&[EXT_texture_shadow_lod]);
 const SAMPLERLESS: Gate = Gate::extension(&[EXT_samplerless_texture_functions]);
 const GATHER_EXTENDED: Gate = Gate::since(400, 310).or(&[ARB_gpu_shader5]);
 
+/// Appends the overloads of a row whose parameters follow from the image that it is given.
 pub(super) fn expand(
     row: &BuiltInFunction,
     types: &mut Types,
@@ -25,41 +26,38 @@ pub(super) fn expand(
     found: &mut Vec<Signature>,
 ) {
     let &[generic @ Type::Image(image), ..] = arguments else { return };
-    let (class, size) = (image.class, Type::Vector(I32, image.extents()));
-    let is_texture = matches!(class, ImageClass::Combined | ImageClass::Texture);
     let (second, result) = match row.lowering {
         Lowering::Texture(form) if form.accepts(image) => {
             return expand_form(form, types, image, found);
         }
-        Lowering::SubpassLoad if class == ImageClass::Subpass => {
+        Lowering::SubpassLoad if image.class == ImageClass::Subpass => {
             (image.multisampled.then_some(Type::INT), Type::Vector(image.scalar, 4))
         }
-        Lowering::Query(Op::ImageQuerySizeLod) if is_texture => {
-            (image.has_levels().then_some(Type::INT), size)
+        Lowering::Query(op) if row.image_classes.contains(&image.class) => {
+            let Some(signature) = query(op, image) else { return };
+            signature
         }
-        Lowering::Query(Op::ImageQuerySize) if class == ImageClass::Storage => (None, size),
-        Lowering::Query(Op::ImageQueryLod)
-            if class == ImageClass::Combined && image.has_levels() =>
-        {
-            (Some(Type::Vector(F32, image.axes())), Type::Vector(F32, 2))
-        }
-        Lowering::Query(Op::ImageQueryLevels) if is_texture && image.has_levels() => {
-            (None, Type::INT)
-        }
-        Lowering::Query(Op::ImageQuerySamples) if image.multisampled => match (row.name, class) {
-            ("imageSamples", ImageClass::Storage)
-            | ("textureSamples", ImageClass::Combined | ImageClass::Texture) => (None, Type::INT),
-            _ => return,
-        },
         _ => return,
     };
     let parameters = [generic].into_iter().chain(second).map(|ty| (ty, Mode::In)).collect();
-    let gate = if class == ImageClass::Texture && image.dim != Dim::Buffer {
-        SAMPLERLESS
-    } else {
-        Gate::ALWAYS
-    };
+    let is_samplerless = image.class == ImageClass::Texture && image.dim != Dim::Buffer;
+    let gate = if is_samplerless { SAMPLERLESS } else { Gate::ALWAYS };
     found.push(Signature { parameters, result, gate, generic });
+}
+
+/// The second parameter and the result of a query, if the image can answer it.
+fn query(op: Op, image: Image) -> Option<(Option<Type>, Type)> {
+    let size = Type::Vector(I32, image.extents());
+    Some(match op {
+        Op::ImageQuerySizeLod => (image.has_levels().then_some(Type::INT), size),
+        Op::ImageQuerySize => (None, size),
+        Op::ImageQueryLod if image.has_levels() => {
+            (Some(Type::Vector(F32, image.axes())), Type::Vector(F32, 2))
+        }
+        Op::ImageQueryLevels if image.has_levels() => (None, Type::INT),
+        Op::ImageQuerySamples if image.multisampled => (None, Type::INT),
+        _ => return None,
+    })
 }
 
 fn coordinate(form: Form, image: Image) -> Type {
@@ -89,7 +87,8 @@ fn parameter(form: Form, types: &mut Types, image: Image, role: Role) -> (Type, 
 }
 
 fn expand_form(form: Form, types: &mut Types, image: Image, found: &mut Vec<Signature>) {
-    let (roles, generic) = (form.roles(image), Type::Image(image));
+    let roles = form.roles(image);
+    let generic = Type::Image(image);
     let mut parameters = Vec::with_capacity(8);
     parameters.push((generic, Mode::In));
     for &role in &roles {

@@ -1,11 +1,11 @@
 //! Built-in functions on constants, each as its row's [`Fold`] says.
 
 use super::{Operand, from_integer, from_real, integer, operators, real};
-use crate::language::builtins::Fold;
+use crate::language::builtins::{Fold, Resizing};
 use crate::language::{Bits, Scalar, Type};
 
 /// The result, which has `count` components of type `scalar`.
-pub(crate) fn call(
+pub(super) fn call(
     fold: Fold,
     arguments: &[Operand<'_>],
     scalar: Scalar,
@@ -60,6 +60,18 @@ pub(crate) fn call(
             })
         }
     }
+}
+
+/// The bits that a function of 32-bit operands sees of a narrower one, where they differ from its
+/// value.
+pub(super) fn resize(resizing: Resizing, operand: Operand<'_>) -> Option<Vec<Bits>> {
+    let width = operand.scalar().width();
+    let shift = match resizing {
+        Resizing::LowBits if width < 32 => 0,
+        Resizing::HighBits if width < 32 => 32 - width,
+        Resizing::LowBits | Resizing::HighBits | Resizing::Value | Resizing::Flat => return None,
+    };
+    Some(operand.bits.iter().map(|bits| (bits & ((1 << width) - 1)) << shift).collect())
 }
 
 /// The low `width` bits of each lane side by side, as far as they fit.

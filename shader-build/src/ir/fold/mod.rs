@@ -1,19 +1,19 @@
 //! Constant evaluation. Every step is rounded or wrapped to its own type, as the GPU would do it.
 
 mod functions;
+mod nodes;
 mod operators;
 
-pub(crate) use functions::call;
-pub(crate) use operators::{binary, construct, modulo, unary};
+pub(crate) use nodes::{Folder, MAX_CONSTANT_SCALARS};
 
 use crate::language::half::{from_half, to_half};
 use crate::language::{Bits, Scalar, Type};
 
 /// A constant operand.
 #[derive(Clone, Copy)]
-pub(crate) struct Operand<'a> {
-    pub ty: Type,
-    pub bits: &'a [Bits],
+struct Operand<'a> {
+    ty: Type,
+    bits: &'a [Bits],
 }
 
 impl Operand<'_> {

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::{Operand, from_integer, from_real, integer, real};
 use crate::ir::{BinaryOp, Bits, Scalar, Type, Types, UnaryOp};
 
-pub(crate) fn unary(op: UnaryOp, operand: Operand<'_>) -> Vec<Bits> {
+pub(super) fn unary(op: UnaryOp, operand: Operand<'_>) -> Vec<Bits> {
     let scalar = operand.scalar();
     let apply = |&bits: &Bits| match op {
         UnaryOp::Not => bits ^ 1,
@@ -16,7 +16,7 @@ pub(crate) fn unary(op: UnaryOp, operand: Operand<'_>) -> Vec<Bits> {
     operand.bits.iter().map(apply).collect()
 }
 
-pub(crate) fn binary(
+pub(super) fn binary(
     types: &Types,
     op: BinaryOp,
     left: Operand<'_>,
@@ -42,7 +42,7 @@ pub(crate) fn binary(
 
 /// `%` as `OpSMod` and `OpUMod` compute it, with the sign of the divisor. GLSL leaves negative
 /// operands undefined, but the default of a specialized `%` must be what the module computes.
-pub(crate) fn modulo(left: Operand<'_>, right: Operand<'_>) -> Vec<Bits> {
+pub(super) fn modulo(left: Operand<'_>, right: Operand<'_>) -> Vec<Bits> {
     let scalar = left.scalar();
     let apply = |index| {
         let dividend = integer(scalar, left.at(index));
@@ -80,7 +80,8 @@ fn on_reals(op: BinaryOp, scalar: Scalar, a: f64, b: f64) -> Bits {
     from_real(scalar, value)
 }
 
-/// Division by zero and shifts past the width have no defined result. They give what glslc's folding does.
+/// Division by zero and shifts past the width have no defined result. They give what glslc's
+/// folding does.
 fn on_integers(op: BinaryOp, scalar: Scalar, a: i128, b: i128) -> Bits {
     let shift = b as u32 % scalar.width().max(32);
     let value = match op {
@@ -124,7 +125,8 @@ fn equal(types: &Types, ty: Type, left: &[Bits], right: &[Bits]) -> bool {
     }
     let mut start = 0;
     (0..types.part_count(ty)).all(|index| {
-        let (part, at) = (types.part(ty, index), start);
+        let part = types.part(ty, index);
+        let at = start;
         start += types.components(part) as usize;
         equal(types, part, &left[at..], &right[at..])
     })
@@ -132,7 +134,8 @@ fn equal(types: &Types, ty: Type, left: &[Bits], right: &[Bits]) -> bool {
 
 /// The linear-algebraic product, where `left` has `inner` columns and `right` as many rows.
 fn product(left: Operand<'_>, right: Operand<'_>, inner: usize) -> Vec<Bits> {
-    let (a, b) = (left.reals(), right.reals());
+    let a = left.reals();
+    let b = right.reals();
     let rows = a.len() / inner;
     let entry =
         |at: usize| (0..inner).map(|k| a[k * rows + at % rows] * b[at / rows * inner + k]).sum();
@@ -140,14 +143,15 @@ fn product(left: Operand<'_>, right: Operand<'_>, inner: usize) -> Vec<Bits> {
 }
 
 /// `scalars` are those of all arguments in a row, and `first` is the first argument's type.
-pub(crate) fn construct(types: &Types, ty: Type, first: Type, mut scalars: Vec<Bits>) -> Vec<Bits> {
+pub(super) fn construct(types: &Types, ty: Type, first: Type, mut scalars: Vec<Bits>) -> Vec<Bits> {
     let count = types.components(ty) as usize;
     match ty {
         Type::Matrix(scalar, _, rows)
             if scalars.len() == 1 || matches!(first, Type::Matrix(..)) =>
         {
             let entry = |at: usize| {
-                let (column, row) = (at as u8 / rows, at as u8 % rows);
+                let column = at as u8 / rows;
+                let row = at as u8 % rows;
                 match first {
                     Type::Matrix(_, columns, rows) if column < columns && row < rows => {
                         scalars[(column * rows + row) as usize]

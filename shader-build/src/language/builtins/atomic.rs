@@ -61,7 +61,8 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     row("imageAtomicStore", TEXELS, &[IMAGE_AT, T, ORDER, ORDER, ORDER], VOID, same(Op::AtomicStore)).when(IMAGES),
 ];
 
-/// What an atomic function needs for a type other than `int` and `uint`. `op` is its instruction for floats.
+/// What an atomic function needs for a type other than `int` and `uint`. `op` is its instruction
+/// for floats.
 pub(crate) fn atomic_needs(op: Op, scalar: Scalar, on_image: bool) -> (Gate, Option<Capability>) {
     const FLOAT: Gate = Gate::extension(&[EXT_shader_atomic_float, EXT_shader_atomic_float2]);
     const FLOAT2: Gate = Gate::extension(&[EXT_shader_atomic_float2]);

@@ -1,21 +1,28 @@
 //! Built-in constants. The `gl_Max*` limits have glslc's default values.
 
+use super::WORKGROUP;
 use super::row::*;
 
 pub(crate) struct BuiltInConstant {
     pub ty: Type,
-    pub values: &'static [i32],
+    /// `None` for the size of the workgroup, which each shader declares.
+    pub values: Option<&'static [i32]>,
     pub gate: Gate,
 }
 
 /// Constants of one type behind one gate.
 struct Group(Scalar, Gate, &'static [(&'static str, &'static [i32])]);
 
-/// `name` starts with `gl_`.
 pub(crate) fn constant(name: &str) -> Option<BuiltInConstant> {
+    let name = name.strip_prefix("gl_")?;
+    if name == "WorkGroupSize" {
+        let gate = Gate::ALWAYS.only(WORKGROUP);
+        return Some(BuiltInConstant { ty: Type::Vector(U32, 3), values: None, gate });
+    }
     GROUPS.iter().find_map(|&Group(scalar, gate, rows)| {
-        let &(_, values) = rows.iter().find(|row| row.0 == &name[3..])?;
-        Some(BuiltInConstant { ty: Type::Vector(scalar, values.len() as u8), values, gate })
+        let &(_, values) = rows.iter().find(|row| row.0 == name)?;
+        let ty = Type::Vector(scalar, values.len() as u8);
+        Some(BuiltInConstant { ty, values: Some(values), gate })
     })
 }
 

@@ -57,6 +57,9 @@ const fn argument(position: u8) -> Parameter {
     of(Pattern::Argument(position))
 }
 
+pub(super) const PACK_UINT_2X32: BuiltInFunction =
+    regroup("packUint2x32", (U32, 2), (U64, 1), INT64);
+
 #[rustfmt::skip]
 pub(super) const ROWS: &[BuiltInFunction] = &[
     bitcast("doubleBitsToInt64", F64, I64).when(INT64),
@@ -74,7 +77,7 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
 
     row("frexp", generic(&[F16]), &[T, like(I16).out()], T, Lowering::Pair(Instruction::Glsl(Glsl::FrexpStruct))).when(INT16),
     regroup("packInt2x32", (I32, 2), (I64, 1), INT64),
-    regroup("packUint2x32", (U32, 2), (U64, 1), INT64),
+    PACK_UINT_2X32,
     regroup("unpackInt2x32", (I64, 1), (I32, 2), INT64),
     regroup("unpackUint2x32", (U64, 1), (U32, 2), INT64),
     regroup("packFloat2x16", (F16, 2), (U32, 1), FLOAT16),

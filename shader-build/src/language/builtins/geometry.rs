@@ -40,7 +40,8 @@ pub(super) fn reflect(v: &[Vec<f64>]) -> Vec<f64> {
 }
 
 pub(super) fn refract(v: &[Vec<f64>]) -> Vec<f64> {
-    let (cosine, eta) = (dot_of(&v[0], &v[1]), v[2][0]);
+    let cosine = dot_of(&v[0], &v[1]);
+    let eta = v[2][0];
     let k = 1.0 - eta * eta * (1.0 - cosine * cosine);
     if k < 0.0 {
         vec![0.0; v[0].len()]
@@ -72,6 +73,7 @@ pub(super) fn determinant(v: &[Vec<f64>]) -> Vec<f64> {
 }
 
 pub(super) fn inverse(v: &[Vec<f64>]) -> Vec<f64> {
-    let (size, determinant) = (v[0].len().isqrt(), determinant_of(&v[0]));
+    let size = v[0].len().isqrt();
+    let determinant = determinant_of(&v[0]);
     (0..v[0].len()).map(|at| cofactor(&v[0], at % size, at / size) / determinant).collect()
 }

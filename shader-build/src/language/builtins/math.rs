@@ -87,6 +87,10 @@ fn most_significant_bit(x: &[i128]) -> i128 {
     (if x[0] < 0 { !x[0] } else { x[0] }).checked_ilog2().map_or(-1, i128::from)
 }
 
+pub(super) const TRANSPOSE: BuiltInFunction =
+    row("transpose", MATRICES, &[T], of(Pattern::Transposed), op(Op::Transpose))
+        .folds(Fold::Transpose);
+
 #[rustfmt::skip]
 pub(super) const ROWS: &[BuiltInFunction] = &[
     unary("radians", SINGLES, Glsl::Radians, |x| x[0].to_radians()),
@@ -175,7 +179,7 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     row("matrixCompMult", MATRICES, &[T, T], T, Lowering::MatrixCompMult).real(|x| x[0] * x[1]),
     row("outerProduct", MATRICES, &[of(Pattern::Column), of(Pattern::Row)], T, op(Op::OuterProduct))
         .whole(geometry::outer_product),
-    row("transpose", MATRICES, &[T], of(Pattern::Transposed), op(Op::Transpose)).folds(Fold::Transpose),
+    TRANSPOSE,
     row("determinant", SQUARES, &[T], COMPONENT, glsl(Glsl::Determinant)).whole(geometry::determinant)
         .when(Gate::since(150, 300)),
     row("inverse", SQUARES, &[T], T, glsl(Glsl::MatrixInverse)).whole(geometry::inverse),

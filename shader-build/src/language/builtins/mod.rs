@@ -1,4 +1,5 @@
-//! Built-in functions, variables, constants and type names, as static data. Nothing here is built at run time.
+//! Built-in functions, variables, constants and type names, as static data. Nothing here is built
+//! at run time.
 
 mod atomic;
 mod constants;
@@ -16,12 +17,14 @@ mod variables;
 pub(crate) use atomic::atomic_needs;
 pub(crate) use constants::{BuiltInConstant, constant};
 pub(crate) use row::{
-    BuiltInFunction, Fold, Instruction, Lowering, Mode, Pattern, Resizing, Shapes,
+    BuiltInFunction, Fold, Instruction, Lowering, Mode, Pattern, Resizing, Rule, Section, Shapes,
 };
 pub(crate) use stage::DERIVATIVE_STAGES;
 pub(crate) use subgroup::subgroup_type_gate;
 pub(crate) use type_names::{SIZED_TYPES, arithmetic_gate, type_named, type_names};
-pub(crate) use variables::{BLOCKS, BuiltInBlock, BuiltInVariable, Elements, VARIABLES, View};
+pub(crate) use variables::{
+    BLOCKS, BuiltInBlock, BuiltInVariable, Elements, Redeclaration, VARIABLES,
+};
 
 use crate::language::Stage::*;
 use crate::language::Stages;
@@ -43,7 +46,8 @@ const TABLES: [&[BuiltInFunction]; 7] = [
 
 const SLOTS: usize = 2048;
 
-/// An open-addressed hash table of all rows, in which those of one name lie in the order of their tables.
+/// An open-addressed hash table of all rows, in which those of one name lie in the order of their
+/// tables.
 static INDEX: [Option<&BuiltInFunction>; SLOTS] = {
     let mut slots = [None; SLOTS];
     let mut table = 0;
@@ -63,7 +67,8 @@ static INDEX: [Option<&BuiltInFunction>; SLOTS] = {
 };
 
 const fn first_slot(name: &str) -> usize {
-    let (mut hash, mut bytes) = (0_u64, name.as_bytes());
+    let mut hash = 0_u64;
+    let mut bytes = name.as_bytes();
     while let [byte, rest @ ..] = bytes {
         hash = (hash * 251 + *byte as u64) % 1_000_003;
         bytes = rest;
@@ -97,4 +102,19 @@ impl Iterator for Rows<'_> {
 
 pub(crate) fn functions() -> impl Iterator<Item = &'static BuiltInFunction> {
     TABLES.into_iter().flatten()
+}
+
+/// What to write in place of a name that only OpenGL has.
+pub(crate) fn replacement_for(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "gl_VertexID" => "Vulkan calls it `gl_VertexIndex`",
+        "gl_InstanceID" => "Vulkan calls it `gl_InstanceIndex`",
+        "atomic_uint" => {
+            "Vulkan has no atomic counters: use a `uint` in a buffer block with `atomicAdd`"
+        }
+        "texture1D" | "texture2D" | "texture3D" | "textureCube" | "shadow2D" => "use `texture`",
+        "texture2DLod" | "textureCubeLod" => "use `textureLod`",
+        "texture2DProj" | "shadow2DProj" => "use `textureProj`",
+        _ => return None,
+    })
 }

@@ -7,7 +7,8 @@ const TRACERS: Stages = Stages::of(&[Stage::RayGeneration, Stage::ClosestHit, St
 const SCENE: Parameter = exact(Type::AccelerationStructure);
 const QUERY: Parameter = exact(Type::RayQuery);
 const COMMITTED: Parameter = BOOL.by(Mode::Committed);
-const PAYLOAD: Parameter = INT.by(Mode::Payload);
+const PAYLOAD: Parameter = INT.by(Mode::Payload(Storage::RayPayload));
+const CALLABLE_DATA: Parameter = INT.by(Mode::Payload(Storage::CallableData));
 const MAT4X3: Parameter = exact(Type::Matrix(F32, 4, 3));
 
 const fn query(
@@ -27,7 +28,7 @@ const fn intersection(name: &'static str, result: Parameter, with: Op) -> BuiltI
 pub(super) const ROWS: &[BuiltInFunction] = &[
     single("traceRayEXT", &[SCENE, UINT, UINT, UINT, UINT, UINT, VEC3, FLOAT, VEC3, FLOAT, PAYLOAD], VOID, op(Op::TraceRayKHR))
         .when(TRACING.only(TRACERS)),
-    single("executeCallableEXT", &[UINT, PAYLOAD], VOID, op(Op::ExecuteCallableKHR))
+    single("executeCallableEXT", &[UINT, CALLABLE_DATA], VOID, op(Op::ExecuteCallableKHR))
         .when(TRACING.only(TRACERS.or(Stages::of(&[Stage::Callable])))),
     single("reportIntersectionEXT", &[FLOAT, UINT], BOOL, op(Op::ReportIntersectionKHR))
         .when(TRACING.only(Stages::of(&[Stage::Intersection]))),

@@ -5,7 +5,9 @@ pub(super) use spirv::{Capability, GlslStd450Op as Glsl, GroupOperation, Op, Sco
 use super::texture::Form;
 pub(super) use crate::language::Extension::*;
 pub(super) use crate::language::Scalar::{self, *};
-pub(super) use crate::language::{BinaryOp, Contents, Gate, Stage, Stages, Type};
+pub(super) use crate::language::{
+    BinaryOp, Contents, Gate, ImageClass, ModeGroup, ModeRow, Stage, Stages, Storage, Type,
+};
 
 #[derive(Clone, Copy)]
 pub(crate) struct BuiltInFunction {
@@ -22,8 +24,34 @@ pub(crate) struct BuiltInFunction {
     pub capabilities: &'static [Capability],
     /// Whether the result is `highp` whatever the arguments are.
     pub is_highp: bool,
-    /// Set where Vulkan has the instruction for 32 bits only, so that other sizes are computed through it.
+    pub rule: Option<Rule>,
+    /// For a query: the classes of image that it takes.
+    pub image_classes: &'static [ImageClass],
+    /// Set where Vulkan has the instruction for 32 bits only, so that other sizes are computed
+    /// through it.
     pub resizing: Option<Resizing>,
+}
+
+/// What a call must obey beyond its types, its gate and the rules of its [`Lowering`].
+#[derive(Clone, Copy)]
+pub(crate) enum Rule {
+    /// It computes a derivative, so a stage with workgroups must declare a derivative group.
+    Derivative,
+    /// The same, but only if the entry point reaches the call.
+    DerivativeIfReached,
+    /// Its `T` passes between invocations, which [`subgroup_type_gate`](super::subgroup_type_gate)
+    /// must allow.
+    Subgroup,
+    Begins(&'static Section),
+    Ends(&'static Section),
+}
+
+/// A stretch of `main` between two calls. Each is made once, in turn, outside control flow.
+pub(crate) struct Section {
+    /// What messages call it.
+    pub name: &'static str,
+    /// Set unless the shader declares another mode of its group.
+    pub default_mode: ModeRow,
 }
 
 /// How a call is evaluated when all its arguments are constant.
@@ -46,15 +74,17 @@ pub(crate) enum Fold {
     Unpack(fn(u16) -> f64),
 }
 
-/// How a `T` of another size becomes a 32-bit operand.
+/// How a call with a `T` of another size is computed by a 32-bit instruction.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Resizing {
-    /// It keeps its value.
+    /// The operand keeps its value.
     Value,
     /// Its bits become the lowest, with zeros above.
     LowBits,
     /// Its bits become the highest.
     HighBits,
+    /// The input is `flat`, so interpolating it gives the input itself.
+    Flat,
 }
 
 #[derive(Clone, Copy)]
@@ -74,7 +104,8 @@ pub(crate) enum Pattern {
     Generic,
     /// `T`'s component type.
     Component,
-    /// `T`, or else its component type in all such parameters at once. A scalar is then repeated to fill a `T`.
+    /// `T`, or else its component type in all such parameters at once. A scalar is then repeated to
+    /// fill a `T`.
     Spread,
     /// `T`'s shape with another component type.
     Like(Scalar),
@@ -95,7 +126,8 @@ pub(crate) enum Pattern {
     Pair,
     /// Four of `T`'s components.
     Texel,
-    /// Two or three parameters: a storage image of `T`s, a coordinate, and a sample if it has several.
+    /// Two or three parameters: a storage image of `T`s, a coordinate, and a sample if it has
+    /// several.
     ImageAt,
     /// The type of the argument in this position. `check` has the rule for it.
     Argument(u8),
@@ -131,8 +163,9 @@ pub(crate) enum Mode {
     Memory,
     /// The address of a fragment input.
     Interpolant,
-    /// A constant location, passed as the address of the ray payload or callable data that has it.
-    Payload,
+    /// A constant location, passed as the address of the variable that has it among those of a
+    /// storage.
+    Payload(Storage),
 }
 
 #[derive(Clone, Copy)]
@@ -143,13 +176,13 @@ pub(crate) enum Instruction {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Lowering {
-    /// One instruction on the arguments in order. The first argument's component type picks one of four: float,
-    /// signed, unsigned, bool.
+    /// One instruction on the arguments in order. The first argument's component type picks one of
+    /// four: float, signed, unsigned, bool.
     Direct([Instruction; 4]),
     /// The same, after a scope and perhaps a group operation.
     Scoped([Op; 4], Scope, Option<GroupOperation>),
-    /// One instruction whose result is a pair. The function's result and then its `out` parameters, from the last, take
-    /// the members.
+    /// One instruction whose result is a pair. The function's result and then its `out` parameters,
+    /// from the last, take the members.
     Pair(Instruction),
     /// One instruction for each component of the first argument.
     PerComponent(Op),
@@ -171,7 +204,8 @@ pub(crate) enum Lowering {
     Atomic([Op; 3]),
     /// `barrier()`, which depends on the stage.
     Barrier,
-    /// An execution scope if it is a control barrier, a memory scope, and storage classes to acquire and release.
+    /// An execution scope if it is a control barrier, a memory scope, and storage classes to
+    /// acquire and release.
     FixedBarrier(Option<Scope>, Scope, u32),
     /// `controlBarrier` and `memoryBarrier` with their scopes and semantics as arguments.
     ExplicitBarrier(Op),
@@ -196,7 +230,8 @@ pub(super) const fn row(
     result: Parameter,
     lowering: Lowering,
 ) -> BuiltInFunction {
-    let (result, gate) = (result.pattern, Gate::ALWAYS);
+    let result = result.pattern;
+    let gate = Gate::ALWAYS;
     BuiltInFunction {
         name,
         family,
@@ -208,6 +243,8 @@ pub(super) const fn row(
         gate,
         capabilities: &[],
         is_highp: false,
+        rule: None,
+        image_classes: &[],
         resizing: None,
     }
 }
@@ -239,6 +276,10 @@ impl BuiltInFunction {
         Self { is_highp: true, ..self }
     }
 
+    pub(super) const fn obeys(self, rule: Rule) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
     pub(super) const fn resized(self, resizing: Resizing) -> Self {
         Self { resizing: Some(resizing), ..self }
     }
@@ -259,7 +300,16 @@ impl BuiltInFunction {
         self.folds(Fold::Whole(function))
     }
 
-    /// The mode of the argument in a position. Those of a texture function follow from its [`Form`].
+    /// How a call with this `T` is computed, if Vulkan has no instruction for its size.
+    pub fn resizing_for(&self, generic: Type) -> Option<Resizing> {
+        match generic {
+            Type::Vector(scalar, _) if scalar.width() != 32 => self.resizing,
+            _ => None,
+        }
+    }
+
+    /// The mode of the argument in a position. Those of a texture function follow from its
+    /// [`Form`].
     pub fn mode(&self, position: usize) -> Mode {
         if position < self.parameters.len() { self.parameters[position].mode } else { Mode::In }
     }
@@ -279,7 +329,8 @@ pub(super) const fn glsl(op: Glsl) -> Lowering {
 }
 
 pub(super) const fn glsl_by_sign(signed: Glsl, unsigned: Glsl) -> Lowering {
-    let (signed, unsigned) = (Instruction::Glsl(signed), Instruction::Glsl(unsigned));
+    let signed = Instruction::Glsl(signed);
+    let unsigned = Instruction::Glsl(unsigned);
     Lowering::Direct([signed, signed, unsigned, unsigned])
 }
 

@@ -1,4 +1,5 @@
-//! Functions that control or belong to a stage: derivatives, interpolation, primitives and barriers.
+//! Functions that control or belong to a stage: derivatives, interpolation, primitives and
+//! barriers.
 
 use super::row::*;
 use super::{FRAGMENT, WORKGROUP};
@@ -11,6 +12,10 @@ const STREAMS: Gate = Gate::desktop(400).or(&[ARB_gpu_shader5]).only(GEOMETRY);
 const BARRIERS: Gate = Gate::since(420, 310).or(&[ARB_shader_image_load_store]);
 const SCOPES: Gate = Gate::extension(&[KHR_memory_scope_semantics]);
 const INTERLOCK: Gate = Gate::extension(&[ARB_fragment_shader_interlock]).only(FRAGMENT);
+const CRITICAL_SECTION: Section = Section {
+    name: "the interlock",
+    default_mode: ModeGroup::Interlock.mode(spirv::ExecutionMode::PixelInterlockOrderedEXT),
+};
 const INTERPOLANT: Parameter = T.by(Mode::Interpolant);
 
 pub(super) const BUFFER_MEMORY: u32 = spirv::MemorySemantics::UNIFORM_MEMORY.bits();
@@ -23,7 +28,11 @@ pub(super) const ALL_MEMORY: u32 = BUFFER_MEMORY
 
 const fn derivative(name: &'static str, instruction: Op) -> BuiltInFunction {
     let gate = Gate::ALWAYS.only(DERIVATIVE_STAGES);
-    row(name, FLOATS, &[T], T, op(instruction)).real(|_| 0.0).resized(Resizing::Value).when(gate)
+    row(name, FLOATS, &[T], T, op(instruction))
+        .real(|_| 0.0)
+        .resized(Resizing::Value)
+        .obeys(Rule::Derivative)
+        .when(gate)
 }
 
 const fn controlled_derivative(name: &'static str, instruction: Op) -> BuiltInFunction {
@@ -40,6 +49,7 @@ const fn interpolation(
         .or(&[ARB_gpu_shader5, OES_shader_multisample_interpolation])
         .only(FRAGMENT);
     row(name, generic(&[F32, F64]), parameters, T, glsl(op))
+        .resized(Resizing::Flat)
         .when(gate)
         .needs(&[Capability::InterpolationFunction])
 }
@@ -69,8 +79,10 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     single("helperInvocationEXT", &[], BOOL, op(Op::IsHelperInvocationEXT))
         .when(Gate::extension(&[EXT_demote_to_helper_invocation]).only(FRAGMENT))
         .needs(&[Capability::DemoteToHelperInvocation]),
-    single("beginInvocationInterlockARB", &[], VOID, op(Op::BeginInvocationInterlockEXT)).when(INTERLOCK),
-    single("endInvocationInterlockARB", &[], VOID, op(Op::EndInvocationInterlockEXT)).when(INTERLOCK),
+    single("beginInvocationInterlockARB", &[], VOID, op(Op::BeginInvocationInterlockEXT))
+        .obeys(Rule::Begins(&CRITICAL_SECTION)).when(INTERLOCK),
+    single("endInvocationInterlockARB", &[], VOID, op(Op::EndInvocationInterlockEXT))
+        .obeys(Rule::Ends(&CRITICAL_SECTION)).when(INTERLOCK),
 
     single("EmitVertex", &[], VOID, op(Op::EmitVertex)).when(Gate::ALWAYS.only(GEOMETRY)),
     single("EndPrimitive", &[], VOID, op(Op::EndPrimitive)).when(Gate::ALWAYS.only(GEOMETRY)),

@@ -36,7 +36,8 @@ const ARB_VOTE: Group =
     Group(Gate::extension(&[ARB_shader_group_vote]), &[Capability::SubgroupVoteKHR]);
 const CORE_VOTE: Group = Group(Gate::desktop(460), &[Capability::SubgroupVoteKHR]);
 
-/// The values that an operation takes, and its instruction for float, signed, unsigned and bool ones.
+/// The values that an operation takes, and its instruction for float, signed, unsigned and bool
+/// ones.
 #[derive(Clone, Copy)]
 struct Operation(Family, [Op; 4]);
 
@@ -65,7 +66,7 @@ const LANE: Parameter = UINT.by(Mode::Lane);
 
 impl BuiltInFunction {
     const fn from(self, group: Group) -> Self {
-        self.when(group.0).needs(group.1)
+        self.when(group.0).needs(group.1).obeys(Rule::Subgroup)
     }
 }
 

@@ -1,9 +1,10 @@
-//! Texture and image functions. A texture function's parameters follow from its form and its sampler's type.
+//! Texture and image functions. A texture function's parameters follow from its form and its
+//! sampler's type.
 
 use super::FRAGMENT;
 use super::row::*;
 use super::stage::DERIVATIVE_STAGES;
-use crate::language::{Dim, Image, ImageClass};
+use crate::language::{Dim, Image};
 
 /// The words that a texture function's name is made of.
 #[derive(Clone, Copy)]
@@ -35,7 +36,8 @@ pub(crate) enum Role {
     Component,
 }
 
-/// Whether a depth reference leaves no room in a four-component coordinate. Core GLSL's forms stop there.
+/// Whether a depth reference leaves no room in a four-component coordinate. Core GLSL's forms stop
+/// there.
 pub(crate) fn fills_coordinate(image: Image) -> bool {
     image.shadow && image.axes() + u8::from(image.arrayed) >= 3
 }
@@ -110,18 +112,32 @@ const fn texture(name: &'static str, words: u16) -> BuiltInFunction {
     let row = derived(name, Lowering::Texture(Form(words)));
     match (words & SPARSE != 0, words & CLAMP != 0) {
         (false, false) => row,
-        (true, false) => row.when(SPARSE_TEXTURE).needs(&[Capability::SparseResidency]),
+        (true, false) => row.when(SPARSE_TEXTURE).needs(&[Capability::SparseResidency]).highp(),
         (false, true) => row.when(TEXTURE_CLAMP).needs(&[Capability::MinLod]),
-        (true, true) => {
-            row.when(TEXTURE_CLAMP).needs(&[Capability::SparseResidency, Capability::MinLod])
-        }
+        (true, true) => row
+            .when(TEXTURE_CLAMP)
+            .needs(&[Capability::SparseResidency, Capability::MinLod])
+            .highp(),
     }
 }
 
-const fn query(name: &'static str, op: Op, gate: Gate) -> BuiltInFunction {
-    derived(name, Lowering::Query(op)).when(gate).needs(&[Capability::ImageQuery]).highp()
+const fn query(
+    name: &'static str,
+    image_classes: &'static [ImageClass],
+    op: Op,
+) -> BuiltInFunction {
+    let row = derived(name, Lowering::Query(op)).needs(&[Capability::ImageQuery]).highp();
+    BuiltInFunction { image_classes, ..row }
 }
 
+const fn query_lod(name: &'static str) -> BuiltInFunction {
+    query(name, &[ImageClass::Combined], Op::ImageQueryLod)
+        .obeys(Rule::DerivativeIfReached)
+        .when(Gate::desktop(400).or(&[ARB_texture_query_lod]).only(DERIVATIVE_STAGES))
+}
+
+const SAMPLED: &[ImageClass] = &[ImageClass::Combined, ImageClass::Texture];
+const STORAGE: &[ImageClass] = &[ImageClass::Storage];
 const SPARSE_TEXTURE: Gate = Gate::extension(&[ARB_sparse_texture2, ARB_sparse_texture_clamp]);
 const TEXTURE_CLAMP: Gate = Gate::extension(&[ARB_sparse_texture_clamp]);
 const GATHERING: Gate = Gate::since(400, 310).or(&[ARB_texture_gather, ARB_gpu_shader5]);
@@ -135,13 +151,13 @@ const TEXEL: Parameter = of(Pattern::Texel);
 
 #[rustfmt::skip]
 pub(super) const ROWS: &[BuiltInFunction] = &[
-    query("textureSize", Op::ImageQuerySizeLod, Gate::ALWAYS),
-    query("textureQueryLod", Op::ImageQueryLod, Gate::desktop(400).or(&[ARB_texture_query_lod]).only(DERIVATIVE_STAGES)),
-    query("textureQueryLOD", Op::ImageQueryLod, Gate::desktop(400).or(&[ARB_texture_query_lod]).only(DERIVATIVE_STAGES)),
-    query("textureQueryLevels", Op::ImageQueryLevels, Gate::desktop(430).or(&[ARB_texture_query_levels])),
-    query("textureSamples", Op::ImageQuerySamples, SAMPLES),
-    query("imageSize", Op::ImageQuerySize, Gate::since(420, 310).or(&[ARB_shader_image_size, ARB_shader_image_load_store])),
-    query("imageSamples", Op::ImageQuerySamples, SAMPLES),
+    query("textureSize", SAMPLED, Op::ImageQuerySizeLod),
+    query_lod("textureQueryLod"),
+    query_lod("textureQueryLOD"),
+    query("textureQueryLevels", SAMPLED, Op::ImageQueryLevels).when(Gate::desktop(430).or(&[ARB_texture_query_levels])),
+    query("textureSamples", SAMPLED, Op::ImageQuerySamples).when(SAMPLES),
+    query("imageSize", STORAGE, Op::ImageQuerySize).when(Gate::since(420, 310).or(&[ARB_shader_image_size, ARB_shader_image_load_store])),
+    query("imageSamples", STORAGE, Op::ImageQuerySamples).when(SAMPLES),
 
     texture("texture", 0),
     texture("textureProj", PROJ),

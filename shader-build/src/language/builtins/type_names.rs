@@ -1,11 +1,13 @@
-//! The built-in type names, which are read from their spelling, and the gates of the types that they name.
+//! The built-in type names, which are read from their spelling, and the gates of the types that
+//! they name.
 
 use super::FRAGMENT;
 use super::row::*;
 use super::texture::IMAGES;
 use crate::language::{Dim, Image, ImageClass};
 
-/// What computing with a scalar type needs. The 8- and 16-bit ones can be loaded and stored with less.
+/// What computing with a scalar type needs. The 8- and 16-bit ones can be loaded and stored with
+/// less.
 pub(crate) fn arithmetic_gate(scalar: Scalar) -> Gate {
     match scalar {
         Bool | I32 | U32 | F32 => Gate::ALWAYS,
@@ -39,7 +41,8 @@ fn storage_gate(scalar: Scalar) -> Gate {
     }
 }
 
-/// Any of these turns on the implicit conversions of all sized types, also of those that can only be stored.
+/// Any of these turns on the implicit conversions of all sized types, also of those that can only
+/// be stored.
 pub(crate) const SIZED_TYPES: Gate = Gate::extension(&[
     EXT_shader_explicit_arithmetic_types,
     EXT_shader_explicit_arithmetic_types_int8,
@@ -54,7 +57,8 @@ const INT32: Gate = Gate::extension(&[EXT_shader_explicit_arithmetic_types_int32
 const FLOAT32: Gate = Gate::extension(&[EXT_shader_explicit_arithmetic_types_float32]);
 const FLOAT64: Gate = Gate::extension(&[EXT_shader_explicit_arithmetic_types_float64]);
 
-/// The second names of the 32-bit types and of `double`: the scalar's name and the prefix of its vectors.
+/// The second names of the 32-bit types and of `double`: the scalar's name and the prefix of its
+/// vectors.
 const ALIASES: [(Scalar, (&str, &str), Gate); 4] = [
     (I32, ("int32_t", "i32"), INT32),
     (U32, ("uint32_t", "u32"), INT32),

@@ -1,13 +1,15 @@
 //! Built-in variables and the blocks that hold some of them.
 
-use spirv::BuiltIn;
+use spirv::{BuiltIn, ExecutionMode};
 
-use super::row::{Capability, Gate, Stages};
+use super::extended::PACK_UINT_2X32;
+use super::math::TRANSPOSE;
+use super::row::{BuiltInFunction, Capability, Gate, Stages};
 use super::{FRAGMENT, RAY_TRACING, WORKGROUP};
 use crate::language::Extension::{self, *};
 use crate::language::Scalar::*;
 use crate::language::Stage::*;
-use crate::language::{Keyword, Keywords, Storage, Type};
+use crate::language::{Keyword, Keywords, ModeRow, Storage, Type};
 
 /// Rows of one name differ in their stages. Rows of one built-in and direction are one variable.
 #[derive(Clone, Copy)]
@@ -23,25 +25,50 @@ pub(crate) struct BuiltInVariable {
     /// What using it needs in some stages.
     pub capabilities: &'static [(Stages, Capability)],
     pub keywords: Keywords,
-    pub view: View,
+    /// Set where the name stands for a function of the variable.
+    pub view: Option<&'static View>,
+    /// The execution mode that mentioning it sets.
+    pub mode: Option<ModeRow>,
+    /// In which stages, and from which minor version of SPIR-V on, its value can change while an
+    /// invocation runs.
+    pub volatile: (Stages, u8),
+    pub redeclaration: Redeclaration,
 }
 
 /// The length of a built-in array.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Elements {
     Fixed(u32),
-    /// The shader decides: by a redeclaration, a layout qualifier or its constant indices.
-    Implicit,
+    /// A redeclaration or the constant indices decide, up to `gl_MaxClipDistances`.
+    Distances,
+    /// One bit for each sample. GLSL ES has one word, and elsewhere the indices decide.
+    SampleMask,
+    /// One for each primitive of a mesh shader, which must make primitives of this kind.
+    Primitives(ExecutionMode),
 }
 
-/// How a name shows its variable.
-#[derive(Clone, Copy)]
-pub(crate) enum View {
-    Plain,
-    Transposed,
-    /// The first two components, as a `uint64_t`.
-    Mask64,
+/// Whether a shader may declare a built-in again, outside a block.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Redeclaration {
+    Forbidden,
+    /// To give it qualifiers or a size.
+    Allowed,
+    /// Also with the layout qualifiers that only built-ins take.
+    WithLayout,
 }
+
+/// A call that turns a variable into the value that its name stands for.
+pub(crate) struct View {
+    pub function: &'static BuiltInFunction,
+    /// The components that are passed, or none for the whole variable.
+    pub swizzle: &'static [u8],
+    pub result: Type,
+}
+
+const TRANSPOSED: &View =
+    &View { function: &TRANSPOSE, swizzle: &[], result: Type::Matrix(F32, 3, 4) };
+const LOW_64_BITS: &View =
+    &View { function: &PACK_UINT_2X32, swizzle: &[0, 1], result: Type::UINT64 };
 
 pub(crate) struct BuiltInBlock {
     pub name: &'static str,
@@ -63,6 +90,8 @@ const GRAPHICS: Stages = VERTEX.or(TESSELLATION).or(GEOMETRY).or(MESH).or(FRAGME
 const HITS: Stages = Stages::of(&[AnyHit, ClosestHit]);
 const OBJECTS: Stages = HITS.or(Stages::of(&[Intersection]));
 const RAYS: Stages = OBJECTS.or(Stages::of(&[Miss]));
+/// The stages whose invocations may move to another subgroup when they call another shader.
+const REPACKING: Stages = Stages::of(&[RayGeneration, Intersection, ClosestHit, Miss, Callable]);
 const ALL: Stages = Stages::ALL;
 
 const BOOL: Type = Type::BOOL;
@@ -86,7 +115,10 @@ const fn input(name: &'static str, ty: Type, built_in: BuiltIn, stages: Stages) 
         gate: Gate::ALWAYS.only(stages),
         capabilities: &[],
         keywords: Keywords::NONE,
-        view: View::Plain,
+        view: None,
+        mode: None,
+        volatile: (Stages::NONE, 0),
+        redeclaration: Redeclaration::Forbidden,
     }
 }
 
@@ -121,16 +153,32 @@ impl BuiltInVariable {
         Self { length: Some(Elements::Fixed(length)), ..self }
     }
 
-    const fn implicit_array(self) -> Self {
-        Self { length: Some(Elements::Implicit), ..self }
+    const fn implicit_array(self, length: Elements) -> Self {
+        Self { length: Some(length), ..self }.redeclarable()
+    }
+
+    const fn redeclarable(self) -> Self {
+        Self { redeclaration: Redeclaration::Allowed, ..self }
+    }
+
+    const fn takes_layout(self) -> Self {
+        Self { redeclaration: Redeclaration::WithLayout, ..self }
+    }
+
+    const fn sets(self, mode: ModeRow) -> Self {
+        Self { mode: Some(mode), ..self }
+    }
+
+    const fn volatile(self, stages: Stages, spirv: u8) -> Self {
+        Self { volatile: (stages, spirv), ..self }
     }
 
     const fn is(self, keyword: Keyword) -> Self {
         Self { keywords: self.keywords.with(keyword), ..self }
     }
 
-    const fn viewed(self, view: View) -> Self {
-        Self { view, ..self }
+    const fn viewed(self, view: &'static View) -> Self {
+        Self { view: Some(view), ..self }
     }
 }
 
@@ -145,16 +193,23 @@ const fn draw_parameter(
 
 const fn subgroup(name: &'static str, built_in: BuiltIn, stages: Stages) -> BuiltInVariable {
     let gate = Gate::extension(&[KHR_shader_subgroup_basic]).spirv(3);
-    input(name, UINT, built_in, stages).when(gate).needs(&[(ALL, Capability::GroupNonUniform)])
+    input(name, UINT, built_in, stages)
+        .volatile(REPACKING, 0)
+        .when(gate)
+        .needs(&[(ALL, Capability::GroupNonUniform)])
 }
 
 const fn subgroup_mask(name: &'static str, built_in: BuiltIn) -> BuiltInVariable {
     let gate = Gate::extension(&[KHR_shader_subgroup_ballot]).spirv(3);
-    input(name, UVEC4, built_in, ALL).when(gate).needs(&[(ALL, Capability::GroupNonUniformBallot)])
+    input(name, UVEC4, built_in, ALL)
+        .volatile(REPACKING, 0)
+        .when(gate)
+        .needs(&[(ALL, Capability::GroupNonUniformBallot)])
 }
 
 const fn arb_subgroup(name: &'static str, ty: Type, built_in: BuiltIn) -> BuiltInVariable {
     input(name, ty, built_in, ALL)
+        .volatile(REPACKING, 0)
         .with(&[ARB_shader_ballot])
         .needs(&[(ALL, Capability::SubgroupBallotKHR)])
 }
@@ -177,12 +232,18 @@ const fn shading_rate(variable: BuiltInVariable) -> BuiltInVariable {
 
 const fn clip_distance(variable: BuiltInVariable) -> BuiltInVariable {
     let gate = Gate::desktop(130).or(&[EXT_clip_cull_distance]);
-    variable.implicit_array().when(gate).needs(&[(ALL, Capability::ClipDistance)])
+    variable
+        .implicit_array(Elements::Distances)
+        .when(gate)
+        .needs(&[(ALL, Capability::ClipDistance)])
 }
 
 const fn cull_distance(variable: BuiltInVariable) -> BuiltInVariable {
     let gate = Gate::desktop(450).or(&[ARB_cull_distance, EXT_clip_cull_distance]);
-    variable.implicit_array().when(gate).needs(&[(ALL, Capability::CullDistance)])
+    variable
+        .implicit_array(Elements::Distances)
+        .when(gate)
+        .needs(&[(ALL, Capability::CullDistance)])
 }
 
 const DRAW_460: Gate = Gate::desktop(460);
@@ -196,7 +257,7 @@ const PER_SAMPLE: &[(Stages, Capability)] = &[(ALL, Capability::SampleRateShadin
 
 #[rustfmt::skip]
 pub(crate) static VARIABLES: &[BuiltInVariable] = &[
-    input("gl_FragCoord", VEC4, BuiltIn::FragCoord, FRAGMENT),
+    input("gl_FragCoord", VEC4, BuiltIn::FragCoord, FRAGMENT).takes_layout(),
     input("gl_VertexIndex", INT, BuiltIn::VertexIndex, VERTEX),
     input("gl_InstanceIndex", INT, BuiltIn::InstanceIndex, VERTEX),
     input("gl_GlobalInvocationID", UVEC3, BuiltIn::GlobalInvocationId, WORKGROUP),
@@ -234,9 +295,9 @@ pub(crate) static VARIABLES: &[BuiltInVariable] = &[
     output("gl_Layer", INT, BuiltIn::Layer, GEOMETRY),
     output("gl_ViewportIndex", INT, BuiltIn::ViewportIndex, GEOMETRY).when(VIEWPORTS).needs(&[(ALL, Capability::MultiViewport)]),
 
-    output("gl_PrimitivePointIndicesEXT", UINT, BuiltIn::PrimitivePointIndicesEXT, MESH).implicit_array(),
-    output("gl_PrimitiveLineIndicesEXT", Type::Vector(U32, 2), BuiltIn::PrimitiveLineIndicesEXT, MESH).implicit_array(),
-    output("gl_PrimitiveTriangleIndicesEXT", UVEC3, BuiltIn::PrimitiveTriangleIndicesEXT, MESH).implicit_array(),
+    output("gl_PrimitivePointIndicesEXT", UINT, BuiltIn::PrimitivePointIndicesEXT, MESH).implicit_array(Elements::Primitives(ExecutionMode::OutputPoints)),
+    output("gl_PrimitiveLineIndicesEXT", Type::Vector(U32, 2), BuiltIn::PrimitiveLineIndicesEXT, MESH).implicit_array(Elements::Primitives(ExecutionMode::OutputLinesEXT)),
+    output("gl_PrimitiveTriangleIndicesEXT", UVEC3, BuiltIn::PrimitiveTriangleIndicesEXT, MESH).implicit_array(Elements::Primitives(ExecutionMode::OutputTrianglesEXT)),
 
     input("gl_FrontFacing", BOOL, BuiltIn::FrontFacing, FRAGMENT),
     input("gl_PointCoord", VEC2, BuiltIn::PointCoord, FRAGMENT),
@@ -249,16 +310,16 @@ pub(crate) static VARIABLES: &[BuiltInVariable] = &[
         .when(Gate::desktop(430)).needs(&[(ALL, Capability::MultiViewport)]),
     input("gl_SampleID", INT, BuiltIn::SampleId, FRAGMENT).when(SAMPLE_VARIABLES).needs(PER_SAMPLE),
     input("gl_SamplePosition", VEC2, BuiltIn::SamplePosition, FRAGMENT).when(SAMPLE_VARIABLES).needs(PER_SAMPLE),
-    input("gl_SampleMaskIn", INT, BuiltIn::SampleMask, FRAGMENT).implicit_array().when(SAMPLE_VARIABLES),
-    input("gl_HelperInvocation", BOOL, BuiltIn::HelperInvocation, FRAGMENT).when(Gate::since(450, 310)),
+    input("gl_SampleMaskIn", INT, BuiltIn::SampleMask, FRAGMENT).implicit_array(Elements::SampleMask).when(SAMPLE_VARIABLES),
+    input("gl_HelperInvocation", BOOL, BuiltIn::HelperInvocation, FRAGMENT).volatile(ALL, 6).when(Gate::since(450, 310)),
     barycentric("gl_BaryCoordEXT", BuiltIn::BaryCoordKHR),
     barycentric("gl_BaryCoordNoPerspEXT", BuiltIn::BaryCoordNoPerspKHR),
     density("gl_FragSizeEXT", Type::Vector(I32, 2), BuiltIn::FragSizeEXT),
     density("gl_FragInvocationCountEXT", INT, BuiltIn::FragInvocationCountEXT),
     shading_rate(input("gl_ShadingRateEXT", INT, BuiltIn::ShadingRateKHR, FRAGMENT)),
-    output("gl_FragDepth", FLOAT, BuiltIn::FragDepth, FRAGMENT),
-    output("gl_SampleMask", INT, BuiltIn::SampleMask, FRAGMENT).implicit_array().when(SAMPLE_VARIABLES),
-    output("gl_FragStencilRefARB", INT, BuiltIn::FragStencilRefEXT, FRAGMENT)
+    output("gl_FragDepth", FLOAT, BuiltIn::FragDepth, FRAGMENT).takes_layout().sets(ModeRow::new(ExecutionMode::DepthReplacing)),
+    output("gl_SampleMask", INT, BuiltIn::SampleMask, FRAGMENT).implicit_array(Elements::SampleMask).when(SAMPLE_VARIABLES),
+    output("gl_FragStencilRefARB", INT, BuiltIn::FragStencilRefEXT, FRAGMENT).redeclarable().sets(ModeRow::new(ExecutionMode::StencilRefReplacingEXT))
         .with(&[ARB_shader_stencil_export]).needs(&[(ALL, Capability::StencilExportEXT)]),
     legacy_color("gl_FragColor"),
     legacy_color("gl_FragData").array(8),
@@ -274,11 +335,11 @@ pub(crate) static VARIABLES: &[BuiltInVariable] = &[
     subgroup_mask("gl_SubgroupLtMask", BuiltIn::SubgroupLtMask),
     arb_subgroup("gl_SubGroupSizeARB", UINT, BuiltIn::SubgroupSize),
     arb_subgroup("gl_SubGroupInvocationARB", UINT, BuiltIn::SubgroupLocalInvocationId),
-    arb_subgroup("gl_SubGroupEqMaskARB", UVEC4, BuiltIn::SubgroupEqMask).viewed(View::Mask64),
-    arb_subgroup("gl_SubGroupGeMaskARB", UVEC4, BuiltIn::SubgroupGeMask).viewed(View::Mask64),
-    arb_subgroup("gl_SubGroupGtMaskARB", UVEC4, BuiltIn::SubgroupGtMask).viewed(View::Mask64),
-    arb_subgroup("gl_SubGroupLeMaskARB", UVEC4, BuiltIn::SubgroupLeMask).viewed(View::Mask64),
-    arb_subgroup("gl_SubGroupLtMaskARB", UVEC4, BuiltIn::SubgroupLtMask).viewed(View::Mask64),
+    arb_subgroup("gl_SubGroupEqMaskARB", UVEC4, BuiltIn::SubgroupEqMask).viewed(LOW_64_BITS),
+    arb_subgroup("gl_SubGroupGeMaskARB", UVEC4, BuiltIn::SubgroupGeMask).viewed(LOW_64_BITS),
+    arb_subgroup("gl_SubGroupGtMaskARB", UVEC4, BuiltIn::SubgroupGtMask).viewed(LOW_64_BITS),
+    arb_subgroup("gl_SubGroupLeMaskARB", UVEC4, BuiltIn::SubgroupLeMask).viewed(LOW_64_BITS),
+    arb_subgroup("gl_SubGroupLtMaskARB", UVEC4, BuiltIn::SubgroupLtMask).viewed(LOW_64_BITS),
 
     input("gl_LaunchIDEXT", UVEC3, BuiltIn::LaunchIdKHR, RAY_TRACING),
     input("gl_LaunchSizeEXT", UVEC3, BuiltIn::LaunchSizeKHR, RAY_TRACING),
@@ -290,14 +351,14 @@ pub(crate) static VARIABLES: &[BuiltInVariable] = &[
     input("gl_ObjectRayOriginEXT", VEC3, BuiltIn::ObjectRayOriginKHR, OBJECTS),
     input("gl_ObjectRayDirectionEXT", VEC3, BuiltIn::ObjectRayDirectionKHR, OBJECTS),
     input("gl_RayTminEXT", FLOAT, BuiltIn::RayTminKHR, RAYS),
-    input("gl_RayTmaxEXT", FLOAT, BuiltIn::RayTmaxKHR, RAYS),
+    input("gl_RayTmaxEXT", FLOAT, BuiltIn::RayTmaxKHR, RAYS).volatile(Stages::of(&[Intersection]), 0),
     input("gl_IncomingRayFlagsEXT", UINT, BuiltIn::IncomingRayFlagsKHR, RAYS),
     input("gl_HitTEXT", FLOAT, BuiltIn::RayTmaxKHR, HITS),
     input("gl_HitKindEXT", UINT, BuiltIn::HitKindKHR, HITS),
     input("gl_ObjectToWorldEXT", MAT4X3, BuiltIn::ObjectToWorldKHR, OBJECTS),
     input("gl_WorldToObjectEXT", MAT4X3, BuiltIn::WorldToObjectKHR, OBJECTS),
-    input("gl_ObjectToWorld3x4EXT", MAT4X3, BuiltIn::ObjectToWorldKHR, OBJECTS).viewed(View::Transposed),
-    input("gl_WorldToObject3x4EXT", MAT4X3, BuiltIn::WorldToObjectKHR, OBJECTS).viewed(View::Transposed),
+    input("gl_ObjectToWorld3x4EXT", MAT4X3, BuiltIn::ObjectToWorldKHR, OBJECTS).viewed(TRANSPOSED),
+    input("gl_WorldToObject3x4EXT", MAT4X3, BuiltIn::WorldToObjectKHR, OBJECTS).viewed(TRANSPOSED),
     input("gl_CullMaskEXT", UINT, BuiltIn::CullMaskKHR, RAYS).with(&[EXT_ray_cull_mask]).needs(&[(ALL, Capability::RayCullMaskKHR)]),
     input("gl_HitTriangleVertexPositionsEXT", VEC3, BuiltIn::HitTriangleVertexPositionsKHR, HITS).array(3)
         .with(&[EXT_ray_tracing_position_fetch]).needs(&[(ALL, Capability::RayTracingPositionFetchKHR)]),
@@ -305,12 +366,12 @@ pub(crate) static VARIABLES: &[BuiltInVariable] = &[
 
 #[rustfmt::skip]
 const PER_VERTEX: &[BuiltInVariable] = &[
-    output("gl_Position", VEC4, BuiltIn::Position, ALL),
-    output("gl_PointSize", FLOAT, BuiltIn::PointSize, VERTEX.or(MESH)),
-    output("gl_PointSize", FLOAT, BuiltIn::PointSize, GEOMETRY)
+    output("gl_Position", VEC4, BuiltIn::Position, ALL).redeclarable(),
+    output("gl_PointSize", FLOAT, BuiltIn::PointSize, VERTEX.or(MESH)).redeclarable(),
+    output("gl_PointSize", FLOAT, BuiltIn::PointSize, GEOMETRY).redeclarable()
         .when(Gate::desktop(150).or(&[EXT_geometry_point_size, OES_geometry_point_size]))
         .needs(&[(ALL, Capability::GeometryPointSize)]),
-    output("gl_PointSize", FLOAT, BuiltIn::PointSize, TESSELLATION)
+    output("gl_PointSize", FLOAT, BuiltIn::PointSize, TESSELLATION).redeclarable()
         .when(Gate::desktop(150).or(&[EXT_tessellation_point_size, OES_tessellation_point_size]))
         .needs(&[(ALL, Capability::TessellationPointSize)]),
     clip_distance(output("gl_ClipDistance", FLOAT, BuiltIn::ClipDistance, ALL)),

@@ -168,7 +168,7 @@ fn evaluate<'c>(
     for (position, &argument) in arguments.iter().enumerate() {
         match (row.mode(position), writer.ir[argument].ty) {
             (Mode::Out, _) => outputs.push(Output::new(writer, argument)),
-            (Mode::Payload, _) => {
+            (Mode::Payload(_), _) => {
                 let mut place = writer.place(argument);
                 values.push(writer.pointer(&mut place));
             }

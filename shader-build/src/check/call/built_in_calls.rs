@@ -1,0 +1,187 @@
+//! The rules on a call of a built-in function that go beyond its arguments' types. The function's
+//! row says which apply.
+
+use super::atomics::{check_atomic, check_ordering};
+use super::cooperative::{check_cooperative_product, check_cooperative_transfer};
+use super::signatures::Signature;
+use super::textures::{check_image_readable, check_image_writable, check_texture};
+use crate::check::context::Context;
+use crate::check::expr::coercion::convert;
+use crate::check::expr::places::storage_of;
+use crate::check::flow::Flow;
+use crate::check::log::Checked;
+use crate::ir::{Expr, ExprId, ExprKind, Precision, Variable};
+use crate::language::builtins::{self, BuiltInFunction, Lowering, Mode, Pattern, Rule};
+use crate::language::{Bits, Gate, Keywords, Stage, Storage, Type};
+use crate::source::diagnostic::Span;
+
+/// The arguments have been converted to the signature's types.
+pub(super) fn built_in_call(
+    cx: &mut Context,
+    flow: &mut Flow,
+    row: &'static BuiltInFunction,
+    signature: &Signature,
+    mut arguments: Vec<ExprId>,
+    span: Span,
+) -> Checked<ExprId> {
+    for (index, slot) in arguments.iter_mut().enumerate() {
+        let argument = *slot;
+        if index < row.parameters.len()
+            && matches!(row.parameters[index].pattern, Pattern::Spread)
+            && cx.module[argument].ty != signature.generic
+        {
+            *slot = cx.construct(signature.generic, &[argument], span);
+        } else if !matches!(signature.parameters[index].1, Mode::In) {
+            *slot = special_argument(cx, argument, signature.parameters[index].1)?;
+        }
+    }
+    if let Some(rule) = row.rule {
+        check_rule(cx, flow, rule, signature.generic, span)?;
+    }
+    check_lowering(cx, flow, row, signature, &arguments, span)?;
+    let list = cx.module.add_list(&arguments);
+    let call = cx.node(ExprKind::BuiltIn(row, list), signature.result, span);
+    // Like the conversions that it stands for, it passes on its operands' qualifiers.
+    if row.resizing_for(signature.generic).is_some() {
+        return Ok(call);
+    }
+    cx.module[call].keywords = Keywords::NONE;
+    cx.module[call].precision = match (signature.parameters.as_slice(), row.result) {
+        _ if row.is_highp => Precision::High,
+        ([(Type::Image(_), _), ..], _) => cx.module[arguments[0]].precision,
+        (_, Pattern::Generic | Pattern::Component | Pattern::Transposed) => {
+            cx.module[call].precision
+        }
+        _ => Precision::High,
+    };
+    Ok(call)
+}
+
+fn check_rule(cx: &mut Context, flow: &mut Flow, rule: Rule, generic: Type, span: Span) -> Checked {
+    match rule {
+        Rule::Derivative => flow.derivatives.push((None, span)),
+        Rule::DerivativeIfReached => flow.note_derivative_if_reached(span),
+        Rule::Subgroup => {
+            let gate = generic.scalar().map_or(Gate::ALWAYS, builtins::subgroup_type_gate);
+            cx.require(&gate, span, |module| {
+                format!("a subgroup operation on {}", module.shown(generic))
+            })?;
+        }
+        Rule::Begins(section) => flow.delimit_section(&mut cx.log, section, false, span)?,
+        Rule::Ends(section) => flow.delimit_section(&mut cx.log, section, true, span)?,
+    }
+    Ok(())
+}
+
+/// The rules that all functions with one kind of lowering share.
+fn check_lowering(
+    cx: &mut Context,
+    flow: &mut Flow,
+    row: &BuiltInFunction,
+    signature: &Signature,
+    arguments: &[ExprId],
+    span: Span,
+) -> Checked {
+    match row.lowering {
+        Lowering::Texture(form) => check_texture(cx, flow, form, arguments, span),
+        Lowering::Atomic([op, ..]) => check_atomic(cx, flow, op, signature, arguments, span),
+        Lowering::ImageRead { .. } => check_image_readable(cx, arguments[0]),
+        Lowering::ImageWrite => check_image_writable(cx, arguments[0]),
+        Lowering::Barrier if cx.dialect.stage == Stage::TessellationControl => {
+            flow.check_straight_line(&mut cx.log, row.name, span)
+        }
+        Lowering::ExplicitBarrier(op) => check_ordering(cx, flow, op, arguments, span),
+        Lowering::Printf => check_printed(cx, &arguments[1..]),
+        Lowering::CooperativeLoad | Lowering::CooperativeStore => {
+            check_cooperative_transfer(cx, row, arguments, span)
+        }
+        Lowering::CooperativeMulAdd => check_cooperative_product(cx, arguments, span),
+        Lowering::Direct(_)
+        | Lowering::Scoped(..)
+        | Lowering::Pair(_)
+        | Lowering::PerComponent(_)
+        | Lowering::Select
+        | Lowering::Dot
+        | Lowering::IntegerDot { .. }
+        | Lowering::MatrixCompMult
+        | Lowering::CarryByComparison(_)
+        | Lowering::OuterProductByColumns
+        | Lowering::QuadSwap(_)
+        | Lowering::Ballot64
+        | Lowering::Barrier
+        | Lowering::FixedBarrier(..)
+        | Lowering::Query(_)
+        | Lowering::SubpassLoad
+        | Lowering::EmitMeshTasks => Ok(()),
+    }
+}
+
+/// Checks an argument that is more than a value, and returns what is passed for it.
+fn special_argument(cx: &mut Context, argument: ExprId, mode: Mode) -> Checked<ExprId> {
+    let Expr { span, value, .. } = cx.module[argument];
+    let literal = cx.module.literal(argument);
+    match (mode, literal) {
+        (Mode::In | Mode::Out | Mode::InOut, _) | (Mode::Literal, Some(_)) => {}
+        (Mode::Memory, _) => {
+            let is_memory = matches!(
+                storage_of(&cx.module, argument),
+                Some(Storage::Buffer | Storage::Shared | Storage::TaskPayload)
+            );
+            cx.refuse(!is_memory, span, "this argument must be in a buffer or in shared memory")?;
+        }
+        (Mode::Interpolant, _) => check_interpolant(cx, argument, span)?,
+        (Mode::Constant | Mode::Lane, _) if value.is_some() => {}
+        (Mode::Lane, _) => cx.require(&Gate::ALWAYS.spirv(5), span, |_| {
+            "an invocation id that is no constant".into()
+        })?,
+        (Mode::ClusterSize, None) if value.is_some() => {}
+        (Mode::ClusterSize, Some(size)) => {
+            cx.refuse(!size.is_power_of_two(), span, "the cluster size must be a power of two")?
+        }
+        (Mode::Committed, Some(_)) => return Ok(convert(cx, argument, Type::UINT)),
+        (Mode::Payload(space), Some(location)) => return payload(cx, space, location, span),
+        (
+            Mode::Constant | Mode::Literal | Mode::ClusterSize | Mode::Committed | Mode::Payload(_),
+            _,
+        ) => return cx.fail(span, "this argument must be a constant expression"),
+    }
+    Ok(argument)
+}
+
+fn check_interpolant(cx: &mut Context, mut part: ExprId, span: Span) -> Checked {
+    cx.refuse(
+        storage_of(&cx.module, part) != Some(Storage::Input),
+        span,
+        "only an input can be interpolated",
+    )?;
+    while let ExprKind::Index(base, _) = cx.module[part].kind {
+        part = base;
+    }
+    let is_whole = match cx.module[part].kind {
+        ExprKind::Member(base, _) => cx.module.types.block(cx.module[base].ty).is_some(),
+        kind => matches!(kind, ExprKind::Variable(_)),
+    };
+    let is_forbidden = cx.dialect.version.es && !is_whole;
+    cx.refuse(is_forbidden, span, "GLSL ES cannot interpolate a swizzle or a member of a struct")
+}
+
+fn payload(cx: &mut Context, space: Storage, location: Bits, span: Span) -> Checked<ExprId> {
+    let keyword = if space == Storage::RayPayload { "rayPayloadEXT" } else { "callableDataEXT" };
+    let is_it = |variable: &Variable| {
+        variable.storage.payload_space() == Some(space)
+            && variable.qualifiers.location.map(Bits::from) == Some(location)
+    };
+    match cx.module.globals.iter().find(|&&id| is_it(&cx.module[id])) {
+        Some(&id) => Ok(cx.module.add_use(id, span)),
+        None => cx.fail(span, format!("no `{keyword}` variable has location {}", location as i64)),
+    }
+}
+
+fn check_printed(cx: &mut Context, values: &[ExprId]) -> Checked {
+    for &value in values {
+        let Expr { ty, span, .. } = cx.module[value];
+        let is_unprintable = !matches!(ty, Type::Vector(..) | Type::Reference(_));
+        cx.refuse(is_unprintable, span, "only scalars and vectors can be printed")?;
+    }
+    Ok(())
+}

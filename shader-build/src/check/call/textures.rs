@@ -1,0 +1,67 @@
+//! The rules on the arguments of texture and image functions.
+
+use crate::check::context::Context;
+use crate::check::flow::Flow;
+use crate::check::log::Checked;
+use crate::ir::{Expr, ExprId};
+use crate::language::Extension::EXT_texture_offset_non_const;
+use crate::language::builtins::WORKGROUP;
+use crate::language::builtins::texture::{self, DYNAMIC_GATHER, Form, Role};
+use crate::language::{Gate, Keyword, Stage, Type};
+use crate::source::diagnostic::Span;
+
+pub(super) fn check_texture(
+    cx: &mut Context,
+    flow: &mut Flow,
+    form: Form,
+    arguments: &[ExprId],
+    span: Span,
+) -> Checked {
+    let (Type::Image(image), 3..) = (cx.module[arguments[0]].ty, arguments.len()) else {
+        return Ok(());
+    };
+    for (role, &argument) in form.roles(image).into_iter().zip(&arguments[1..]) {
+        let at = cx.module[argument].span;
+        let is_gather = form.has(texture::GATHER);
+        match (role, cx.module.value(argument)) {
+            (Role::Bias, _) => flow.note_derivative_if_reached(span),
+            (Role::Offset, None) => {
+                let gate = if is_gather {
+                    DYNAMIC_GATHER
+                } else {
+                    Gate::extension(&[EXT_texture_offset_non_const])
+                };
+                cx.require(&gate, at, |_| "a texel offset that is no constant".into())?;
+            }
+            (Role::Offset, Some(offsets)) if !is_gather => {
+                let is_in_range = offsets.iter().all(|&offset| (-8..=7).contains(&(offset as i64)));
+                cx.refuse(!is_in_range, at, "a texel offset must be from -8 to 7")?;
+            }
+            (Role::Component, Some(&[component])) => {
+                cx.refuse(component > 3, at, "the component must be from 0 to 3")?
+            }
+            _ => {}
+        }
+    }
+    let lacks_derivatives =
+        cx.dialect.stage != Stage::Fragment && form.has(texture::CLAMP) && !form.has(texture::GRAD);
+    let message = "outside fragment shaders the level of detail can be clamped only with gradients";
+    match WORKGROUP.has(cx.dialect.stage) {
+        true => flow.refuse_if_reached(&mut cx.log, lacks_derivatives, span, message),
+        false => cx.refuse(lacks_derivatives, span, message),
+    }
+}
+
+pub(super) fn check_image_readable(cx: &mut Context, image: ExprId) -> Checked {
+    let Expr { keywords, span, .. } = cx.module[image];
+    cx.refuse(keywords.has(Keyword::WriteOnly), span, "the image is `writeonly` and cannot be read")
+}
+
+pub(super) fn check_image_writable(cx: &mut Context, image: ExprId) -> Checked {
+    let Expr { keywords, span, .. } = cx.module[image];
+    cx.refuse(
+        keywords.has(Keyword::ReadOnly),
+        span,
+        "the image is `readonly` and cannot be written",
+    )
+}

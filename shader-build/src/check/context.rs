@@ -1,0 +1,152 @@
+//! What every rule may use: the module so far, the dialect at this point of the shader, and the
+//! log.
+
+use super::Settings;
+use super::log::{Checked, Log, Reported};
+use crate::ir::fold::{self, Folder};
+use crate::ir::{ExprId, ExprKind, Module};
+use crate::language::Extension::EXT_spec_constant_composites;
+use crate::language::builtins::arithmetic_gate;
+use crate::language::{Behavior, Contents, Dialect, Extension, Gate, Scalar, StructId, Type};
+use crate::source::diagnostic::{Report, Span};
+use crate::source::names::Symbol;
+
+pub(crate) struct Context {
+    pub module: Module,
+    pub dialect: Dialect,
+    pub settings: Settings,
+    pub folder: Folder,
+    pub log: Log,
+    /// The `buffer_reference` blocks whose `readonly` members are written all the same.
+    pub written_references: Vec<StructId>,
+}
+
+/// What can be folded in a dialect.
+fn folder_for(dialect: &Dialect) -> Folder {
+    let mut arithmetic = Contents::NONE;
+    for scalar in Scalar::ALL {
+        if arithmetic_gate(scalar).is_provided(dialect) {
+            arithmetic = arithmetic.or(Contents::scalar(scalar));
+        }
+    }
+    let specializes_matrices = dialect.has(EXT_spec_constant_composites);
+    Folder { specializes_matrices, ..Folder::new(arithmetic) }
+}
+
+impl Context {
+    pub fn new(mut module: Module, settings: Settings) -> Self {
+        module.spirv = settings.spirv.unwrap_or(0);
+        let dialect = Dialect::new(module.stage, module.version);
+        let folder = folder_for(&dialect);
+        Self {
+            module,
+            dialect,
+            settings,
+            folder,
+            log: Log::default(),
+            written_references: Vec::new(),
+        }
+    }
+
+    /// Obeys one `#extension` line, where `None` stands for `all`.
+    pub fn set_extension(&mut self, extension: Option<Extension>, behavior: Behavior) {
+        self.dialect.set(extension, behavior);
+        self.folder = folder_for(&self.dialect);
+    }
+
+    /// Admits the use of a feature, or says what it needs. `what` is the subject of that sentence.
+    pub fn require(
+        &mut self,
+        gate: &Gate,
+        span: Span,
+        what: impl FnOnce(&Module) -> String,
+    ) -> Checked {
+        if gate.spirv <= self.module.spirv
+            && gate.stages.has(self.dialect.stage)
+            && gate.is_core(&self.dialect)
+        {
+            return Ok(());
+        }
+        let what = what(&self.module);
+        self.require_beyond_core(gate, span, &what)
+    }
+
+    fn require_beyond_core(&mut self, gate: &Gate, span: Span, what: &str) -> Checked {
+        if !gate.is_open(&self.dialect) {
+            return self.fail(span, format!("{what} {}", gate.obstacle(&self.dialect)));
+        }
+        let with = |behavior| {
+            gate.extensions.iter().find(|&&extension| self.dialect.behavior(extension) == behavior)
+        };
+        if let (false, None, Some(extension)) =
+            (gate.is_core(&self.dialect), with(Behavior::Enable), with(Behavior::Warn))
+        {
+            self.report(Report::glslc_warning(span, format!("{what} uses {}", extension.name())));
+        }
+        if self.settings.spirv.is_some_and(|highest| highest < gate.spirv) {
+            let target = if gate.spirv <= 3 { "vulkan1.1" } else { "vulkan1.2" };
+            let report = Report::error(span, format!("{what} needs SPIR-V 1.{}", gate.spirv));
+            return Err(
+                self.report(report.help(format!("raise the target to `{target}` or later")))
+            );
+        }
+        self.module.spirv = self.module.spirv.max(gate.spirv);
+        Ok(())
+    }
+
+    pub fn use_vulkan_memory_model(&mut self, span: Span) -> Checked {
+        self.module.modes.vulkan_memory_model = true;
+        self.require(&Gate::ALWAYS.spirv(3), span, |_| {
+            "the Vulkan memory model, which this uses,".into()
+        })
+    }
+
+    /// Adds an operation whose operands have been checked.
+    #[inline(always)]
+    pub fn node(&mut self, kind: ExprKind, ty: Type, span: Span) -> ExprId {
+        self.folder.node(&mut self.module, kind, ty, span)
+    }
+
+    /// Adds a constructor whose arguments have been checked and converted.
+    pub fn construct(&mut self, ty: Type, arguments: &[ExprId], span: Span) -> ExprId {
+        let list = self.module.add_list(arguments);
+        let expr = self.node(ExprKind::Construct(list), ty, span);
+        if self.folder.has_overflowed {
+            self.folder.has_overflowed = false;
+            let limit = fold::MAX_CONSTANT_SCALARS;
+            let message = format!("the constants exceed the limit of {limit} scalars");
+            self.report(Report::error(span, message));
+        }
+        expr
+    }
+
+    pub fn report(&mut self, report: Report) -> Reported {
+        self.log.report(report)
+    }
+
+    pub fn fail<T>(&mut self, span: Span, message: impl Into<String>) -> Checked<T> {
+        self.log.fail(span, message)
+    }
+
+    /// Fails with a fixed message if `is_wrong`.
+    #[inline(always)]
+    pub fn refuse(&mut self, is_wrong: bool, span: Span, message: &str) -> Checked {
+        self.log.refuse(is_wrong, span, message)
+    }
+
+    pub fn text(&self, symbol: Symbol) -> &str {
+        self.module.names.text(symbol)
+    }
+
+    pub fn quoted(&self, symbol: Symbol) -> String {
+        self.module.quoted(symbol)
+    }
+
+    pub fn shown(&self, ty: Type) -> String {
+        self.module.shown(ty)
+    }
+
+    pub fn contents(&self, ty: Type) -> Contents {
+        self.module.types.contents(ty)
+    }
+}

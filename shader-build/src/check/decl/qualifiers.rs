@@ -1,0 +1,257 @@
+//! A list of qualifiers: which may stand together, and where.
+
+use crate::check::Checker;
+use crate::check::context::Context;
+use crate::check::log::Checked;
+use crate::ir::{Precision, Qualifiers};
+use crate::language::Extension::EXT_mesh_shader;
+use crate::language::builtins::WORKGROUP;
+use crate::language::layout_qualifiers::{Field, Site};
+use crate::language::{Direction, Gate, Keyword, Keywords, Packing, Stage, Stages, Storage};
+use crate::source::diagnostic::{Report, Span};
+use crate::syntax::ast::Qualifier;
+
+/// What a list of qualifiers says.
+#[derive(Clone, Copy)]
+pub(crate) struct Declared {
+    pub storage: Storage,
+    pub qualifiers: Qualifiers,
+    pub packing: Option<Packing>,
+    pub is_reference: bool,
+    pub reference_align: Option<u32>,
+    pub xfb_stride: Option<u32>,
+    /// A layout qualifier that only a redeclared built-in may have, until one takes it.
+    pub built_in_layout: Option<Span>,
+}
+
+impl Declared {
+    /// Where the value of a layout qualifier goes.
+    pub fn field(&mut self, field: Field) -> &mut Option<u32> {
+        match field {
+            Field::Location => &mut self.qualifiers.location,
+            Field::Component => &mut self.qualifiers.component,
+            Field::Index => &mut self.qualifiers.index,
+            Field::Set => &mut self.qualifiers.set,
+            Field::Binding => &mut self.qualifiers.binding,
+            Field::Offset => &mut self.qualifiers.offset,
+            Field::Align => &mut self.qualifiers.align,
+            Field::InputAttachmentIndex => &mut self.qualifiers.input_attachment_index,
+            Field::ConstantId => &mut self.qualifiers.constant_id,
+            Field::ReferenceAlign => &mut self.reference_align,
+            Field::XfbBuffer => &mut self.qualifiers.xfb_buffer,
+            Field::XfbOffset => &mut self.qualifiers.xfb_offset,
+            Field::XfbStride => &mut self.xfb_stride,
+            Field::Stream => &mut self.qualifiers.stream,
+        }
+    }
+}
+
+const PRECISION: Keywords = Keywords::of(&[Keyword::LowP, Keyword::MediumP, Keyword::HighP]);
+const DIRECTIONS: Keywords = Keywords::of(&[Keyword::In, Keyword::Out, Keyword::InOut]);
+const ANYWHERE: Keywords = PRECISION.with(Keyword::Precise).with(Keyword::NonUniform);
+const STORAGE: Keywords = DIRECTIONS.or(Keywords::of(&[
+    Keyword::Const,
+    Keyword::Attribute,
+    Keyword::Varying,
+    Keyword::Uniform,
+    Keyword::Buffer,
+    Keyword::Shared,
+    Keyword::RayPayload,
+    Keyword::RayPayloadIn,
+    Keyword::HitAttribute,
+    Keyword::CallableData,
+    Keyword::CallableDataIn,
+    Keyword::TaskPayloadShared,
+]));
+
+/// At most one of each group may be written.
+const EXCLUSIVE: [(Keywords, &str); 4] = [
+    (PRECISION, "precision"),
+    (Keywords::of(&[Keyword::Smooth, Keyword::Flat, Keyword::NoPerspective]), "interpolation"),
+    (Keywords::AUXILIARY, "auxiliary storage"),
+    (Keywords::COHERENCE, "coherence"),
+];
+
+pub(super) fn precision_named(keyword: Keyword) -> Precision {
+    match keyword {
+        Keyword::LowP => Precision::Low,
+        Keyword::MediumP => Precision::Medium,
+        Keyword::HighP => Precision::High,
+        _ => Precision::None,
+    }
+}
+
+fn admits(site: Site, keyword: Keyword) -> bool {
+    let of_values = ANYWHERE.or(Keywords::MEMORY).with(Keyword::Const);
+    match site {
+        Site::Global | Site::Block | Site::BlockMember | Site::BuiltInMember | Site::Defaults => {
+            keyword != Keyword::InOut
+        }
+        Site::Local | Site::Result => of_values.has(keyword),
+        Site::Parameter => of_values.or(DIRECTIONS).has(keyword),
+        Site::StructMember => PRECISION.with(Keyword::Precise).has(keyword),
+    }
+}
+
+impl Checker<'_> {
+    /// `storage` is what applies unless a storage qualifier is written; for a block member, the
+    /// block's.
+    pub fn qualifiers(
+        &mut self,
+        list: &[Qualifier],
+        site: Site,
+        storage: Storage,
+    ) -> Checked<Declared> {
+        let mut declared = Declared {
+            storage,
+            qualifiers: Qualifiers::default(),
+            packing: None,
+            is_reference: false,
+            reference_align: None,
+            xfb_stride: None,
+            built_in_layout: None,
+        };
+        if list.is_empty() {
+            return Ok(declared);
+        }
+        let mut written = Keywords::NONE;
+        for qualifier in list {
+            if let Qualifier::Keyword(keyword, span) = *qualifier {
+                add_keyword(self.cx, keyword, span, written, site, &mut declared)?;
+                written = written.with(keyword);
+            }
+        }
+        declared.qualifiers.keywords = written.without(STORAGE).without(PRECISION);
+        self.cx.module.modes.has_precise |= written.has(Keyword::Precise);
+        if site == Site::Parameter && written.has(Keyword::Const) {
+            declared.qualifiers.keywords = declared.qualifiers.keywords.with(Keyword::Const);
+        }
+        for qualifier in list {
+            if let Qualifier::Layout(name, value) = *qualifier {
+                self.layout_qualifier(name, value, site, &mut declared)?;
+            }
+        }
+        Ok(declared)
+    }
+}
+
+fn add_keyword(
+    cx: &mut Context,
+    keyword: Keyword,
+    span: Span,
+    before: Keywords,
+    site: Site,
+    declared: &mut Declared,
+) -> Checked {
+    if !admits(site, keyword) {
+        return cx.fail(span, format!("this qualifier cannot be used on {}", site.describe()));
+    }
+    cx.refuse(before.has(keyword), span, "this qualifier is written twice")?;
+    if !STORAGE.has(keyword) {
+        if let Some((_, kind)) =
+            EXCLUSIVE.iter().find(|(group, _)| group.has(keyword) && group.any(before))
+        {
+            return cx.fail(span, format!("only one {kind} qualifier can be used"));
+        }
+        declared.qualifiers.precision = declared.qualifiers.precision.max(precision_named(keyword));
+        return keyword_stage(cx, keyword, span);
+    }
+    if site == Site::Parameter {
+        return direction(cx, before.with(keyword).and(STORAGE), span)
+            .map(|to| declared.storage = Storage::Parameter(to));
+    }
+    cx.refuse(before.any(STORAGE), span, "only one storage qualifier can be used")?;
+    let storage = storage_named(cx, keyword, span)?;
+    if !matches!(site, Site::BlockMember | Site::BuiltInMember) {
+        declared.storage = storage;
+        return Ok(());
+    }
+    let is_same = storage == declared.storage
+        || matches!(
+            (storage, declared.storage),
+            (Storage::Uniform, Storage::PushConstant) | (Storage::Buffer, Storage::ShaderRecord)
+        );
+    cx.refuse(!is_same, span, "a member's storage qualifier must be that of its block")
+}
+
+fn direction(cx: &mut Context, written: Keywords, span: Span) -> Checked<Direction> {
+    let reads = written.has(Keyword::In);
+    let writes = written.has(Keyword::Out);
+    let both = written.has(Keyword::InOut);
+    cx.refuse(both && (reads || writes), span, "only one storage qualifier can be used")?;
+    cx.refuse(
+        written.has(Keyword::Const) && (writes || both),
+        span,
+        "a `const` parameter cannot be `out`",
+    )?;
+    Ok(match (reads, writes) {
+        _ if both => Direction::InOut,
+        (true, true) => Direction::InOut,
+        (false, true) => Direction::Out,
+        (_, false) => Direction::In,
+    })
+}
+
+fn keyword_stage(cx: &mut Context, keyword: Keyword, span: Span) -> Checked {
+    use Stage::{Fragment, Mesh, TessellationControl, TessellationEvaluation};
+    let gate = match keyword {
+        Keyword::Patch => {
+            Gate::ALWAYS.only(Stages::of(&[TessellationControl, TessellationEvaluation]))
+        }
+        Keyword::PerPrimitive => {
+            Gate::extension(&[EXT_mesh_shader]).only(Stages::of(&[Mesh, Fragment])).spirv(4)
+        }
+        Keyword::PerVertex => Gate::ALWAYS.only(Stages::of(&[Fragment])),
+        _ => return Ok(()),
+    };
+    cx.require(&gate, span, |_| "this qualifier".into())
+}
+
+fn storage_named(cx: &mut Context, keyword: Keyword, span: Span) -> Checked<Storage> {
+    use Stage::{
+        AnyHit, Callable, ClosestHit, Fragment, Geometry, Intersection, Mesh, Miss, RayGeneration,
+        Task, TessellationControl, TessellationEvaluation, Vertex,
+    };
+    const PIPELINE: Stages =
+        Stages::of(&[Vertex, TessellationControl, TessellationEvaluation, Geometry, Fragment]);
+    let (storage, stages) = match keyword {
+        Keyword::In => (Storage::Input, PIPELINE.or(WORKGROUP)),
+        Keyword::Out => (Storage::Output, PIPELINE.or(Stages::of(&[Mesh]))),
+        Keyword::Uniform => return Ok(Storage::Uniform),
+        Keyword::Buffer => return Ok(Storage::Buffer),
+        Keyword::Attribute | Keyword::Varying => return legacy_storage(cx, keyword, span),
+        Keyword::Shared => (Storage::Shared, WORKGROUP),
+        Keyword::TaskPayloadShared => (Storage::TaskPayload, Stages::of(&[Task, Mesh])),
+        Keyword::RayPayload => {
+            (Storage::RayPayload, Stages::of(&[RayGeneration, AnyHit, ClosestHit, Miss]))
+        }
+        Keyword::RayPayloadIn => (Storage::RayPayloadIn, Stages::of(&[AnyHit, ClosestHit, Miss])),
+        Keyword::HitAttribute => {
+            (Storage::HitAttribute, Stages::of(&[Intersection, AnyHit, ClosestHit]))
+        }
+        Keyword::CallableData => {
+            (Storage::CallableData, Stages::of(&[RayGeneration, ClosestHit, Miss, Callable]))
+        }
+        Keyword::CallableDataIn => (Storage::CallableDataIn, Stages::of(&[Callable])),
+        _ => return Ok(Storage::Constant),
+    };
+    cx.require(&Gate::ALWAYS.only(stages), span, |_| "this storage qualifier".into())
+        .map(|()| storage)
+}
+
+fn legacy_storage(cx: &mut Context, keyword: Keyword, span: Span) -> Checked<Storage> {
+    let (name, storage) = match (keyword, cx.dialect.stage) {
+        (Keyword::Attribute, Stage::Vertex) => ("attribute", Storage::Input),
+        (Keyword::Attribute, _) => {
+            return cx.fail(span, "`attribute` can be used only in vertex shaders");
+        }
+        (_, Stage::Vertex) => ("varying", Storage::Output),
+        _ => ("varying", Storage::Input),
+    };
+    let report = match cx.dialect.since(420, 300) {
+        true => Report::error(span, format!("`{name}` was removed from this version of GLSL")),
+        false => Report::glslc_warning(span, format!("`{name}` is deprecated")),
+    };
+    cx.report(report.help(if storage == Storage::Input { "write `in`" } else { "write `out`" }));
+    Ok(storage)
+}

@@ -1,0 +1,95 @@
+//! What a variable that is bound to a descriptor may be.
+
+use crate::check::context::Context;
+use crate::check::log::Checked;
+use crate::ir::{Module, Qualifiers, Variable};
+use crate::language::Extension::EXT_shader_image_load_formatted;
+use crate::language::{Contents, Gate, Image, ImageClass, Keyword, Type};
+use crate::source::diagnostic::{Report, Span};
+
+pub(super) fn require_binding(cx: &mut Context, variable: &Variable) -> Checked {
+    if variable.qualifiers.binding.is_some() || cx.settings.auto_bindings {
+        return Ok(());
+    }
+    let report = Report::error(
+        variable.span,
+        format!("`{}` needs `layout(binding = N)`", cx.module.public_name(variable)),
+    );
+    Err(cx.report(report.help("or let the compiler choose, with -fauto-bind-uniforms")))
+}
+
+pub(super) fn check_opaque_uniform(cx: &mut Context, variable: &Variable) -> Checked {
+    let Variable { span, ty, ref qualifiers, .. } = *variable;
+    if cx.contents(ty).any(Contents::SCALARS.or(Contents::REFERENCE)) {
+        let report =
+            Report::error(span, format!("Vulkan has no uniform {} outside a block", cx.shown(ty)));
+        return Err(cx.report(
+            report.help("put it in `uniform Name { ... };`, or in a `push_constant` block"),
+        ));
+    }
+    let element = cx.module.types.innermost(ty);
+    let image = if let Type::Image(image) = element { Some(image) } else { None };
+    let is_subpass = image.is_some_and(|image| image.class == ImageClass::Subpass);
+    match qualifiers.input_attachment_index {
+        None => cx.refuse(
+            is_subpass,
+            span,
+            "a subpass input needs `layout(input_attachment_index = N)`",
+        )?,
+        Some(_) => {
+            cx.refuse(!is_subpass, span, "only a subpass input has an `input_attachment_index`")?
+        }
+    }
+    match image {
+        Some(image @ Image { class: ImageClass::Storage, .. }) => {
+            check_format(cx, image, qualifiers, span)?
+        }
+        _ => cx.refuse(qualifiers.format.is_some(), span, "only an image has a format")?,
+    }
+    let is_flattened = cx.module.types.depth(ty) > 1;
+    let has_fixed_size = !cx.contents(ty).any(Contents::SPECIALIZED);
+    let is_uncountable = is_flattened && !has_fixed_size;
+    cx.refuse(
+        is_uncountable,
+        span,
+        "nested opaque arrays cannot be sized by specialization constants",
+    )?;
+    /// Each opaque member becomes a variable, and SPIR-V has a limit on those.
+    const MAX_LEAVES: u32 = 65_535;
+    if cx.module.types.opaque_leaves(ty) > MAX_LEAVES {
+        return cx.fail(
+            span,
+            format!("the struct has more opaque members than the limit of {MAX_LEAVES}"),
+        );
+    }
+    match element {
+        Type::Image(_) | Type::Sampler { .. } => require_binding(cx, variable),
+        _ => Ok(()),
+    }
+}
+
+fn check_format(cx: &mut Context, image: Image, qualifiers: &Qualifiers, span: Span) -> Checked {
+    let is_read = !qualifiers.has(Keyword::WriteOnly);
+    let is_written = !qualifiers.has(Keyword::ReadOnly);
+    match qualifiers.format {
+        Some(format) if format.scalar != image.scalar => cx.fail(
+            span,
+            format!("the format `{}` does not suit {}", format.name, cx.shown(Type::Image(image))),
+        ),
+        Some(format) => {
+            let is_limited = cx.dialect.version.es && !format.is_atomic();
+            let is_both = is_limited && is_read && is_written;
+            cx.refuse(
+                is_both,
+                span,
+                "in GLSL ES an image of this format must be `readonly` or `writeonly`",
+            )
+        }
+        None if is_read => {
+            let what =
+                |_: &Module| "an image with no format qualifier that is not `writeonly`".into();
+            cx.require(&Gate::extension(&[EXT_shader_image_load_formatted]), span, what)
+        }
+        None => Ok(()),
+    }
+}

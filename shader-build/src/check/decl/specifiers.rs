@@ -1,0 +1,213 @@
+//! Type specifiers: names, structs, arrays and cooperative matrices.
+
+use super::precision::precision_of;
+use crate::check::Checker;
+use crate::check::log::Checked;
+use crate::check::scope::{Meaning, check_name};
+use crate::check::types::{array_of, set_members};
+use crate::ir::{Expr, ExprKind, Length, Member, Qualifiers, fold};
+use crate::language::Extension::ARB_arrays_of_arrays;
+use crate::language::layout_qualifiers::Site;
+use crate::language::{Contents, Gate, Scalar, Storage, Type};
+use crate::source::diagnostic::{Report, Span};
+use crate::syntax::ast::{self, BaseType, Dimension, Members, Name, TypeSpecifier};
+
+/// The members between one pair of braces.
+pub(crate) struct MemberList {
+    pub members: Vec<Member>,
+    /// The last `xfb_stride` that stands on one of them, which counts for the whole block.
+    pub xfb_stride: Option<u32>,
+}
+
+impl Checker<'_> {
+    pub fn specifier(&mut self, specifier: &TypeSpecifier) -> Checked<Type> {
+        let base = match &specifier.base {
+            BaseType::Named(name) => self.scopes.expect_type(self.cx, *name)?,
+            BaseType::Struct { name, members } => {
+                let ty = self.structure(*name, members, specifier.span);
+                if let (Some(name), Err(_)) = (*name, ty) {
+                    self.scopes.poison(&self.cx.module, name);
+                }
+                ty?
+            }
+            BaseType::CooperativeMatrix { component, arguments } => {
+                self.cooperative_matrix(*component, arguments)?
+            }
+        };
+        self.arrayed(base, &specifier.dimensions)
+    }
+
+    pub fn arrayed(&mut self, mut ty: Type, mut dimensions: &[Dimension]) -> Checked<Type> {
+        while let [outer @ .., dimension] = dimensions {
+            self.cx.refuse(ty == Type::Void, dimension.span, "there are no arrays of `void`")?;
+            if let Type::Array(_) = ty {
+                let gate = Gate::since(430, 310).or(&[ARB_arrays_of_arrays]);
+                self.cx.require(&gate, dimension.span, |_| "an array of arrays".into())?;
+            }
+            let length = match dimension.size {
+                Some(size) => self.length(size, 1, "an array's size")?,
+                None => Length::Unsized,
+            };
+            ty = array_of(&mut self.cx.module, &mut self.cx.log, ty, length, dimension.span)?;
+            dimensions = outer;
+        }
+        Ok(ty)
+    }
+
+    /// An integer constant or specialization constant that is part of a type.
+    fn length(&mut self, expr: ast::ExprId, lowest: u32, what: &str) -> Checked<Length> {
+        let mut expr = self.value(expr)?;
+        let Expr { ty, span, .. } = self.cx.module[expr];
+        let value = match (ty, self.cx.module.value(expr)) {
+            (Type::Vector(scalar, 1), Some(&[bits])) if scalar.is_integer() => {
+                fold::integer(scalar, bits)
+            }
+            _ => {
+                return self.cx.fail(span, format!("{what} must be a constant integer expression"));
+            }
+        };
+        let is_constant = self.cx.module[expr].is_constant();
+        if value > i32::MAX.into() || is_constant && value < lowest.into() {
+            return self.cx.fail(
+                span,
+                format!("{what} must be from {lowest} to {}, but is {value}", i32::MAX),
+            );
+        }
+        if is_constant {
+            return Ok(Length::Fixed(value as u32));
+        }
+        if value < lowest.into() {
+            let message = format!(
+                "{what} is {value} unless it is specialized, and must be at least {lowest}"
+            );
+            let help = "give the specialization constants other defaults, or always set them";
+            self.cx.report(Report::warning(span, message).help(help));
+        }
+        // Every mention of one named constant, or of another name for it, gives the same type.
+        if let ExprKind::Variable(mut variable) = self.cx.module[expr].kind {
+            while let Some(ExprKind::Variable(same)) =
+                self.cx.module[variable].initializer.map(|it| self.cx.module[it].kind)
+            {
+                variable = same;
+            }
+            expr = *self.length_constants.entry(variable).or_insert(expr);
+        }
+        Ok(Length::Specialized { expr, default: value.max(lowest.into()) as u32 })
+    }
+
+    fn cooperative_matrix(&mut self, component: Name, arguments: &[ast::ExprId]) -> Checked<Type> {
+        let span = component.span;
+        let scalar = match self.scopes.expect_type(self.cx, component)? {
+            Type::Vector(scalar, 1) if scalar != Scalar::Bool => scalar,
+            _ => {
+                return self
+                    .cx
+                    .fail(span, "a cooperative matrix's components must be integers or floats");
+            }
+        };
+        // SPIR-V has cooperative matrices only under this memory model.
+        self.cx.use_vulkan_memory_model(span)?;
+        let &[scope, rows, columns, usage] = arguments else {
+            return self
+                .cx
+                .fail(span, "`coopmat` takes a component type, a scope, rows, columns and a use");
+        };
+        let shape = [
+            self.length(scope, 0, "the scope")?,
+            self.length(rows, 1, "the number of rows")?,
+            self.length(columns, 1, "the number of columns")?,
+            self.length(usage, 0, "the use")?,
+        ];
+        let is_scope_wrong = matches!(shape[0], Length::Fixed(..2 | 4..));
+        let is_use_wrong = matches!(shape[3], Length::Fixed(3..));
+        self.cx.refuse(
+            is_scope_wrong,
+            span,
+            "the scope must be `gl_ScopeSubgroup` or `gl_ScopeWorkgroup`",
+        )?;
+        self.cx.refuse(
+            is_use_wrong,
+            span,
+            "the use must be one of the `gl_MatrixUse` constants",
+        )?;
+
+        Ok(self.cx.module.types.cooperative_of(scalar, shape))
+    }
+
+    fn structure(&mut self, name: Option<Name>, lines: &[Members], span: Span) -> Checked<Type> {
+        let span = name.map_or(span, |name| name.span);
+        let members = self.members(lines, Site::StructMember, Storage::Local)?.members;
+        if let Some(member) =
+            members.iter().find(|member| self.cx.contents(member.ty).any(Contents::UNSIZED))
+        {
+            return self.cx.fail(member.span, "an array in a struct needs a size");
+        }
+        let id = self.cx.module.types.add_struct(name.map(|name| name.symbol), span, None);
+        set_members(self.cx, id, members)?;
+        if let Some(name) = name {
+            self.scopes.declare(self.cx, name, Meaning::Type(Type::Struct(id)))?;
+        }
+        Ok(Type::Struct(id))
+    }
+
+    /// The members of a struct, or of a block in `storage`, each with its own qualifiers alone.
+    pub fn members(
+        &mut self,
+        lines: &[Members],
+        site: Site,
+        storage: Storage,
+    ) -> Checked<MemberList> {
+        let mut list = MemberList { members: Vec::with_capacity(lines.len()), xfb_stride: None };
+        let mut outcome = Ok(());
+        for line in lines {
+            outcome = self.member_line(line, site, storage, &mut list).and(outcome);
+        }
+        outcome.map(|()| list)
+    }
+
+    fn member_line(
+        &mut self,
+        line: &Members,
+        site: Site,
+        storage: Storage,
+        list: &mut MemberList,
+    ) -> Checked {
+        let specifier = &line.ty.specifier;
+        let is_definition = matches!(specifier.base, BaseType::Struct { .. });
+        self.cx.refuse(
+            is_definition,
+            specifier.span,
+            "a struct cannot be defined inside a struct or block",
+        )?;
+        let declared = self.qualifiers(&line.ty.qualifiers, site, storage)?;
+        let base = self.specifier(specifier)?;
+        self.cx.refuse(base == Type::Void, specifier.span, "a member cannot be `void`")?;
+        let precision = precision_of(
+            self.cx,
+            &mut self.scopes,
+            base,
+            declared.qualifiers.precision,
+            specifier.span,
+        )?;
+        for declarator in &line.declarators {
+            let Name { symbol, span } = declarator.name;
+            if site != Site::BuiltInMember {
+                check_name(self.cx, declarator.name)?;
+            }
+            let ty = self.arrayed(base, &declarator.dimensions)?;
+            self.cx.refuse(
+                self.cx.contents(ty).any(Contents::RAY_QUERY),
+                span,
+                "a member cannot be a ray query",
+            )?;
+            list.members.push(Member {
+                name: symbol,
+                span,
+                ty,
+                qualifiers: Qualifiers { precision, ..declared.qualifiers },
+            });
+        }
+        list.xfb_stride = declared.xfb_stride.or(list.xfb_stride);
+        Ok(())
+    }
+}

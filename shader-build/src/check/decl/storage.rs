@@ -1,0 +1,186 @@
+//! What a variable of each storage may be.
+
+use rustc_hash::FxHashMap;
+
+use super::resources::{check_opaque_uniform, require_binding};
+use super::varyings::{check_invariant, check_varying};
+use crate::check::Checker;
+use crate::check::context::Context;
+use crate::check::log::{Checked, Log};
+use crate::check::types::require_arithmetic;
+use crate::ir::{Length, Variable};
+use crate::language::Extension::EXT_nonuniform_qualifier;
+use crate::language::{Contents, Image, ImageClass, Keyword, Keywords, Storage, Type};
+use crate::source::diagnostic::{Report, Span};
+
+/// What at most one variable of a shader may have, and where it was first taken.
+#[derive(Default)]
+pub(crate) struct Claims {
+    constant_ids: FxHashMap<u32, Span>,
+    /// The first variable of each storage that admits only one, or that cannot mix blocks with
+    /// other variables.
+    firsts: Vec<First>,
+}
+
+struct First {
+    storage: Storage,
+    is_block: bool,
+    span: Span,
+}
+
+impl Claims {
+    fn check_constant_id(&mut self, cx: &mut Context, variable: &Variable) -> Checked {
+        let (Some(id), span) = (variable.qualifiers.constant_id, variable.span) else {
+            return Ok(());
+        };
+        cx.refuse(!variable.ty.is_scalar(), span, "a specialization constant must be a scalar")?;
+        let is_literal = variable.initializer.is_some_and(|value| cx.module[value].is_constant());
+        cx.refuse(
+            !is_literal,
+            span,
+            "a specialization constant's default cannot depend on another one",
+        )?;
+        match self.constant_ids.insert(id, span) {
+            Some(earlier) => {
+                let report = Report::error(span, format!("`constant_id` {id} is already taken"))
+                    .related(earlier, "taken here");
+                Err(cx.report(report))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn check_uniqueness(
+        &mut self,
+        log: &mut Log,
+        storage: Storage,
+        is_block: bool,
+        span: Span,
+    ) -> Checked {
+        let Some(first) = self.firsts.iter().find(|first| first.storage == storage) else {
+            self.firsts.push(First { storage, is_block, span });
+            return Ok(());
+        };
+        let message = match storage {
+            Storage::Shared if is_block == first.is_block => return Ok(()),
+            Storage::Shared => "shared variables must be all in blocks or all outside them",
+            Storage::PushConstant => "a shader can have only one push-constant block",
+            Storage::ShaderRecord => "a shader can have only one shader-record block",
+            _ => "a shader can have only one variable with this storage qualifier",
+        };
+        Err(log.report(Report::error(span, message).related(first.span, "the first is here")))
+    }
+}
+
+impl Checker<'_> {
+    /// Checks a variable or a block's instance, and completes it with what its declaration
+    /// inherits.
+    pub fn check_variable(&mut self, variable: &mut Variable, xfb_stride: Option<u32>) -> Checked {
+        let &mut Variable { span, ty, storage, .. } = variable;
+        let contents = self.cx.contents(ty);
+        let keywords = variable.qualifiers.keywords;
+        if let (Storage::Local, Type::Vector(..) | Type::Matrix(..)) = (storage, ty) {
+            // Nothing else can see a local, so `volatile` and its kin have no effect on it.
+            variable.qualifiers.keywords = keywords.without(Keywords::MEMORY);
+            return require_arithmetic(self.cx, ty, span);
+        }
+        let is_block = self.cx.module.types.block(ty).is_some();
+        if let Type::Array(id) = ty {
+            let is_inner_unsized = self.cx.module.types.length(self.cx.module.types[id].element)
+                == Some(Length::Unsized);
+            self.cx.refuse(
+                is_inner_unsized,
+                span,
+                "only an array's outermost size can be left out",
+            )?;
+        }
+        if !storage.is_varying() {
+            let is_interpolated = keywords.any(Keywords::VARYING);
+            self.cx.refuse(
+                is_interpolated,
+                span,
+                "only inputs and outputs have interpolation and auxiliary qualifiers",
+            )?;
+        }
+        if keywords.has(Keyword::Invariant) {
+            check_invariant(self.cx, storage, span)?;
+        }
+        if keywords.any(Keywords::MEMORY) && !is_block && storage != Storage::Shared {
+            check_memory_qualifiers(self.cx, ty, keywords, span)?;
+        }
+        if keywords.has(Keyword::NonUniform) {
+            let is_allowed = matches!(storage, Storage::Local | Storage::Private | Storage::Input);
+            self.cx.refuse(
+                !is_allowed,
+                span,
+                "only inputs and ordinary variables can be `nonuniformEXT`",
+            )?;
+        }
+        let is_ordinary = matches!(storage, Storage::Local | Storage::Private | Storage::Constant);
+        if contents.any(Contents::RAY_QUERY) {
+            self.cx.refuse(!is_ordinary, span, "a ray query cannot have a storage qualifier")?;
+        } else if contents.any(Contents::OPAQUE) && storage != Storage::Uniform {
+            return self.cx.fail(
+                span,
+                format!("a variable of the opaque type {} must be `uniform`", self.cx.shown(ty)),
+            );
+        }
+        let is_stored_matrix = contents.any(Contents::COOPERATIVE) && !is_ordinary;
+        self.cx.refuse(
+            is_stored_matrix,
+            span,
+            "a cooperative matrix cannot have a storage qualifier",
+        )?;
+        match storage {
+            Storage::Input | Storage::Output => {
+                check_varying(self.cx, &self.outputs, variable, xfb_stride)?
+            }
+            Storage::Uniform if !is_block => check_opaque_uniform(self.cx, variable)?,
+            Storage::Uniform | Storage::Buffer if is_block => require_binding(self.cx, variable)?,
+            Storage::Buffer => {
+                return self.cx.fail(span, "a `buffer` variable must be a member of a block");
+            }
+            Storage::Constant => self.claims.check_constant_id(self.cx, variable)?,
+            Storage::Local | Storage::Private | Storage::RayPayload | Storage::CallableData => {}
+            _ => self.claims.check_uniqueness(&mut self.cx.log, storage, is_block, span)?,
+        }
+        let has_stray_id =
+            storage != Storage::Constant && variable.qualifiers.constant_id.is_some();
+        self.cx.refuse(has_stray_id, span, "`constant_id` needs `const`")?;
+        if !is_block && !storage.is_varying() {
+            require_arithmetic(self.cx, ty, span)?;
+        }
+        let needs_size = self.cx.dialect.version.es
+            && !variable.per_vertex
+            && !(storage.has_binding() && self.cx.dialect.has(EXT_nonuniform_qualifier));
+        let lacks_size = needs_size && self.cx.module.types.length(ty) == Some(Length::Unsized);
+        self.cx.refuse(lacks_size, span, "GLSL ES arrays need a size")
+    }
+}
+
+fn check_memory_qualifiers(cx: &mut Context, ty: Type, keywords: Keywords, span: Span) -> Checked {
+    let is_allowed = match cx.module.types.innermost(ty) {
+        Type::Image(Image { class: ImageClass::Storage, .. }) | Type::Reference(_) => true,
+        Type::Image(_) => {
+            keywords.and(Keywords::MEMORY) == Keywords::NONE.with(Keyword::NonPrivate)
+        }
+        _ => false,
+    };
+    cx.refuse(!is_allowed, span, "only images and buffers have memory qualifiers")?;
+    note_coherent_reference(cx, ty, keywords, span)
+}
+
+/// A reference has nothing to decorate, so its coherence can be said only on each access, under
+/// this model.
+pub(super) fn note_coherent_reference(
+    cx: &mut Context,
+    ty: Type,
+    keywords: Keywords,
+    span: Span,
+) -> Checked {
+    let is_coherent = keywords.any(Keywords::COHERENCE.with(Keyword::NonPrivate));
+    match cx.module.types.innermost(ty) {
+        Type::Reference(_) if is_coherent => cx.use_vulkan_memory_model(span),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,192 @@
+//! Members, elements and `.length()`.
+
+use super::coercion::convert;
+use super::operators::binary;
+use super::swizzles::{add_swizzle, named_swizzle};
+use crate::check::context::Context;
+use crate::check::interface::implicit_sizes::{ImplicitSizes, is_run_time_member, owner_of};
+use crate::check::log::Checked;
+use crate::ir::{Expr, ExprId, ExprKind, Length, Module, Variable, fold};
+use crate::language::Extension::ARB_shading_language_420pack;
+use crate::language::builtins::BLOCKS;
+use crate::language::builtins::texture::DYNAMIC_GATHER;
+use crate::language::{
+    BinaryOp, Bits, Gate, Keyword, Keywords, Scalar, Stage, Storage, StructId, Type,
+};
+use crate::source::diagnostic::{Report, Span, nearest};
+use crate::syntax::ast::Name;
+
+pub(crate) fn field(cx: &mut Context, base: ExprId, name: Name, span: Span) -> Checked<ExprId> {
+    match cx.module[base].ty {
+        Type::Vector(_, size) => named_swizzle(cx, base, size, name, span),
+        Type::Struct(id) => member(cx, base, id, name, span),
+        Type::Reference(id) => {
+            let block =
+                cx.node(ExprKind::Dereference(base), Type::Struct(id), cx.module[base].span);
+            if let ExprKind::Variable(_) = cx.module[base].kind {
+                cx.module[block].keywords =
+                    cx.module[base].keywords.and(Keywords::MEMORY.with(Keyword::NonUniform));
+            }
+            member(cx, block, id, name, span)
+        }
+        ty => {
+            cx.fail(name.span, format!("{} has no member {}", cx.shown(ty), cx.quoted(name.symbol)))
+        }
+    }
+}
+
+fn member(cx: &mut Context, base: ExprId, id: StructId, name: Name, span: Span) -> Checked<ExprId> {
+    let members = cx.module.types[id].members.as_slice();
+    let mut index = 0;
+    while index < members.len() {
+        if members[index].name.0 == name.symbol.0 {
+            return Ok(cx.node(ExprKind::Member(base, index as u32), members[index].ty, span));
+        }
+        index += 1;
+    }
+    let text = cx.text(name.symbol);
+    let mut report =
+        Report::error(name.span, format!("{} has no member `{text}`", cx.shown(Type::Struct(id))));
+    let mut built_ins = BLOCKS
+        .iter()
+        .flat_map(|block| block.members)
+        .filter(|row| row.gate.stages.has(cx.dialect.stage));
+    if let Some(row) = built_ins.find(|row| row.name == text && !row.gate.is_open(&cx.dialect)) {
+        report = report.help(format!("`{text}` {}", row.gate.obstacle(&cx.dialect)));
+    } else if let Some(near) = nearest(text, members.iter().map(|member| cx.text(member.name))) {
+        report = report.help(format!("did you mean `{near}`?"));
+    }
+    Err(cx.report(report))
+}
+
+pub(super) fn element(
+    cx: &mut Context,
+    sizes: &mut ImplicitSizes,
+    base: ExprId,
+    mut index: ExprId,
+    span: Span,
+) -> Checked<ExprId> {
+    let ty = cx.module[base].ty;
+    let at = cx.module[index].span;
+    let scalar = match cx.module[index].ty {
+        Type::Vector(scalar, 1) if scalar.is_integer() => scalar,
+        other => {
+            return cx.fail(at, format!("an index must be an integer, not {}", cx.shown(other)));
+        }
+    };
+    let length = match ty {
+        Type::Reference(_) => return binary(cx, BinaryOp::Add, base, index, span),
+        Type::Vector(_, size @ 2..) | Type::Matrix(_, size, _) => Length::Fixed(size as u32),
+        Type::Array(id) => cx.module.types[id].length,
+        Type::Cooperative(..) => Length::Fixed(i32::MAX as u32),
+        _ => return cx.fail(span, format!("{} cannot be indexed", cx.shown(ty))),
+    };
+    cx.refuse(scalar.width() > 32, at, "an index cannot be a 64-bit integer")?;
+    if scalar.width() < 32 {
+        index = convert(cx, index, Type::Vector(Scalar::integer(32, scalar.is_signed()), 1));
+    }
+    let constant = cx.module.literal(index).map(|bits| fold::integer(scalar, bits));
+    match (constant, length) {
+        (Some(at @ ..0), _) | (Some(at @ 0x7fff_ffff..), _) => {
+            return cx.fail(span, format!("the index {at} is out of range"));
+        }
+        (Some(at), Length::Fixed(size)) if at >= size.into() => {
+            return cx.fail(span, format!("the index {at} is out of range for {}", cx.shown(ty)));
+        }
+        (Some(at), Length::Specialized { expr, default })
+            if at >= default.into() && is_named_constant(&cx.module, expr) =>
+        {
+            return cx.fail(
+                span,
+                format!("the index {at} is out of range for the array's default size, {default}"),
+            );
+        }
+        (_, Length::Unsized) => sizes.note_index(cx, base, constant.map(|at| at as u32), span)?,
+        _ => {}
+    }
+    match (constant, ty) {
+        (Some(at), Type::Vector(..)) => return Ok(add_swizzle(cx, base, &[at as u8], span)),
+        (None, _) => check_variable_index(cx, base, span)?,
+        _ => {}
+    }
+    Ok(index_node(cx, base, index, span))
+}
+
+fn is_named_constant(module: &Module, expr: ExprId) -> bool {
+    matches!(module[expr].kind, ExprKind::Variable(id) if module[id].qualifiers.constant_id.is_some())
+}
+
+/// An index into a swizzled place first picks the component's number from a constant vector.
+fn index_node(cx: &mut Context, mut base: ExprId, mut index: ExprId, span: Span) -> ExprId {
+    if let Expr { kind: ExprKind::Swizzle(vector, swizzle), is_place: true, .. } = cx.module[base] {
+        let picked: Vec<Bits> = swizzle.as_slice().iter().map(|&at| at.into()).collect();
+        let table = cx.module.add_constant(Type::Vector(Scalar::U32, swizzle.len), &picked, span);
+        base = vector;
+        index = cx.node(ExprKind::Index(table, index), Type::UINT, span);
+    }
+    let ty = cx.module.types.part(cx.module[base].ty, 0);
+    cx.node(ExprKind::Index(base, index), ty, span)
+}
+
+fn check_variable_index(cx: &mut Context, base: ExprId, span: Span) -> Checked {
+    let Some(root) = cx.module.root(base) else { return Ok(()) };
+    cx.module[root].needs_memory = true;
+    let Variable { storage, ty, .. } = cx.module[root];
+    if !matches!(cx.module[base].kind, ExprKind::Variable(_)) || !matches!(ty, Type::Array(_)) {
+        return Ok(());
+    }
+    let gate = match storage {
+        Storage::Uniform | Storage::Buffer
+            if cx.dialect.version.es || cx.module.types.is_opaque(ty) =>
+        {
+            DYNAMIC_GATHER
+        }
+        Storage::Output
+            if cx.dialect.stage == Stage::Fragment
+                && cx.module[root].qualifiers.built_in.is_none() =>
+        {
+            Gate::desktop(140)
+        }
+        _ => return Ok(()),
+    };
+    cx.require(&gate, span, |_| "indexing this array by anything but a constant".into())
+}
+
+pub(super) fn method(
+    cx: &mut Context,
+    base: ExprId,
+    name: Name,
+    arguments: usize,
+    span: Span,
+) -> Checked<ExprId> {
+    cx.refuse(cx.text(name.symbol) != "length", name.span, "the only method is `length()`")?;
+    cx.refuse(arguments > 0, span, "`length()` takes no arguments")?;
+    let ty = cx.module[base].ty;
+    let length = match ty {
+        Type::Vector(_, size @ 2..) | Type::Matrix(_, size, _) => {
+            cx.require(&Gate::since(420, 310).or(&[ARB_shading_language_420pack]), span, |_| {
+                "`length()` of a vector or matrix".into()
+            })?;
+            Length::Fixed(size as u32)
+        }
+        Type::Array(id) => cx.module.types[id].length,
+        Type::Cooperative(..) => return Ok(cx.node(ExprKind::Length(base), Type::INT, span)),
+        _ => return cx.fail(span, format!("{} has no `length()`", cx.shown(ty))),
+    };
+    match length {
+        Length::Fixed(length) => Ok(cx.module.add_scalar(Type::INT, length.into(), span)),
+        Length::Specialized { expr, .. } => Ok(convert(cx, expr, Type::INT)),
+        Length::Unsized => {
+            let is_run_time = owner_of(&cx.module, base)
+                .is_some_and(|owner| is_run_time_member(&cx.module, owner));
+            cx.refuse(!is_run_time, span, "the array has no size yet")?;
+            let is_behind_reference = cx.module.root(base).is_none();
+            cx.refuse(
+                is_behind_reference,
+                span,
+                "an array behind a buffer reference has no known length",
+            )?;
+            Ok(cx.node(ExprKind::Length(base), Type::INT, span))
+        }
+    }
+}

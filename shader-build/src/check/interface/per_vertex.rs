@@ -1,0 +1,98 @@
+//! Sizes the arrays of inputs and outputs that have an element for each vertex or primitive.
+//!
+//! The array and the layout qualifier that decides its size may come in either order, so both ask.
+
+use spirv::ExecutionMode;
+
+use super::implicit_sizes::{ImplicitSizes, Owner};
+use crate::check::log::{Checked, Log};
+use crate::ir::{Length, Module, Variable, VariableId};
+use crate::language::{Keyword, ModeGroup, Stage, Storage};
+use crate::source::diagnostic::Span;
+
+/// `gl_MaxPatchVertices`
+const MAX_PATCH_VERTICES: u32 = 32;
+
+/// The size that the declarations so far give the array, if they do.
+fn per_vertex_length(module: &Module, variable: &Variable) -> Option<u32> {
+    let is_primitive = variable.qualifiers.has(Keyword::PerPrimitive)
+        || variable.qualifiers.built_in.is_some()
+        || module
+            .types
+            .block(variable.ty)
+            .is_some_and(|block| block.members[0].qualifiers.has(Keyword::PerPrimitive));
+    match (module.stage, variable.storage) {
+        (Stage::Geometry, _) => {
+            module.modes.in_group(ModeGroup::Input).map(|primitive| match primitive {
+                ExecutionMode::InputPoints => 1,
+                ExecutionMode::InputLines => 2,
+                ExecutionMode::InputLinesAdjacency => 4,
+                ExecutionMode::InputTrianglesAdjacency => 6,
+                _ => 3,
+            })
+        }
+        (Stage::Fragment, _) => Some(3),
+        (_, Storage::Input) => Some(MAX_PATCH_VERTICES),
+        (Stage::Mesh, _) if is_primitive => module.modes.number(ExecutionMode::OutputPrimitivesEXT),
+        _ => module.modes.number(ExecutionMode::OutputVertices),
+    }
+}
+
+fn size_per_vertex_array(
+    module: &mut Module,
+    log: &mut Log,
+    sizes: &ImplicitSizes,
+    id: VariableId,
+    span: Span,
+) -> Checked {
+    let variable = &module[id];
+    let Some(length) = per_vertex_length(module, variable) else { return Ok(()) };
+    match module.types.length(variable.ty) {
+        Some(Length::Unsized) => {
+            sizes.set_length(module, log, Owner::Variable(id), Length::Fixed(length), span)
+        }
+        Some(Length::Fixed(size))
+            if size == length || size < length && module.stage == Stage::Fragment =>
+        {
+            Ok(())
+        }
+        _ => log.fail(
+            span,
+            format!("`{}` must have {length} elements, or no size", module.public_name(variable)),
+        ),
+    }
+}
+
+/// For when an execution mode has been declared.
+pub(crate) fn size_per_vertex_arrays(
+    module: &mut Module,
+    log: &mut Log,
+    sizes: &ImplicitSizes,
+    span: Span,
+) -> Checked {
+    for index in 0..module.globals.len() {
+        let id = module.globals[index];
+        if module[id].per_vertex {
+            size_per_vertex_array(module, log, sizes, id, span)?;
+        }
+    }
+    Ok(())
+}
+
+/// For when a variable has been declared.
+pub(crate) fn size_newest_variable(
+    module: &mut Module,
+    log: &mut Log,
+    sizes: &ImplicitSizes,
+) -> Checked {
+    match module.variables.last() {
+        Some(&Variable { per_vertex: true, span, .. }) => size_per_vertex_array(
+            module,
+            log,
+            sizes,
+            VariableId(module.variables.len() as u32 - 1),
+            span,
+        ),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,301 @@
+//! The rows of the layout qualifiers: where each may stand, and what it sets.
+
+use Effect::*;
+use spirv::ExecutionMode;
+
+use super::Extension::{self, *};
+use super::Storage::{self, *};
+use super::builtins::{FRAGMENT, RAY_TRACING, WORKGROUP};
+use super::{Gate, ModeGroup, ModeRow, Packing, Stage, Stages};
+
+pub(crate) struct LayoutQualifier {
+    pub name: &'static str,
+    pub effect: Effect,
+    pub sites: &'static [Site],
+    pub storages: &'static [Storage],
+    pub gate: Gate,
+}
+
+/// What a list of qualifiers stands before.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Site {
+    Global,
+    Block,
+    BlockMember,
+    /// A member of a redeclared built-in block.
+    BuiltInMember,
+    /// Nothing, as in `layout(std430) buffer;`.
+    Defaults,
+    Local,
+    Parameter,
+    Result,
+    StructMember,
+}
+
+impl Site {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Global => "a variable",
+            Self::Block => "a block",
+            Self::BlockMember | Self::BuiltInMember => "a block member",
+            Self::Defaults => "a declaration of defaults",
+            Self::Local => "a local variable",
+            Self::Parameter => "a parameter",
+            Self::Result => "a function's result",
+            Self::StructMember => "a struct member",
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Effect {
+    /// Takes a number, from 0 to this one.
+    Number(Field, u32),
+    PowerOfTwo(Field),
+    SetStorage(Storage),
+    SetPacking(Packing),
+    RowMajor(bool),
+    BufferReference,
+    PrimitiveCulling,
+    SetMode(ModeRow),
+    /// Sets a mode with a number, from the first of these to the second.
+    NumberedMode(ExecutionMode, u32, u32),
+    /// Sets the size of the workgroup along an axis.
+    LocalSize(usize),
+    /// Makes the size along an axis a specialization constant.
+    LocalSizeId(usize),
+    /// Stands only on a redeclared built-in. Without a mode, it says what Vulkan does anyway.
+    OnBuiltIn(Option<ModeRow>),
+    /// OpenGL has it, and this says why Vulkan has not.
+    Refused(&'static str),
+}
+
+impl Effect {
+    /// The lowest and the highest value, if it takes one.
+    pub fn range(self, stage: Stage) -> Option<(u32, u32)> {
+        match self {
+            Number(_, highest) => Some((0, highest)),
+            PowerOfTwo(_) => Some((1, ANY_NUMBER)),
+            NumberedMode(_, lowest, highest) => Some((lowest, highest)),
+            LocalSize(axis) if stage == Stage::Compute => Some((1, [1024, 1024, 64][axis])),
+            LocalSize(axis) => Some((1, [1024, 1024, 128][axis])),
+            LocalSizeId(_) => Some((0, ANY_NUMBER)),
+            SetStorage(_) | SetPacking(_) | RowMajor(_) | BufferReference | PrimitiveCulling
+            | SetMode(_) | OnBuiltIn(_) | Refused(_) => None,
+        }
+    }
+}
+
+/// Which of a declaration's numbers a layout qualifier sets.
+#[derive(Clone, Copy)]
+pub(crate) enum Field {
+    Location,
+    Component,
+    Index,
+    Set,
+    Binding,
+    Offset,
+    Align,
+    InputAttachmentIndex,
+    ConstantId,
+    ReferenceAlign,
+    XfbBuffer,
+    XfbOffset,
+    XfbStride,
+    Stream,
+}
+
+/// The mode of a shader in which any output has an `xfb_` qualifier.
+pub(crate) const FEEDBACK_MODE: ModeRow = ModeRow::new(ExecutionMode::Xfb);
+
+const ANY_NUMBER: u32 = i32::MAX as u32;
+// The highest location, binding and set are glslc's, which lie above every device's.
+pub(crate) const MAX_LOCATION: u32 = 4094;
+const MAX_BINDING: u32 = 65_534;
+const MAX_SET: u32 = 62;
+
+const VARIABLES: &[Site] = &[Site::Global];
+const OBJECTS: &[Site] = &[Site::Global, Site::Block];
+const SLOTS: &[Site] = &[Site::Global, Site::Block, Site::BlockMember, Site::BuiltInMember];
+const BLOCKS: &[Site] = &[Site::Block, Site::Defaults];
+const MEMBERS: &[Site] = &[Site::Block, Site::BlockMember, Site::Defaults];
+const EVERYWHERE: &[Site] =
+    &[Site::Global, Site::Block, Site::BlockMember, Site::BuiltInMember, Site::Defaults];
+const MEMORY: &[Storage] = &[Uniform, Buffer, PushConstant, ShaderRecord, Shared];
+
+const VERTEX_STAGES: Stages = Stages::of(&[
+    Stage::Vertex,
+    Stage::TessellationControl,
+    Stage::TessellationEvaluation,
+    Stage::Geometry,
+]);
+const GEOMETRY: Stages = Stages::of(&[Stage::Geometry]);
+const EVALUATION: Stages = Stages::of(&[Stage::TessellationEvaluation]);
+const MESH: Stages = Stages::of(&[Stage::Mesh]);
+pub(crate) const ENHANCED: Gate = Gate::desktop(440).or(&[ARB_enhanced_layouts]);
+const FEEDBACK: Gate = ENHANCED.only(VERTEX_STAGES);
+const REFERENCES: Gate = Gate::extension(&[EXT_buffer_reference]);
+const NO_PACKING: Effect =
+    Refused("Vulkan has no implementation-chosen layouts: use `std140`, `std430` or `scalar`");
+
+const fn row(
+    name: &'static str,
+    sites: &'static [Site],
+    storages: &'static [Storage],
+    effect: Effect,
+) -> LayoutQualifier {
+    LayoutQualifier { name, effect, sites, storages, gate: Gate::ALWAYS }
+}
+
+const fn input(name: &'static str, stages: Stages, effect: Effect) -> LayoutQualifier {
+    row(name, &[Site::Defaults], &[Input], effect).when(Gate::ALWAYS.only(stages))
+}
+
+const fn output(name: &'static str, stages: Stages, effect: Effect) -> LayoutQualifier {
+    LayoutQualifier { storages: &[Output], ..input(name, stages, effect) }
+}
+
+const fn depth(name: &'static str, mode: Option<ModeRow>) -> LayoutQualifier {
+    row(name, VARIABLES, &[Output], OnBuiltIn(mode))
+        .when(Gate::desktop(420).or(&[ARB_conservative_depth]).only(FRAGMENT))
+}
+
+const fn flag(mode: ExecutionMode) -> Effect {
+    SetMode(ModeRow::new(mode))
+}
+
+/// The primitive that a stage takes.
+const fn takes(primitive: ExecutionMode) -> Effect {
+    SetMode(ModeGroup::Input.mode(primitive))
+}
+
+/// The primitive that a stage makes.
+const fn makes(primitive: ExecutionMode) -> Effect {
+    SetMode(ModeGroup::Output.mode(primitive))
+}
+
+const fn spacing(mode: ExecutionMode) -> Effect {
+    SetMode(ModeGroup::Spacing.mode(mode))
+}
+
+const fn winding(mode: ExecutionMode) -> Effect {
+    SetMode(ModeGroup::Winding.mode(mode))
+}
+
+const fn interlock(name: &'static str, mode: ExecutionMode) -> LayoutQualifier {
+    input(name, FRAGMENT, SetMode(ModeGroup::Interlock.mode(mode)))
+        .with(&[ARB_fragment_shader_interlock])
+}
+
+const fn quad_control(name: &'static str, mode: ExecutionMode) -> LayoutQualifier {
+    input(name, FRAGMENT, SetMode(ModeRow::new(mode).prefers_spirv(3)))
+        .with(&[EXT_shader_quad_control])
+}
+
+const fn derivatives(name: &'static str, mode: ExecutionMode) -> LayoutQualifier {
+    input(name, WORKGROUP, SetMode(ModeGroup::Derivatives.mode(mode)))
+        .with(&[KHR_compute_shader_derivatives])
+}
+
+impl LayoutQualifier {
+    /// Only with one of these extensions, in the same stages.
+    const fn with(self, extensions: &'static [Extension]) -> Self {
+        Self { gate: Gate::extension(extensions).only(self.gate.stages), ..self }
+    }
+
+    const fn when(self, gate: Gate) -> Self {
+        Self { gate, ..self }
+    }
+}
+
+/// Rows of one name differ in their storage or stages. The most frequent come first.
+#[rustfmt::skip]
+pub(crate) static LAYOUT_QUALIFIERS: &[LayoutQualifier] = &[
+    row("location", SLOTS, &[Input, Output, Uniform, RayPayload, RayPayloadIn, CallableData, CallableDataIn],
+        Number(Field::Location, MAX_LOCATION)),
+    row("binding", OBJECTS, &[Uniform, Buffer], Number(Field::Binding, MAX_BINDING))
+        .when(Gate::since(420, 310).or(&[ARB_shading_language_420pack])),
+    row("set", OBJECTS, &[Uniform, Buffer], Number(Field::Set, MAX_SET)),
+    row("push_constant", &[Site::Block], &[Uniform, PushConstant], SetStorage(PushConstant)),
+    row("std140", BLOCKS, MEMORY, SetPacking(Packing::Std140)),
+    row("std430", BLOCKS, MEMORY, SetPacking(Packing::Std430)),
+    row("scalar", BLOCKS, MEMORY, SetPacking(Packing::Scalar))
+        .when(Gate::extension(&[EXT_scalar_block_layout])),
+    row("constant_id", VARIABLES, &[Constant, Private], Number(Field::ConstantId, ANY_NUMBER)),
+    row("offset", &[Site::BlockMember], MEMORY, Number(Field::Offset, ANY_NUMBER)),
+    row("align", &[Site::Block, Site::BlockMember], MEMORY, PowerOfTwo(Field::Align)),
+    row("row_major", MEMBERS, MEMORY, RowMajor(true)),
+    row("column_major", MEMBERS, MEMORY, RowMajor(false)),
+    row("shared", BLOCKS, MEMORY, NO_PACKING),
+    row("packed", BLOCKS, MEMORY, NO_PACKING),
+    row("input_attachment_index", VARIABLES, &[Uniform],
+        Number(Field::InputAttachmentIndex, ANY_NUMBER)),
+    row("component", &[Site::Global, Site::BlockMember], &[Input, Output],
+        Number(Field::Component, 3)).when(ENHANCED),
+    row("index", VARIABLES, &[Output], Number(Field::Index, 1))
+        .when(Gate::desktop(330).or(&[ARB_separate_shader_objects, ARB_explicit_attrib_location, EXT_blend_func_extended]).only(FRAGMENT)),
+    row("buffer_reference", &[Site::Block], &[Buffer], BufferReference).when(REFERENCES),
+    row("buffer_reference_align", &[Site::Block], &[Buffer], PowerOfTwo(Field::ReferenceAlign))
+        .when(REFERENCES),
+    row("shaderRecordEXT", &[Site::Block], &[Buffer, ShaderRecord], SetStorage(ShaderRecord))
+        .when(Gate::extension(&[EXT_ray_tracing]).only(RAY_TRACING)),
+    row("xfb_buffer", EVERYWHERE, &[Output], Number(Field::XfbBuffer, 3)).when(FEEDBACK),
+    row("xfb_offset", SLOTS, &[Output], Number(Field::XfbOffset, ANY_NUMBER)).when(FEEDBACK),
+    row("xfb_stride", EVERYWHERE, &[Output], Number(Field::XfbStride, ANY_NUMBER)).when(FEEDBACK),
+    row("stream", EVERYWHERE, &[Output], Number(Field::Stream, ANY_NUMBER))
+        .when(Gate::desktop(150).only(GEOMETRY)),
+
+    input("local_size_x", WORKGROUP, LocalSize(0)),
+    input("local_size_y", WORKGROUP, LocalSize(1)),
+    input("local_size_z", WORKGROUP, LocalSize(2)),
+    input("local_size_x_id", WORKGROUP, LocalSizeId(0)),
+    input("local_size_y_id", WORKGROUP, LocalSizeId(1)),
+    input("local_size_z_id", WORKGROUP, LocalSizeId(2)),
+    derivatives("derivative_group_quadsKHR", ExecutionMode::DerivativeGroupQuadsKHR),
+    derivatives("derivative_group_linearKHR", ExecutionMode::DerivativeGroupLinearKHR),
+
+    input("points", GEOMETRY, takes(ExecutionMode::InputPoints)),
+    input("lines", GEOMETRY, takes(ExecutionMode::InputLines)),
+    input("lines_adjacency", GEOMETRY, takes(ExecutionMode::InputLinesAdjacency)),
+    input("triangles", GEOMETRY.or(EVALUATION), takes(ExecutionMode::Triangles)),
+    input("triangles_adjacency", GEOMETRY, takes(ExecutionMode::InputTrianglesAdjacency)),
+    input("invocations", GEOMETRY, NumberedMode(ExecutionMode::Invocations, 1, 127))
+        .when(Gate::since(400, 310).or(&[ARB_gpu_shader5]).only(GEOMETRY)),
+    output("points", GEOMETRY.or(MESH), makes(ExecutionMode::OutputPoints)),
+    output("line_strip", GEOMETRY, makes(ExecutionMode::OutputLineStrip)),
+    output("triangle_strip", GEOMETRY, makes(ExecutionMode::OutputTriangleStrip)),
+    output("max_vertices", GEOMETRY, NumberedMode(ExecutionMode::OutputVertices, 0, 256)),
+    output("max_vertices", MESH, NumberedMode(ExecutionMode::OutputVertices, 1, 256)),
+    output("max_primitives", MESH, NumberedMode(ExecutionMode::OutputPrimitivesEXT, 1, 512)),
+    output("lines", MESH, makes(ExecutionMode::OutputLinesEXT)),
+    output("triangles", MESH, makes(ExecutionMode::OutputTrianglesEXT)),
+
+    output("vertices", Stages::of(&[Stage::TessellationControl]), NumberedMode(ExecutionMode::OutputVertices, 1, 32)),
+    input("quads", EVALUATION, takes(ExecutionMode::Quads)),
+    input("isolines", EVALUATION, takes(ExecutionMode::Isolines)),
+    input("equal_spacing", EVALUATION, spacing(ExecutionMode::SpacingEqual)),
+    input("fractional_even_spacing", EVALUATION, spacing(ExecutionMode::SpacingFractionalEven)),
+    input("fractional_odd_spacing", EVALUATION, spacing(ExecutionMode::SpacingFractionalOdd)),
+    input("cw", EVALUATION, winding(ExecutionMode::VertexOrderCw)),
+    input("ccw", EVALUATION, winding(ExecutionMode::VertexOrderCcw)),
+    input("point_mode", EVALUATION, flag(ExecutionMode::PointMode)),
+
+    input("early_fragment_tests", FRAGMENT, flag(ExecutionMode::EarlyFragmentTests))
+        .when(Gate::since(420, 310).or(&[ARB_shader_image_load_store]).only(FRAGMENT)),
+    input("post_depth_coverage", FRAGMENT, flag(ExecutionMode::PostDepthCoverage))
+        .when(Gate::extension(&[ARB_post_depth_coverage, EXT_post_depth_coverage]).only(FRAGMENT)),
+    interlock("pixel_interlock_ordered", ExecutionMode::PixelInterlockOrderedEXT),
+    interlock("pixel_interlock_unordered", ExecutionMode::PixelInterlockUnorderedEXT),
+    interlock("sample_interlock_ordered", ExecutionMode::SampleInterlockOrderedEXT),
+    interlock("sample_interlock_unordered", ExecutionMode::SampleInterlockUnorderedEXT),
+    quad_control("quad_derivatives", ExecutionMode::QuadDerivativesKHR),
+    quad_control("full_quads", ExecutionMode::RequireFullQuadsKHR),
+    row("origin_upper_left", VARIABLES, &[Input], OnBuiltIn(None)).when(Gate::desktop(140).only(FRAGMENT)),
+    row("pixel_center_integer", VARIABLES, &[Input], Refused("Vulkan's pixel centres are always at half-integers")),
+    depth("depth_any", None),
+    depth("depth_greater", Some(ModeGroup::Depth.mode(ExecutionMode::DepthGreater))),
+    depth("depth_less", Some(ModeGroup::Depth.mode(ExecutionMode::DepthLess))),
+    depth("depth_unchanged", Some(ModeGroup::Depth.mode(ExecutionMode::DepthUnchanged))),
+    row("primitive_culling", &[Site::Defaults], &[Private], PrimitiveCulling)
+        .when(Gate::extension(&[EXT_ray_flags_primitive_culling])),
+];

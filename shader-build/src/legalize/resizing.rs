@@ -1,0 +1,71 @@
+//! Rewrites the calls of built-in functions that Vulkan has for 32-bit operands only.
+
+use crate::ir::fold::Folder;
+use crate::ir::{Expr, ExprId, ExprKind, Module};
+use crate::language::builtins::{BuiltInFunction, Pattern, Resizing};
+use crate::language::{BinaryOp, Contents, Scalar, Type};
+
+pub(super) fn compute_in_32_bits(module: &mut Module) {
+    let mut index = 0;
+    let count = module.exprs.len();
+    while index < count {
+        if let ExprKind::BuiltIn(row, list) = module.exprs.as_slice()[index].kind
+            && let Some(&first) = module.list(list).first()
+            && let Some(resizing) = row.resizing_for(module[first].ty)
+        {
+            let arguments = module.list(list).to_vec();
+            let call = ExprId(index as u32);
+            module[call].kind = resized_call(module, row, resizing, arguments, module[call]);
+        }
+        index += 1;
+    }
+}
+
+/// What stands in for a call. Its first argument is a `T`.
+fn resized_call(
+    module: &mut Module,
+    row: &'static BuiltInFunction,
+    resizing: Resizing,
+    mut arguments: Vec<ExprId>,
+    call: Expr,
+) -> ExprKind {
+    if resizing == Resizing::Flat {
+        // The other argument is evaluated for its effects, and the input gives the value.
+        arguments.reverse();
+        return ExprKind::Sequence(module.add_list(&arguments));
+    }
+    for (argument, parameter) in arguments.iter_mut().zip(row.parameters) {
+        if let Pattern::Generic = parameter.pattern {
+            *argument = widen(module, *argument, resizing);
+        }
+    }
+    let list = module.add_list(&arguments);
+    let wide = call.ty.with_scalar(scalar_of(call.ty).widened());
+    ExprKind::Convert(module.add_expr(Expr {
+        kind: ExprKind::BuiltIn(row, list),
+        ty: wide,
+        ..call
+    }))
+}
+
+fn widen(module: &mut Module, mut value: ExprId, resizing: Resizing) -> ExprId {
+    let Expr { ty, span, .. } = module[value];
+    let own = scalar_of(ty);
+    let wide = ty.with_scalar(own.widened());
+    let mut folder = Folder::new(Contents::SCALARS);
+    if resizing == Resizing::LowBits && own.is_signed() {
+        let unsigned = ty.with_scalar(Scalar::integer(own.width(), false));
+        value = folder.node(module, ExprKind::Convert(value), unsigned, span);
+    }
+    value = folder.node(module, ExprKind::Convert(value), wide, span);
+    if resizing == Resizing::HighBits {
+        let spare = module.add_scalar(Type::UINT, (32 - own.width()).into(), span);
+        value =
+            folder.node(module, ExprKind::Binary(BinaryOp::ShiftLeft, value, spare), wide, span);
+    }
+    value
+}
+
+fn scalar_of(ty: Type) -> Scalar {
+    ty.scalar().expect("a function that is resized takes and gives numbers")
+}
