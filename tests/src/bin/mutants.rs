@@ -1,4 +1,5 @@
-//! Any input gives diagnostics with a place, or SPIR-V that validates. This tries it on seeded mutants of shaders.
+//! Any input gives diagnostics with a place, or SPIR-V that validates. This tries it on seeded
+//! mutants of shaders.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -8,7 +9,7 @@ use std::process::ExitCode;
 use std::{env, fs};
 
 use fastrand::Rng;
-use shader_build::{Options, Stage, Target};
+use shader_build::{Compiled, Error, Options, SourceFiles, Stage, Target};
 use shader_tests::mutation::mutate;
 use shader_tests::tools::validate;
 
@@ -19,14 +20,22 @@ usage: mutants FOLDER FIRST COUNT   checks COUNT seeds from FIRST on
 const TARGETS: [Target; 4] = [Target::Auto, Target::Vulkan1_2, Target::Vulkan1_3, Target::Wgpu];
 
 struct Shader {
-    name: String,
+    path: String,
     source: String,
 }
 
-fn compile(shader: &Shader, target: Target) -> Result<shader_build::Compiled, shader_build::Error> {
-    shader_build::compile(&shader.name, &shader.source, &Options::new().target(target), |_| {
-        Err("no includes".into())
-    })
+/// The shaders under a folder, by whether they compile as they are.
+#[derive(Default)]
+struct Corpus {
+    valid: Vec<Shader>,
+    refused: Vec<Shader>,
+}
+
+fn compile(shader: &Shader, target: Target) -> Result<Compiled, Error> {
+    // Not `SourceFiles::compile`, which would turn a panic into an error.
+    let files = SourceFiles::new();
+    let options = Options::new().target(target);
+    shader_build::compile(&shader.path, &shader.source, &options, |request| files.include(request))
 }
 
 fn files_under(path: PathBuf) -> Vec<PathBuf> {
@@ -37,30 +46,39 @@ fn files_under(path: PathBuf) -> Vec<PathBuf> {
     files
 }
 
-/// The shaders under a folder that compile.
-fn corpus(folder: &Path) -> Vec<Shader> {
-    let read = |path: PathBuf| {
-        Stage::from_name(path.extension()?.to_str()?)?;
-        Some(Shader {
-            name: path.file_name()?.to_str()?.into(),
-            source: fs::read_to_string(path).ok()?,
-        })
-    };
-    files_under(folder.into())
-        .into_iter()
-        .filter_map(read)
-        .filter(|shader| compile(shader, Target::Auto).is_ok())
-        .collect()
+fn corpus(folder: &Path) -> Corpus {
+    let mut corpus = Corpus::default();
+    for path in files_under(folder.into()) {
+        if path.extension().and_then(|ending| Stage::from_name(ending.to_str()?)).is_some() {
+            let source = SourceFiles::read(&path).unwrap();
+            let shader = Shader { path: path.display().to_string(), source };
+            match compile(&shader, Target::Auto) {
+                Ok(_) => corpus.valid.push(shader),
+                Err(_) => corpus.refused.push(shader),
+            }
+        }
+    }
+    corpus
+}
+
+/// The shaders to change. It names those that it leaves out.
+fn parents(folder: &str) -> Vec<Shader> {
+    let Corpus { valid, refused } = corpus(folder.as_ref());
+    for shader in refused {
+        eprintln!("{} does not compile, and is left out", shader.path);
+    }
+    assert!(!valid.is_empty(), "no shader under {folder} compiles");
+    valid
 }
 
 /// Up to eight changes. Those that break the shader are mostly undone, so that the others add up.
-fn mutant(corpus: &[Shader], seed: u64) -> (Shader, Target) {
+fn mutant(parents: &[Shader], seed: u64) -> (Shader, Target) {
     let mut rng = Rng::with_seed(seed);
-    let [parent, donor] = [(); 2].map(|()| &corpus[rng.usize(..corpus.len())]);
-    let mut shader = Shader { name: parent.name.clone(), source: parent.source.clone() };
+    let [parent, donor] = [(); 2].map(|()| &parents[rng.usize(..parents.len())]);
+    let mut shader = Shader { path: parent.path.clone(), source: parent.source.clone() };
     for _ in 0..rng.u8(1..=8) {
         let changed = Shader {
-            name: shader.name.clone(),
+            path: shader.path.clone(),
             source: mutate(&shader.source, &donor.source, &mut rng),
         };
         match catch_unwind(|| compile(&changed, Target::Auto).is_ok()) {
@@ -72,11 +90,13 @@ fn mutant(corpus: &[Shader], seed: u64) -> (Shader, Target) {
     (shader, TARGETS[rng.usize(..TARGETS.len())])
 }
 
-/// Prints each failure. Returns how many different modules were validated, and how many seeds failed.
-fn check(corpus: &[Shader], seeds: Range<u64>) -> (usize, usize) {
-    let (mut modules, mut failures) = (HashSet::new(), 0);
+/// Prints each failure. Returns how many different modules were validated, and how many seeds
+/// failed.
+fn check(parents: &[Shader], seeds: Range<u64>) -> (usize, usize) {
+    let mut modules = HashSet::new();
+    let mut failures = 0;
     for seed in seeds {
-        let (shader, target) = mutant(corpus, seed);
+        let (shader, target) = mutant(parents, seed);
         let fault = match catch_unwind(|| compile(&shader, target)) {
             Ok(Ok(compiled)) if modules.insert(compiled.words.clone()) => {
                 validate(&compiled.words).err()
@@ -91,7 +111,7 @@ fn check(corpus: &[Shader], seeds: Range<u64>) -> (usize, usize) {
             Err(_) => Some("the compiler panicked".into()),
         };
         if let Some(fault) = fault {
-            println!("seed {seed}, {} for {target:?}: {}", shader.name, fault.trim());
+            println!("seed {seed}, {} for {target:?}: {}", shader.path, fault.trim());
             failures += 1;
         }
     }
@@ -103,10 +123,9 @@ fn main() -> ExitCode {
     let numbers: Vec<Option<u64>> =
         arguments.iter().map(|argument| argument.parse().ok()).collect();
     match numbers[..] {
-        [_, Some(seed)] => print!("{}", mutant(&corpus(arguments[0].as_ref()), seed).0.source),
+        [_, Some(seed)] => print!("{}", mutant(&parents(&arguments[0]), seed).0.source),
         [_, Some(first), Some(count)] => {
-            let (modules, failures) = check(&corpus(arguments[0].as_ref()), first..first + count);
-
+            let (modules, failures) = check(&parents(&arguments[0]), first..first + count);
             println!("{modules} modules validated, {failures} failed");
             return ExitCode::from(u8::from(failures > 0));
         }
@@ -118,9 +137,25 @@ fn main() -> ExitCode {
     ExitCode::SUCCESS
 }
 
+/// Fixtures that compile only with the macros of their package's settings.
+#[cfg(test)]
+const NEED_SETTINGS: [&str; 1] = ["generated/variants/shaders/sum.comp"];
+
+#[test]
+fn every_fixture_compiles_unless_it_expects_an_error() {
+    let folder = shader_tests::fixture("");
+    let unexpected: Vec<_> = corpus(&folder)
+        .refused
+        .iter()
+        .filter(|shader| !shader.source.contains("// error: "))
+        .map(|shader| Path::new(&shader.path).strip_prefix(&folder).unwrap().to_owned())
+        .collect();
+    assert_eq!(unexpected, NEED_SETTINGS.map(Path::new));
+}
+
 #[test]
 #[ignore = "needs spirv-val"]
 fn mutants_of_the_fixtures_are_refused_or_valid() {
-    let (modules, failures) = check(&corpus(&shader_tests::fixture("")), 0..1000);
+    let (modules, failures) = check(&corpus(&shader_tests::fixture("")).valid, 0..1000);
     assert!(modules > 300 && failures == 0, "{modules} modules validated, {failures} failed");
 }

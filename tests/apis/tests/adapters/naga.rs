@@ -1,46 +1,48 @@
-//! Whatever `target = "wgpu"` lets through, wgpu must accept.
+//! Whatever `target = "wgpu"` lets through, wgpu must accept. What it refuses is listed, with the
+//! reason, in `refused-for-wgpu.txt`, which `UPDATE_EXPECTED=1` rewrites.
 
-use std::fs;
-use std::path::Path;
+use std::{env, fs};
 
 use shader_apis::naga_verdict;
-use shader_build::{Include, IncludeRequest, Options, Target};
+use shader_build::Target;
 
-fn compile(path: &Path) -> Result<Vec<u32>, String> {
-    let include = |request: &IncludeRequest<'_>| {
-        let path = path.with_file_name(request.path);
-        let text = fs::read_to_string(&path).map_err(|error| error.to_string())?;
-        Ok(Include::new(path.to_str().unwrap(), &text))
-    };
-    let source = String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned();
-    let compiled = shader_build::compile(
-        path.to_str().unwrap(),
-        &source,
-        &Options::new().target(Target::Wgpu),
-        include,
-    );
-    compiled.map(|compiled| compiled.words).map_err(|error| error.to_string())
-}
+use crate::corpus;
+
+const EXPECTED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/adapters/refused-for-wgpu.txt");
 
 #[test]
-fn the_projects_shaders_pass_naga_or_are_refused_at_a_line() {
-    let (mut passed, mut failures) = (0, Vec::new());
-    let patterns = ["../../shaders", "../fixtures", "../bench/uber", "shaders"]
-        .map(|folder| ["vert", "frag", "comp"].map(|ending| format!("{folder}/**/*.{ending}")));
-    for path in patterns
-        .as_flattened()
-        .iter()
-        .flat_map(|pattern| glob::glob(pattern).unwrap())
-        .map(Result::unwrap)
-    {
-        match compile(&path).map(|words| naga_verdict(bytemuck::cast_slice(&words))) {
-            Ok(Ok(())) => passed += 1,
-            Ok(Err(verdict)) => failures.push(format!("{}: {verdict}", path.display())),
-            Err(refusal) => {
-                assert!(refusal.contains(" | "), "the refusal shows no line: {refusal}")
+fn the_projects_shaders_pass_naga_or_get_their_listed_refusal() {
+    let mut refusals = String::new();
+    let mut failures = Vec::new();
+    for (path, _) in corpus::valid_shaders() {
+        let name = path.strip_prefix(corpus::repository()).unwrap().to_str().unwrap();
+        match corpus::compile(&path, Target::Wgpu) {
+            Ok(compiled) => {
+                let verdict = naga_verdict(bytemuck::cast_slice(&compiled.words));
+                failures.extend(verdict.err().map(|verdict| format!("{name}: {verdict}")));
+            }
+            Err(error) => {
+                let first = error.diagnostics().iter().find(|it| it.is_error()).unwrap();
+                assert!(first.line().is_some(), "{name} is refused at no line: {first}");
+                refusals += &format!("{}: {}\n", name.replace('\\', "/"), first.message());
             }
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
-    assert!(passed >= 40, "only {passed} shaders compile for wgpu");
+
+    if env::var_os("UPDATE_EXPECTED").is_some() {
+        fs::write(EXPECTED, &refusals).unwrap();
+    }
+    let expected = fs::read_to_string(EXPECTED).unwrap();
+    let only_in = |one: &str, other: &str| {
+        let lines = one.lines().filter(|line| !other.lines().any(|known| known == *line));
+        lines.collect::<Vec<_>>().join("\n")
+    };
+    let new = only_in(&refusals, &expected);
+    let gone = only_in(&expected, &refusals);
+    assert!(
+        new.is_empty() && gone.is_empty(),
+        "new refusals:\n{new}\nrefusals that are gone:\n{gone}\n\
+         If these are right, run the test again with UPDATE_EXPECTED=1."
+    );
 }
