@@ -1,4 +1,5 @@
-//! Prints what reflection says about the shaders, then renders a picture with them: `example-app [FILE]`.
+//! Prints what reflection says about the shaders, then renders a picture with them:
+//! `example-app [FILE]`.
 
 mod model;
 mod reflection;

@@ -32,7 +32,8 @@ pub fn frame(aspect: f32) -> Frame {
 
 /// The triangles of a tube around a torus knot.
 pub fn knot() -> Vec<Vertex> {
-    let (along, around) = (400, 40);
+    let along = 400;
+    let around = 40;
     let quads = (0..along).flat_map(|u| (0..around).map(move |v| (u, v)));
     let corners = quads.flat_map(|(u, v)| {
         [(u, v), (u + 1, v), (u, v + 1), (u, v + 1), (u + 1, v), (u + 1, v + 1)]
@@ -42,7 +43,8 @@ pub fn knot() -> Vec<Vertex> {
 
 fn knot_vertex(u: f32, v: f32) -> Vertex {
     let curve = |u: f32| {
-        let ((sin, cos), (height, swing)) = ((2.0 * TAU * u).sin_cos(), (5.0 * TAU * u).sin_cos());
+        let (sin, cos) = (2.0 * TAU * u).sin_cos();
+        let (height, swing) = (5.0 * TAU * u).sin_cos();
         vec3(1.7 * cos, sin, 0.0) * (2.0 + 0.8 * swing) + Vec3::Z * height
     };
     let tangent = (curve(u + 0.001) - curve(u - 0.001)).normalize();

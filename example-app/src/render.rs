@@ -67,7 +67,8 @@ fn finish_picture(scope: &Scope<'_>, drawn: Image) -> Result<Image> {
     let pipeline = scope.compute_pipeline(stage(scope, finish::SHADER)?, &layout)?;
 
     let look = finish::Look { backdrop: [0.012, 0.018, 0.045], glow: 0.6 };
-    let (range, [width, height, _]) = (finish::PUSH_CONSTANT_RANGE, finish::WORKGROUP_SIZE);
+    let range = finish::PUSH_CONSTANT_RANGE;
+    let [width, height, _] = finish::WORKGROUP_SIZE;
     scope.run(pipeline, &layout, |device, commands| unsafe {
         device.cmd_push_constants(
             commands,

@@ -1,11 +1,13 @@
-//! Runs the example as a user does. These tests live here because Cargo shows a binary only to its own package.
+//! Runs the example as a user does. These tests live here because Cargo shows a binary only to its
+//! own package.
 
 use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 use std::process::Command;
 
-/// Runs the example in a folder, expects it to succeed and to print the reflection, and gives all that it printed.
+/// Runs the example in a folder, expects it to succeed and to print the reflection, and gives all
+/// that it printed.
 fn run(folder: &Path, environment: &[(&str, &Path)]) -> String {
     let mut command = Command::new(env!("CARGO_BIN_EXE_example-app"));
     let output = command.current_dir(folder).envs(environment.iter().copied()).output().unwrap();

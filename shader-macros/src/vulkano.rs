@@ -1,4 +1,5 @@
-//! For vulkano 0.35. Generated buffer types need nothing from here: whatever is `Pod` is `BufferContents`.
+//! For vulkano 0.35. Generated buffer types need nothing from here: whatever is `Pod` is
+//! `BufferContents`.
 
 use crate::adapters::{Sealed, Slot};
 use crate::{PipelineLayout, PushConstantRange, Shader, Stages, VertexBuffer, VertexFormat};
@@ -69,7 +70,8 @@ impl From<Stages> for ShaderStages {
 }
 
 impl VertexBuffer<Format> {
-    /// A graphics pipeline's `vertex_input_state`, with the buffers numbered from 0. It goes by location, not by name.
+    /// A graphics pipeline's `vertex_input_state`, with the buffers numbered from 0. It goes by
+    /// location, not by name.
     pub fn vulkano_state(buffers: &[Self]) -> VertexInputState {
         let mut state = VertexInputState::new();
         for (binding, &Self { stride, is_per_instance, ref attributes }) in (0..).zip(buffers) {
@@ -124,11 +126,13 @@ pub mod generated {
     pub use vulkano::pipeline::graphics::vertex_input::{Vertex, VertexBufferDescription};
     pub use vulkano::shader::SpecializationConstant;
 
-    /// vulkano finds an input by its `OpName`, and in a stripped module by a name that it makes from the location.
+    /// vulkano finds an input by its `OpName`, and in a stripped module by a name that it makes
+    /// from the location.
     pub fn description(stride: u32, attributes: &[VertexAttribute]) -> VertexBufferDescription {
         let members = attributes.chunk_by(|a, b| a.name == b.name).flat_map(|columns| {
             let VertexAttribute { name, location, offset, format } = columns[0];
-            let (num_elements, stride) = (columns.len() as u32, format.size());
+            let num_elements = columns.len() as u32;
+            let stride = format.size();
             let format = Format::plain(format).expect("vulkano has every plain format");
             [name.into(), format!("vertex_input_{location}")]
                 .map(|name| (name, VertexMemberInfo { offset, format, num_elements, stride }))
@@ -156,7 +160,10 @@ macro_rules! __adapt_vulkano {
 
         impl $name {
             /// These values as the map that `ShaderModule::specialize` takes.
-            pub fn vulkano_constants<M: for_vulkano::FromIterator<(u32, for_vulkano::SpecializationConstant)>>(&self) -> M {
+            pub fn vulkano_constants<M>(&self) -> M
+            where
+                M: for_vulkano::FromIterator<(u32, for_vulkano::SpecializationConstant)>,
+            {
                 M::from_iter([$(($id, for_vulkano::SpecializationConstant::from(self.$field))),*])
             }
         }

@@ -61,7 +61,8 @@ impl ByHand for Scope<'_> {
         push_constants: &[vk::PushConstantRange],
     ) -> Result<Layout> {
         let count = descriptors.iter().map(|descriptor| descriptor.set + 1).max().unwrap_or(0);
-        let (mut sets, mut sizes) = (vec![Vec::new(); count as usize], Vec::new());
+        let mut sets = vec![Vec::new(); count as usize];
+        let mut sizes = Vec::new();
         let one = vk::DescriptorSetLayoutBinding::default()
             .descriptor_count(1)
             .stage_flags(vk::ShaderStageFlags::ALL);

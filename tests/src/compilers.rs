@@ -33,7 +33,8 @@ impl Compiler {
     }
 }
 
-/// Compiles with our compiler. Includes are found beside `name`. The error is the rendered diagnostics.
+/// Compiles with our compiler. Includes are found beside `name`. The error is the rendered
+/// diagnostics.
 pub fn compile(name: &str, source: &str, target: Target) -> Result<Vec<u32>, String> {
     let include = |request: &IncludeRequest<'_>| {
         let path = Path::new(name).with_file_name(request.path);

@@ -1,19 +1,26 @@
-//! Small random changes to shader text that often keep it well formed, so that they reach the checker and the emitter.
+//! Small random changes to shader text that often keep it well formed, so that they reach the
+//! checker and the emitter.
 
 use fastrand::Rng;
 
-/// Words that can stand for each other.
+/// Words that can stand for each other. The first [`TYPE_GROUPS`] are types.
 const GROUPS: [&str; 13] = [
     "float int uint bool double float16_t int8_t uint8_t int16_t uint16_t int64_t uint64_t void",
-    "vec2 vec3 vec4 ivec2 ivec3 ivec4 uvec2 uvec3 uvec4 bvec2 bvec4 dvec3 f16vec2 u8vec4 i64vec2 mat2 mat3 mat4 mat4x3 dmat2",
-    "sampler sampler1D sampler2D sampler3D samplerCube sampler2DRect sampler2DRectShadow sampler2DArrayShadow sampler2DMS \
-     samplerBuffer usampler2D texture2D textureBuffer image2D uimage2D iimageBuffer image2DMSArray imageCube subpassInput \
-     accelerationStructureEXT rayQueryEXT",
-    "in out inout const uniform buffer shared rayPayloadEXT rayPayloadInEXT hitAttributeEXT taskPayloadSharedEXT",
-    "flat smooth centroid sample patch invariant precise nonuniformEXT perprimitiveEXT pervertexEXT coherent volatile \
-     workgroupcoherent restrict readonly writeonly lowp mediump highp",
-    "std140 std430 scalar row_major column_major push_constant buffer_reference shaderRecordEXT r32ui rgba8",
-    "location component index binding set offset align constant_id xfb_offset xfb_buffer xfb_stride stream",
+    "vec2 vec3 vec4 ivec2 ivec3 ivec4 uvec2 uvec3 uvec4 bvec2 bvec4 dvec3 f16vec2 u8vec4 i64vec2 \
+     mat2 mat3 mat4 mat4x3 dmat2",
+    "sampler sampler1D sampler2D sampler3D samplerCube sampler2DRect sampler2DRectShadow \
+     sampler2DArrayShadow sampler2DMS samplerBuffer usampler2D texture2D textureBuffer image2D \
+     uimage2D iimageBuffer image2DMSArray imageCube subpassInput accelerationStructureEXT \
+     rayQueryEXT",
+    "in out inout const uniform buffer shared rayPayloadEXT rayPayloadInEXT hitAttributeEXT \
+     taskPayloadSharedEXT",
+    "flat smooth centroid sample patch invariant precise nonuniformEXT perprimitiveEXT \
+     pervertexEXT coherent volatile workgroupcoherent restrict readonly writeonly lowp mediump \
+     highp",
+    "std140 std430 scalar row_major column_major push_constant buffer_reference shaderRecordEXT \
+     r32ui rgba8",
+    "location component index binding set offset align constant_id xfb_offset xfb_buffer \
+     xfb_stride stream",
     "+ - * / % << >> & | ^ < <= == != && || ^^ ,",
     "= += -= *= /= %= <<= &=",
     "x y z w xy yx zw xx xyz zyx wzyx length()",
@@ -22,24 +29,36 @@ const GROUPS: [&str; 13] = [
     "; {} [] [2] () ++ !",
 ];
 
+const TYPE_GROUPS: usize = 3;
+
+#[derive(PartialEq)]
+enum Class {
+    Word,
+    Operator,
+    Other,
+}
+
 fn is_word(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
 
 /// Words, runs of operator characters, and single other characters. Together they are the text.
 fn tokens(text: &str) -> Vec<&str> {
-    let class = |character: char| {
-        if is_word(character) { 1 } else { 2 * u8::from("+-*/%<>=!&|^".contains(character)) }
+    let class = |character: char| match character {
+        _ if is_word(character) => Class::Word,
+        _ if "+-*/%<>=!&|^".contains(character) => Class::Operator,
+        _ => Class::Other,
     };
-    let (mut tokens, mut rest) = (Vec::new(), text);
+    let mut tokens = Vec::new();
+    let mut rest = text;
     while let Some(first) = rest.chars().next() {
         let end = rest
             .char_indices()
             .skip(1)
-            .find(|&(_, next)| class(first) == 0 || class(next) != class(first));
-        let token;
-        (token, rest) = rest.split_at(end.map_or(rest.len(), |(at, _)| at));
+            .find(|&(_, next)| class(first) == Class::Other || class(next) != class(first));
+        let (token, after) = rest.split_at(end.map_or(rest.len(), |(at, _)| at));
         tokens.push(token);
+        rest = after;
     }
     tokens
 }
@@ -83,13 +102,14 @@ pub fn mutate(source: &str, donor: &str, rng: &mut Rng) -> String {
         3 => lines
             .insert(at, rng.choice(donor.lines().collect::<Vec<_>>()).unwrap_or_default().into()),
         4 => {
-            // Both of a declaration and its uses, as a change of type needs.
-            let group = GROUPS[rng.usize(..3)];
+            // One type becomes another everywhere, so that declarations and constructors still fit.
+            let group = GROUPS[rng.usize(..TYPE_GROUPS)];
             let present: Vec<&str> = tokens(source)
                 .into_iter()
                 .filter(|token| group.split_whitespace().any(|word| word == *token))
                 .collect();
-            let (old, new) = (rng.choice(present), word_from(group, rng));
+            let old = rng.choice(present);
+            let new = word_from(group, rng);
             return tokens(source)
                 .into_iter()
                 .map(|token| if Some(token) == old { new } else { token })

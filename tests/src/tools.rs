@@ -12,7 +12,8 @@ use tempfile::{NamedTempFile, tempdir};
 const OPTIONAL_FEATURES: [&str; 3] =
     ["--scalar-block-layout", "--workgroup-scalar-block-layout", "--allow-offset-texture-operand"];
 
-/// Runs spirv-val for the oldest Vulkan that takes the module's SPIR-V version. The error is its message.
+/// Runs spirv-val for the oldest Vulkan that takes the module's SPIR-V version. The error is its
+/// message.
 pub fn validate(words: &[u32]) -> Result<(), String> {
     let vulkan = match (words[1] >> 8) & 0xff {
         0 => "vulkan1.0",
@@ -40,12 +41,14 @@ pub fn disassemble(words: &[u32]) -> String {
     String::from_utf8_lossy(&text).into_owned()
 }
 
-/// Compiles source text with glslc. `name` gives the stage by its ending. The error is glslc's messages.
+/// Compiles source text with glslc. `name` gives the stage by its ending. The error is glslc's
+/// messages.
 pub fn glslc(name: &str, source: &str, flags: &[&str]) -> Result<Vec<u32>, String> {
     glslc_many(&[(name, source)], flags).map(|mut modules| modules.remove(0))
 }
 
-/// Compiles pairs of a name and a source in one call, since glslc takes far longer to start than to compile.
+/// Compiles pairs of a name and a source in one call, since glslc takes far longer to start than to
+/// compile.
 pub fn glslc_many(shaders: &[(&str, &str)], flags: &[&str]) -> Result<Vec<Vec<u32>>, String> {
     let folder = tempdir().unwrap();
     let mut command = Command::new("glslc");
@@ -61,7 +64,8 @@ pub fn glslc_many(shaders: &[(&str, &str)], flags: &[&str]) -> Result<Vec<Vec<u3
     Ok(shaders.iter().map(|(name, _)| words_of(&fs::read(module(name)).unwrap())).collect())
 }
 
-/// Compiles a file with glslc, so that its relative `#include` lines work. The error is glslc's messages.
+/// Compiles a file with glslc, so that its relative `#include` lines work. The error is glslc's
+/// messages.
 pub fn glslc_file(path: &Path, flags: &[&str]) -> Result<Vec<u32>, String> {
     run(Command::new("glslc").args(flags).arg(path).args(["-o", "-"])).map(|bytes| words_of(&bytes))
 }

@@ -1,4 +1,5 @@
-//! Runs modules on a Vulkan driver, under the validation layer. Any message of the layer is a failure.
+//! Runs modules on a Vulkan driver, under the validation layer. Any message of the layer is a
+//! failure.
 
 use ash::{ext, khr, vk};
 use offscreen::{Gpu, Scope};
@@ -83,7 +84,8 @@ impl Vulkan {
         Self { gpu }
     }
 
-    /// Does any work in a scope of its own. The error is what the validation layer said, or else the work's own.
+    /// Does any work in a scope of its own. The error is what the validation layer said, or else
+    /// the work's own.
     pub fn scoped<T>(
         &self,
         work: impl FnOnce(&Scope<'_>) -> offscreen::Result<T>,
@@ -123,7 +125,8 @@ impl Vulkan {
                 size: pushed.len() as u32,
             };
             let range = (!pushed.is_empty()).then_some(range);
-            let (mut compiled, mut results) = (None, Vec::new());
+            let mut compiled = None;
+            let mut results = Vec::new();
             for buffers in inputs {
                 let (memory, descriptors): (Vec<_>, Vec<_>) = buffers
                     .iter()
@@ -167,7 +170,8 @@ pub fn upload<'a>(
 }
 
 fn pack(spec_constants: &[(u32, &[u8])]) -> (Vec<vk::SpecializationMapEntry>, Vec<u8>) {
-    let (mut entries, mut data) = (Vec::new(), Vec::new());
+    let mut entries = Vec::new();
+    let mut data = Vec::new();
     for &(constant_id, bytes) in spec_constants {
         entries.push(vk::SpecializationMapEntry {
             constant_id,

@@ -36,11 +36,10 @@ impl Gpu {
 
     /// As [`Self::open`], for an application that asks for `api_version` and picks its own
     /// features: `create` adds them to the description that it is given, and creates the device.
-    pub fn open_with(
-        api_version: u32,
-        extensions: &[&CStr],
-        create: impl FnOnce(&Instance, vk::PhysicalDevice, vk::DeviceCreateInfo<'_>) -> VkResult<Device>,
-    ) -> Result<Self> {
+    pub fn open_with<F>(api_version: u32, extensions: &[&CStr], create: F) -> Result<Self>
+    where
+        F: FnOnce(&Instance, vk::PhysicalDevice, vk::DeviceCreateInfo<'_>) -> VkResult<Device>,
+    {
         let entry = unsafe { Entry::load()? };
         let layers = unsafe { entry.enumerate_instance_layer_properties()? };
         let validate =

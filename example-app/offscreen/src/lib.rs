@@ -1,8 +1,9 @@
-//! The plumbing that any Vulkan program without a window needs. Nothing here knows where shaders come from.
+//! The plumbing that any Vulkan program without a window needs. Nothing here knows where shaders
+//! come from.
 //!
-//! It is written to be short, not fast: every image stays in the `GENERAL` layout, every buffer is mapped, and every
-//! submission is waited for. Nor is it a safe wrapper: Vulkan's rules bind the caller, and the validation layer,
-//! where it is installed, reports what breaks them.
+//! It is written to be short, not fast: every image stays in the `GENERAL` layout, every buffer is
+//! mapped, and every submission is waited for. Nor is it a safe wrapper: Vulkan's rules bind the
+//! caller, and the validation layer, where it is installed, reports what breaks them.
 
 mod descriptors;
 mod gpu;

@@ -6,7 +6,8 @@ use ash::{Device, prelude::VkResult, vk};
 
 use crate::{Gpu, Result};
 
-/// Makes objects, and destroys them all when it is dropped. A device's scopes share its queue: use one thread.
+/// Makes objects, and destroys them all when it is dropped. A device's scopes share its queue: use
+/// one thread.
 pub struct Scope<'gpu> {
     /// The device that the objects belong to.
     pub gpu: &'gpu Gpu,
@@ -24,18 +25,21 @@ impl<'gpu> Scope<'gpu> {
         self.destructors.borrow_mut().push(Box::new(destroy));
     }
 
-    /// Takes over what a `create_` function returned, to be passed to the matching `destroy_` function.
+    /// Takes over what a `create_` function returned, to be passed to the matching `destroy_`
+    /// function.
     pub fn own<T: Copy + 'gpu>(
         &self,
         created: VkResult<T>,
         destroy: unsafe fn(&Device, T, Option<&vk::AllocationCallbacks<'_>>),
     ) -> Result<T> {
-        let (device, handle) = (&self.gpu.device, created?);
+        let device = &self.gpu.device;
+        let handle = created?;
         self.defer(move || unsafe { destroy(device, handle, None) });
         Ok(handle)
     }
 
-    /// Records commands, runs them and waits. What they write is visible to the host and to later submissions.
+    /// Records commands, runs them and waits. What they write is visible to the host and to later
+    /// submissions.
     pub fn submit(&self, record: impl FnOnce(&Device, vk::CommandBuffer)) -> Result<()> {
         let device = &self.gpu.device;
         let info = vk::CommandPoolCreateInfo::default().queue_family_index(self.gpu.queue_family);

@@ -45,15 +45,16 @@ impl Drop for Validation {
     }
 }
 
-/// Answers `TRUE` to an error, so that the layer fails the call and the driver never sees invalid input.
+/// Answers `TRUE` to an error, so that the layer fails the call and the driver never sees invalid
+/// input.
 unsafe extern "system" fn record(
     severity: vk::DebugUtilsMessageSeverityFlagsEXT,
     _: vk::DebugUtilsMessageTypeFlagsEXT,
     data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
     messages: *mut c_void,
 ) -> vk::Bool32 {
-    let (message, messages) =
-        unsafe { (CStr::from_ptr((*data).p_message), &*messages.cast::<Messages>()) };
+    let message = unsafe { CStr::from_ptr((*data).p_message) };
+    let messages = unsafe { &*messages.cast::<Messages>() };
     messages.lock().unwrap().push(message.to_string_lossy().into_owned());
     (severity == vk::DebugUtilsMessageSeverityFlagsEXT::ERROR).into()
 }

@@ -21,7 +21,8 @@ macro_rules! __adapt_ash {
             /// The set's number.
             pub const SET: u32 = $set;
 
-            /// The writes that put the resources into `set`, which was allocated as `layout` describes.
+            /// The writes that put the resources into `set`, which was allocated as `layout`
+            /// describes.
             #[track_caller]
             pub fn writes(
                 &self,

@@ -1,4 +1,5 @@
-//! For ash 0.38: the types that the methods named `ash_*` and the generated `AshSet` structs take and return.
+//! For ash 0.38: the types that the methods named `ash_*` and the generated `AshSet` structs take
+//! and return.
 
 pub(crate) mod generated;
 mod requirements;
@@ -22,7 +23,8 @@ impl Shader {
         vk::ShaderModuleCreateInfo::default().code(self.words)
     }
 
-    /// This shader's stage of a pipeline, given the module that was made from [`ash_module`](Self::ash_module).
+    /// This shader's stage of a pipeline, given the module that was made from
+    /// [`ash_module`](Self::ash_module).
     pub fn ash_stage(
         &self,
         module: vk::ShaderModule,
@@ -35,7 +37,8 @@ impl Shader {
 }
 
 impl PipelineLayout {
-    /// The bindings of each descriptor-set layout, from set 0 to the highest, and ascending within a set.
+    /// The bindings of each descriptor-set layout, from set 0 to the highest, and ascending within
+    /// a set.
     ///
     /// # Panics
     /// If a run-time array has no [`count`](Self::count).
@@ -50,16 +53,16 @@ impl PipelineLayout {
         (0..self.set_count()).map(|set| self.set(set).map(binding).collect()).collect()
     }
 
-    /// The sizes of a pool from which each set can be allocated `copies` times. Its `max_sets` is `copies` times
-    /// [`set_count`](Self::set_count).
+    /// The sizes of a pool from which each set can be allocated `copies` times. Its `max_sets` is
+    /// `copies` times [`set_count`](Self::set_count).
     ///
     /// # Panics
     /// If a run-time array has no [`count`](Self::count).
     pub fn ash_pool_sizes(&self, copies: u32) -> Vec<vk::DescriptorPoolSize> {
         let mut sizes: Vec<vk::DescriptorPoolSize> = Vec::new();
         for slot in &self.slots {
-            let (ty, descriptor_count) =
-                (slot.descriptor_type(), slot.count().saturating_mul(copies));
+            let ty = slot.descriptor_type();
+            let descriptor_count = slot.count().saturating_mul(copies);
             match sizes.iter_mut().find(|size| size.ty == ty) {
                 Some(size) => {
                     size.descriptor_count = size.descriptor_count.saturating_add(descriptor_count)
@@ -76,7 +79,8 @@ impl PipelineLayout {
     }
 }
 
-/// Owns what a `vk::SpecializationInfo` points to. A generated `SpecConstants` makes one with `ash_specialization`.
+/// Owns what a `vk::SpecializationInfo` points to. A generated `SpecConstants` makes one with
+/// `ash_specialization`.
 #[derive(Clone, Debug)]
 pub struct Specialization {
     entries: Vec<vk::SpecializationMapEntry>,

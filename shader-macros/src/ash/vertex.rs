@@ -41,7 +41,8 @@ impl VertexInput {
     }
 }
 
-/// Vulkan numbers its uncompressed formats in runs of one size. This has the last of each run, and that size.
+/// Vulkan numbers its uncompressed formats in runs of one size. This has the last of each run, and
+/// that size.
 const RUNS: [(vk::Format, u32); 19] = [
     (vk::Format::R4G4_UNORM_PACK8, 1),
     (vk::Format::A1R5G5B5_UNORM_PACK16, 2),

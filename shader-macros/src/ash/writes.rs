@@ -4,7 +4,8 @@ use crate::PipelineLayout;
 use alloc::vec::Vec;
 use ash::vk;
 
-/// The range of a buffer that a uniform or buffer block reads. A `vk::Buffer` converts to all of itself.
+/// The range of a buffer that a uniform or buffer block reads. A `vk::Buffer` converts to all of
+/// itself.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Buffer {
     /// The buffer.
@@ -80,9 +81,12 @@ impl Writes {
             let Ok(at) = layout.position(set, binding) else {
                 panic!("the layout has no set {set}, binding {binding}")
             };
-            let (slot, mut infos) = (&layout.slots[at], Infos::default());
+            let slot = &layout.slots[at];
+            let mut infos = Infos::default();
             field.add_to(&mut infos);
-            let (name, given, room) = (slot.binding.name, infos.count(), slot.count());
+            let name = slot.binding.name;
+            let given = infos.count();
+            let room = slot.count();
             assert!(
                 given <= room,
                 "`{name}` is given {given} descriptors, but the layout has {room}"

@@ -14,7 +14,8 @@ pub(super) fn entry(layout: &PipelineLayout, slot: &Slot) -> wgpu::BindGroupLayo
     let Binding { name, binding, kind, sizing, .. } = slot.binding;
     let Some(ty) = binding_type(layout, slot) else {
         panic!(
-            "WebGPU has nothing like `{name}`, a {kind:?}: compile the shader with `target = \"wgpu\"`"
+            "WebGPU has nothing like `{name}`, a {kind:?}: \
+             compile the shader with `target = \"wgpu\"`"
         )
     };
     let count = NonZeroU32::new(slot.count()).filter(|_| sizing != Sizing::Single);
@@ -25,8 +26,9 @@ fn is_writable(binding: &Binding) -> bool {
     matches!(binding.access, Access::Write | Access::ReadWrite)
 }
 
-/// Writable storage in a vertex shader needs a feature, so a declaration that only came with a shared include does not
-/// count there.
+/// The stages that declare the binding. wgpu needs a feature for writable storage in a vertex
+/// shader, so that stage is left out if it only declares such a resource, as through a shared
+/// include.
 fn visibility(binding: &Binding) -> ShaderStages {
     let flag = |stage: Stage| match stage {
         Stage::Vertex if is_writable(binding) && !binding.used_stages.contains(stage) => {
@@ -44,8 +46,8 @@ fn visibility(binding: &Binding) -> ShaderStages {
 
 fn binding_type(layout: &PipelineLayout, slot: &Slot) -> Option<BindingType> {
     let binding = &slot.binding;
-    // wgpu refuses a minimum below its own size of the block, which it rounds up by WGSL's rules. Without a minimum it
-    // checks each buffer when it is used.
+    // wgpu refuses a minimum below its own size of the block, which it rounds up by WGSL's rules.
+    // Without a minimum it checks each buffer when it is used.
     let min_binding_size = binding.min_size.filter(|size| size % 16 == 0).and_then(NonZeroU64::new);
     let buffer =
         |ty| BindingType::Buffer { ty, has_dynamic_offset: slot.is_dynamic, min_binding_size };
@@ -78,7 +80,7 @@ fn sampler_type(layout: &PipelineLayout, sampler: &Slot) -> SamplerBindingType {
     let Binding { name, set, comparison, .. } = sampler.binding;
     let texture =
         layout.set(set).find(|slot| name.strip_suffix("_sampler") == Some(slot.binding.name));
-    // A multisampled texture is never sampled, so any sampler will do beside it.
+    // A multisampled texture forbids nothing, because it is only ever fetched from.
     let forbids = |slot: &Slot| {
         !slot.is_filterable || slot.binding.image.is_some_and(|it| it.scalar != Scalar::F32)
     };
@@ -112,21 +114,48 @@ fn view_dimension(image: Image) -> Option<TextureViewDimension> {
     })
 }
 
-#[rustfmt::skip]
 fn storage_format(qualifier: &str) -> Option<TextureFormat> {
-    use TextureFormat::*;
     Some(match qualifier {
-        "r8" => R8Unorm, "r8_snorm" => R8Snorm, "r8ui" => R8Uint, "r8i" => R8Sint,
-        "rg8" => Rg8Unorm, "rg8_snorm" => Rg8Snorm, "rg8ui" => Rg8Uint, "rg8i" => Rg8Sint,
-        "rgba8" => Rgba8Unorm, "rgba8_snorm" => Rgba8Snorm, "rgba8ui" => Rgba8Uint, "rgba8i" => Rgba8Sint,
-        "r16" => R16Unorm, "r16_snorm" => R16Snorm, "r16ui" => R16Uint, "r16i" => R16Sint,
-        "rg16" => Rg16Unorm, "rg16_snorm" => Rg16Snorm, "rg16ui" => Rg16Uint, "rg16i" => Rg16Sint,
-        "rgba16" => Rgba16Unorm, "rgba16_snorm" => Rgba16Snorm, "rgba16ui" => Rgba16Uint, "rgba16i" => Rgba16Sint,
-        "r16f" => R16Float, "rg16f" => Rg16Float, "rgba16f" => Rgba16Float,
-        "r32f" => R32Float, "r32ui" => R32Uint, "r32i" => R32Sint,
-        "rg32f" => Rg32Float, "rg32ui" => Rg32Uint, "rg32i" => Rg32Sint,
-        "rgba32f" => Rgba32Float, "rgba32ui" => Rgba32Uint, "rgba32i" => Rgba32Sint,
-        "rgb10_a2" => Rgb10a2Unorm, "rgb10_a2ui" => Rgb10a2Uint, "r11f_g11f_b10f" => Rg11b10Ufloat, "r64ui" => R64Uint,
+        "r8" => TextureFormat::R8Unorm,
+        "r8_snorm" => TextureFormat::R8Snorm,
+        "r8ui" => TextureFormat::R8Uint,
+        "r8i" => TextureFormat::R8Sint,
+        "rg8" => TextureFormat::Rg8Unorm,
+        "rg8_snorm" => TextureFormat::Rg8Snorm,
+        "rg8ui" => TextureFormat::Rg8Uint,
+        "rg8i" => TextureFormat::Rg8Sint,
+        "rgba8" => TextureFormat::Rgba8Unorm,
+        "rgba8_snorm" => TextureFormat::Rgba8Snorm,
+        "rgba8ui" => TextureFormat::Rgba8Uint,
+        "rgba8i" => TextureFormat::Rgba8Sint,
+        "r16" => TextureFormat::R16Unorm,
+        "r16_snorm" => TextureFormat::R16Snorm,
+        "r16ui" => TextureFormat::R16Uint,
+        "r16i" => TextureFormat::R16Sint,
+        "rg16" => TextureFormat::Rg16Unorm,
+        "rg16_snorm" => TextureFormat::Rg16Snorm,
+        "rg16ui" => TextureFormat::Rg16Uint,
+        "rg16i" => TextureFormat::Rg16Sint,
+        "rgba16" => TextureFormat::Rgba16Unorm,
+        "rgba16_snorm" => TextureFormat::Rgba16Snorm,
+        "rgba16ui" => TextureFormat::Rgba16Uint,
+        "rgba16i" => TextureFormat::Rgba16Sint,
+        "r16f" => TextureFormat::R16Float,
+        "rg16f" => TextureFormat::Rg16Float,
+        "rgba16f" => TextureFormat::Rgba16Float,
+        "r32f" => TextureFormat::R32Float,
+        "r32ui" => TextureFormat::R32Uint,
+        "r32i" => TextureFormat::R32Sint,
+        "rg32f" => TextureFormat::Rg32Float,
+        "rg32ui" => TextureFormat::Rg32Uint,
+        "rg32i" => TextureFormat::Rg32Sint,
+        "rgba32f" => TextureFormat::Rgba32Float,
+        "rgba32ui" => TextureFormat::Rgba32Uint,
+        "rgba32i" => TextureFormat::Rgba32Sint,
+        "rgb10_a2" => TextureFormat::Rgb10a2Unorm,
+        "rgb10_a2ui" => TextureFormat::Rgb10a2Uint,
+        "r11f_g11f_b10f" => TextureFormat::Rg11b10Ufloat,
+        "r64ui" => TextureFormat::R64Uint,
         _ => return None,
     })
 }

@@ -112,15 +112,20 @@ macro_rules! __adapt_wgpu {
 
             /// Creates the bind group.
             #[track_caller]
-            pub fn bind_group(&self, device: &for_wgpu::Device, layouts: &$crate::wgpu::Layouts) -> for_wgpu::BindGroup {
+            pub fn bind_group(
+                &self,
+                device: &for_wgpu::Device,
+                layouts: &$crate::wgpu::Layouts,
+            ) -> for_wgpu::BindGroup {
                 for_wgpu::bind_group(device, layouts, $set, &self.entries())
             }
 
             /// The entries, for a `BindGroupDescriptor` of your own.
             pub fn entries(&self) -> for_wgpu::Vec<for_wgpu::BindGroupEntry<'_>> {
-                for_wgpu::Vec::from([$(
-                    for_wgpu::BindGroupEntry { binding: $binding, resource: for_wgpu::Field::resource(&self.$field) }
-                ),*])
+                for_wgpu::Vec::from([$(for_wgpu::BindGroupEntry {
+                    binding: $binding,
+                    resource: for_wgpu::Field::resource(&self.$field),
+                }),*])
             }
         }
     };
@@ -128,7 +133,10 @@ macro_rules! __adapt_wgpu {
         impl $name {
             /// These values as the `constants` of `PipelineCompilationOptions`.
             pub fn wgpu_constants(&self) -> [(&'static str, f64); Self::ENTRIES.len()] {
-                [$((::core::stringify!($id), $crate::__private::for_wgpu::Constant::value(self.$field))),*]
+                [$((
+                    ::core::stringify!($id),
+                    $crate::__private::for_wgpu::Constant::value(self.$field),
+                )),*]
             }
         }
     };

@@ -27,7 +27,8 @@ pub struct Layouts {
     pub groups: Vec<Option<wgpu::BindGroupLayout>>,
 }
 
-/// The field type for a resource that WebGPU does not have, such as a combined sampler. It has no values.
+/// The field type for a resource that WebGPU does not have, such as a combined sampler. It has no
+/// values.
 ///
 /// If a compile error names it, set `target = "wgpu"` under `[package.metadata.shaders]`.
 #[derive(Clone, Copy, Debug)]
@@ -37,14 +38,14 @@ impl PipelineLayout {
     /// The entries of one set's bind-group layout, ascending.
     ///
     /// # Panics
-    /// If a run-time array has no [`count`](Self::count), or WebGPU has no such resource: `target = "wgpu"` refuses
-    /// those at build time.
+    /// If a run-time array has no [`count`](Self::count), or WebGPU has no such resource:
+    /// `target = "wgpu"` refuses those at build time.
     pub fn wgpu_entries(&self, set: u32) -> Vec<wgpu::BindGroupLayoutEntry> {
         self.set(set).map(|slot| entries::entry(self, slot)).collect()
     }
 
-    /// The `immediate_size` that holds the push constants. It is a multiple of 16, since wgpu counts a block's tail
-    /// padding.
+    /// The `immediate_size` that holds the push constants. It is a multiple of 16, since wgpu
+    /// counts a block's tail padding.
     pub fn wgpu_immediate_size(&self) -> u32 {
         self.ranges
             .iter()

@@ -23,18 +23,21 @@ impl Sealed for wgpu::VertexFormat {
     type Attribute = wgpu::VertexAttribute;
 
     fn plain(format: Format) -> Option<Self> {
-        use wgpu::VertexFormat::*;
         let without_three = |one, two, four| [Some(one), Some(two), None, Some(four)];
         let by_components = match format.scalar {
-            Scalar::U8 => without_three(Uint8, Uint8x2, Uint8x4),
-            Scalar::I8 => without_three(Sint8, Sint8x2, Sint8x4),
-            Scalar::U16 => without_three(Uint16, Uint16x2, Uint16x4),
-            Scalar::I16 => without_three(Sint16, Sint16x2, Sint16x4),
-            Scalar::F16 => without_three(Float16, Float16x2, Float16x4),
-            Scalar::U32 => [Uint32, Uint32x2, Uint32x3, Uint32x4].map(Some),
-            Scalar::I32 => [Sint32, Sint32x2, Sint32x3, Sint32x4].map(Some),
-            Scalar::F32 => [Float32, Float32x2, Float32x3, Float32x4].map(Some),
-            Scalar::F64 => [Float64, Float64x2, Float64x3, Float64x4].map(Some),
+            Scalar::U8 => without_three(Self::Uint8, Self::Uint8x2, Self::Uint8x4),
+            Scalar::I8 => without_three(Self::Sint8, Self::Sint8x2, Self::Sint8x4),
+            Scalar::U16 => without_three(Self::Uint16, Self::Uint16x2, Self::Uint16x4),
+            Scalar::I16 => without_three(Self::Sint16, Self::Sint16x2, Self::Sint16x4),
+            Scalar::F16 => without_three(Self::Float16, Self::Float16x2, Self::Float16x4),
+            Scalar::U32 => [Self::Uint32, Self::Uint32x2, Self::Uint32x3, Self::Uint32x4].map(Some),
+            Scalar::I32 => [Self::Sint32, Self::Sint32x2, Self::Sint32x3, Self::Sint32x4].map(Some),
+            Scalar::F32 => {
+                [Self::Float32, Self::Float32x2, Self::Float32x3, Self::Float32x4].map(Some)
+            }
+            Scalar::F64 => {
+                [Self::Float64, Self::Float64x2, Self::Float64x3, Self::Float64x4].map(Some)
+            }
             Scalar::Bool | Scalar::I64 | Scalar::U64 => return None,
         };
         by_components[format.components as usize - 1]

@@ -35,7 +35,8 @@ fn main() -> Result<()> {
     let resources = scale::AshSet0 { scale: factor.handle.into(), numbers: numbers.handle.into() };
     scope.update(&resources.writes(&wanted, layout.sets[0]).list());
 
-    let (range, push) = (scale::PUSH_CONSTANT_RANGE, scale::Push { bias: 0.5 });
+    let range = scale::PUSH_CONSTANT_RANGE;
+    let push = scale::Push { bias: 0.5 };
     scope.run(pipeline, &layout, |device, commands| unsafe {
         device.cmd_push_constants(
             commands,

@@ -1,4 +1,5 @@
-//! Draws a triangle with vulkano. The generated types are its vertices, its uniform buffer and its push constants.
+//! Draws a triangle with vulkano. The generated types are its vertices, its uniform buffer and its
+//! push constants.
 
 use offscreen::Result;
 use shader_apis::vulkano_plumbing::Gpu;

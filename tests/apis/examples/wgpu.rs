@@ -1,4 +1,5 @@
-//! Draws a textured triangle over the half of clip space where y is positive, and finds it at the top of the picture.
+//! Draws a textured triangle over the half of clip space where y is positive, and finds it at the
+//! top of the picture.
 
 use shader_apis::wgpu_plumbing::{Gpu, TARGET_FORMAT};
 use shader_macros::bytemuck::{bytes_of, cast_slice};

@@ -1,4 +1,5 @@
-// One instance for each of two rows, with a matrix and a normalised colour, and a tint at a dynamic offset.
+// One instance for each of two rows, with a matrix and a normalised colour, and a tint at a dynamic
+// offset.
 layout(set = 0, binding = 0) uniform Tint { vec4 factor; } tint;
 
 layout(location = 0) in vec2 corner;

@@ -1,4 +1,5 @@
-//! The parts of a wgpu program that do not depend on its shaders. wgpu panics on any validation error.
+//! The parts of a wgpu program that do not depend on its shaders. wgpu panics on any validation
+//! error.
 
 use wgpu::util::{DeviceExt, TextureDataOrder};
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
@@ -46,7 +47,7 @@ impl Gpu {
         texture.create_view(&Default::default())
     }
 
-    /// Draws into a cleared picture that is one pixel wide, and gives its rows from the first in memory, the top one.
+    /// Draws into a cleared picture that is one pixel wide, and gives its pixels from the top.
     pub fn draw_column(
         &self,
         height: u32,

@@ -32,7 +32,8 @@ const STAGES: [(&str, &str); 10] = [
 
 const TARGETS: [Target; 4] = [Target::Auto, Target::Vulkan1_2, Target::Vulkan1_3, Target::Wgpu];
 
-/// The hashes of the modules that spirv-val has seen. Starting it costs as much as many compilations.
+/// The hashes of the modules that spirv-val has seen. Starting it costs as much as many
+/// compilations.
 static VALIDATED: LazyLock<Mutex<HashSet<u64, RandomState>>> = LazyLock::new(Mutex::default);
 
 fuzz_target!(|bytes: &[u8]| {

@@ -6,7 +6,8 @@ use shader_tests::vulkan::{Buffer, Dispatch, Vulkan};
 
 const F: [f32; 4] = [0.5, 2.0, 8.0, 32.0];
 
-/// Runs a shader whose uniform block starts with `n` and `F`, zero after that, and gives the buffer at binding 1.
+/// Runs a shader whose uniform block starts with `n` and `F`, zero after that, and gives the buffer
+/// at binding 1.
 fn run(name: &str, n: [i32; 4], spec_constants: &[(u32, &[u8])]) -> Buffer {
     let words = Compiler::Ours.compile_file(&fixture(&format!("beyond-reference/{name}.comp")));
     let uniform = [bytemuck::cast_slice(&n), bytemuck::cast_slice(&F), &[0; 256][..]].concat();
@@ -64,7 +65,8 @@ fn a_macro_that_names_itself_expands_once() {
 #[test]
 #[ignore = "needs spirv-val, a Vulkan driver and the validation layer"]
 fn arrays_of_specialized_length_take_constant_indices() {
-    let (name, n) = ("spec-constant-sized-array-constant-index", [1, 2, 3, 0]);
+    let name = "spec-constant-sized-array-constant-index";
+    let n = [1, 2, 3, 0];
     assert_eq!(integers(name, n)[..3], [41 + 31, 21 + 2, 53]);
     assert_eq!(
         run(name, n, &[(0, &3i32.to_ne_bytes())]).values::<i32>()[..3],
@@ -75,7 +77,7 @@ fn arrays_of_specialized_length_take_constant_indices() {
 #[test]
 #[ignore = "needs spirv-val, a Vulkan driver and the validation layer"]
 fn a_struct_with_a_bool_equals_its_copy_in_a_block() {
-    // `given.cells[0].live` lies on `F[2]`: a true that is not 1.
+    // `given.cells[0].live` has the bytes of `F[2]`, so it is true but not 1.
     let name = "struct-equality-with-block-bool";
     assert_eq!(integers(name, [0, 0, 2, 0]), [1, 0, 1, 1, 0]);
     assert_eq!(integers(name, [1, 1, 0, 7]), [1, 1, 0, 1, 1]);

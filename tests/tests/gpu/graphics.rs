@@ -9,7 +9,8 @@ use shader_tests::vulkan::{Buffer, Vulkan, upload};
 
 const SIDE: u8 = 16;
 
-/// Draws into an image of unsigned bytes, and gives its pixels and the buffer as the shaders left it.
+/// Draws into an image of unsigned bytes, and gives its pixels and the buffer as the shaders left
+/// it.
 fn draw(
     compiler: Compiler,
     shaders: &[(Stage, &str)],

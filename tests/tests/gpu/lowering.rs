@@ -53,7 +53,8 @@ fn a_write_through_a_readonly_reference_is_stored_and_seen() {
         "#extension GL_EXT_buffer_reference : require
         layout(buffer_reference) readonly buffer Counts { uint at[]; };
         layout(binding = 0) buffer Data { Counts given; uint before, after; };
-        void main() { Counts held = given; before = held.at[1]; held.at[1] = 7; after = held.at[1]; }",
+        void main() { Counts held = given;
+            before = held.at[1]; held.at[1] = 7; after = held.at[1]; }",
     );
     let vulkan = Vulkan::open();
     let found = vulkan.scoped(|scope| {
@@ -76,7 +77,8 @@ fn one_function_reads_each_image_that_it_is_given() {
         layout(binding = 1) uniform sampler2D maps[3];
         int width(sampler2D map) { return textureSize(map, 0).x; }
         int both(sampler2D a, sampler2D b) { return 10 * width(a) + width(b); }
-        void main() { widths = int[](width(maps[2]), both(maps[0], maps[1]), both(maps[2], maps[0])); }",
+        void main() { widths = int[](width(maps[2]), both(maps[0], maps[1]),
+            both(maps[2], maps[0])); }",
     );
     let found = Vulkan::open().scoped(|scope| {
         let kinds = [

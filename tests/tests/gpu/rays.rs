@@ -11,7 +11,8 @@ use shader_tests::vulkan::{Buffer, Vulkan, upload};
 #[test]
 #[ignore = "needs glslc, spirv-val, a Vulkan driver and the validation layer"]
 fn rays_hit_pass_through_intersect_and_miss() {
-    // Distance, instance number + its x + the callable's tag, and attributes; or the miss shader's record.
+    // A hit gives its distance, the sum of the instance's number, its x and the callable shader's
+    // tag, and two attributes. The last ray gives what the miss shader wrote.
     let expected: [[f32; 4]; 4] = [
         [2.0, 210.0, 0.25, 0.5],
         [5.0, 231.0, 0.25, 0.5],
@@ -107,7 +108,8 @@ fn pipeline(
     scope.own_pipeline(vk::PipelineBindPoint::RAY_TRACING_KHR, created)
 }
 
-/// The address and stride of one record for each group. A record's data is 100 times its group's index.
+/// The address and stride of one record for each group. A record's data is 100 times its group's
+/// index.
 fn binding_table(
     scope: &Scope<'_>,
     functions: &ray_tracing_pipeline::Device,
@@ -144,7 +146,8 @@ fn input(scope: &Scope<'_>, bytes: &[u8]) -> Result<vk::DeviceOrHostAddressConst
     Ok(vk::DeviceOrHostAddressConstKHR { device_address })
 }
 
-/// A triangle for ray 0, one to ignore in front of another for ray 1, a box for ray 2, and nothing for ray 3.
+/// A triangle for ray 0, one to ignore in front of another for ray 1, a box for ray 2, and nothing
+/// for ray 3.
 fn scene(scope: &Scope<'_>) -> Result<vk::AccelerationStructureKHR> {
     use vk::{AccelerationStructureGeometryDataKHR as Data, GeometryTypeKHR as Kind};
     let triangles = vk::AccelerationStructureGeometryTrianglesDataKHR::default()
@@ -160,6 +163,8 @@ fn scene(scope: &Scope<'_>) -> Result<vk::AccelerationStructureKHR> {
         build(scope, Kind::AABBS, Data { aabbs }, 1)?.1,
     ];
 
+    // Each is a `VkAccelerationStructureInstanceKHR`: a transform, a number with a full mask, the
+    // hit group, and the address of the shape.
     let mut placed: Vec<u8> = Vec::new();
     for (shape, number, x, z) in
         [(0, 10u32, 0f32, 2f32), (0, 20, 1.0, 1.0), (0, 30, 1.0, 5.0), (1, 40, 2.0, 3.0)]

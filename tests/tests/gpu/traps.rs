@@ -1,4 +1,5 @@
-//! One small shader for each kind of mistake that GLSL compilers have made. Ours must compute what glslc's does.
+//! One small shader for each kind of mistake that GLSL compilers have made. Ours must compute what
+//! glslc's does.
 
 use std::fs;
 
@@ -9,8 +10,9 @@ use shader_tests::vulkan::{Buffer, Dispatch, Vulkan};
 const WORDS: usize = 256;
 const UNWRITTEN: [u8; 4 * WORDS] = [0xcd; 4 * WORDS];
 
-/// Each trap reads `ivec4 n` and further values at binding 0, writes at 1, and may use 2.
-/// The further values differ from word to word, so that a wrong offset shows, and some are zero, for `false`.
+/// Each trap reads `ivec4 n` and further values at binding 0, writes at 1, and may use 2. The
+/// further values differ from word to word, so that a wrong offset shows, and some are zero, for
+/// `false`.
 fn inputs(n: [i32; 4]) -> Vec<Buffer> {
     let phase = n.iter().sum::<i32>();
     let value = |index: i32| if (index + phase) % 3 == 0 { 0.0 } else { (index - 6) as f32 * 0.75 };

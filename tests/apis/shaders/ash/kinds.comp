@@ -1,4 +1,5 @@
-// Every shape of field: single, fixed, specialized and run-time, with a set left out and two names for one binding.
+// Every shape of field: single, fixed, specialized and run-time, with a set left out and two names
+// for one binding.
 #version 460
 #extension GL_EXT_nonuniform_qualifier : require
 #extension GL_EXT_ray_query : require
@@ -17,6 +18,7 @@ layout(set = 2, binding = 1) uniform texture2D maps[];
 void main() {
     results.sums[0] = parts[PARTS - 1].value;
     results.sums[1] = texelFetch(table, 1).r;
-    results.sums[2] = textureLod(sampler2D(maps[nonuniformEXT(gl_WorkGroupID.x + 2)], samplers[1]), vec2(0.5), 0.0).r;
+    uint map = gl_WorkGroupID.x + 2;
+    results.sums[2] = textureLod(sampler2D(maps[nonuniformEXT(map)], samplers[1]), vec2(0.5), 0).r;
     bits.words[3] = floatBitsToUint(4.0);
 }

@@ -1,4 +1,5 @@
-// One resource of each kind that WebGPU has, with a set left out, and blocks that WGSL's rules make longer.
+// One resource of each kind that WebGPU has, with a set left out, and blocks that WGSL's rules make
+// longer.
 #version 450
 #extension GL_EXT_nonuniform_qualifier : require
 layout(local_size_x = 1) in;

@@ -1,4 +1,5 @@
-//! `naga-check FILE.spv...` prints for each file whether wgpu would accept it, and fails unless it would accept all.
+//! `naga-check FILE.spv...` prints for each file whether wgpu would accept it, and fails unless it
+//! would accept all.
 
 use std::process::ExitCode;
 use std::{env, fs, panic};

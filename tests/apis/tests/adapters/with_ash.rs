@@ -98,7 +98,8 @@ fn table(scope: &Scope<'_>, values: &[f32]) -> Result<vk::BufferView> {
     )
 }
 
-/// One that is never built, which is enough for a descriptor that the shader does not use.
+/// An acceleration structure that is never built. That is enough for a descriptor that the shader
+/// does not use.
 fn structure(scope: &Scope<'_>) -> Result<vk::AccelerationStructureKHR> {
     let functions =
         khr::acceleration_structure::Device::new(&scope.gpu.instance, &scope.gpu.device);
@@ -190,7 +191,8 @@ fn assert_panics<T>(expected: &str, mistake: impl FnOnce() -> T + UnwindSafe) {
 
 #[test]
 fn a_wrong_override_names_its_resource() {
-    let (layout, at) = (|| kinds::SHADER.layout(), kinds::BINDINGS);
+    let layout = || kinds::SHADER.layout();
+    let at = kinds::BINDINGS;
     assert_panics("`maps` is a run-time array", || layout().ash_sets());
     assert_panics("`samplers` needs a count of at least 2", || layout().count(at.samplers, 1));
     assert_panics("`table` is not an array", || layout().count(at.table, 2));

@@ -1,7 +1,8 @@
 //! Uniform and buffer blocks.
 //!
-//! glslc often writes invalid SPIR-V where a whole struct or array of a block is used. So it sees private variables
-//! in place of the members, which `main` copies from and to the real block one vector or matrix at a time.
+//! glslc often writes invalid SPIR-V where a whole struct or array of a block is used. So it sees
+//! private variables in place of the members, which `main` copies from and to the real block one
+//! vector or matrix at a time.
 
 use crate::generator::{Generator, Mutability};
 use crate::layout::{Layout, Packing};
@@ -10,7 +11,7 @@ use crate::types::Type;
 pub struct Block {
     pub declaration: String,
     pub layout: Layout,
-    /// The name of each vector and matrix in the program, and in glslc's real block.
+    /// Each vector and matrix by two names: the program's, and that in the block which glslc sees.
     leaves: Vec<(String, String)>,
 }
 
@@ -38,15 +39,16 @@ impl Generator {
         types: &[Type],
     ) -> Block {
         let order = |row_major| if row_major { "row_major" } else { "column_major" };
-        let (by_rows, instance) = (
-            self.one_in(3),
-            if self.rng.bool() { self.fresh_name("block") } else { String::new() },
-        );
+        let by_rows = self.one_in(3);
+        let instance = if self.rng.bool() { self.fresh_name("block") } else { String::new() };
         let prefix = if instance.is_empty() { String::new() } else { format!("{instance}.") };
-        let (mut members, mut private, mut layouts, mut leaves) =
-            (String::new(), String::new(), Vec::new(), Vec::new());
+        let mut members = String::new();
+        let mut private = String::new();
+        let mut layouts = Vec::new();
+        let mut leaves = Vec::new();
         for ty in types {
-            let (name, own_order) = (self.fresh_name("b"), self.one_in(5).then(|| self.rng.bool()));
+            let name = self.fresh_name("b");
+            let own_order = self.one_in(5).then(|| self.rng.bool());
             let qualifier =
                 own_order.map_or(String::new(), |own| format!("layout({}) ", order(own)));
             members += &format!("    {qualifier}{};\n", self.declarator(&name, ty));
@@ -77,7 +79,7 @@ impl Generator {
 fn leaves_of(name: &str, ty: &Type) -> Vec<String> {
     match ty {
         Type::Numeric { .. } => vec![name.to_owned()],
-        _ => ty
+        Type::Array(..) | Type::Struct(..) => ty
             .parts()
             .iter()
             .flat_map(|(step, part)| leaves_of(&format!("{name}{step}"), part))

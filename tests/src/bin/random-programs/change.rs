@@ -2,7 +2,7 @@
 
 use crate::expression::{Expr, Level};
 use crate::generator::{Effects, Generator, TAME_BITS};
-use crate::place::Place;
+use crate::place::{Part, Place};
 use crate::types::{INT, Scalar, Type, UINT};
 
 /// The bits of a sum of four products of tame floats: the most that a compound assignment leaves.
@@ -28,7 +28,8 @@ impl Generator {
         {
             return Some(self.update(&place.text, scalar, columns, rows, depth));
         }
-        // The store comes after the right side, which may therefore read the variable but not write it.
+        // The store comes after the right side, which may therefore read the variable but not write
+        // it.
         let target = Effects::writing(place.variable);
         self.unordered.writes &= before | !target.writes;
         self.record(Effects::reading(place.variable));
@@ -37,10 +38,11 @@ impl Generator {
         Some(Expr::tame(format!("{} = {value}", place.text), Level::Assignment))
     }
 
-    /// Has the place tamed after the current statement, if a statement can follow.
+    /// Queues a statement that tames the floats of the place after the current one. Returns false
+    /// where no statement can follow.
     fn repair(&mut self, place: &Place) -> bool {
         let Some(mut repairs) = self.repairs.take() else { return false };
-        let (text, ty) = &place.fixed;
+        let Part { text, ty } = &place.fixed;
         repairs.text += &format!(" {text} = {};", self.tame(text, ty));
         repairs.variables |= Effects::writing(place.variable).writes;
         self.repairs = Some(repairs);
@@ -72,7 +74,9 @@ impl Generator {
         let operator = match scalar {
             Scalar::Float(_) => self.pick(&["+=", "-=", "*=", "*=", "/="]),
             Scalar::Int(_) => self.pick(&["+=", "-=", "*=", "/=", "&=", "|=", "^=", "<<=", ">>="]),
-            _ => self.pick(&["+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="]),
+            Scalar::Uint(_) | Scalar::Bool => {
+                self.pick(&["+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="])
+            }
         };
         let right = match operator {
             "/=" if scalar.is_float() => {
@@ -131,7 +135,8 @@ impl Generator {
                 self.place(&UINT.vector(rows), true, depth)
             }
             ("out" | "inout", _) if self.rng.bool() => self.place(ty, true, depth),
-            // What an earlier argument has read may be copied out to.
+            // Results are copied out after all arguments are read, so this may be a variable that
+            // an earlier argument reads.
             ("out" | "inout", _) => {
                 let reads = std::mem::replace(&mut self.unordered.reads, before_call.reads);
                 let place = self.place(ty, true, 0);

@@ -16,12 +16,14 @@ pub enum Verdict {
     Failed(String),
 }
 
-/// Rules differ between these: buffers are `Uniform` or `StorageBuffer`, and `OpCopyLogical` is there or not.
+/// Seeds take turns between two targets, because the compiler writes different code for them: only
+/// the later one has the `StorageBuffer` class and `OpCopyLogical`.
 pub fn target_of(seed: u64) -> (Target, &'static str) {
     [(Target::Auto, "auto"), (Target::Vulkan1_3, "vulkan1.3")][seed as usize % 2]
 }
 
-/// glslc's modules for these programs. One refusal fails a whole call, so the halves are then tried apart.
+/// glslc's modules for these programs. One refusal fails a whole call, so the halves are then tried
+/// apart.
 pub fn references(programs: &[Program]) -> Vec<Result<Vec<u32>, String>> {
     let flags = [GLSLC_TARGET, "-DREFERENCE"];
     if let [program] = programs {
@@ -61,7 +63,8 @@ pub fn judge(
     }
 }
 
-/// Every value that the runs leave behind, and where. The validation layer runs spirv-val's checks on the way.
+/// Every value that the runs leave behind, and where. The validation layer runs spirv-val's checks
+/// on the way.
 fn run(vulkan: &Vulkan, program: &Program, words: &[u32]) -> Result<Vec<(String, u64)>, String> {
     let spec_constants: [(u32, &[u8]); 2] =
         [(0, &program.spec_constants[0]), (1, &program.spec_constants[1])];

@@ -3,7 +3,8 @@
 use crate::generator::{EXACT_BITS, Generator, TAME_BITS};
 use crate::types::{FLOAT, INT, Scalar, Type, UINT};
 
-/// Precedence, loosest first. Parentheses are written only where it demands them, so that parsers are tested too.
+/// Precedence, loosest first. Parentheses are written only where it demands them, so that parsers
+/// are tested too.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Level {
     Assignment,
@@ -77,7 +78,8 @@ impl Generator {
         Expr::tame(self.tame(&value.text, ty), Level::Postfix)
     }
 
-    /// What can be assigned, passed or returned as this type: tame, and now and then implicitly converted.
+    /// What can be assigned, passed or returned as this type: tame, and now and then implicitly
+    /// converted.
     pub fn stored(&mut self, ty: &Type, depth: u32) -> String {
         match *ty {
             Type::Numeric { scalar, columns, rows } if self.one_in(6) => {
@@ -181,7 +183,8 @@ impl Generator {
         Expr { text: format!("{ty}({})", texts.join(", ")), level: Level::Postfix, bits }
     }
 
-    /// One scalar, one matrix, or scalars and vectors of which only the last may have components left over.
+    /// One scalar, one matrix, or scalars and vectors of which only the last may have components
+    /// left over.
     fn constructor_arguments(&mut self, scalar: Scalar, columns: usize, rows: usize) -> Vec<Type> {
         let mut missing = match self.rng.u32(..6) {
             0 => return vec![self.any_scalar().vector(1)],

@@ -1,11 +1,11 @@
 //! The state of generation, and the two rules that keep a program well defined.
 //!
-//! **Floats are exact.** Every float is a whole number. An expression knows how many bits its floats can take, and
-//! operands are wrapped into a small range ("tamed") before a result could need rounding. What variables, arguments
-//! and results hold is always tame.
+//! **Floats are exact.** Every float is a whole number. An expression knows how many bits its
+//! floats can take, and operands are wrapped into a small range ("tamed") before a result could
+//! need rounding. What variables, arguments and results hold is always tame.
 //!
-//! **Order does not matter.** Within one full expression, a variable that is written is not otherwise touched,
-//! except across `&&`, `||`, `?:` and the comma, which fix the order.
+//! **Order does not matter.** Within one full expression, a variable that is written is not
+//! otherwise touched, except across `&&`, `||`, `?:` and the comma, which fix the order.
 
 use std::rc::Rc;
 
@@ -79,9 +79,11 @@ pub struct Generator {
     /// Those in scope, globals first. A later one hides an earlier one of the same name.
     pub variables: Vec<Variable>,
     pub functions: Vec<Function>,
-    /// Definitions of the overloads of `tame` and `digest` that are called, each after those that it calls.
+    /// Definitions of the overloads of `tame` and `digest` that are called, each after those that
+    /// it calls.
     pub helpers: Vec<(String, String)>,
-    /// What the full expression does so far, in no fixed order with the part that is being generated.
+    /// The reads and writes of the current full expression that may happen before or after the part
+    /// that is being generated.
     pub unordered: Effects,
     /// What the function does so far.
     pub effects: Effects,
@@ -130,6 +132,7 @@ impl Generator {
         self.variables[index + 1..].iter().all(|later| later.name != self.variables[index].name)
     }
 
+    /// Whether these reads and writes would leave the current full expression well defined.
     pub fn allows(&self, effects: Effects) -> bool {
         let unsafe_to_touch =
             self.unordered.writes | self.repairs.as_ref().map_or(0, |repairs| repairs.variables);

@@ -5,7 +5,8 @@ use crate::types::{INT, Scalar, Type};
 
 /// `see` adds to a sum, so the order of calls within one expression does not show.
 pub const SEE: &str = "uint trace = 0u;
-void see(uint value, uint site) { uint mixed = (value ^ site) * 0x9e3779b1u; trace += mixed ^ mixed >> 15; }
+void see(uint value, uint site) { \
+    uint mixed = (value ^ site) * 0x9e3779b1u; trace += mixed ^ mixed >> 15; }
 ";
 
 impl Generator {
@@ -33,6 +34,7 @@ impl Generator {
         format!("see({}, {}u)", self.digest(value, ty), self.rng.u16(..))
     }
 
+    /// An expression that hashes all the components of `value` into a `uint`.
     fn digest(&mut self, value: &str, ty: &Type) -> String {
         match ty {
             Type::Numeric { scalar: Scalar::Float(_), rows: 1, .. } => {
@@ -57,6 +59,7 @@ impl Generator {
         }
     }
 
+    /// A call of the overload of `name` for `ty`, which is defined by `body` the first time.
     fn call_helper(
         &mut self,
         result: &str,

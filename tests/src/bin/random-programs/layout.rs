@@ -1,4 +1,5 @@
-//! Where a block's scalars lie, worked out apart from the compiler, to fill buffers and to read them.
+//! Where a block's scalars lie, worked out apart from the compiler, to fill buffers and to read
+//! them.
 
 use fastrand::Rng;
 
@@ -20,7 +21,11 @@ pub struct Layout {
 
 impl Packing {
     pub fn name(self) -> &'static str {
-        ["std140", "std430", "scalar"][self as usize]
+        match self {
+            Self::Std140 => "std140",
+            Self::Std430 => "std430",
+            Self::Scalar => "scalar",
+        }
     }
 
     pub fn lay_out(self, ty: &Type, row_major: bool) -> Layout {
@@ -38,26 +43,25 @@ impl Packing {
             Type::Numeric { scalar, columns, rows } if row_major => {
                 self.lay_out(&scalar.matrix(rows, columns), false)
             }
-            _ => {
-                self.sequence(ty.parts().iter().map(|(_, part)| self.lay_out(part, row_major)), ty)
+            Type::Numeric { .. } | Type::Array(..) | Type::Struct(..) => {
+                let parts = ty.parts().into_iter().map(|(_, part)| self.lay_out(&part, row_major));
+                self.sequence(parts, matches!(ty, Type::Struct(..)))
             }
         }
     }
 
     pub fn block(self, members: impl Iterator<Item = Layout>) -> Layout {
-        self.sequence(members, &Type::Struct(0, [].into()))
+        self.sequence(members, true)
     }
 
-    fn sequence(self, parts: impl Iterator<Item = Layout>, whole: &Type) -> Layout {
+    /// Places members by their own alignment, or elements and columns by that of the whole.
+    fn sequence(self, parts: impl Iterator<Item = Layout>, are_members: bool) -> Layout {
         let least = if self == Self::Std140 { 16 } else { 1 };
         let mut layout = Layout { slots: Vec::new(), size: 0, align: least };
         for part in parts {
             layout.align = layout.align.max(part.align);
-            let start = layout.size.next_multiple_of(if let Type::Struct(..) = whole {
-                part.align
-            } else {
-                layout.align
-            });
+            let align = if are_members { part.align } else { layout.align };
+            let start = layout.size.next_multiple_of(align);
             layout
                 .slots
                 .extend(part.slots.iter().map(|&(offset, scalar)| (start + offset, scalar)));
@@ -88,7 +92,8 @@ impl Layout {
         bytes
     }
 
-    /// Each scalar's offset and bits, without what a compiler may choose: the sign of zero, and which true it is.
+    /// Each scalar's offset and bits. A compiler may choose the sign of zero and the bits of
+    /// `true`, so those are given as 0 and 1.
     pub fn read(&self, bytes: &[u8]) -> Vec<(usize, u64)> {
         let read = |&(offset, scalar): &(usize, Scalar)| {
             let stored = &bytes[offset..][..scalar.width() as usize / 8];

@@ -1,4 +1,5 @@
-//! Hunts miscompiles with random, well-defined compute shaders, held against glslc on a Vulkan driver.
+//! Hunts miscompiles with random, well-defined compute shaders, held against glslc on a Vulkan
+//! driver.
 
 mod block;
 mod change;
@@ -31,7 +32,8 @@ usage: random-programs FIRST COUNT   checks COUNT seeds from FIRST on
 /// How many programs share one start of glslc.
 const BATCH: usize = 50;
 
-/// Seeds that would end or stall a long run through no fault of ours. They change when the generator does.
+/// Seeds that would end or stall a long run through no fault of ours. They change when the
+/// generator does.
 const UNRUNNABLE: [(u64, &str); 2] = [
     (7077, "lavapipe crashes, on glslc's module of the same text too"),
     (8250, "lavapipe's compiler does not finish, on glslc's module either"),
@@ -70,7 +72,8 @@ impl Tally {
     }
 
     fn of_seeds(seeds: Range<u64>) -> Self {
-        let (vulkan, mut tally) = (open_vulkan(), Self::default());
+        let vulkan = open_vulkan();
+        let mut tally = Self::default();
         for seeds in Vec::from_iter(seeds).chunks(BATCH) {
             tally.check(
                 &vulkan,
@@ -101,8 +104,8 @@ fn open_vulkan() -> Vulkan {
         ("LP_NATIVE_VECTOR_WIDTH", "128"),
         // The layer would fall silent after ten messages of a kind.
         ("VK_LAYER_DUPLICATE_MESSAGE_LIMIT", "0"),
-        // It validates each module a second time after spirv-opt has specialized it, and spirv-opt can then put a
-        // constant vector before its components, in glslc's modules too.
+        // It validates each module a second time after spirv-opt has specialized it, and spirv-opt
+        // can then put a constant vector before its components, in glslc's modules too.
         (
             "VK_LAYER_MESSAGE_ID_FILTER",
             "VUID-VkPipelineShaderStageCreateInfo-pSpecializationInfo-06849",

@@ -1,8 +1,8 @@
 //! Operators and built-in functions, as patterns that are defined and exact for all operands.
 //!
-//! In a pattern `$` is the result's type, `#7` a literal of its scalar type, and `#W` that type's highest bit number.
-//! Letters in braces are operands: see [`Generator::operand_type`]. A pattern that starts with an operand is a binary
-//! operation, and its second word is the operator.
+//! In a pattern `$` is the result's type, `#7` a literal of its scalar type, and `#W` that type's
+//! highest bit number. Letters in braces are operands: see [`Generator::operand_type`]. A pattern
+//! that starts with an operand is a binary operation, and its second word is the operator.
 
 use crate::expression::{Expr, Level};
 use crate::generator::{EXACT_BITS, Generator, TAME_BITS};
@@ -11,138 +11,88 @@ use crate::types::{FLOAT, INT, Scalar, Type, UINT};
 /// Which results a row can give, by scalar type, columns and rows.
 type Gives = fn(Scalar, usize, usize) -> bool;
 
-const fn is_integer(scalar: Scalar) -> bool {
-    matches!(scalar, Scalar::Int(_) | Scalar::Uint(_))
-}
+// A name that ends in `VECTORS` includes the scalar.
+const VECTORS: Gives = |_, columns, _| columns == 1;
+const MATRICES: Gives = |_, columns, _| columns > 1;
+const NUMBERS: Gives = |scalar, _, _| scalar != Scalar::Bool;
+const NUMBER_VECTORS: Gives = |scalar, columns, _| scalar != Scalar::Bool && columns == 1;
+const INTEGERS: Gives = |scalar, _, _| matches!(scalar, Scalar::Int(_) | Scalar::Uint(_));
+const SIGNED: Gives = |scalar, _, _| matches!(scalar, Scalar::Int(_));
+const INTS: Gives = |scalar, _, _| scalar == INT;
+const UINTS: Gives = |scalar, _, _| scalar == UINT;
+const WORDS: Gives = |scalar, _, _| scalar == INT || scalar == UINT;
+const FLOATS: Gives = |scalar, _, _| scalar.is_float();
+const FLOAT_VECTORS: Gives = |scalar, columns, _| scalar.is_float() && columns == 1;
+const FLOAT_COLUMN: Gives = |scalar, columns, rows| scalar.is_float() && columns == 1 && rows > 1;
+const ONE_FLOAT: Gives = |scalar, _, rows| scalar.is_float() && rows == 1;
+const THREE_FLOATS: Gives = |scalar, columns, rows| scalar.is_float() && (columns, rows) == (1, 3);
+const SEVERAL_FLOATS: Gives = |scalar, _, rows| scalar.is_float() && rows > 1;
+const ONE_BOOL: Gives = |scalar, _, rows| scalar == Scalar::Bool && rows == 1;
+const SEVERAL_BOOLS: Gives = |scalar, _, rows| scalar == Scalar::Bool && rows > 1;
 
-/// Results, the most float operands that are multiplied with each other, and patterns.
+/// Each row has the results that it can give, its degree, and its patterns. The degree is the most
+/// float operands that are multiplied with each other. A pattern that is listed twice is picked
+/// twice as often.
+#[rustfmt::skip]
 const ROWS: &[(Gives, u32, &[&str])] = &[
-    (
-        |s, _, _| s != Scalar::Bool,
-        1,
-        &["{T} + {T}", "{T} - {T}", "{T} + {S}", "{S} - {T}", "{T} - {S}", "-{T}", "+{T}"],
-    ),
-    (|s, _, _| s != Scalar::Bool, 2, &["{T} * {S}", "{S} * {T}"]),
-    (|s, c, _| s != Scalar::Bool && c == 1, 2, &["{T} * {T}"]),
-    (
-        |s, c, _| s != Scalar::Bool && c == 1,
-        1,
-        &["min({T}, {T})", "max({T}, {S})", "clamp({T}, #1, #9)"],
-    ),
-    (|_, c, _| c == 1, 1, &["mix({T}, {T}, {B})"]),
-    (
-        |s, _, _| is_integer(s),
-        1,
-        &["{T} & {T}", "{T} | {T}", "{T} ^ {T}", "{S} & {T}", "{T} | {S}", "{S} ^ {T}", "~{T}"],
-    ),
-    (
-        |s, _, _| is_integer(s),
-        1,
-        &["{T} << ({T} & #W)", "{T} >> ({T} & #W)", "{T} >> ({i} & 7)", "{T} << ({U} & 7u)"],
-    ),
-    (
-        |s, _, _| is_integer(s),
-        1,
-        &["{T} / (({T} & #14) + #1)", "{S} / (({T} & #7) + #1)", "{T} / #3"],
-    ),
-    (
-        |s, _, _| is_integer(s),
-        1,
-        &["({T} & #127) % (({T} & #7) + #1)", "({T} & #127) % (({S} & #7) + #2)"],
-    ),
-    // glslc folds `abs` and `sign` wrongly at other widths than 32, and `count` keeps it from trying.
-    (
-        |s, _, _| matches!(s, Scalar::Int(_)),
-        1,
-        &["{T} / (-#2 - ({T} & #7))", "abs({T} >> 1 + 0 * count)"],
-    ),
-    (|s, _, _| matches!(s, Scalar::Int(_)), 1, &["sign({T} >> 0 * count)"]),
-    (|s, _, _| s == INT, 1, &["abs({T} >> 1)", "sign({T})"]),
-    (
-        |s, _, _| s == INT,
-        1,
-        &[
-            "bitCount({U})",
-            "findLSB({T})",
-            "findMSB({T})",
-            "findMSB({U})",
-            "floatBitsToInt({F} + 0.5)",
-        ],
-    ),
-    (
-        |s, _, _| s == INT || s == UINT,
-        1,
-        &["bitfieldReverse({T})", "bitfieldExtract({T}, {i} & 15, {i} & 15)"],
-    ),
-    (|s, _, _| s == INT || s == UINT, 1, &["bitfieldInsert({T}, {T}, {i} & 15, {i} & 15)"]),
-    (
-        |s, _, _| s == UINT,
-        1,
-        &[
-            "{T} + {I}",
-            "{I} * {T}",
-            "{T} & {i}",
-            "{I} / ({T} | 1u)",
-            "{T} % ({T} | 1u)",
-            "max({T}, {I})",
-        ],
-    ),
-    (|s, _, _| s == UINT, 1, &["uaddCarry({T}, {T}, {O})", "usubBorrow({T}, {T}, {O})"]),
-    (|s, _, _| s.is_float(), 2, &["{T} * ({i} & 7)", "({T} * 4.0) / #2"]),
-    (
-        |s, c, _| s.is_float() && c == 1,
-        1,
-        &["abs({T})", "sign({T})", "step({S}, {T})", "mod({T}, 4.0)", "mod({T}, $(-8))"],
-    ),
-    (
-        |s, c, _| s.is_float() && c == 1,
-        1,
-        &["floor({T} * 0.25)", "ceil({T} / 4)", "trunc({T} * .125)", "roundEven({T} / 2.)"],
-    ),
-    (
-        |s, c, _| s.is_float() && c == 1,
-        2,
-        &["fract({T} * 0.25) * 4.0", "floor(({T} + 0.5) / (abs({T}) + 1.0))"],
-    ),
-    (
-        |s, c, _| s.is_float() && c == 1,
-        2,
-        &["fma({T}, {T}, {T})", "mix({T}, {T}, {S})", "faceforward({T}, {T}, {T})"],
-    ),
-    (
-        |s, c, _| s.is_float() && c == 1,
-        2,
-        &["{T} - ({U} & 7u)", "ldexp({T}, {I} & 3)", "round(sqrt(abs({T})))"],
-    ),
-    (|s, c, _| s.is_float() && c == 1, 4, &["reflect({T}, {T})", "modf({T} * 0.25, {O}) * 4.0"]),
-    (|s, _, r| s.is_float() && r == 1, 2, &["dot({V}, {V})"]),
-    (|s, _, r| s.is_float() && r == 1, 4, &["determinant({Q})", "round(distance({V}, {V}))"]),
-    (|s, c, r| s.is_float() && (c, r) == (1, 3), 2, &["cross({T}, {T})"]),
-    (|s, _, r| s.is_float() && r > 1, 2, &["{L} * {R}", "{L} * {R}"]),
-    (|s, c, r| s.is_float() && c == 1 && r > 1, 2, &["{V} * {M}", "{V} * {M}"]),
-    (|_, c, _| c > 1, 2, &["transpose({X})", "matrixCompMult({T}, {T})", "outerProduct({C}, {D})"]),
-    (|_, c, _| c > 1, 2, &["{T} / (#0 * {T} - #1)", "{S} / (#0 * {T} + 0.5)"]),
-    (
-        |s, _, r| s == Scalar::Bool && r == 1,
-        1,
-        &["{N} < {N}", "{N} <= {N}", "{N} > {N}", "{N} >= {N}", "{I} < {U}"],
-    ),
-    (
-        |s, _, r| s == Scalar::Bool && r == 1,
-        1,
-        &["{A} == {A}", "{A} != {A}", "{T} ^^ {T}", "!{T}", "any({V})", "all({V})"],
-    ),
-    (
-        |s, _, r| s == Scalar::Bool && r > 1,
-        1,
-        &["lessThan({N}, {N})", "lessThanEqual({N}, {N})", "equal({N}, {N})"],
-    ),
-    (
-        |s, _, r| s == Scalar::Bool && r > 1,
-        1,
-        &["greaterThan({N}, {N})", "greaterThanEqual({N}, {N})"],
-    ),
-    (|s, _, r| s == Scalar::Bool && r > 1, 1, &["notEqual({T}, {T})", "not({T})"]),
+    (NUMBERS, 1, &[
+        "{T} + {T}", "{T} - {T}", "{T} + {S}", "{S} - {T}", "{T} - {S}", "-{T}", "+{T}",
+    ]),
+    (NUMBERS, 2, &["{T} * {S}", "{S} * {T}"]),
+    (NUMBER_VECTORS, 2, &["{T} * {T}"]),
+    (NUMBER_VECTORS, 1, &["min({T}, {T})", "max({T}, {S})", "clamp({T}, #1, #9)"]),
+    (VECTORS, 1, &["mix({T}, {T}, {B})"]),
+    (INTEGERS, 1, &[
+        "{T} & {T}", "{T} | {T}", "{T} ^ {T}", "{S} & {T}", "{T} | {S}", "{S} ^ {T}", "~{T}",
+        "{T} << ({T} & #W)", "{T} >> ({T} & #W)", "{T} >> ({i} & 7)", "{T} << ({U} & 7u)",
+        "{T} / (({T} & #14) + #1)", "{S} / (({T} & #7) + #1)", "{T} / #3",
+        "({T} & #127) % (({T} & #7) + #1)", "({T} & #127) % (({S} & #7) + #2)",
+    ]),
+    // glslc folds `abs` and `sign` wrongly at other widths than 32, and `count` keeps it from
+    // trying.
+    (SIGNED, 1, &[
+        "{T} / (-#2 - ({T} & #7))", "abs({T} >> 1 + 0 * count)", "sign({T} >> 0 * count)",
+    ]),
+    (INTS, 1, &[
+        "abs({T} >> 1)", "sign({T})", "bitCount({U})", "findLSB({T})", "findMSB({T})",
+        "findMSB({U})", "floatBitsToInt({F} + 0.5)",
+    ]),
+    (WORDS, 1, &[
+        "bitfieldReverse({T})", "bitfieldExtract({T}, {i} & 15, {i} & 15)",
+        "bitfieldInsert({T}, {T}, {i} & 15, {i} & 15)",
+    ]),
+    (UINTS, 1, &[
+        "{T} + {I}", "{I} * {T}", "{T} & {i}", "{I} / ({T} | 1u)", "{T} % ({T} | 1u)",
+        "max({T}, {I})", "uaddCarry({T}, {T}, {O})", "usubBorrow({T}, {T}, {O})",
+    ]),
+    (FLOATS, 2, &["{T} * ({i} & 7)", "({T} * 4.0) / #2"]),
+    (FLOAT_VECTORS, 1, &[
+        "abs({T})", "sign({T})", "step({S}, {T})", "mod({T}, 4.0)", "mod({T}, $(-8))",
+        "floor({T} * 0.25)", "ceil({T} / 4)", "trunc({T} * .125)", "roundEven({T} / 2.)",
+    ]),
+    (FLOAT_VECTORS, 2, &[
+        "fract({T} * 0.25) * 4.0", "floor(({T} + 0.5) / (abs({T}) + 1.0))", "fma({T}, {T}, {T})",
+        "mix({T}, {T}, {S})", "faceforward({T}, {T}, {T})", "{T} - ({U} & 7u)",
+        "ldexp({T}, {I} & 3)", "round(sqrt(abs({T})))",
+    ]),
+    (FLOAT_VECTORS, 4, &["reflect({T}, {T})", "modf({T} * 0.25, {O}) * 4.0"]),
+    (ONE_FLOAT, 2, &["dot({V}, {V})"]),
+    (ONE_FLOAT, 4, &["determinant({Q})", "round(distance({V}, {V}))"]),
+    (THREE_FLOATS, 2, &["cross({T}, {T})"]),
+    (SEVERAL_FLOATS, 2, &["{L} * {R}", "{L} * {R}"]),
+    (FLOAT_COLUMN, 2, &["{V} * {M}", "{V} * {M}"]),
+    (MATRICES, 2, &[
+        "transpose({X})", "matrixCompMult({T}, {T})", "outerProduct({C}, {D})",
+        "{T} / (#0 * {T} - #1)", "{S} / (#0 * {T} + 0.5)",
+    ]),
+    (ONE_BOOL, 1, &[
+        "{N} < {N}", "{N} <= {N}", "{N} > {N}", "{N} >= {N}", "{I} < {U}", "{A} == {A}",
+        "{A} != {A}", "{T} ^^ {T}", "!{T}", "any({V})", "all({V})",
+    ]),
+    (SEVERAL_BOOLS, 1, &[
+        "lessThan({N}, {N})", "lessThanEqual({N}, {N})", "equal({N}, {N})", "greaterThan({N}, {N})",
+        "greaterThanEqual({N}, {N})", "notEqual({T}, {T})", "not({T})",
+    ]),
 ];
 
 /// The result's shape, and the choices that the operands of one pattern share.
@@ -150,17 +100,23 @@ struct Shape {
     scalar: Scalar,
     columns: usize,
     rows: usize,
+    /// The dimension that a product of matrices or vectors sums over.
     inner: usize,
+    /// The scalar type that is compared by order.
     number: Scalar,
+    /// The type that is compared for equality.
     comparable: Type,
 }
 
 impl Generator {
     pub fn operation(&mut self, ty: &Type, depth: u32) -> Option<Expr> {
         let Type::Numeric { scalar, columns, rows } = *ty else { return None };
-        let suitable = ROWS.iter().filter(|row| row.0(scalar, columns, rows));
-        let patterns: Vec<_> =
-            suitable.flat_map(|row| row.2.iter().map(|pattern| (row.1, *pattern))).collect();
+        let mut patterns = Vec::new();
+        for &(gives, degree, row) in ROWS {
+            if gives(scalar, columns, rows) {
+                patterns.extend(row.iter().map(|&pattern| (degree, pattern)));
+            }
+        }
         let (degree, pattern) = self.pick(&patterns);
         let number =
             Some(self.any_scalar()).filter(|&number| number != Scalar::Bool).unwrap_or(INT);
@@ -180,7 +136,9 @@ impl Generator {
         )
     }
 
-    /// A product of `degree` operands takes their bits together, and sums of such products `degree + 1` more.
+    /// Fills in a pattern's operands, each kept small enough for the result to be exact. A product
+    /// of `degree` operands needs the sum of their bits, and adding such products up to
+    /// `degree + 1` more.
     fn instantiate(
         &mut self,
         pattern: &str,
@@ -191,7 +149,8 @@ impl Generator {
         let binary = pattern.starts_with('{').then(|| level_of(pattern.split(' ').nth(1).unwrap()));
         let limit = (EXACT_BITS - degree - 1) / degree;
         let mut pieces = pattern.split('{');
-        let (mut text, mut bits) = (pieces.next()?.to_owned(), TAME_BITS);
+        let mut text = pieces.next()?.to_owned();
+        let mut bits = TAME_BITS;
         for piece in pieces {
             let (letter, rest) = piece.split_once('}')?;
             let ty = Self::operand_type(letter, shape);
@@ -228,7 +187,8 @@ impl Generator {
             "N" => shape.number.vector(rows),
             "i" => INT.vector(1),
             "A" => shape.comparable.clone(),
-            // Linear algebra: a vector, a square matrix, the factors of products, a transpose, a column and a row.
+            // Linear algebra: a vector, a square matrix, the factors of products, a transpose, a
+            // column and a row.
             "V" => scalar.vector(inner),
             "Q" => scalar.matrix(inner, inner),
             "L" => scalar.matrix(inner, rows),

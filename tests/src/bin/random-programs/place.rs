@@ -1,19 +1,27 @@
 //! Variables and their parts: members, elements with fixed or computed indices, and swizzles.
 
 use crate::expression::{Expr, Level};
-use crate::generator::{Effects, Generator, Mutability};
+use crate::generator::{Effects, Generator, Mutability, Variable};
 use crate::types::{INT, Type, UINT};
+
+/// The text that names a value or a part of one, and its type.
+#[derive(Clone)]
+pub struct Part {
+    pub text: String,
+    pub ty: Type,
+}
 
 pub struct Place {
     pub text: String,
     /// An index into the generator's variables.
     pub variable: usize,
-    /// The longest start of `text` that can be evaluated a second time, and its type.
-    pub fixed: (String, Type),
+    /// `text` up to its first computed index. Unlike that index, it can be evaluated a second time.
+    pub fixed: Part,
 }
 
 impl Generator {
-    /// A part of a variable that may be touched now. It counts as read, or as written, from here on.
+    /// A part of a variable that may be touched now. It counts as read, or as written, from here
+    /// on.
     pub fn place(&mut self, ty: &Type, writing: bool, depth: u32) -> Option<Place> {
         let effects = if writing { Effects::writing } else { Effects::reading };
         let suits = |&index: &usize| {
@@ -25,10 +33,11 @@ impl Generator {
                 && self.is_visible(index)
         };
         let candidates: Vec<usize> = (0..self.variables.len()).filter(suits).collect();
-        // The later of two draws favours locals, which cost the driver less than buffers.
+        // Locals come last and cost the driver less than buffers, so the later of two draws wins.
         let variable = self.rng.choice(&candidates).max(self.rng.choice(&candidates)).copied()?;
         self.record(effects(variable));
-        let whole = (self.variables[variable].name.clone(), self.variables[variable].ty.clone());
+        let Variable { name, ty: whole_type, .. } = &self.variables[variable];
+        let whole = Part { text: name.clone(), ty: whole_type.clone() };
         let (text, fixed) = self.select(whole, ty, writing, depth);
         Some(Place { text, variable, fixed })
     }
@@ -38,20 +47,17 @@ impl Generator {
         let whole =
             (0..8).find_map(|_| Some(self.used_type()).filter(|whole| whole.reaches(ty, false)))?;
         let value = self.expression(&whole, depth);
-        let (text, _) = self.select((format!("({})", value.text), whole), ty, false, depth);
+        let whole = Part { text: format!("({})", value.text), ty: whole };
+        let (text, _) = self.select(whole, ty, false, depth);
         Some(Expr { text, level: Level::Postfix, bits: value.bits })
     }
 
-    /// Steps from a value to one of the wanted type. Also gives the last step before any computed index.
-    fn select(
-        &mut self,
-        whole: (String, Type),
-        wanted: &Type,
-        writing: bool,
-        depth: u32,
-    ) -> (String, (String, Type)) {
-        let (mut fixed, mut is_fixed) = (whole.clone(), true);
-        let (mut text, mut ty) = whole;
+    /// Adds members, indices and swizzles to a value until it has the wanted type. Gives that text,
+    /// and the part that was reached before the first computed index.
+    fn select(&mut self, whole: Part, wanted: &Type, writing: bool, depth: u32) -> (String, Part) {
+        let mut fixed = whole.clone();
+        let mut is_fixed = true;
+        let Part { mut text, mut ty } = whole;
         while ty != *wanted
             || matches!(ty, Type::Numeric { columns: 1, rows: 2.., .. }) && self.one_in(4)
         {
@@ -72,9 +78,10 @@ impl Generator {
                 }
                 _ => self.pick(&parts),
             };
-            (text, ty) = (text + &step, part);
+            text += &step;
+            ty = part;
             if is_fixed {
-                fixed = (text.clone(), ty.clone());
+                fixed = Part { text: text.clone(), ty: ty.clone() };
             }
         }
         (text, fixed)

@@ -1,4 +1,5 @@
-//! A whole compute shader from a seed: types, blocks, globals, functions, and the inputs to run it on.
+//! A whole compute shader from a seed: types, blocks, globals, functions, and the inputs to run it
+//! on.
 
 use shader_tests::vulkan::Buffer;
 
@@ -18,7 +19,8 @@ pub struct Program {
     pub source: String,
     /// The values of specialization constants 0 and 1.
     pub spec_constants: [[u8; 4]; 2],
-    /// For each run: a uniform block, a buffer block, and the word that sums up all that the program saw.
+    /// For each run: a uniform block, a buffer block, and the word that gets a hash of every value
+    /// that the program reports.
     pub inputs: Vec<Vec<Buffer>>,
     pub buffer_layout: Layout,
 }
@@ -35,7 +37,8 @@ impl Generator {
         for _ in 0..self.rng.u32(1..4) {
             source += &self.structure();
         }
-        let (count, flag) = (self.rng.i32(-4..9), self.rng.bool());
+        let count = self.rng.i32(-4..9);
+        let flag = self.rng.bool();
         source += &self.constants(count, flag);
         let (uniform, buffer) = self.blocks();
         source.extend([
@@ -43,7 +46,8 @@ impl Generator {
             &buffer.declaration,
             "layout(binding = 2) buffer Result { uint result; };\n",
         ]);
-        let (first_global, (globals, start)) = (self.variables.len(), self.globals());
+        let first_global = self.variables.len();
+        let (globals, start) = self.globals();
         let mut functions: String = (0..self.rng.u32(1..4)).map(|_| self.function()).collect();
         functions += &self.work(&start, first_global);
         let copying = format!(
@@ -62,11 +66,9 @@ impl Generator {
 
         let spec_constants = [count.to_ne_bytes(), u32::from(flag).to_ne_bytes()];
         let run = |_| {
-            let (uniform, buffer) =
-                (uniform.layout.fill(&mut self.rng), buffer.layout.fill(&mut self.rng));
             vec![
-                Buffer::uniform(0, &uniform),
-                Buffer::storage(1, &buffer),
+                Buffer::uniform(0, &uniform.layout.fill(&mut self.rng)),
+                Buffer::storage(1, &buffer.layout.fill(&mut self.rng)),
                 Buffer::storage(2, &[0; 4]),
             ]
         };
@@ -105,7 +107,8 @@ impl Generator {
     fn blocks(&mut self) -> (Block, Block) {
         let members =
             |this: &mut Self| Vec::from_iter((0..this.rng.u32(2..5)).map(|_| this.any_type(16)));
-        let (mut read, written) = (members(self), members(self));
+        let mut read = members(self);
+        let written = members(self);
         read.extend(
             [Scalar::Bool, INT, UINT, FLOAT].map(|scalar| scalar.vector(self.rng.usize(2..5))),
         );
@@ -115,16 +118,19 @@ impl Generator {
         (uniform, self.interface_block(1, packing, Mutability::Writable, &written))
     }
 
-    /// glslc sees variables in place of the specialization constants, whose expressions it often gets wrong.
+    /// glslc sees variables in place of the specialization constants, whose expressions it often
+    /// gets wrong.
     fn constants(&mut self, count: i32, flag: bool) -> String {
         self.declare("count", &INT.vector(1), Mutability::Constant);
         self.declare("flag", &Scalar::Bool.vector(1), Mutability::Constant);
         let mut text = either(
             &format!("int count = {count}; bool flag = {flag};"),
-            "layout(constant_id = 0) const int count = 3; layout(constant_id = 1) const bool flag = true;",
+            "layout(constant_id = 0) const int count = 3; \
+             layout(constant_id = 1) const bool flag = true;",
         );
         for _ in 0..2 {
-            let (name, ty) = (self.fresh_name("c"), self.any_type(12));
+            let name = self.fresh_name("c");
+            let ty = self.any_type(12);
             text +=
                 &format!("const {} = {};\n", self.declarator(&name, &ty), self.literal(&ty).text);
             self.declare(&name, &ty, Mutability::Constant);
@@ -132,15 +138,16 @@ impl Generator {
         text
     }
 
-    /// Private and shared variables, and the statements that give the shared ones their first values.
+    /// Private and shared variables, and the statements that give the shared ones their first
+    /// values.
     fn globals(&mut self) -> (String, String) {
-        let (mut text, mut start) = (String::new(), String::new());
+        let mut text = String::new();
+        let mut start = String::new();
         for _ in 0..self.rng.u32(2..5) {
-            let (name, ty) = (
-                self.fresh_name("g"),
-                if self.rng.bool() { self.used_type() } else { self.any_type(8) },
-            );
-            let (declarator, value) = (self.declarator(&name, &ty), self.literal(&ty).text);
+            let name = self.fresh_name("g");
+            let ty = if self.rng.bool() { self.used_type() } else { self.any_type(8) };
+            let declarator = self.declarator(&name, &ty);
+            let value = self.literal(&ty).text;
             if self.one_in(6) {
                 text += &format!("shared {declarator};\n");
                 start += &format!(" {name} = {value};");
@@ -153,13 +160,15 @@ impl Generator {
     }
 
     fn function(&mut self) -> String {
-        let (name, globals) = (self.fresh_name("f"), self.variables.len());
+        let name = self.fresh_name("f");
+        let globals = self.variables.len();
         let result = (!self.one_in(5))
             .then(|| if self.rng.bool() { self.used_type() } else { self.any_scalar().vector(1) });
         let qualifiers = ["in", "in", "const", "out", "inout", "inout"];
         let parameters: Vec<_> =
             (0..self.rng.u32(..4)).map(|_| (self.pick(&qualifiers), self.used_type())).collect();
-        let (mut list, mut start) = (Vec::new(), String::new());
+        let mut list = Vec::new();
+        let mut start = String::new();
         for (qualifier, ty) in &parameters {
             let name = self.fresh_name("p");
             list.push(format!("{qualifier} {}", self.declarator(&name, ty)));
@@ -172,7 +181,8 @@ impl Generator {
                 if *qualifier == "const" { Mutability::ReadOnly } else { Mutability::Writable },
             );
         }
-        (self.effects, self.budget) = (Effects::default(), FUNCTION_BUDGET);
+        self.effects = Effects::default();
+        self.budget = FUNCTION_BUDGET;
         let context =
             Context { result: result.as_ref(), nesting: 1, can_break: false, can_continue: false };
         let body = self.statements(context, 4, globals) + &self.return_statement(context);
@@ -193,16 +203,19 @@ impl Generator {
         text
     }
 
-    /// The work is in a function of its own, so that the globals are seen however it returns.
+    /// The main work is a function of its own, so that the globals are reported after it even if it
+    /// returns early.
     fn work(&mut self, start: &str, first_global: usize) -> String {
         let context = Context { result: None, nesting: 1, can_break: false, can_continue: false };
-        let (finish, globals) = (self.see_variables(context, first_global), self.variables.len());
+        let finish = self.see_variables(context, first_global);
+        let globals = self.variables.len();
         self.budget = MAIN_BUDGET;
         let call = self.full(|this, depth| this.call(None, depth));
         let first = call.map_or(String::new(), |call| format!("    {};\n", call.text));
         let body = self.statements(context, 20, globals);
         format!(
-            "void work() {{\n{first}{body}}}\nvoid run() {{{start} work();\n{finish}    result = trace; }}\n"
+            "void work() {{\n{first}{body}}}\n\
+             void run() {{{start} work();\n{finish}    result = trace; }}\n"
         )
     }
 }

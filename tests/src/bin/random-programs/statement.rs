@@ -1,7 +1,7 @@
 //! Statements. Every loop counts its rounds in a variable that nothing else writes.
 //!
-//! Whatever keeps a statement well defined is on its first line, so a failing program can be shrunk by deleting
-//! lines and blocks.
+//! Whatever keeps a statement well defined is on its first line, so a failing program can be shrunk
+//! by deleting lines and blocks.
 
 use crate::expression::Level;
 use crate::generator::{Effects, Generator, Mutability, Repairs};
@@ -26,7 +26,8 @@ impl Context<'_> {
 }
 
 impl Generator {
-    /// Up to `count` statements, and then a look at the variables from `first_local` on, which go out of scope.
+    /// Up to `count` statements, and then calls that report the variables from `first_local` on,
+    /// before they go out of scope.
     pub fn statements(&mut self, context: Context<'_>, count: usize, first_local: usize) -> String {
         let mut text = String::new();
         for index in 0..count {
@@ -46,7 +47,7 @@ impl Generator {
         seen.iter().map(|(name, ty)| context.line(&(self.see(name, ty) + ";"))).collect()
     }
 
-    /// Starts a full expression after which no repair can follow.
+    /// Generates a full expression, of a random depth. Nothing before it is unordered with it.
     pub fn full<T>(&mut self, generate: impl FnOnce(&mut Self, u32) -> T) -> T {
         self.unordered = Effects::default();
         let depth = self.rng.u32(1..5);
@@ -90,7 +91,8 @@ impl Generator {
     fn declaration(&mut self, depth: u32) -> String {
         let ty = if self.rng.bool() { self.used_type() } else { self.any_type(12) };
         let value = self.initializer(&ty, depth);
-        // A name hides a global only from the end of its initializer, and must not hide one that awaits repair.
+        // The variable may take the name of a global, which its initializer can still use. It must
+        // not while a repair is queued, since that statement may name the global.
         let index = self.rng.usize(..self.variables.len());
         let hides = self.variables[index].name.starts_with('g')
             && self
@@ -131,8 +133,8 @@ impl Generator {
 
     /// The lines between braces. They may end in a jump, with or without dead code after it.
     fn block(&mut self, context: Context<'_>) -> String {
-        let (inner, first_local) =
-            (Context { nesting: context.nesting + 1, ..context }, self.variables.len());
+        let inner = Context { nesting: context.nesting + 1, ..context };
+        let first_local = self.variables.len();
         let count = self.rng.usize(1..4);
         let mut text = self.statements(inner, count, first_local);
         if context.nesting > 1 && self.one_in(6) {
@@ -160,7 +162,9 @@ impl Generator {
     }
 
     fn iteration(&mut self, context: Context<'_>) -> String {
-        let (i, rounds, outer) = (self.fresh_name("i"), self.rng.u32(2..4), self.variables.len());
+        let i = self.fresh_name("i");
+        let rounds = self.rng.u32(2..4);
+        let outer = self.variables.len();
         self.declare(&i, &INT.vector(1), Mutability::ReadOnly);
         let also = |this: &mut Self, joint: &str, generate: fn(&mut Self, u32) -> String| {
             if this.rng.bool() { format!("{joint}{}", this.full(generate)) } else { String::new() }
@@ -170,7 +174,8 @@ impl Generator {
         };
         let (head, tail) = match self.rng.u32(..7) {
             0..3 => {
-                let (and, step) = (and(self), also(self, ", ", Self::side_effect));
+                let and = and(self);
+                let step = also(self, ", ", Self::side_effect);
                 (format!("for (int {i} = 0; {i} < {rounds}{and}; ++{i}{step}) {{"), "}".to_owned())
             }
             3 => (format!("int {i} = 0; while ({i}++ < {rounds}{}) {{", and(self)), "}".to_owned()),

@@ -112,7 +112,8 @@ impl Type {
         }
     }
 
-    /// Whether selections and swizzles lead from this type to that one. A written swizzle repeats no component.
+    /// Whether selections and swizzles lead from this type to that one. A written swizzle repeats
+    /// no component.
     pub fn reaches(&self, wanted: &Type, writing: bool) -> bool {
         self == wanted
             || match (self, wanted) {

@@ -1,4 +1,5 @@
-//! Folding equals running: each form is evaluated as a constant, and by the driver on the same operands from a buffer.
+//! Folding equals running: each form is evaluated as a constant, and by the driver on the same
+//! operands from a buffer.
 
 mod table;
 mod values;
@@ -8,7 +9,7 @@ use shader_tests::compilers::compile;
 use shader_tests::vulkan::{Buffer, Dispatch, Vulkan};
 
 use table::{Precision, Row};
-use values::{Class, SCALARS, Scalar, Type};
+use values::{Class, FloatLimits, SCALARS, Scalar, Type};
 
 struct Operand {
     ty: Type,
@@ -51,7 +52,8 @@ impl Check {
 
     /// The expression, given the text of each operand's components by their place in a case.
     fn expression(&self, component: impl Fn(Scalar, usize) -> String) -> String {
-        let (mut text, mut first) = (self.texts[0].clone(), 0);
+        let mut text = self.texts[0].clone();
+        let mut first = 0;
         for (Operand { ty, .. }, after) in self.operands.iter().zip(&self.texts[1..]) {
             text += &(ty.construct(|index| component(ty.scalar, first + index)) + after);
             first += ty.components().len();
@@ -65,7 +67,9 @@ impl Check {
 
     /// Writes a pair of the folded and the computed value for each component of each case.
     fn shader(&self) -> String {
-        let (ty, count, inputs) = (self.result.name(), self.cases.len(), self.cases[0].len());
+        let ty = self.result.name();
+        let count = self.cases.len();
+        let inputs = self.cases[0].len();
         let constants =
             Vec::from_iter(self.cases.iter().map(|case| self.constant(case))).join(",\n");
         let computed = self.expression(|scalar, index| {
@@ -94,8 +98,9 @@ impl Check {
 
     fn run(&self, vulkan: &Vulkan, precision: Precision) -> Result<(), String> {
         let words = compile("folding.comp", &self.shader(), Target::Auto)?;
-        let (scalar, components) = (self.result.scalar, self.result.components().len());
-        // The halves differ, so that a pair which is never written fails.
+        let scalar = self.result.scalar;
+        let components = self.result.components().len();
+        // Each pair starts as two different values, so that one which is never written fails.
         let unwritten = [0, 1f64.to_bits()].repeat(self.cases.len() * components);
         let buffers = [self.cases.concat(), unwritten];
         let buffers = (0..)
@@ -106,8 +111,8 @@ impl Check {
         let Some(index) = pairs.iter().position(|&pair| !agree(scalar, pair, precision)) else {
             return Ok(());
         };
-        let ([folded, run], case) =
-            (pairs[index].map(|bits| scalar.shown(bits)), &self.cases[index / components]);
+        let [folded, run] = pairs[index].map(|bits| scalar.shown(bits));
+        let case = &self.cases[index / components];
         Err(format!(
             "component {} of {} folds to {folded} but runs to {run}",
             index % components,
@@ -116,7 +121,8 @@ impl Check {
     }
 }
 
-/// Every pair of values of the first two operands meets in some component. Further operands are drawn at random.
+/// Every pair of values of the first two operands meets in some component. Further operands are
+/// drawn at random.
 fn cases(operands: &[Operand]) -> Vec<Vec<u64>> {
     let mut rng = fastrand::Rng::with_seed(1);
     let first = operands[0].values.len();
@@ -130,10 +136,11 @@ fn cases(operands: &[Operand]) -> Vec<Vec<u64>> {
         for (index, Operand { ty, values }) in operands.iter().enumerate() {
             components.extend((0..ty.components().len()).map(|component| {
                 let pair = pairs[(case * narrowest + component) % pairs.len()];
-                values[[pair % first, pair / first]
-                    .get(index)
-                    .copied()
-                    .unwrap_or_else(|| rng.usize(..values.len()))]
+                match index {
+                    0 => values[pair % first],
+                    1 => values[pair / first],
+                    _ => values[rng.usize(..values.len())],
+                }
             }));
         }
         components
@@ -146,8 +153,8 @@ fn agree(scalar: Scalar, pair: [u64; 2], precision: Precision) -> bool {
     if scalar.class != Class::Float {
         return pair[0] == pair[1];
     }
-    let ([folded, run], (epsilon, least, large)) =
-        (pair.map(f64::from_bits), scalar.float_limits());
+    let [folded, run] = pair.map(f64::from_bits);
+    let FloatLimits { epsilon, least, large } = scalar.float_limits();
     let tolerance =
         epsilon * precision.absolute.max(precision.relative * folded.abs().min(run.abs()));
     let both = |test: &dyn Fn(f64) -> bool| test(folded) && test(run);
@@ -157,9 +164,11 @@ fn agree(scalar: Scalar, pair: [u64; 2], precision: Precision) -> bool {
 }
 
 fn assert_agreement(forms: impl Iterator<Item = (Scalar, Precision, String)>) {
-    let (vulkan, mut failures) = (Vulkan::open(), String::new());
+    let vulkan = Vulkan::open();
+    let mut failures = String::new();
     for (scalar, precision, form) in forms {
-        // Scalars take the same path as vectors at every width, so they are tried at one.
+        // A form that leaves its shape open is tried on vectors of three, and at 32 bits on scalars
+        // too: the compiler treats scalars alike at every width.
         let is_generic =
             form.split(['{', '}']).skip(1).step_by(2).any(|operand| !operand.contains('.'));
         for rows in if is_generic && scalar.width == 32 { &[1, 3][..] } else { &[3] } {

@@ -1,4 +1,5 @@
-//! The types and edge values of operands. Every value travels as 64 bits: a `double`, or an extended integer.
+//! The types and edge values of operands. Every value travels as 64 bits: a `double`, or an
+//! extended integer.
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Class {
@@ -35,31 +36,46 @@ pub const SCALARS: [Scalar; 12] = [
     scalar("double", "d", Class::Float, 64),
 ];
 
+pub struct FloatLimits {
+    /// The gap between 1 and the next float.
+    pub epsilon: f64,
+    /// The least normal float.
+    pub least: f64,
+    /// The largest power of two.
+    pub large: f64,
+}
+
 impl Scalar {
-    /// The gap between 1 and the next float, the least normal float, and a power of two near the largest.
-    pub fn float_limits(self) -> (f64, f64, f64) {
+    pub fn float_limits(self) -> FloatLimits {
         let (fraction, exponent) = match self.width {
             16 => (10, 15),
             32 => (23, 127),
             _ => (52, 1023),
         };
-        (0.5f64.powi(fraction), 0.5f64.powi(exponent - 1), 2f64.powi(exponent))
+        FloatLimits {
+            epsilon: 0.5f64.powi(fraction),
+            least: 0.5f64.powi(exponent - 1),
+            large: 2f64.powi(exponent),
+        }
     }
 
-    /// The values of a domain, which keeps an operation defined and within the range that Vulkan gives a precision for.
+    /// The values of a domain, which keeps an operation defined and within the range that Vulkan
+    /// gives a precision for.
     pub fn values(self, domain: &str) -> Vec<u64> {
         match self.class {
             Class::Bool => vec![0, 1],
             Class::Float => {
                 self.floats(domain).into_iter().map(|value| self.rounded(value).to_bits()).collect()
             }
-            _ => self.integers(domain).into_iter().map(|value| value as u64).collect(),
+            Class::Signed | Class::Unsigned => {
+                self.integers(domain).into_iter().map(|value| value as u64).collect()
+            }
         }
     }
 
     fn integers(self, domain: &str) -> Vec<i128> {
-        let (width, signed) = (i128::from(self.width), self.class == Class::Signed);
-        let (least, most) = if signed {
+        let width = i128::from(self.width);
+        let (least, most) = if self.class == Class::Signed {
             (-1 << (width - 1), (1 << (width - 1)) - 1)
         } else {
             (0, (1 << width) - 1)
@@ -84,7 +100,7 @@ impl Scalar {
     }
 
     fn floats(self, domain: &str) -> Vec<f64> {
-        let (epsilon, least, large) = self.float_limits();
+        let FloatLimits { epsilon, least, large } = self.float_limits();
         let both_signs =
             |values: &[f64]| values.iter().flat_map(|&value| [value, -value]).collect();
         match domain {
@@ -129,7 +145,7 @@ impl Scalar {
 
     /// The nearest value of this type, so that the literal and the buffer hold the same number.
     fn rounded(self, value: f64) -> f64 {
-        let dropped = (self.float_limits().0 / f64::EPSILON) as u64;
+        let dropped = (self.float_limits().epsilon / f64::EPSILON) as u64;
         f64::from_bits((value.to_bits() + dropped / 2) & !(dropped - 1))
     }
 
@@ -149,7 +165,7 @@ impl Scalar {
         match self.class {
             Class::Float => format!("{:e}", f64::from_bits(bits)),
             Class::Signed => (bits as i64).to_string(),
-            _ => bits.to_string(),
+            Class::Unsigned | Class::Bool => bits.to_string(),
         }
     }
 
@@ -181,12 +197,14 @@ pub struct Type {
 }
 
 impl Type {
-    /// Reads `SCALAR`, `SCALAR.ROWS` or `SCALAR.COLUMNSROWS`. `T` is the scalar under test; `rows` are those under test.
+    /// Reads `SCALAR`, `SCALAR.ROWS` or `SCALAR.COLUMNSROWS`. The scalar `T` stands for `tested`,
+    /// and a type without a shape has `rows` rows.
     pub fn parse(text: &str, tested: Scalar, rows: usize) -> Self {
         let (name, shape) = text
             .split_once('.')
             .map_or((text, rows), |(name, shape)| (name, shape.parse().unwrap()));
-        let scalar = SCALARS.into_iter().find(|scalar| scalar.name == name).unwrap_or(tested);
+        let named = || SCALARS.into_iter().find(|scalar| scalar.name == name).unwrap();
+        let scalar = if name == "T" { tested } else { named() };
         Self { scalar, columns: (shape / 10).max(1), rows: shape % 10 }
     }
 
