@@ -139,7 +139,8 @@ fn main() -> ExitCode {
 
 /// Fixtures that compile only with the macros of their package's settings.
 #[cfg(test)]
-const NEED_SETTINGS: [&str; 1] = ["generated/variants/shaders/sum.comp"];
+const NEED_SETTINGS: [&str; 2] =
+    ["generated/linking/shaders/some.frag", "generated/variants/shaders/sum.comp"];
 
 #[test]
 fn every_fixture_compiles_unless_it_expects_an_error() {
