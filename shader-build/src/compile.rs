@@ -5,12 +5,13 @@ use crate::interface::reflect::Reflection;
 use crate::ir::Module;
 use crate::legalize::{self, Lowered, TargetRow};
 use crate::preprocess::{self, Preprocessed, Resolver};
+pub use crate::preprocess::{Expanded, Include, IncludeRequest};
 use crate::source::diagnostic::{Report, Span};
 use crate::source::limits;
 use crate::source::names::Names;
 use crate::syntax::ast::Ast;
 use crate::syntax::{self, Parser};
-use crate::{Diagnostic, Error, Include, IncludeRequest, Options, Target, check, lower};
+use crate::{Diagnostic, Error, Options, Target, check, lower};
 
 /// The stack that any phase may use for one level of the syntax tree, unoptimised.
 const STACK_PER_LEVEL: usize = 16 << 10;
@@ -43,15 +44,31 @@ pub fn compile(
     compile_file((name, source), options, &mut include)
 }
 
+/// Runs only the preprocessor. The arguments are those of [`compile`].
+pub fn expand(
+    name: &str,
+    source: &str,
+    options: &Options,
+    mut include: impl FnMut(&IncludeRequest<'_>) -> Result<Include, String>,
+) -> Result<Expanded, Error> {
+    preprocess::list((name, source), preprocess_settings(options), &mut include)
+}
+
 fn compile_file(
     file: (&str, &str),
     options: &Options,
     resolver: Resolver<'_>,
 ) -> Result<Compiled, Error> {
-    let (mut names, mut diagnostics, mut reports) = (Names::default(), Vec::new(), Vec::new());
-    let Some(source) =
-        preprocess::preprocess(file, options, resolver, &mut names, &mut diagnostics)
-    else {
+    let mut names = Names::default();
+    let mut diagnostics = Vec::new();
+    let mut reports = Vec::new();
+    let Some(source) = preprocess::preprocess(
+        file,
+        preprocess_settings(options),
+        resolver,
+        &mut names,
+        &mut diagnostics,
+    ) else {
         return Err(Error::new(diagnostics));
     };
     let output = parse(&source, &names, &mut reports).and_then(|(ast, height)| {
@@ -64,7 +81,7 @@ fn compile_file(
         }
         output
     });
-    let failed = reports.iter().any(|report| report.is_error);
+    let failed = syntax::has_error(&reports);
     if !options.extra_warnings && options.target != Target::Wgpu {
         reports.retain(|report| !report.is_extra);
     }
@@ -123,6 +140,14 @@ fn write(
     Ok((spirv.assemble(&declarations), reflection))
 }
 
+fn preprocess_settings(options: &Options) -> preprocess::Settings<'_> {
+    preprocess::Settings {
+        stage: options.stage,
+        version: options.version,
+        defines: &options.defines,
+    }
+}
+
 fn check_settings(options: &Options) -> check::Settings {
     let spirv = options.spirv_minor.or(match options.target {
         Target::Auto => None,
@@ -138,7 +163,8 @@ fn check_settings(options: &Options) -> check::Settings {
     }
 }
 
-/// Runs a phase that recurses `levels` deep: here if that is safe, else on a thread with a stack to match.
+/// Runs a phase that recurses `levels` deep: here if that is safe, else on a thread with a stack to
+/// match.
 fn with_stack<T: Send>(
     levels: usize,
     reports: &mut Vec<Report>,
@@ -189,8 +215,9 @@ pub(crate) fn checked(name: &str, text: &str, options: &Options) -> Module {
     let mut names = Names::default();
     let mut reports = Vec::new();
     let resolver: Resolver<'_> = &mut |_| Err("no includes".into());
+    let settings = preprocess_settings(options);
     let source =
-        preprocess::preprocess((name, text), options, resolver, &mut names, &mut Vec::new());
+        preprocess::preprocess((name, text), settings, resolver, &mut names, &mut Vec::new());
     let source = source.unwrap();
     let (ast, _) = parse(&source, &names, &mut reports).unwrap();
     let module = check::check(&source, &ast, names, check_settings(options), &mut reports);

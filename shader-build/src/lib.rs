@@ -1,7 +1,8 @@
 //! GLSL shaders for Rust programs, with nothing to install.
 //!
-//! As a build-dependency, this crate compiles every shader under `shaders/` to SPIR-V, and generates the Rust that
-//! `include_shader!` of the shader-macros crate embeds. [`Builder`] and `[package.metadata.shaders]` take settings.
+//! As a build-dependency, this crate compiles every shader under `shaders/` to SPIR-V, and
+//! generates the Rust that `include_shader!` of the shader-macros crate embeds. [`Builder`] and
+//! `[package.metadata.shaders]` take settings.
 //!
 //! ```no_run
 //! // In the `main` of build.rs:
@@ -40,12 +41,11 @@ mod source;
 mod spv;
 mod syntax;
 
-pub use compile::{Compiled, compile};
+pub use compile::{Compiled, Expanded, Include, IncludeRequest, compile, expand};
 pub use driver::{Builder, SourceFiles, build};
 pub use interface::reflect;
 pub use language::Stage;
 pub use legalize::BindingClass;
 pub use options::{Options, Target};
-pub use preprocess::{Expanded, Include, IncludeRequest, expand};
 pub use source::diagnostic::{Diagnostic, Error};
 pub use spv::disassemble;

@@ -114,7 +114,8 @@ impl Options {
         Self { auto_bindings, ..self }
     }
 
-    /// Whether an input or output without a `location` gets a free one (the default) or is an error.
+    /// Whether an input or output without a `location` gets a free one (the default) or is an
+    /// error.
     pub fn auto_locations(self, auto_locations: bool) -> Self {
         Self { auto_locations, ..self }
     }

@@ -1,7 +1,8 @@
 //! Users' crates, written to a temporary folder and built by the real Cargo, offline.
 //!
-//! All of them share one target folder, so shader-build and its dependencies compile once. Cargo locks that folder:
-//! builds take turns, and two crates that are tested side by side need different names.
+//! All of them share one target folder, so shader-build and its dependencies compile once. Cargo
+//! locks that folder: builds take turns, and two crates that are tested side by side need different
+//! names.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -15,13 +16,15 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
-/// The target folder of every scratch crate: `SCRATCH_TARGET_DIR`, or else `target/scratch` in the repository.
+/// The target folder of every scratch crate: `SCRATCH_TARGET_DIR`, or else `target/scratch` in the
+/// repository.
 pub fn target_dir() -> PathBuf {
     env::var_os("SCRATCH_TARGET_DIR")
         .map_or_else(|| repository().join("target").join("scratch"), PathBuf::from)
 }
 
-/// The manifest of a package that takes both crates from this repository. It ends inside `[dependencies]`.
+/// The manifest of a package that takes both crates from this repository. It ends inside
+/// `[dependencies]`.
 pub fn manifest(name: &str) -> String {
     let (build, macros) = (repository().join("shader-build"), repository().join("shader-macros"));
     format!(
@@ -37,10 +40,12 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    /// A folder with nothing but the repository's lock file, which names versions that are downloaded already.
+    /// A folder with nothing but the repository's lock file, which names versions that are
+    /// downloaded already.
     pub fn empty() -> Self {
-        // Cargo takes a package's place in its workspace, not on disk, for its identity in the target folder. Every
-        // file here is newer than the last run's outputs, so those are never mistaken for fresh.
+        // Cargo takes a package's place in its workspace, not on disk, for its identity in the
+        // target folder. Every file here is newer than the last run's outputs, so those are never
+        // mistaken for fresh.
         let scratch =
             Self { folder: tempfile::Builder::new().prefix("scratch é ").tempdir().unwrap() };
         scratch.write("Cargo.lock", fs::read(repository().join("Cargo.lock")).unwrap());
@@ -71,7 +76,8 @@ impl Scratch {
         let path = self.path(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, contents).unwrap();
-        // The file system's own clock can lag behind the one that Cargo stamped the last build with.
+        // The file system's own clock can lag behind the one that Cargo stamped the last build
+        // with.
         fs::File::options()
             .write(true)
             .open(path)

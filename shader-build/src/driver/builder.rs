@@ -10,8 +10,8 @@ use crate::{Diagnostic, Error, Target};
 
 /// Compiles every shader of the package for `include_shader!`. Call it once, from build.rs.
 ///
-/// The shaders are those under `shaders/`, unless `[package.metadata.shaders]` in Cargo.toml says otherwise. If any has
-/// an error, this prints all errors and ends the build script with a failure.
+/// The shaders are those under `shaders/`, unless `[package.metadata.shaders]` in Cargo.toml says
+/// otherwise. If any has an error, this prints all errors and ends the build script with a failure.
 ///
 /// ```no_run
 /// // In the `main` of build.rs:
@@ -29,13 +29,15 @@ pub fn build() {
 /// use shader_build::{Builder, Target};
 ///
 /// let release = std::env::var("PROFILE").is_ok_and(|profile| profile == "release");
-/// Builder::new().target(Target::Vulkan1_2).define("MAX_LIGHTS", 8).debug(!release).strip(release).build();
+/// let builder = Builder::new().target(Target::Vulkan1_2).define("MAX_LIGHTS", 8);
+/// builder.debug(!release).strip(release).build();
 /// ```
 #[derive(Clone, Debug, Default)]
 #[must_use = "nothing is compiled until `build` or `try_build` is called"]
 pub struct Builder {
     settings: Settings,
-    /// Added to the manifest's, where one layer of settings would replace the other's.
+    /// Kept apart from `settings`, because these globs add to the manifest's and do not replace
+    /// them.
     exclude: Vec<Glob>,
     errors: Vec<Diagnostic>,
 }
@@ -61,7 +63,8 @@ impl Builder {
         self
     }
 
-    /// Adds a folder for `#include` to search, before those in Cargo.toml. It may be one that build.rs has filled.
+    /// Adds a folder for `#include` to search, before those in Cargo.toml. It may be one that
+    /// build.rs has filled.
     pub fn include_dir(mut self, folder: impl Into<PathBuf>) -> Self {
         self.settings.include_dirs.push(Setting::built(folder.into()));
         self
@@ -98,8 +101,8 @@ impl Builder {
         self
     }
 
-    /// Compiles `shader` once for each value of the macro `name`. Calls with other macros multiply the variants, and
-    /// together they replace the shader's table in Cargo.toml.
+    /// Compiles `shader` once for each value of the macro `name`. Calls with other macros multiply
+    /// the variants, and together they replace the shader's table in Cargo.toml.
     ///
     /// ```no_run
     /// shader_build::Builder::new()
@@ -153,21 +156,22 @@ impl Builder {
             let count =
                 error.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).count();
             let plural = if count == 1 { "" } else { "s" };
-            eprintln!(
-                "{error}\n\nerror: could not build the shaders due to {count} previous error{plural}"
-            );
+            eprintln!("{error}\n");
+            eprintln!("error: could not build the shaders due to {count} previous error{plural}");
             process::exit(1);
         }
     }
 
     /// Compiles the shaders, and returns the errors for build.rs to handle.
     ///
-    /// After a failure `include_shader!` finds no shaders, so a build script that carries on cannot embed old ones.
+    /// After a failure `include_shader!` finds no shaders, so a build script that carries on cannot
+    /// embed old ones.
     ///
     /// ```no_run
     /// if let Err(error) = shader_build::Builder::new().try_build() {
     ///     for diagnostic in error.diagnostics() {
-    ///         println!("cargo::error={}: {}", diagnostic.file().unwrap_or("shaders"), diagnostic.message());
+    ///         let file = diagnostic.file().unwrap_or("shaders");
+    ///         println!("cargo::error={file}: {}", diagnostic.message());
     ///     }
     /// }
     /// ```

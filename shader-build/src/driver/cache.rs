@@ -1,7 +1,8 @@
 //! What one run of the build script leaves for the next: records by key, in one file.
 //!
-//! Each record has a checksum of its own, tested when it is used, so an unchanged shader's module is copied and never
-//! looked at. A record that is damaged is missing, and so is every record that another build script wrote.
+//! Each record has a checksum of its own, tested when it is used, so an unchanged shader's module
+//! is copied and never looked at. A record that is damaged is missing, and so is every record that
+//! another build script wrote.
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -21,10 +22,12 @@ pub(super) fn key(parts: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// Every source and record is summed in every run, where the standard hasher, unoptimised, would take a third of it.
+/// A quick hash of file contents. Every run sums every source and record, and with the standard
+/// hasher, unoptimised, that would take a third of its time.
 pub(super) fn checksum(bytes: &[u8]) -> u64 {
-    // Each step can be undone, so a change within one chunk always changes the state. With one round, a change to the
-    // top bit would carry over unmixed, for the next chunk to cancel.
+    // `mix` is a bijection, so a change within one chunk always changes the state. It has two
+    // rounds because after one, a flipped top bit would still be a simple difference that the next
+    // chunk could cancel.
     const fn mix(state: u128) -> u128 {
         const ODD: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
         let once = state.wrapping_mul(ODD);
@@ -111,12 +114,14 @@ impl Cache {
         self.index(start);
     }
 
-    /// Removes the file until [`Self::save`], so that a build which is killed leaves no account of half its outputs.
+    /// Removes the file until [`Self::save`], so that a build which is killed leaves no account of
+    /// half its outputs.
     pub fn withdraw(&self) {
         drop(fs::remove_file(&self.path));
     }
 
-    /// Writes the records with these keys, or all of them. A cache that cannot be written only costs time.
+    /// Writes the records with these keys, or all of them. A cache that cannot be written only
+    /// costs time.
     pub fn save(&self, keys: Option<&[u64]>) {
         let mut bytes = self.writer.to_le_bytes().to_vec();
         let mut add = |range: &Range<usize>| bytes.extend_from_slice(&self.bytes[range.clone()]);

@@ -7,7 +7,8 @@ use super::SourceFiles;
 use super::settings::Glob;
 use crate::{Diagnostic, Stage};
 
-/// GLSL files with these endings are shaders if they have a `#pragma shader_stage`. A README may have one too.
+/// GLSL files with these endings are shaders if they have a `#pragma shader_stage`. A README may
+/// have one too.
 const OTHER_ENDINGS: [&str; 12] =
     ["glsl", "glslv", "glslf", "shader", "vs", "fs", "gs", "cs", "vsh", "fsh", "gsh", "csh"];
 

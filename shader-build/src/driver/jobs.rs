@@ -1,4 +1,5 @@
-//! Parallel work within Cargo's job limit: a build script runs on one job, and borrows others from the jobserver.
+//! Parallel work within Cargo's job limit: a build script runs on one job, and borrows others from
+//! the jobserver.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -12,7 +13,8 @@ const STACK_BYTES: usize = 8 << 20;
 pub(super) struct Jobs {
     limit: usize,
     server: Option<Client>,
-    /// Closed first, so that the thread which still waits for a job cannot hand a returned job back to us.
+    /// Declared before `held`, and so dropped before it. Otherwise a thread that still waits for a
+    /// job could take one that `held` returns, and send it here.
     events: (Sender<Event>, Receiver<Event>),
     /// The jobs that are borrowed, and how many more are waited for.
     held: Vec<Acquired>,
@@ -27,8 +29,8 @@ enum Event {
 impl Jobs {
     pub fn from_cargo() -> Self {
         let limit = env::var("NUM_JOBS").ok().and_then(|jobs| jobs.parse().ok()).unwrap_or(1);
-        // SAFETY: Cargo opened the descriptors that its environment names for this process, and they are only
-        // duplicated, after a check that they are pipes.
+        // SAFETY: Cargo opened the descriptors that its environment names for this process, and
+        // they are only duplicated, after a check that they are pipes.
         #[expect(unsafe_code, reason = "the one way to reach Cargo's jobserver")]
         let server = unsafe { Client::from_env_ext(true) };
         Self::new(limit, server.client.ok())
@@ -78,14 +80,16 @@ impl Jobs {
         });
     }
 
-    /// How many of the `wanted` jobs are at hand. The rest arrive as events, if Cargo can spare them.
+    /// How many of the `wanted` jobs are at hand. The rest arrive as events, if Cargo can spare
+    /// them.
     fn borrow(&mut self, wanted: usize) -> usize {
         let Some(server) = self.server.clone() else { return wanted };
         let missing = wanted.saturating_sub(self.held.len() + self.awaited);
         if missing > 0 {
             self.awaited += missing;
             let events = self.events.0.clone();
-            // Never joined, since the wait may outlast the work. A token that comes too late goes straight back.
+            // Never joined, since the wait may outlast the work. A token that comes too late goes
+            // straight back.
             let fetch = move || {
                 (0..missing)
                     .try_for_each(|_| events.send(Event::Granted(server.acquire().ok()?)).ok())
@@ -96,7 +100,7 @@ impl Jobs {
     }
 }
 
-/// Tells of the first worker's end, even by a panic.
+/// Sends [`Event::Finished`] when the first worker ends, even if it panics.
 struct Finished(Sender<Event>);
 
 impl Drop for Finished {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::cache::{self, Cache, Record};
 use super::manifest::{Manifest, Package, Value, entries};
 use super::probe::Probe;
-use super::settings::{Setting, suggest};
+use super::settings::Setting;
 use super::{Watch, paths};
 use crate::{Diagnostic, Error};
 
@@ -55,7 +55,8 @@ impl Finder<'_> {
                 continue;
             }
             let Some((package, probed)) = self.dependency(user, name)? else { continue };
-            let (folder, downloaded) = (export(&package, name)?, downloaded || probed);
+            let folder = export(&package, name)?;
+            let downloaded = downloaded || probed;
             // A renamed library still refers to itself by its own name.
             for name in [&name.value, package.name()] {
                 libraries.push(Library {
@@ -92,25 +93,20 @@ impl Finder<'_> {
         listed
     }
 
-    /// The package that `user` calls `name`, and whether Cargo had to be asked. None if it need not be there.
+    /// The package that `user` calls `name`, and whether Cargo had to be asked for it. `None` if it
+    /// is missing but need not be there: an optional dependency, or a library that the workspace
+    /// lists.
     fn dependency(
         &mut self,
         user: &Package,
         name: &Setting<String>,
     ) -> Result<Option<(Package, bool)>, Error> {
         let declared = dependencies(&user.manifest);
-        let Some(&(_, entry)) = declared.iter().find(|row| row.0 == name.value) else {
-            let error = Diagnostic::error(format!(
-                "`{}` is not a dependency of `{}`",
-                name.value,
-                user.name()
-            ));
-            let names: Vec<&str> = declared.iter().map(|row| row.0).collect();
-            let error = suggest(
-                error.note("a shader library must be under `[dependencies]` too"),
-                &name.value,
-                &names,
-            );
+        let Some(&(_, entry)) = declared.iter().find(|&&(key, _)| key == name.value) else {
+            let message = format!("`{}` is not a dependency of `{}`", name.value, user.name());
+            let error = Diagnostic::error(message)
+                .note("a shader library must be under `[dependencies]` too")
+                .suggest(&name.value, declared.iter().map(|&(name, _)| name));
             return if name.inherited { Ok(None) } else { Err(name.blame(error).into()) };
         };
         let workspace =
@@ -121,7 +117,8 @@ impl Finder<'_> {
         let text = |key: &str| source.get_ref().get(key).and_then(|value| value.get_ref().as_str());
         let package = text("package").unwrap_or(&name.value);
         if let Some(path) = text("path") {
-            // Vendoring keeps the paths between the crates of a git repository, but lays the crates side by side.
+            // Vendoring keeps the paths between the crates of a git repository, but lays the crates
+            // side by side.
             let folders = [path, &format!("../{package}")]
                 .map(|path| paths::normalize(&manifest.folder.join(path)));
             let mut packages = folders.iter().filter_map(|folder| Package::read(folder).ok());

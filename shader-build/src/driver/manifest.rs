@@ -1,6 +1,7 @@
 //! `Cargo.toml` files, and which of them is a package's workspace.
 //!
-//! They are read directly: `cargo metadata` refuses a crate that is vendored under someone else's workspace.
+//! They are read directly: `cargo metadata` refuses a crate that is vendored under someone else's
+//! workspace.
 
 use std::env;
 use std::ops::Range;

@@ -1,7 +1,9 @@
-//! The build script's side: settings, discovery, the cache, jobs and Cargo's directives. Only this module knows Cargo.
+//! The build script's side: settings, discovery, the cache, jobs and Cargo's directives. Only this
+//! module knows Cargo.
 //!
-//! A run reads the settings, plans one task for each variant of each shader, brings their modules up to date, then the
-//! generated files, and only then prints to Cargo. Sources are compared by content, never by time.
+//! A run reads the settings, plans one task for each variant of each shader, brings their modules
+//! up to date, then the generated files, and only then prints to Cargo. Sources are compared by
+//! content, never by time.
 
 mod builder;
 mod cache;
@@ -50,14 +52,15 @@ impl Run {
         let folder = |name: &str| {
             let outside =
                 || Diagnostic::error(format!("`{name}` is not set, so this is not a build script"));
-            let help = "call `shader_build::build` from build.rs; elsewhere, use `shader_build::SourceFiles`";
+            let help = "call `shader_build::build` from build.rs; elsewhere, use \
+                        `shader_build::SourceFiles`";
             env::var_os(name)
                 .and_then(|path| std::path::absolute(path).ok())
                 .map(|path| paths::plain(&path))
                 .ok_or_else(|| outside().help(help))
         };
-        let (out_dir, package) =
-            (folder("OUT_DIR")?, Package::read(&folder("CARGO_MANIFEST_DIR")?)?);
+        let out_dir = folder("OUT_DIR")?;
+        let package = Package::read(&folder("CARGO_MANIFEST_DIR")?)?;
         let mut watch = Watch::new(&package.manifest.folder, &out_dir);
         watch.manifests(&package);
         Ok(Self { package, out_dir, watch })
@@ -78,7 +81,8 @@ impl Run {
 
     fn build(&mut self, settings: &Settings) -> Result<(), Error> {
         let Self { package, out_dir, watch } = self;
-        let (mut cache, mut keys) = (Cache::load(out_dir), Vec::new());
+        let mut cache = Cache::load(out_dir);
+        let mut keys = Vec::new();
         let mut finder =
             libraries::Finder { package, out_dir, cache: &mut cache, keys: &mut keys, watch };
         let libraries = finder.find(&settings.libraries)?;
@@ -98,7 +102,8 @@ impl Run {
         Ok(())
     }
 
-    /// Compiles and generates what is out of date, adds the records in use to `keys`, and gives the lines for Cargo.
+    /// Compiles and generates what is out of date, adds the records in use to `keys`, and gives the
+    /// lines for Cargo.
     fn update(
         &self,
         compiler: &Compiler<'_>,
@@ -141,7 +146,8 @@ impl Run {
     /// Leaves things safe for a build script that carries on after a failure.
     fn abandon(&self) {
         outputs::hide(&self.out_dir);
-        // A missing path makes Cargo run the script again on every build, as it does after one that fails.
+        // A missing path makes Cargo run the script again on every build, as it does after one that
+        // fails.
         println!("cargo:rerun-if-changed=shader-build-failed");
     }
 }
@@ -161,7 +167,8 @@ fn progress(plan: &Plan, modules: &[Module]) -> String {
     lines
 }
 
-/// Cargo puts `warning:` before each line. The one-colon form works whatever `rust-version` the package states.
+/// Cargo puts `warning:` before each line. The one-colon form works whatever `rust-version` the
+/// package states.
 fn warning_directives(warnings: &[String]) -> String {
     let lines = warnings
         .iter()

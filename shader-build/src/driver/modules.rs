@@ -38,7 +38,8 @@ pub(super) struct Compiler<'a> {
 }
 
 impl Compiler<'_> {
-    /// The module of each task, or the errors of all. What did compile goes into the cache either way.
+    /// The module of each task, or the errors of all. What did compile goes into the cache either
+    /// way.
     pub fn modules(&self, cache: &mut Cache, jobs: &mut Jobs) -> Result<Vec<Module>, Error> {
         let tasks = &self.plan.tasks;
         let mut modules: Vec<Option<Module>> =
@@ -46,7 +47,8 @@ impl Compiler<'_> {
         let stale: Vec<usize> =
             (0..tasks.len()).filter(|&index| modules[index].is_none()).collect();
         let results = jobs.map(stale.len(), |index| self.rebuild(&tasks[stale[index]]));
-        let (mut errors, mut seen) = (Vec::new(), HashSet::new());
+        let mut errors = Vec::new();
+        let mut seen = HashSet::new();
         for (&index, result) in stale.iter().zip(results) {
             match result {
                 Ok((module, records)) => {
@@ -103,7 +105,7 @@ impl Compiler<'_> {
         let inputs: Vec<_> =
             names.iter().map(|name| (name.clone(), self.checksum(task, name))).collect();
         let bytes: &[u8] = bytemuck::cast_slice(&compiled.words);
-        // Only variants are ever compared.
+        // The checksum serves only to find variants that come out the same.
         let words = if task.variant.is_empty() { 0 } else { checksum(bytes) };
         let receipt = Receipt { module: cache::key((task.key, &inputs)), inputs, words, warnings };
         let records = [
@@ -146,7 +148,8 @@ impl Compiler<'_> {
             .map_or_else(|| self.compile(task, &mut Vec::new()), Ok)
     }
 
-    /// Adds what the compiler cannot know: which variant it was given, and where a downloaded library lies.
+    /// Adds what the compiler cannot know: which variant it was given, and where a downloaded
+    /// library lies.
     fn in_context(&self, mut diagnostic: Diagnostic, task: &Task) -> Diagnostic {
         let path = diagnostic.file().and_then(|name| self.files.aliased(name));
         if let (Some(path), Some(line), Some(column)) =
@@ -168,20 +171,22 @@ impl Compiler<'_> {
         let mut seen = HashSet::new();
         let all = modules.iter().flat_map(|module| &module.receipt.warnings);
         let mut warnings: Vec<String> =
-            all.filter(|row| seen.insert(row.0)).map(|row| row.1.clone()).collect();
+            all.filter(|(key, _)| seen.insert(key)).map(|(_, text)| text.clone()).collect();
         for source in self.plan.sources.iter().filter(|source| !source.axes.is_empty()) {
             warnings.extend(self.names_compared_as_zero(source, &modules[source.tasks.clone()]));
         }
         warnings
     }
 
-    /// `#if QUALITY == HIGH` holds in every variant unless the shader gives numbers to the names.
+    /// Warns of `#if QUALITY == HIGH` where it makes no difference between the variants. It holds
+    /// in all of them unless the shader gives numbers to the names.
     fn names_compared_as_zero(&self, source: &Source, variants: &[Module]) -> Vec<String> {
         let text = self.files.text(&source.name).unwrap_or_default();
         let mut warnings = Vec::new();
         let mut stride = variants.len();
         for axis in &source.axes {
-            let (name, count) = (&axis.name, axis.values.len());
+            let name = &axis.name;
+            let count = axis.values.len();
             stride /= count;
             let first_value = |index: usize| index - index / stride % count * stride;
             let same = |index: usize| {
@@ -196,10 +201,14 @@ impl Compiler<'_> {
             if let Some(value) = compared.filter(|_| count > 1 && (0..variants.len()).all(same)) {
                 let message =
                     format!("every value of `{name}` gives the same module of `{}`", source.name);
-                let warning = Diagnostic::warning(message)
-                    .note(format!("`#if {name} == {value}` compares numbers, and a name that is no macro counts as 0"))
-                    .help(format!("test `#ifdef {name}_{value}`, or `#define` each value as a different number"));
-                warnings.push(warning.to_string());
+                let note = format!(
+                    "`#if {name} == {value}` compares numbers, and a name that is no macro counts \
+                     as 0"
+                );
+                let help = format!(
+                    "test `#ifdef {name}_{value}`, or `#define` each value as a different number"
+                );
+                warnings.push(Diagnostic::warning(message).note(note).help(help).to_string());
             }
         }
         warnings

@@ -1,4 +1,5 @@
-//! The files in OUT_DIR. A unit is generated again only if one of its modules changed, or its files were tampered with.
+//! The files in OUT_DIR. A unit is generated again only if one of its modules changed, or its files
+//! were tampered with.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf, is_separator};
@@ -20,10 +21,10 @@ use crate::{Diagnostic, Error};
 struct Written {
     /// The files' names, one to a line.
     names: String,
-    /// Covers their sizes and times.
+    /// A checksum of their sizes and times.
     stamps: u64,
     summary: String,
-    /// Covers the summary and the files' names, which are all that the tree depends on.
+    /// A checksum of the summary and the files' names, which are all that the tree depends on.
     outline: u64,
 }
 
@@ -164,7 +165,8 @@ impl Outputs<'_> {
         Ok(Written { stamps: self.stamps(&names).unwrap_or_default(), names, summary, outline })
     }
 
-    /// Removes the files of shaders that are gone. One that stays does no harm, since the index no longer has it.
+    /// Removes the files of shaders that are gone. One that stays does no harm, since the index no
+    /// longer has it.
     fn sweep(&self, new: &str) {
         let ledger = self.folder.join(LEDGER);
         let old = fs::read_to_string(&ledger).unwrap_or_default();

@@ -1,7 +1,8 @@
 //! File names as messages and outputs show them: relative where they can be, with forward slashes.
 //!
 //! On Windows, `canonicalize` gives a verbatim path, which starts with `\\?\`. Such a path takes
-//! neither `/` nor `..`, and is unequal to the usual spelling, so it loses that prefix on its way in.
+//! neither `/` nor `..`, and is unequal to the usual spelling, so it loses that prefix on its way
+//! in.
 
 use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf, is_separator};
@@ -31,7 +32,8 @@ pub(super) fn parent(name: &str) -> &str {
 
 /// The name of `path` as seen from the folder named `folder`.
 ///
-/// A `..` cancels the part before it only where `may_cancel` says so, since that is wrong for a symbolic link.
+/// A `..` cancels the part before it only where `may_cancel` says so, since that is wrong for a
+/// symbolic link.
 pub(super) fn join(folder: &str, path: &str, may_cancel: &dyn Fn(&str) -> bool) -> String {
     if Path::new(path).has_root() {
         return path.to_owned();

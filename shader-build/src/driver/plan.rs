@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::libraries::Library;
 use super::manifest::Package;
-use super::settings::{Setting, Settings, check_axes, define_variant, suggest};
+use super::settings::{Setting, Settings, check_axes, define_variant};
 use super::{SourceFiles, cache, discovery, paths};
 use crate::interface::link::{self, Axis, Unit};
 use crate::{Diagnostic, Error, Options};
@@ -68,7 +68,8 @@ pub(super) fn folders(
     let root = settings.root.as_ref().map(|root| name(root, "shader root"));
     let default = package.manifest.folder.join("shaders");
     if root.is_none() && !default.is_dir() {
-        let help = "create it, or set `root = \"FOLDER\"` under `[package.metadata.shaders]` in Cargo.toml";
+        let help = "create it, or set `root = \"FOLDER\"` under `[package.metadata.shaders]` in \
+                    Cargo.toml";
         errors.push(missing_folder("shader root", &default).help(help));
     }
     let root = root.unwrap_or_else(|| files.name(&default));
@@ -86,7 +87,8 @@ impl Plan {
             discovery::shaders(files, root, settings.exclude.as_deref().unwrap_or_default())?;
         let mut lookup =
             Lookup { paths: paths.iter().map(String::as_str).collect(), root, errors: Vec::new() };
-        let (programs, axes) = (lookup.programs(settings), lookup.axes(settings));
+        let programs = lookup.programs(settings);
+        let axes = lookup.axes(settings);
         lookup.check_overrides(settings);
         if !lookup.errors.is_empty() {
             return Err(Error::new(lookup.errors));
@@ -94,7 +96,8 @@ impl Plan {
         let units = link::units(&lookup.paths, &programs);
         let deny_warnings = settings.deny_warnings.unwrap_or(false);
         let mut plan = Self { sources: Vec::new(), tasks: Vec::new(), units, deny_warnings };
-        // Which file an `#include` line finds depends on these, and not only on the files that were looked at.
+        // Which file an `#include` line finds depends on these, and not only on the files that were
+        // looked at.
         let search = cache::key((&files.include_dirs, &files.libraries));
         for (path, axes) in paths.into_iter().zip(axes) {
             let name = files.join(root, &path);
@@ -171,10 +174,7 @@ impl Lookup<'_> {
             "paths start at the shader root, `{}/`, and leave out what `exclude` matches",
             self.root
         );
-        self.errors.push(setting.blame(suggest(
-            Diagnostic::error(message).note(note),
-            path,
-            &self.paths,
-        )));
+        let error = Diagnostic::error(message).note(note).suggest(path, self.paths.iter().copied());
+        self.errors.push(setting.blame(error));
     }
 }

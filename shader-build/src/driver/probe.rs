@@ -1,8 +1,9 @@
 //! Asks Cargo where a dependency from a registry or from git has been unpacked.
 //!
-//! `cargo metadata` on the user's own package would need all its dev-dependencies downloaded, refuse a vendored
-//! package, and write a lock file among a dependency's sources. So the question is put about a package in OUT_DIR that
-//! has that one dependency, and the lock file, patches and configuration of the build that is running.
+//! `cargo metadata` on the user's own package would need all its dev-dependencies downloaded,
+//! refuse a vendored package, and write a lock file among a dependency's sources. So the question
+//! is put about a package in OUT_DIR that has that one dependency, and the lock file, patches and
+//! configuration of the build that is running.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -11,7 +12,13 @@ use cargo_metadata::MetadataCommand;
 
 use super::manifest::{Manifest, Package, Value, entries};
 
-const PACKAGE: &str = "[package]\nname = \"shader-build-probe\"\nversion = \"0.0.0\"\n[lib]\npath = \"lib.rs\"\n[workspace]\n";
+const PACKAGE: &str = r#"[package]
+name = "shader-build-probe"
+version = "0.0.0"
+[lib]
+path = "lib.rs"
+[workspace]
+"#;
 const SOURCE_KEYS: [&str; 8] =
     ["package", "version", "registry", "registry-index", "git", "branch", "tag", "rev"];
 
@@ -80,8 +87,8 @@ impl Probe {
     }
 }
 
-/// The folder and lock file of the build that is running. Cargo does not tell, so it is the nearest one above OUT_DIR
-/// or the package that lists the package, and that did not come with a download.
+/// The folder and lock file of the build that is running. Cargo does not tell, so it is the nearest
+/// one above OUT_DIR or the package that lists the package, and that did not come with a download.
 fn running_project<'a>(package: &'a Package, out_dir: &'a Path) -> Option<(&'a Path, String)> {
     let line = format!("name = {}", quote(package.name()));
     let is_download = |folder: &Path| {

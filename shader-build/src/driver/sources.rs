@@ -13,9 +13,9 @@ use crate::{Compiled, Diagnostic, Error, Include, IncludeRequest, Options};
 
 /// Compiles files on disk, and finds their `#include`s there.
 ///
-/// `#include "file"` looks beside the including file and then in the include folders; `#include <file>` looks in the
-/// include folders alone. Each included file is read once, however many shaders and threads use it, so take a new
-/// `SourceFiles` to see edits.
+/// `#include "file"` looks beside the including file and then in the include folders;
+/// `#include <file>` looks in the include folders alone. Each included file is read once, however
+/// many shaders and threads use it, so take a new `SourceFiles` to see edits.
 ///
 /// ```no_run
 /// use shader_build::{Options, SourceFiles};
@@ -32,14 +32,17 @@ pub struct SourceFiles {
     pub(super) include_dirs: Vec<String>,
     /// The first part of an include path, and the name of the folder that it stands for.
     pub(super) libraries: Vec<(String, String)>,
-    /// Names for folders whose place differs from one machine to the next, and must stay out of the output.
+    /// Names for folders whose place differs from one machine to the next, and must stay out of the
+    /// output.
     pub(super) aliases: Vec<(String, PathBuf)>,
     files: Mutex<BTreeMap<String, Slot>>,
-    /// What to suggest for a missing file. A search lists a folder, and every shader in it may miss the same file.
+    /// What to suggest for a missing file. A search lists a folder, and every shader in it may miss
+    /// the same file.
     suggestions: Mutex<BTreeMap<String, Option<String>>>,
 }
 
-/// Filled outside the map's lock, so that threads read different files at once.
+/// A file's entry in the map. It is filled outside the map's lock, so that threads read different
+/// files at once.
 type Slot = Arc<OnceLock<Option<Arc<File>>>>;
 
 /// A file as it was when it was first looked at.
@@ -77,7 +80,8 @@ impl SourceFiles {
         self
     }
 
-    /// The text of a file: UTF-8, or UTF-16 if its byte-order mark says so. Other bytes become U+FFFD.
+    /// The text of a file: UTF-8, or UTF-16 if its byte-order mark says so. Other bytes become
+    /// U+FFFD.
     pub fn read(path: impl AsRef<Path>) -> Result<String, Error> {
         let path = path.as_ref();
         let unreadable =
@@ -94,7 +98,8 @@ impl SourceFiles {
         self.compile(&path.as_ref().to_string_lossy(), &Self::read(&path)?, options)
     }
 
-    /// Compiles `source` as if it were the file `name`. A panic in the compiler becomes an error that says so.
+    /// Compiles `source` as if it were the file `name`. A panic in the compiler becomes an error
+    /// that says so.
     pub fn compile(&self, name: &str, source: &str, options: &Options) -> Result<Compiled, Error> {
         guarded(name, || crate::compile(name, source, options, |request| self.include(request)))
     }
@@ -114,7 +119,8 @@ impl SourceFiles {
         self.search(request, &mut Vec::new())
     }
 
-    /// The same, and adds every name that decided the answer to `looked_at`, the missing ones too.
+    /// Does what [`Self::include`] does, and adds every name that decided the answer to
+    /// `looked_at`, the missing ones too.
     pub(super) fn search(
         &self,
         request: &IncludeRequest<'_>,
@@ -145,7 +151,10 @@ impl SourceFiles {
         places.extend(self.include_dirs.iter().map(|folder| (folder.as_str(), request.path)));
         if let Some((first, rest)) = request.path.split_once('/') {
             places.extend(
-                self.libraries.iter().find(|row| row.0 == first).map(|row| (row.1.as_str(), rest)),
+                self.libraries
+                    .iter()
+                    .find(|(name, _)| name == first)
+                    .map(|(_, folder)| (folder.as_str(), rest)),
             );
         }
         places
@@ -189,7 +198,7 @@ impl SourceFiles {
     }
 
     pub(super) fn join(&self, folder: &str, path: &str) -> String {
-        let is_alias = |name: &str| self.aliases.iter().any(|row| row.0 == name);
+        let is_alias = |name: &str| self.aliases.iter().any(|(alias, _)| alias == name);
         paths::join(folder, path, &|name| !is_alias(name) && !self.path(name).is_symlink())
     }
 
@@ -199,7 +208,7 @@ impl SourceFiles {
 
     /// The name of an absolute path.
     pub(super) fn name(&self, path: &Path) -> String {
-        match self.aliases.iter().find(|row| path.starts_with(&row.1)) {
+        match self.aliases.iter().find(|(_, folder)| path.starts_with(folder)) {
             Some((alias, folder)) => self.join(alias, &paths::relative(folder, path)),
             None => paths::relative(&self.base, path),
         }
@@ -214,9 +223,9 @@ impl SourceFiles {
             .collect()
     }
 
-    /// Where a file is, if its name does not say.
+    /// The path of a file whose name starts with an alias.
     pub(super) fn aliased(&self, name: &str) -> Option<PathBuf> {
-        let (alias, folder) = self.aliases.iter().find(|row| name.starts_with(&row.0))?;
+        let (alias, folder) = self.aliases.iter().find(|(alias, _)| name.starts_with(alias))?;
         Some(folder.join(name[alias.len()..].trim_start_matches('/')))
     }
 

@@ -93,7 +93,8 @@ impl Watch {
             || holds_out_dir(&path.join("target"))
     }
 
-    /// Elsewhere a target folder is another project's, and changes too seldom to split a folder for.
+    /// Elsewhere a target folder is another project's, and changes too seldom to split a folder
+    /// for.
     fn find_target_folders_if_above_package(&mut self, path: &Path) {
         if !self.package.starts_with(paths::normalize(path)) {
             return;

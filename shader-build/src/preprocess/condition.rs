@@ -1,6 +1,6 @@
 //! `#if` and its family.
 
-use super::scan::{Cursor, Meaning, Preprocessor, Step};
+use super::scan::{Cursor, MacroState, Preprocessor, Step};
 use super::token::{Kind, Token};
 
 /// An `#if` whose `#endif` is still to come.
@@ -125,7 +125,7 @@ impl Preprocessor<'_> {
 
     fn is_defined(&mut self, name: Token) -> Step<bool> {
         self.expect(name, Kind::Name, "the name of a macro")?;
-        Ok(!matches!(self.meaning(name.symbol), Meaning::Plain))
+        Ok(!matches!(self.macro_state(name.symbol), MacroState::Undefined))
     }
 
     fn holds(&mut self, cursor: &mut Cursor<'_>, operands: &[Token]) -> Step<bool> {

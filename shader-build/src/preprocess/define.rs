@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::scan::{Meaning, Preprocessor, Step};
+use super::scan::{MacroState, Preprocessor, Step};
 use super::sources::DEFINES_FILE;
 use super::token::{Kind, Token};
 use crate::source::diagnostic::Diagnostic;
@@ -19,7 +19,8 @@ pub(super) struct Macro {
 }
 
 impl Macro {
-    /// C's rule for a harmless redefinition: the same tokens, with white space between the same ones.
+    /// C's rule for a harmless redefinition: the same tokens, with white space between the same
+    /// ones.
     fn is_same(&self, other: &Self) -> bool {
         let same =
             |(a, b): (&Token, &Token)| (a.kind, a.symbol, a.spaced) == (b.kind, b.symbol, b.spaced);
@@ -38,7 +39,7 @@ impl Preprocessor<'_> {
         let body = self.body(&rest[..rest.len() - 1], parameters.as_deref().unwrap_or_default())?;
         let new = Macro { parameters, body: body.into(), active: false };
         // Of two defines of the caller's, the later one wins. They are read before all others.
-        if let Meaning::Macro(old) = self.meaning(name.symbol)
+        if let MacroState::Defined(old) = self.macro_state(name.symbol)
             && self.sources.file_index(name) != DEFINES_FILE
         {
             if self.macros[old as usize].is_same(&new) {
@@ -54,7 +55,7 @@ impl Preprocessor<'_> {
                     ));
             return Err(self.report(name, error));
         }
-        self.set_meaning(name.symbol, Meaning::Macro(self.macros.len() as u32));
+        self.set_macro_state(name.symbol, MacroState::Defined(self.macros.len() as u32));
         self.macros.push(new);
         self.sources.definitions.push(name);
         Ok(())
@@ -62,7 +63,7 @@ impl Preprocessor<'_> {
 
     pub(super) fn undefine(&mut self, operands: &[Token]) -> Step {
         let name = self.definable(operands[0])?;
-        self.set_meaning(name.symbol, Meaning::Plain);
+        self.set_macro_state(name.symbol, MacroState::Undefined);
         self.expect_end(operands[1])
     }
 

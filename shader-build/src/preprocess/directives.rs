@@ -1,14 +1,14 @@
 //! Tells directives apart, and obeys the small ones: `#extension`, `#pragma`, `#line` and `#error`.
 //!
-//! Here and in the sibling modules, a directive's `operands` end with its `EndOfLine`. So once a token has been found to
-//! be something else, there is another after it.
+//! Here and in the sibling modules, a directive's `operands` end with its `EndOfLine`. So once a
+//! token has been found to be something else, there is another after it.
 
 use super::ExtensionLine;
 use super::scan::{Cursor, Mode, Preprocessor, Step};
 use super::sources::Renumbering;
 use super::token::{Kind, Token, spell};
 use crate::language::{Behavior, Extension, Stage};
-use crate::source::diagnostic::{Diagnostic, nearest};
+use crate::source::diagnostic::Diagnostic;
 
 const DIRECTIVES: &str =
     "define undef if ifdef ifndef elif else endif include extension pragma line error version";
@@ -38,7 +38,7 @@ impl Preprocessor<'_> {
             _ => {
                 let name = self.names.text(word.symbol);
                 let error = Diagnostic::error(format!("unknown directive `#{name}`"));
-                Err(self.report(word, suggest(error, nearest(name, DIRECTIVES.split(' ')))))
+                Err(self.report(word, error.suggest(name, DIRECTIVES.split(' '))))
             }
         }
     }
@@ -78,10 +78,11 @@ impl Preprocessor<'_> {
         let message = format!("extension not supported: {text}");
         let diagnostic =
             if required { Diagnostic::error(message) } else { Diagnostic::warning(message) };
-        // All of these names are long and alike, so only one that differs by a letter or so is a likely slip.
+        // All of these names are long and alike, so only one that differs by a letter or so is a
+        // likely slip.
         let known =
             Extension::all().map(Extension::name).filter(|known| is_one_slip_from(known, text));
-        self.report(name, suggest(diagnostic, nearest(text, known)));
+        self.report(name, diagnostic.suggest(text, known));
         Ok(())
     }
 
@@ -115,7 +116,7 @@ impl Preprocessor<'_> {
             let error = Diagnostic::error(format!("the shader is already a {earlier} shader"));
             return Err(self.report(word, error.related(self.sources.place(at, at), "said here")));
         }
-        self.stage = self.options.stage.or(Some(stage));
+        self.stage = self.settings.stage.or(Some(stage));
         Ok(())
     }
 
@@ -124,8 +125,8 @@ impl Preprocessor<'_> {
             (Some(stage), _) => Ok(stage),
             (None, Mode::List) => Ok(Stage::Vertex),
             (None, Mode::Compile) => {
-                let help = "end the file's name in `.vert`, `.frag`, `.comp` or the like, or add a line such as \
-                            `#pragma shader_stage(fragment)`";
+                let help = "end the file's name in `.vert`, `.frag`, `.comp` or the like, or add a \
+                            line such as `#pragma shader_stage(fragment)`";
                 Err(self.report(
                     Token::START,
                     Diagnostic::error("the shader's stage is not known").help(help),
@@ -154,13 +155,6 @@ impl Preprocessor<'_> {
         let shift = i64::from(number) - i64::from(numbered_line);
         self.sources.renumberings.push(Renumbering { directive, shift, file });
         Ok(())
-    }
-}
-
-fn suggest(diagnostic: Diagnostic, nearest: Option<&str>) -> Diagnostic {
-    match nearest {
-        Some(name) => diagnostic.help(format!("did you mean `{name}`?")),
-        None => diagnostic,
     }
 }
 

@@ -9,7 +9,8 @@ struct Evaluator<'a, 'p> {
     /// Ends with `EndOfLine`, which is never taken.
     rest: &'a [Token],
     depth: usize,
-    /// False in an operand of `&&` or `||` that cannot change the result, where only the syntax is checked.
+    /// False in an operand of `&&` or `||` that cannot change the result, where only the syntax is
+    /// checked.
     live: bool,
 }
 
@@ -36,7 +37,8 @@ impl Evaluator<'_, '_> {
         self.depth += 1;
         let mut left = self.unary()?;
         while precedence(self.rest[0].kind) >= lowest {
-            let (operator, live) = (self.take(), self.live);
+            let operator = self.take();
+            let live = self.live;
             self.live &=
                 !matches!((operator.kind, left != 0), (Kind::And, false) | (Kind::Or, true));
             let right = self.binary(precedence(operator.kind) + 1)?;
@@ -59,7 +61,8 @@ impl Evaluator<'_, '_> {
             Kind::Tilde => Ok(!self.binary(TIGHTEST)?),
             Kind::Bang => Ok(i32::from(self.binary(TIGHTEST)? == 0)),
             Kind::LeftParen => {
-                let (value, close) = (self.binary(1)?, self.take());
+                let value = self.binary(1)?;
+                let close = self.take();
                 self.preprocessor.expect(close, Kind::RightParen, "`)`").map(|_| value)
             }
             Kind::Number => match integer(token.spelling(self.preprocessor.names)) {
@@ -126,6 +129,7 @@ fn apply(operator: Kind, left: i32, right: i32) -> Option<i32> {
         Kind::Equal => i32::from(left == right),
         Kind::NotEqual => i32::from(left != right),
         Kind::And => i32::from(left != 0 && right != 0),
-        _ => i32::from(left != 0 || right != 0),
+        Kind::Or => i32::from(left != 0 || right != 0),
+        _ => unreachable!("only binary operators have a precedence"),
     })
 }

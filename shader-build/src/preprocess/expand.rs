@@ -1,11 +1,12 @@
 //! Macro expansion, by C's rules.
 //!
-//! A replacement is pushed on the pending tokens above an `EndOfMacro`, and its macro is active until that is read. The
-//! name of an active macro is painted as it is read, which does the work of a hide set.
+//! A replacement is pushed on the pending tokens above an `EndOfMacro`, and its macro is active
+//! until that is read. The name of an active macro is painted as it is read, which does the work of
+//! a hide set.
 
 use super::lexer;
 use super::predefined::quote;
-use super::scan::{Cursor, Meaning, Preprocessor, Step};
+use super::scan::{Cursor, MacroState, Preprocessor, Step};
 use super::sources::Origin;
 use super::token::{Kind, Token, spell};
 use crate::source::diagnostic::Diagnostic;
@@ -61,16 +62,17 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Moves pending tokens to `output`, expanding them on the way, until there are none or one is `End`.
+    /// Moves pending tokens to `output`, expanding them on the way, until there are none or one is
+    /// `End`.
     fn rescan(&mut self, cursor: &mut Cursor<'_>, output: &mut Vec<Token>) -> Step {
         while let Some(token) = self.next_pending() {
             match token.kind {
                 Kind::End => break,
-                Kind::Name if !token.painted => match self.meaning(token.symbol) {
-                    Meaning::Macro(index) if self.is_called(cursor, index) => {
+                Kind::Name if !token.painted => match self.macro_state(token.symbol) {
+                    MacroState::Defined(index) if self.is_called(cursor, index) => {
                         self.replace(cursor, token, index)?
                     }
-                    Meaning::Predefined => output.push(self.predefined(cursor, token)?),
+                    MacroState::Predefined => output.push(self.predefined(cursor, token)?),
                     _ => output.push(token),
                 },
                 _ => output.push(token),
@@ -85,7 +87,7 @@ impl Preprocessor<'_> {
             match token.kind {
                 Kind::EndOfMacro => self.macros[token.symbol.0 as usize].active = false,
                 Kind::Name => {
-                    if let Meaning::Macro(index) = self.meaning(token.symbol) {
+                    if let MacroState::Defined(index) = self.macro_state(token.symbol) {
                         token.painted |= self.macros[index as usize].active;
                     }
                     return Some(token);
@@ -95,7 +97,8 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Whether the macro whose name was just read is to be replaced: one with parameters needs a `(` next.
+    /// Whether the macro whose name was just read is to be replaced: one with parameters needs a
+    /// `(` next.
     fn is_called(&mut self, cursor: &Cursor<'_>, index: u32) -> bool {
         if self.macros[index as usize].parameters.is_none() {
             return true;
@@ -136,7 +139,9 @@ impl Preprocessor<'_> {
         index: u32,
         count: usize,
     ) -> Step<Vec<Argument>> {
-        let (mut arguments, mut written, mut depth) = (Vec::with_capacity(count), Vec::new(), 0);
+        let mut arguments = Vec::with_capacity(count);
+        let mut written = Vec::new();
+        let mut depth = 0;
         loop {
             let token = self.argument_token(cursor, call)?;
             match (token.kind, depth) {
@@ -161,7 +166,8 @@ impl Preprocessor<'_> {
         {
             return Ok(arguments);
         }
-        let (name, given) = (call.describe(self.names), arguments.len());
+        let name = call.describe(self.names);
+        let given = arguments.len();
         let message = format!(
             "the macro {name} takes {count} argument{}, not {given}",
             if count == 1 { "" } else { "s" }
@@ -199,10 +205,14 @@ impl Preprocessor<'_> {
         arguments: &mut [Argument],
     ) -> Step<Vec<Token>> {
         let mut result = Vec::with_capacity(body.len());
-        // Where the left operand of a `##` starts in `result`. An empty argument leaves nothing there.
-        let (mut at, mut left, mut paste) = (0, 0, None);
+        // Where the left operand of a `##` starts in `result`. An empty argument leaves nothing
+        // there.
+        let mut at = 0;
+        let mut left = 0;
+        let mut paste = None;
         while at < body.len() {
-            let (token, start) = (Token { origin, ..body[at] }, result.len());
+            let token = Token { origin, ..body[at] };
+            let start = result.len();
             at += 1;
             let next = if at < body.len() { body[at].kind } else { Kind::End };
             match (token.kind, next) {

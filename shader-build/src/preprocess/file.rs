@@ -20,8 +20,8 @@ pub struct IncludeRequest<'a> {
 
 /// A file that the include callback found.
 ///
-/// Clones are cheap and share their tokens: a callback that keeps the value and returns clones of it has the file lexed
-/// once, however many shaders and threads include it.
+/// Clones are cheap and share their tokens: a callback that keeps the value and returns clones of
+/// it has the file lexed once, however many shaders and threads include it.
 #[derive(Clone)]
 pub struct Include(Arc<File>);
 

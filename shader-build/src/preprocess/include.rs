@@ -13,7 +13,8 @@ use crate::source::names::{Names, Symbol};
 
 pub(super) struct Includes<'a> {
     resolver: Resolver<'a>,
-    /// The names of the files, in the order of `Sources::files` from the main file on. Made by the first `#include`.
+    /// The names of the files, in the order of `Sources::files` from the main file on. Made by the
+    /// first `#include`.
     file_names: Option<Names>,
     /// By file index, as far as needed: the shader's symbol for each of the file's own.
     symbols: Vec<Option<Rc<[Symbol]>>>,

@@ -1,6 +1,8 @@
-//! One file's text to tokens. It depends on no macro, version or option, so that shaders can share the result.
+//! One file's text to tokens. It depends on no macro, version or option, so that shaders can share
+//! the result.
 //!
-//! The loops index slices by hand: this is the only code that touches every byte, and it usually runs unoptimised.
+//! The loops index slices by hand: this is the only code that touches every byte, and it usually
+//! runs unoptimised.
 
 use std::borrow::Cow;
 
@@ -52,9 +54,12 @@ pub(super) fn single(text: &str) -> Option<Kind> {
     (end == text.len()).then_some(kind)
 }
 
-/// Removes each backslash that ends a line, with the line's end. Also returns where in the result each one was.
+/// Removes each backslash that ends a line, with the line's end. Also returns where in the result
+/// each one was.
 fn splice(text: &str) -> (Cow<'_, str>, Vec<usize>) {
-    let (mut spliced, mut splices, mut copied) = (String::new(), Vec::new(), 0);
+    let mut spliced = String::new();
+    let mut splices = Vec::new();
+    let mut copied = 0;
     for (at, _) in text.match_indices('\\') {
         let length = match text.as_bytes()[at + 1..] {
             [b'\r', b'\n', ..] => 3,
@@ -71,7 +76,8 @@ fn splice(text: &str) -> (Cow<'_, str>, Vec<usize>) {
 struct Lexer<'a> {
     text: &'a str,
     bytes: &'a [u8],
-    /// The splices that `line` does not count yet, then `usize::MAX`.
+    /// Where a backslash and a line's end were removed, from the first that `line` does not count
+    /// yet. The last is `usize::MAX`.
     splices: &'a [usize],
     tokens: Vec<Token>,
     line: u32,
@@ -84,7 +90,10 @@ impl Lexer<'_> {
     /// Returns the offset that it reached, and the reason if that is not the end of the text.
     fn run(&mut self, names: &mut Names) -> (usize, Option<String>) {
         let bytes = self.bytes;
-        let (mut at, mut spaced, mut first_on_line, mut in_directive) = (0, true, true, false);
+        let mut at = 0;
+        let mut spaced = true;
+        let mut first_on_line = true;
+        let mut in_directive = false;
         while at < bytes.len() {
             match bytes[at] {
                 b' ' | b'\t' | 0x0b | 0x0c => at += 1,
@@ -93,7 +102,8 @@ impl Lexer<'_> {
                         self.end_directive(at);
                     }
                     at = self.next_line(at);
-                    (first_on_line, in_directive) = (true, false);
+                    first_on_line = true;
+                    in_directive = false;
                 }
                 b'/' if byte(bytes, at + 1) == b'/' => at = self.line_comment(at),
                 b'/' if byte(bytes, at + 1) == b'*' => match self.block_comment(at) {
@@ -103,15 +113,19 @@ impl Lexer<'_> {
                 first => {
                     let (mut kind, mut end) = scan(bytes, at);
                     if first == b'#' && first_on_line && matches!(kind, Kind::Hash) {
-                        (kind, in_directive) = (Kind::Directive, true);
+                        kind = Kind::Directive;
+                        in_directive = true;
                         self.link_directive();
                     } else if in_directive && let Some(path_end) = self.path(at, names) {
-                        (kind, end) = (Kind::Path, path_end);
+                        kind = Kind::Path;
+                        end = path_end;
                     }
                     if let Some(problem) = self.push(kind, at, end, spaced, names) {
                         return (at, Some(problem));
                     }
-                    (at, spaced, first_on_line) = (end, false, false);
+                    at = end;
+                    spaced = false;
+                    first_on_line = false;
                     continue;
                 }
             }
@@ -145,6 +159,7 @@ impl Lexer<'_> {
             }
             token.symbol = names.intern(&self.text[start..end]);
         }
+        // A token has at least one byte, and the first test is the cheaper one.
         if start >= limits::TOKENS && self.tokens.len() >= limits::TOKENS {
             return Some(format!("the file has more than the limit of {} tokens", limits::TOKENS));
         }
@@ -166,7 +181,8 @@ impl Lexer<'_> {
         self.tokens.push(token);
     }
 
-    /// Points the previous directive at the next token, so that a false conditional hops from directive to directive.
+    /// Points the previous directive at the next token, so that a false conditional hops from
+    /// directive to directive.
     fn link_directive(&mut self) {
         let next = self.tokens.len();
         if let Some(previous) = self.last_directive.replace(next) {
@@ -186,7 +202,8 @@ impl Lexer<'_> {
 
     /// The end of the comment at `start`.
     fn line_comment(&mut self, start: usize) -> usize {
-        let (bytes, mut end) = (self.bytes, start);
+        let bytes = self.bytes;
+        let mut end = start;
         while end < bytes.len() && bytes[end] != b'\n' && bytes[end] != b'\r' {
             end += 1;
         }
@@ -202,7 +219,8 @@ impl Lexer<'_> {
 
     /// The end of the comment at `start`.
     fn block_comment(&mut self, start: usize) -> Option<usize> {
-        let (bytes, before) = (self.bytes, (self.line, self.line_start));
+        let bytes = self.bytes;
+        let before = (self.line, self.line_start);
         let mut at = start + 2;
         while at < bytes.len() {
             at = match bytes[at] {
@@ -215,7 +233,8 @@ impl Lexer<'_> {
         None
     }
 
-    /// The end of the path at `start`, if it follows `#include`. A path has no escapes and no comments.
+    /// The end of the path at `start`, if it follows `#include`. A path has no escapes and no
+    /// comments.
     fn path(&self, start: usize, names: &Names) -> Option<usize> {
         let close = match self.bytes[start] {
             b'"' => '"',
@@ -309,7 +328,8 @@ fn digits_end(bytes: &[u8], mut at: usize) -> usize {
     at
 }
 
-/// Unlike C's, a number ends before a second dot and before the sign in `0xe+1`: `1.0.xx` is a swizzle.
+/// Unlike C's, a number ends before a second dot and before the sign in `0xe+1`: `1.0.xx` is a
+/// swizzle.
 fn number_end(bytes: &[u8], start: usize) -> usize {
     let mut at = digits_end(bytes, start);
     if byte(bytes, at) == b'.' {
@@ -330,7 +350,8 @@ fn string(bytes: &[u8], start: usize) -> (Kind, usize) {
             _ => at += 1,
         }
     }
-    // The rest of the line goes with the quote, so that no later quote on it is searched from again.
+    // The rest of the line goes with the quote, so that no later quote on it is searched from
+    // again.
     (Kind::Invalid, at)
 }
 

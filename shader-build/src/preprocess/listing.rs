@@ -6,8 +6,7 @@ use super::predefined::quote;
 use super::scan::{Mode, Preprocessor};
 use super::sources::MAIN_FILE;
 use super::token::{Kind, Token};
-use super::{Include, IncludeRequest, Preprocessed, lexer};
-use crate::options::Options;
+use super::{Include, Preprocessed, Resolver, Settings, lexer};
 use crate::source::diagnostic::{Diagnostic, Error};
 use crate::source::names::Names;
 
@@ -19,7 +18,8 @@ const DEEPEST_INDENT: u32 = 80;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Expanded {
-    /// GLSL without macros, conditionals, includes or comments. `#line` keeps its lines apace with the source's.
+    /// GLSL without macros, conditionals, includes or comments. `#line` keeps its lines apace with
+    /// the source's.
     pub text: String,
     /// The name of each file that was read, the shader's own first.
     pub files: Vec<String>,
@@ -27,21 +27,18 @@ pub struct Expanded {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// Runs only the preprocessor. The arguments are those of [`compile`](crate::compile()).
-pub fn expand(
-    name: &str,
-    source: &str,
-    options: &Options,
-    mut include: impl FnMut(&IncludeRequest<'_>) -> Result<Include, String>,
+/// Preprocesses a shader into text.
+pub(crate) fn list(
+    (name, text): (&str, &str),
+    settings: Settings<'_>,
+    resolver: Resolver<'_>,
 ) -> Result<Expanded, Error> {
-    let (main, mut names, mut diagnostics) =
-        (Include::new(name, source), Names::default(), Vec::new());
-    let Some(source) =
-        Preprocessor::new(main, Mode::List, options, &mut include, &mut names, &mut diagnostics)
-            .run()
-    else {
-        return Err(Error::new(diagnostics));
-    };
+    let main = Include::new(name, text);
+    let mut names = Names::default();
+    let mut diagnostics = Vec::new();
+    let preprocessor =
+        Preprocessor::new(main, Mode::List, settings, resolver, &mut names, &mut diagnostics);
+    let Some(source) = preprocessor.run() else { return Err(Error::new(diagnostics)) };
     let files = source.files().map(|file| file.0.to_owned()).collect();
     Ok(Expanded { text: listing(&source, &names), files, warnings: diagnostics })
 }
@@ -133,7 +130,8 @@ impl Writer<'_> {
     }
 }
 
-/// Whether two tokens that macros made neighbours would be read as something else without a space between them.
+/// Whether two tokens that macros made neighbours would be read as something else without a space
+/// between them.
 fn would_merge(left: &str, right: &str) -> bool {
     left == "/" && right.starts_with(['/', '*'])
         || lexer::first_length(&[left, right].concat()) != left.len()

@@ -1,4 +1,8 @@
 //! Source text to tokens: lexing, macros, conditionals and includes.
+//!
+//! Each file is lexed whole, and its tokens are then read once from start to end. Plain ones are
+//! copied to the output, directives are obeyed, and macros are expanded. An output token keeps its
+//! line and column, and an index to the inclusion or expansion that it came from.
 
 mod condition;
 mod define;
@@ -16,11 +20,11 @@ mod token;
 mod version;
 
 pub use file::{Include, IncludeRequest};
-pub use listing::{Expanded, expand};
+pub use listing::Expanded;
+pub(crate) use listing::list;
 pub(crate) use token::{Kind, Token};
 
 use crate::language::{Behavior, Extension, Stage, Version};
-use crate::options::Options;
 use crate::source::diagnostic::{Diagnostic, Report, Span};
 use crate::source::names::Names;
 use crate::source::{Position, SourceMap};
@@ -30,12 +34,22 @@ use sources::{MAIN_FILE, Sources};
 /// Finds the file of an `#include` line, or says why it cannot.
 pub(crate) type Resolver<'a> = &'a mut dyn FnMut(&IncludeRequest<'_>) -> Result<Include, String>;
 
+/// The caller's choices, which go over what the shader says.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Settings<'a> {
+    pub stage: Option<Stage>,
+    pub version: Option<Version>,
+    /// The name and the value of each macro that is defined before the shader's first line.
+    pub defines: &'a [(String, String)],
+}
+
 /// A shader's tokens, and what its directives said.
 pub(crate) struct Preprocessed {
     pub stage: Stage,
     pub version: Version,
     pub extensions: Vec<ExtensionLine>,
-    /// The `#pragma` lines that are left for later phases: the index of the next token, and the text without spaces.
+    /// The `#pragma` lines that are left for later phases: the index of the next token, and the
+    /// text without spaces.
     pub pragmas: Vec<(u32, String)>,
     /// The last one is `End`.
     pub tokens: Vec<Token>,
@@ -53,20 +67,13 @@ pub(crate) struct ExtensionLine {
 /// Preprocesses a shader, unless it adds an error to `diagnostics`.
 pub(crate) fn preprocess(
     (name, text): (&str, &str),
-    options: &Options,
+    settings: Settings<'_>,
     resolver: Resolver<'_>,
     names: &mut Names,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Preprocessed> {
-    Preprocessor::new(
-        Include::new(name, text),
-        Mode::Compile,
-        options,
-        resolver,
-        names,
-        diagnostics,
-    )
-    .run()
+    let main = Include::new(name, text);
+    Preprocessor::new(main, Mode::Compile, settings, resolver, names, diagnostics).run()
 }
 
 impl SourceMap for Preprocessed {

@@ -1,17 +1,18 @@
-//! The macros that no `#define` in the shader made. Each is looked up when a shader first mentions it.
+//! The macros that no `#define` in the shader made. Each is looked up when a shader first mentions
+//! it.
 
 use super::Include;
-use super::scan::{Cursor, Meaning, Preprocessor, Step};
+use super::scan::{Cursor, MacroState, Preprocessor, Step};
 use super::token::{Kind, Token};
 use crate::language::{Extension, Stage};
-use crate::options::Options;
 use crate::source::names::Symbol;
 
 /// The caller's defines, as a file of `#define` lines.
-pub(super) fn defines_file(options: &Options) -> Include {
+pub(super) fn defines_file(defines: &[(String, String)]) -> Include {
     let mut text = String::new();
-    for (name, value) in &options.defines {
-        // One line each, whatever they hold: the last space keeps a backslash from joining two.
+    for (name, value) in defines {
+        // Each define stays on one line. The space at its end keeps a final backslash from joining
+        // it to the next.
         text += &format!("#define {name} {value} ").replace(['\n', '\r'], " ");
         text.push('\n');
     }
@@ -19,25 +20,26 @@ pub(super) fn defines_file(options: &Options) -> Include {
 }
 
 impl Preprocessor<'_> {
-    pub(super) fn meaning(&mut self, symbol: Symbol) -> Meaning {
-        let (meanings, index) = (self.meanings.as_slice(), symbol.0 as usize);
-        if index < meanings.len() && !matches!(meanings[index], Meaning::Unknown) {
-            return meanings[index];
+    pub(super) fn macro_state(&mut self, symbol: Symbol) -> MacroState {
+        let macro_states = self.macro_states.as_slice();
+        let index = symbol.0 as usize;
+        if index < macro_states.len() && !matches!(macro_states[index], MacroState::Unknown) {
+            return macro_states[index];
         }
-        let meaning = if self.is_predefined(self.names.text(symbol)) {
-            Meaning::Predefined
+        let state = if self.is_predefined(self.names.text(symbol)) {
+            MacroState::Predefined
         } else {
-            Meaning::Plain
+            MacroState::Undefined
         };
-        self.set_meaning(symbol, meaning);
-        meaning
+        self.set_macro_state(symbol, state);
+        state
     }
 
-    pub(super) fn set_meaning(&mut self, symbol: Symbol, meaning: Meaning) {
-        if symbol.0 as usize >= self.meanings.len() {
-            self.meanings.resize(self.names.len(), Meaning::Unknown);
+    pub(super) fn set_macro_state(&mut self, symbol: Symbol, state: MacroState) {
+        if symbol.0 as usize >= self.macro_states.len() {
+            self.macro_states.resize(self.names.len(), MacroState::Unknown);
         }
-        self.meanings.as_mut_slice()[symbol.0 as usize] = meaning;
+        self.macro_states.as_mut_slice()[symbol.0 as usize] = state;
     }
 
     fn is_predefined(&self, name: &str) -> bool {

@@ -6,9 +6,8 @@ use super::include::Includes;
 use super::lexer::{self, Lexed};
 use super::sources::{DEFINES_FILE, MAIN_FILE, Origin, Sources};
 use super::token::{Kind, Token};
-use super::{ExtensionLine, Include, Preprocessed, Resolver};
+use super::{ExtensionLine, Include, Preprocessed, Resolver, Settings};
 use crate::language::{Stage, Version};
-use crate::options::Options;
 use crate::source::diagnostic::Diagnostic;
 use crate::source::limits;
 use crate::source::names::{Names, Symbol};
@@ -27,7 +26,7 @@ pub(super) enum Mode {
 
 pub(super) struct Preprocessor<'a> {
     pub mode: Mode,
-    pub options: &'a Options,
+    pub settings: Settings<'a>,
     pub names: &'a mut Names,
     diagnostics: &'a mut Vec<Diagnostic>,
     errors: usize,
@@ -41,10 +40,10 @@ pub(super) struct Preprocessor<'a> {
     pub extensions: Vec<ExtensionLine>,
     pub pragmas: Vec<(u32, String)>,
     pub output: Vec<Token>,
-    /// Every macro that was ever defined. [`Sources::definitions`] runs beside it.
+    /// Every macro that was ever defined. [`Sources::definitions`] has the same indices.
     pub macros: Vec<Macro>,
-    /// What each symbol means, as far as it has been looked up.
-    pub meanings: Vec<Meaning>,
+    /// Whether each symbol is a macro, as far as that has been looked up.
+    pub macro_states: Vec<MacroState>,
     /// Tokens to read before the file's, the next one last.
     pub pending: Vec<Token>,
     pub argument_depth: usize,
@@ -53,12 +52,13 @@ pub(super) struct Preprocessor<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Meaning {
+pub(super) enum MacroState {
     /// Not looked up among the predefined macros yet.
     Unknown,
-    Plain,
+    Undefined,
     Predefined,
-    Macro(u32),
+    /// By a `#define`. An index into [`Preprocessor::macros`].
+    Defined(u32),
 }
 
 /// A position in one reading of a file.
@@ -117,23 +117,23 @@ impl<'a> Preprocessor<'a> {
     pub fn new(
         main: Include,
         mode: Mode,
-        options: &'a Options,
+        settings: Settings<'a>,
         resolver: Resolver<'a>,
         names: &'a mut Names,
         diagnostics: &'a mut Vec<Diagnostic>,
     ) -> Self {
         Self {
             mode,
-            options,
+            settings,
             names,
             diagnostics,
             errors: 0,
             halted: false,
             includes: Includes::new(resolver),
             version: Version { number: 450, es: false },
-            stage: options.stage.or_else(|| Stage::from_file_name(main.name())),
+            stage: settings.stage.or_else(|| Stage::from_file_name(main.name())),
             sources: Sources {
-                files: vec![super::predefined::defines_file(options), main],
+                files: vec![super::predefined::defines_file(settings.defines), main],
                 origins: vec![Origin::File { file: MAIN_FILE, path: None }],
                 definitions: Vec::new(),
                 renumberings: Vec::new(),
@@ -143,7 +143,7 @@ impl<'a> Preprocessor<'a> {
             pragmas: Vec::new(),
             output: Vec::new(),
             macros: Vec::new(),
-            meanings: Vec::new(),
+            macro_states: Vec::new(),
             pending: Vec::new(),
             argument_depth: 0,
             macro_tokens: 0,
@@ -158,7 +158,7 @@ impl<'a> Preprocessor<'a> {
         self.output.reserve(lexed.tokens.len());
         self.check_lexed(&lexed, &cursor).ok()?;
         self.read_version(&mut cursor).ok()?;
-        if !self.options.defines.is_empty() {
+        if !self.settings.defines.is_empty() {
             let origin = self.sources.add_origin(Origin::File { file: DEFINES_FILE, path: None });
             let defines = lexer::lex(self.sources.files[DEFINES_FILE as usize].text(), self.names);
             self.read_file(&defines, &[], origin);
@@ -192,7 +192,7 @@ impl<'a> Preprocessor<'a> {
             let _ = match token.kind {
                 Kind::End => return self.end_file(cursor),
                 Kind::Directive => self.directive(cursor),
-                Kind::Name if !matches!(self.meaning(token.symbol), Meaning::Plain) => {
+                Kind::Name if !matches!(self.macro_state(token.symbol), MacroState::Undefined) => {
                     self.expand_from_file(cursor)
                 }
                 _ => {
@@ -242,7 +242,8 @@ impl<'a> Preprocessor<'a> {
         Ok(line)
     }
 
-    /// Counts directives against their limit, which files that include each other many times can reach.
+    /// Counts directives against their limit, which files that include each other many times can
+    /// reach.
     pub fn charge_directive(&mut self, at: Token, tokens: usize) -> Step {
         self.directive_tokens += tokens;
         if self.directive_tokens <= limits::DIRECTIVE_TOKENS {

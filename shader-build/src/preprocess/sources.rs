@@ -27,8 +27,8 @@ pub(super) struct Sources {
 pub(super) enum Origin {
     /// One reading of a file. `path` is the operand of the `#include` that asked for it.
     File { file: u32, path: Option<Token> },
-    /// One expansion of a macro, by its index. `call` is the name that was replaced, and `outermost` is the origin of
-    /// the expansion that led to this one from a file's own text.
+    /// One expansion of a macro, by its index. `call` is the name that was replaced, and
+    /// `outermost` is the origin of the expansion that led to this one from a file's own text.
     Macro { index: u32, call: Token, outermost: u32 },
 }
 
@@ -47,7 +47,8 @@ impl Sources {
         self.origins.len() as u32 - 1
     }
 
-    /// The token itself if it stands in a file's own text, else the macro call there that produced it.
+    /// The token itself if it stands in a file's own text, else the macro call there that produced
+    /// it.
     pub fn outermost(&self, token: Token) -> Token {
         match self.origins[token.origin as usize] {
             Origin::Macro { outermost, .. } => self.call(outermost).unwrap_or(token),
@@ -81,9 +82,11 @@ impl Sources {
         start..start + lexer::first_length(file.text().get(start..).unwrap_or_default())
     }
 
-    /// From `first` to `last`, where they are spelled. Only `first` if the two are not in order in one text.
+    /// From `first` to `last`, where they are spelled. Only `first` if the two are not in order in
+    /// one text.
     fn spelled(&self, first: Token, last: Token) -> Place {
-        let (file, mut range) = (self.file(first), self.bytes(first));
+        let file = self.file(first);
+        let mut range = self.bytes(first);
         if first.origin == last.origin {
             range.end = range.end.max(self.bytes(last).end);
         }
@@ -116,7 +119,9 @@ impl Sources {
                 let label = format!("in the expansion of the macro `{name}`");
                 diagnostic = diagnostic.related(self.spelled(first, last), label);
             }
-            (first, last, shown) = (call, call, shown + 1);
+            first = call;
+            last = call;
+            shown = shown + 1;
         }
         diagnostic
     }

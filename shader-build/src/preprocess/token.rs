@@ -9,7 +9,8 @@ pub(crate) struct Token {
     pub(super) spaced: bool,
     /// Set on a macro's name that was met inside its own expansion. It never expands afterwards.
     pub(super) painted: bool,
-    /// The spelling of a name, number, string, path or invalid character. Other kinds say what they keep here.
+    /// The spelling of a name, number, string, path or invalid character. A few other kinds keep an
+    /// index here, as their own comments say.
     pub symbol: Symbol,
     /// The inclusion or macro expansion that it came from, which gives the file.
     pub(super) origin: u32,
@@ -67,8 +68,9 @@ kinds! {
     Ampersand "&", Caret "^", Bar "|", And "&&", Xor "^^", Or "||",
     Less "<", Greater ">", LessEqual "<=", GreaterEqual ">=", Equal "==", NotEqual "!=",
     Bang "!", Tilde "~", Increment "++", Decrement "--",
-    Assign "=", PlusAssign "+=", MinusAssign "-=", StarAssign "*=", SlashAssign "/=", PercentAssign "%=",
-    ShiftLeftAssign "<<=", ShiftRightAssign ">>=", AmpersandAssign "&=", CaretAssign "^=", BarAssign "|=",
+    Assign "=", PlusAssign "+=", MinusAssign "-=", StarAssign "*=", SlashAssign "/=",
+    PercentAssign "%=", ShiftLeftAssign "<<=", ShiftRightAssign ">>=", AmpersandAssign "&=",
+    CaretAssign "^=", BarAssign "|=",
 }
 
 impl Kind {
@@ -127,7 +129,8 @@ impl Token {
     }
 }
 
-/// Names the characters that word processors and web pages slip into code, since they look like the right ones.
+/// Names the characters that word processors and web pages slip into code, since they look like the
+/// right ones.
 fn describe_character(character: char) -> String {
     let name = match character {
         '"' => return "a `\"` that is not closed on its line".to_owned(),

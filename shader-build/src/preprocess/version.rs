@@ -17,7 +17,7 @@ impl Preprocessor<'_> {
         } else {
             None
         };
-        let (version, at) = match (self.options.version, declared) {
+        let (version, at) = match (self.settings.version, declared) {
             (Some(forced), Some((declared, at))) if forced != declared => {
                 self.report(
                     at,
@@ -56,7 +56,8 @@ impl Preprocessor<'_> {
         ))
     }
 
-    /// Older versions would compile the line that the lexer has taken for part of a comment.
+    /// Refuses a `//` comment that ends with a backslash before GLSL 4.20. The lexer continues it
+    /// on the next line, where those versions would compile that line.
     pub(super) fn check_continued_comment(&mut self, lexed: &Lexed, origin: u32) {
         if let Some(comment) = lexed.continued_comment
             && !self.version.es
@@ -66,7 +67,8 @@ impl Preprocessor<'_> {
                 .iter()
                 .any(|line| line.extension == Some(Extension::ARB_shading_language_420pack))
         {
-            let message = "this comment ends with `\\`, which hides the next line only from `#version 420` on";
+            let message = "this comment ends with `\\`, which hides the next line only from \
+                           `#version 420` on";
             self.report(
                 Token { origin, ..comment },
                 Diagnostic::error(message).help("remove the backslash"),

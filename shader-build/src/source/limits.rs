@@ -14,10 +14,11 @@ pub(crate) const SHADER_BYTES: usize = 64 << 20;
 pub(crate) const INCLUDE_DEPTH: usize = 100;
 /// `#include` lines that one shader obeys.
 pub(crate) const INCLUDES: usize = 65_536;
-/// Tokens that a shader's directives hold, each counted as often as its file is included, plus the characters that
-/// `#pragma` and `#line` keep.
+/// Tokens that a shader's directives hold, each counted as often as its file is included, plus the
+/// characters that `#pragma` and `#line` keep.
 pub(crate) const DIRECTIVE_TOKENS: usize = 16_000_000;
-/// Tokens that a shader's macros copy, plus the characters that `#`, `##` and predefined macros write.
+/// Tokens that a shader's macros copy, plus the characters that `#`, `##` and predefined macros
+/// write.
 pub(crate) const MACRO_TOKENS: usize = 4_000_000;
 /// Macro calls inside the arguments of macro calls, and parentheses or signs in `#if`.
 pub(crate) const MACRO_DEPTH: usize = 200;

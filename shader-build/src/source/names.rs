@@ -1,16 +1,20 @@
 //! Interned identifiers. Symbols are dense, so a table keyed by name is a vector.
 
-/// An interned identifier of one compilation. The spellings of numbers and strings have symbols too.
+/// An interned identifier of one compilation. The spellings of numbers and strings have symbols
+/// too.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) struct Symbol(pub u32);
 
-/// A hash table written out by hand, because it is asked once for each word and usually runs unoptimised.
+/// A hash table written out by hand, because it is asked once for each word and usually runs
+/// unoptimised.
 pub(crate) struct Names {
     /// Every name, end to end.
     buffer: String,
     /// Where each name lies in `buffer`.
     bounds: Vec<(usize, usize)>,
-    /// Zero, or a hash above a symbol plus one. The length is a power of two, and at least half are zero.
+    /// An empty slot is zero. Any other has a name's hash in its upper half, and the name's symbol
+    /// plus one in its lower half. The length is a power of two, and at least half of the slots are
+    /// empty.
     slots: Box<[u64]>,
 }
 
@@ -36,7 +40,8 @@ impl Names {
             }
             at = (at + 1) & mask;
         }
-        let (symbol, start) = (self.bounds.len(), self.buffer.len());
+        let symbol = self.bounds.len();
+        let start = self.buffer.len();
         self.buffer.push_str(text);
         self.bounds.push((start, start + text.len()));
         self.slots[at] = hash << 32 | (symbol as u64 + 1);

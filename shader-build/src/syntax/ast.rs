@@ -1,7 +1,8 @@
-//! The syntax tree. It knows no types: `vec4` and `Light` are both names here, and a constructor is a call.
+//! The syntax tree. It knows no types: `vec4` and `Light` are both names here, and a constructor is
+//! a call.
 //!
-//! Long is not deep: runs of binary operators, commas and `else if`s are lists. What does nest is bounded by the
-//! parser, so later phases may recurse over it.
+//! Long is not deep: runs of binary operators, commas and `else if`s are lists. What does nest is
+//! bounded by the parser, so later phases may recurse over it.
 
 pub(crate) use crate::language::{BinaryOp, Jump, Keyword, UnaryOp};
 use crate::source::diagnostic::Span;
@@ -57,7 +58,8 @@ pub(crate) enum DeclarationKind {
         ty: TypeSpecifier,
     },
     /// Qualifiers with no type: `layout(local_size_x = 8) in;`, `invariant gl_Position, uv;`,
-    /// `layout(buffer_reference) buffer Node;`. The name may also turn out to be a type, as in `const int;`.
+    /// `layout(buffer_reference) buffer Node;`. The name may also turn out to be a type, as in
+    /// `const int;`.
     Qualifiers {
         qualifiers: Vec<Qualifier>,
         names: Vec<Name>,
@@ -208,8 +210,8 @@ pub(crate) enum ExprKind {
     /// With its escapes resolved.
     String(Box<str>),
     Unary(UnaryOp, ExprId),
-    /// `first op operand op operand ..`, applied from left to right. Precedence is settled: an operand is itself a
-    /// `Binary` only where it binds tighter or stood in parentheses.
+    /// `first op operand op operand ..`, applied from left to right. Precedence is settled: an
+    /// operand is itself a `Binary` only where it binds tighter or stood in parentheses.
     Binary(ExprId, Vec<(BinaryOp, ExprId)>),
     /// `target = value`, or `target op= value`.
     Assign(Option<BinaryOp>, ExprId, ExprId),

@@ -7,7 +7,8 @@ use crate::preprocess::{Kind, Preprocessed};
 use crate::source::diagnostic::{Report, Span};
 use crate::source::names::{Names, Symbol};
 
-/// Each value is the character that `glsl.pest` matches. Neighbouring characters form the ranges that it names.
+/// Each value is the character that `glsl.pest` matches. Neighbouring characters form the ranges
+/// that it names.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(u8)]
 pub(super) enum Class {
@@ -60,7 +61,8 @@ pub(super) struct Classified {
     pub words: Box<[Option<&'static Word>]>,
 }
 
-/// Reports what no grammar rule could take: stray characters, reserved words, and keywords without their extension.
+/// Reports what no grammar rule could take: stray characters, reserved words, and keywords without
+/// their extension.
 pub(super) fn classify(
     source: &Preprocessed,
     names: &Names,
@@ -112,6 +114,7 @@ fn class(kind: Kind) -> Class {
         Kind::Less => Class::Less,
         Kind::Greater => Class::Greater,
         Kind::Assign => Class::Assign,
+        // The other operators, which are all binary, and the compound assignments.
         _ => Class::Binary,
     }
 }

@@ -1,4 +1,5 @@
-//! Decides whether a word is a keyword where it stands, by the version and the `#extension` lines before it.
+//! Decides whether a word is a keyword where it stands, by the version and the `#extension` lines
+//! before it.
 
 use super::classes::{Class, unclosed_bracket};
 use super::keywords::Word;
@@ -42,9 +43,11 @@ impl<'a> Gates<'a> {
             self.dialect.set(line.extension, line.behavior);
             self.lines = later;
         }
-        let (dialect, extensions, symbol) =
-            (&self.dialect, word.gate.extensions, self.tokens[at].symbol);
-        let (span, text) = (Span::token(at as u32), self.names.text(symbol));
+        let dialect = &self.dialect;
+        let extensions = word.gate.extensions;
+        let symbol = self.tokens[at].symbol;
+        let span = Span::token(at as u32);
+        let text = self.names.text(symbol);
         if extensions.iter().any(|&extension| dialect.behavior(extension) == Behavior::Enable) {
             return true;
         }
@@ -57,7 +60,8 @@ impl<'a> Gates<'a> {
             });
             return true;
         }
-        // A name is declared before it is used. So if its first use is no declaration, the keyword was meant.
+        // A name is declared before it is used. So if its first use is no declaration, the keyword
+        // was meant.
         let is_first = !self.met.contains(&symbol);
         if is_first {
             self.met.push(symbol);
@@ -74,9 +78,13 @@ impl<'a> Gates<'a> {
     }
 }
 
-/// Whether a word's neighbours fit a keyword of its class, and do not fit the declaration of a name.
+/// Whether a word's neighbours fit a keyword of its class, and do not fit the declaration of a
+/// name.
 fn stands_as_keyword(class: Class, before: &[Class], next: Kind) -> bool {
-    use Class::*;
+    use Class::{
+        Comma, CooperativeMatrix, Greater, Jump, Name, NonUniform, Qualifier, RightBrace,
+        RightBracket, Struct,
+    };
     let follows_type = || match before {
         [inside @ .., RightBrace] => unclosed_bracket(inside, inside.len())
             .is_some_and(|open| matches!(inside[..open], [.., Name | Struct])),

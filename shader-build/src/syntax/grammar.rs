@@ -42,7 +42,8 @@ pub(super) fn recognize(classes: &[Class]) -> Result<Box<[Rule]>, Mismatch> {
 }
 
 fn input(classes: &[Class]) -> String {
-    let (mut bytes, mut at) = (vec![0; classes.len()].into_boxed_slice(), 0);
+    let mut bytes = vec![0; classes.len()].into_boxed_slice();
+    let mut at = 0;
     while at < classes.len() {
         bytes[at] = classes[at] as u8;
         at += 1;

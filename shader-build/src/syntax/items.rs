@@ -51,7 +51,11 @@ fn split_paired(classes: &[Class], piece: Range<usize>, items: &mut Vec<Range<us
 
 /// Whether a global `{` after these tokens opens a function's body, and not members or a list.
 fn opens_body(before: &[Class]) -> bool {
-    !matches!(before, [.., Class::Name | Class::Struct | Class::Assign])
+    match before {
+        [.., Class::Name | Class::Struct | Class::Assign] => false,
+        [.., Class::RightParen] => true,
+        _ => before.windows(2).any(|pair| pair == [Class::Name, Class::LeftParen]),
+    }
 }
 
 /// Where the function starts, if the token `at` is the `{` of a well-formed definition.
@@ -65,8 +69,7 @@ fn function_with_body_at(classes: &[Class], at: usize) -> Option<usize> {
     let first_paren = header.iter().position(|&class| class == LeftParen)?;
     // In `if (a > f(b)) {` and `for (..; a > f(b); ..) {`, a call only looks like a declarator.
     let declares = matches!(header[..first_paren], [.., Name | RightBracket | Greater, Name]);
-    let parens_pair_up = surplus(header, LeftParen, RightParen) == 0;
-    (declares && parens_pair_up).then_some(start)
+    (declares && open_parens(header) == 0).then_some(start)
 }
 
 pub(super) fn braces_pair_up(classes: &[Class]) -> bool {
@@ -76,9 +79,9 @@ pub(super) fn braces_pair_up(classes: &[Class]) -> bool {
     end_depth == Some(0)
 }
 
-/// How many more of the tokens are `open` than are `close`.
-pub(super) fn surplus(classes: &[Class], open: Class, close: Class) -> isize {
-    classes.iter().map(|&class| depth_change(class, open, close)).sum()
+/// How many parentheses the tokens leave open. Negative if they close more than they open.
+pub(super) fn open_parens(classes: &[Class]) -> isize {
+    classes.iter().map(|&class| depth_change(class, Class::LeftParen, Class::RightParen)).sum()
 }
 
 fn depth_change(class: Class, open: Class, close: Class) -> isize {

@@ -8,7 +8,8 @@ pub(super) fn number(text: &str) -> Result<ExprKind, String> {
         let end = 2 + bytes[2..].iter().take_while(|byte| byte.is_ascii_hexdigit()).count();
         return integer(text, &text[2..end], 16, &bytes[end..]);
     }
-    let (mut end, mut is_float) = (0, false);
+    let mut end = 0;
+    let mut is_float = false;
     while end < bytes.len() {
         match bytes[end] {
             b'0'..=b'9' => {}
@@ -72,7 +73,8 @@ fn float_bits(suffix: &[u8]) -> Option<u8> {
 
 /// Resolves C's escapes. `text` has its quotes.
 pub(super) fn string(text: &str) -> Result<ExprKind, String> {
-    let (mut value, mut rest) = (String::new(), &text[1..text.len() - 1]);
+    let mut value = String::new();
+    let mut rest = &text[1..text.len() - 1];
     while let Some((before, after)) = rest.split_once('\\') {
         let (character, length) =
             escape(after).ok_or_else(|| format!("{text} has an escape that is no character"))?;
@@ -87,7 +89,8 @@ pub(super) fn string(text: &str) -> Result<ExprKind, String> {
     Ok(ExprKind::String(value.into()))
 }
 
-/// The character that the escape at the start of `text` stands for, and the escape's length, without its backslash.
+/// The character that the escape at the start of `text` stands for, and the escape's length,
+/// without its backslash.
 fn escape(text: &str) -> Option<(char, usize)> {
     let code = |skip: usize, most: usize, radix: u32| {
         let end = skip

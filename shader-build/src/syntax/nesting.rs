@@ -1,4 +1,10 @@
-//! How deeply a shader nests. The grammar and every later phase recurse, so this is known before they run.
+//! How deeply a shader nests. The grammar and every later phase recurse, so this is found out
+//! before they run, and without recursion.
+//!
+//! One pass over the tokens keeps a stack of the constructs that are open. A bracket is ended by
+//! its partner. An `if` or a loop has no closing token of its own, and ends with the `;` or `}` of
+//! its body, so one such token can end many of them. Chains of operators nest without brackets, and
+//! are measured afterwards, in the tree.
 
 use super::ast::{BaseType, Expr, ExprId, ExprKind};
 use super::classes::Class;
@@ -21,10 +27,12 @@ enum Open {
     Body,
 }
 
-/// The most brackets and statements that are open at once. For tokens that do not parse, it is at least as many as the
-/// grammar enters before it fails.
+/// The most brackets and statements that are open at once. For tokens that do not parse, it is at
+/// least as many as the grammar enters before it fails.
 pub(super) fn of_tokens(classes: &[Class]) -> Result<usize, Report> {
-    let (mut open, mut deepest, mut at) = (Vec::with_capacity(16), 0, 0);
+    let mut open = Vec::with_capacity(16);
+    let mut deepest = 0;
+    let mut at = 0;
     while at < classes.len() {
         let previous = if at > 0 { classes[at - 1] } else { Class::End };
         let opened = match classes[at] {
@@ -67,7 +75,7 @@ fn brace(previous: Class, innermost: Option<&Open>) -> Open {
     }
 }
 
-/// Ends what the first of `classes` ends.
+/// Pops the constructs that the first token of `classes` ends.
 fn close(open: &mut Vec<Open>, classes: &[Class]) {
     let ends_statement = match (classes[0], open.last()) {
         (Class::Colon, Some(Open::Question)) | (Class::RightParen | Class::RightBracket, _) => {
@@ -95,7 +103,8 @@ fn close(open: &mut Vec<Open>, classes: &[Class]) {
 /// The height of the tallest expression. Operands come before the expressions that use them.
 pub(super) fn of_expressions(exprs: &[Expr]) -> Result<usize, Report> {
     let mut heights = vec![0; exprs.len()].into_boxed_slice();
-    let (mut tallest, mut at) = (0, 0);
+    let mut tallest = 0;
+    let mut at = 0;
     while at < exprs.len() {
         heights[at] = 1 + tallest_operand(&exprs[at].kind, &heights);
         if heights[at] > tallest {

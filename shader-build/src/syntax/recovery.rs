@@ -158,7 +158,7 @@ impl Recovery<'_> {
     fn continues_last_gap(&self, item: Range<usize>) -> bool {
         let last = self.recognized.gaps.last();
         last.is_some_and(|gap| gap.may_declare && gap.tokens.end == item.start)
-            && items::surplus(&self.classes[item], Class::LeftParen, Class::RightParen) < 0
+            && items::open_parens(&self.classes[item]) < 0
     }
 
     /// Reports `mismatch`, and then what else turns up when its statement is blanked out.
@@ -178,13 +178,15 @@ impl Recovery<'_> {
                 return;
             }
             blanked[statement.clone()].fill(Class::Semicolon);
-            match self.parse(&blanked) {
-                // A mismatch in the blanks or right behind them is caused by the blanks.
-                Some(Err(next)) if next.at > statement.end && statement.start > 0 => {
-                    mismatch = next
-                }
-                _ => return,
+            let Some(Err(next)) = self.parse(&blanked) else { return };
+            // These mismatches are the doing of the blanks.
+            let is_at_blanks = next.at <= statement.end || statement.start == 0;
+            let lost_paren = items::open_parens(&original[statement]) > 0
+                && original.get(next.at) == Some(&Class::RightParen);
+            if is_at_blanks || lost_paren {
+                return;
             }
+            mismatch = next;
         }
     }
 

@@ -1,8 +1,10 @@
 //! The shapes of trees: source in, a fully bracketed spelling out.
 
 use super::Parser;
-use super::ast::*;
-use crate::Options;
+use super::ast::{
+    Ast, BinaryOp, DeclarationKind, ExprId, ExprKind, Item, Name, Statement, StatementKind,
+};
+use crate::preprocess::{Resolver, Settings, preprocess};
 use crate::source::names::Names;
 
 struct Tree {
@@ -12,18 +14,18 @@ struct Tree {
 
 impl Tree {
     fn of(body: &str) -> Self {
-        let extensions = "#extension GL_KHR_cooperative_matrix : enable\n#extension GL_EXT_nonuniform_qualifier : enable";
-        let text = format!("#version 460\n{extensions}\nvoid main() {{ {body} }}");
-        let (mut names, mut reports, options) = (Names::default(), Vec::new(), Options::new());
-        let resolver = &mut |_: &crate::IncludeRequest<'_>| Err(String::new());
-        let source = crate::preprocess::preprocess(
-            ("a.frag", &text),
-            &options,
-            resolver,
-            &mut names,
-            &mut Vec::new(),
+        let text = format!(
+            "#version 460
+             #extension GL_KHR_cooperative_matrix : enable
+             #extension GL_EXT_nonuniform_qualifier : enable
+             void main() {{ {body} }}"
         );
-        let source = source.unwrap();
+        let mut names = Names::default();
+        let mut reports = Vec::new();
+        let file = ("a.frag", text.as_str());
+        let resolver: Resolver<'_> = &mut |_| Err(String::new());
+        let source =
+            preprocess(file, Settings::default(), resolver, &mut names, &mut Vec::new()).unwrap();
         let parsed = Parser::new(&source, &names, &mut reports)
             .and_then(|tokens| tokens.parse(&names, &mut reports));
         assert!(reports.is_empty(), "{body}: {}", reports[0].message);

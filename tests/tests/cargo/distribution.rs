@@ -41,7 +41,8 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-/// A manifest whose dependencies on our crates have `source` in place of a path. It ends inside `[dependencies]`.
+/// A manifest whose dependencies on our crates have `source` in place of a path. It ends inside
+/// `[dependencies]`.
 fn manifest(name: &str, source: &str) -> String {
     format!(
         "[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\n\
@@ -49,8 +50,9 @@ fn manifest(name: &str, source: &str) -> String {
     )
 }
 
-/// Makes a git repository of our crates and a shader library, and gives its URL. With the same files it has the same
-/// place and commit, so Cargo's cache of checkouts does not grow with each run.
+/// Makes a git repository of our crates and a shader library, and gives its URL. With the same
+/// files it has the same place and commit, so Cargo's cache of checkouts does not grow with each
+/// run.
 fn git_repository(project: &Scratch) -> String {
     let folder = target_dir().join("git-repository");
     drop(fs::remove_dir_all(&folder));
@@ -86,7 +88,8 @@ fn git_repository(project: &Scratch) -> String {
 fn builds_from_a_git_url_with_no_c_compiler() {
     let project = Scratch::new("from-git");
     let source = format!("{{ git = {:?} }}", git_repository(&project));
-    // Offline, Cargo clones nothing, even from a folder. This fetch has no other dependency to go online for.
+    // Offline, Cargo clones nothing, even from a folder. This fetch has no other dependency to go
+    // online for.
     let fetcher = Scratch::empty();
     library(&fetcher, ".", "fetcher", &format!("noise-glsl = {source}"));
     Run::of(fetcher.command(&["fetch"]).env("CARGO_NET_OFFLINE", "false")).success();
@@ -108,7 +111,8 @@ fn published_crates() -> Scratch {
     library(&author, "noise", "noise-glsl", "");
     author.write("noise/glsl/n.glsl", "#define N 7").package("effects", "effects");
     let settings = format!(
-        "noise-glsl = {{ version = \"0.1\", path = \"../noise\" }}\n[dev-dependencies]\nnever-downloaded = \"1\"\n\
+        "noise-glsl = {{ version = \"0.1\", path = \"../noise\" }}\n[dev-dependencies]\n\
+         never-downloaded = \"1\"\n\
          {SETTINGS}libraries = [\"noise-glsl\"]\ndefines.M = 10"
     );
     author.write("effects/Cargo.toml", manifest("effects", "\"*\"") + &settings);
@@ -127,7 +131,8 @@ fn packaged_crates_build_vendored_and_offline_inside_a_workspace() {
         project.command(&["vendor", "--respect-source-config"]).env_remove("CARGO_NET_OFFLINE"),
     )
     .success();
-    let (vendor, author) = (project.path("vendor"), published_crates());
+    let vendor = project.path("vendor");
+    let author = published_crates();
     package(
         &project,
         repository(),
@@ -136,14 +141,17 @@ fn packaged_crates_build_vendored_and_offline_inside_a_workspace() {
     );
     package(&project, &author.path(""), &["noise-glsl", "effects"], &vendor);
 
-    let config = "[source.crates-io]\nreplace-with = \"vendored\"\n[source.vendored]\ndirectory = \"vendor\"";
-    let workspace = "[workspace]\nresolver = \"3\"\nmembers = [\"game\"]\n[workspace.metadata.shaders]\ndefines.GAME = 2";
+    let config = "[source.crates-io]\nreplace-with = \"vendored\"\n[source.vendored]\n\
+                  directory = \"vendor\"";
+    let workspace = "[workspace]\nresolver = \"3\"\nmembers = [\"game\"]\n\
+                     [workspace.metadata.shaders]\ndefines.GAME = 2";
     project
         .write(".cargo/config.toml", config)
         .write("Cargo.toml", workspace)
         .package("game", "game");
     let settings = format!(
-        "effects = \"0.1\"\nnoise-glsl = \"0.1\"{SETTINGS}include-dirs = [\"..\"]\nlibraries = [\"noise-glsl\"]"
+        "effects = \"0.1\"\nnoise-glsl = \"0.1\"{SETTINGS}include-dirs = [\"..\"]\n\
+         libraries = [\"noise-glsl\"]"
     );
     project.write("game/Cargo.toml", manifest("game", "\"*\"") + &settings);
     project.write("game/shaders/b.comp", compute("#include <noise-glsl/n.glsl>", "GAME * N"));

@@ -1,4 +1,5 @@
-//! Shader libraries that are path dependencies, or patched to be. Those from git and registries are in `distribution`.
+//! Shader libraries that are path dependencies, or patched to be. Those from git and registries are
+//! in `distribution`.
 
 use shader_tests::scratch::{Scratch, assert_contains};
 
@@ -27,7 +28,8 @@ fn a_library_can_be_renamed_and_use_other_libraries() {
         "#include <hash-glsl/seed.glsl>\n#include <noise-glsl/more/n.glsl>",
     );
     project.write("noise/glsl/more/n.glsl", "#define N (SEED + 1)");
-    let dependency = "noise.workspace = true\n[workspace.dependencies]\nnoise = { package = \"noise-glsl\", path = \"noise\" }";
+    let dependency = "noise.workspace = true\n[workspace.dependencies]\n\
+                      noise = { package = \"noise-glsl\", path = \"noise\" }";
     project.append("Cargo.toml", &format!("{dependency}{SETTINGS}libraries = [\"noise\"]"));
     project.write("shaders/a.comp", compute("#include <noise/simplex.glsl>", "N"));
     project

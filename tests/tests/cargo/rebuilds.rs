@@ -219,7 +219,8 @@ fn a_failed_build_keeps_what_did_compile() {
 #[test]
 fn damage_to_the_cache_or_the_outputs_is_repaired() {
     let project = project("damage");
-    let (expected, cache) = (outputs(&project), out_dir(&project).join("shader-build.cache"));
+    let expected = outputs(&project);
+    let cache = out_dir(&project).join("shader-build.cache");
     let damages: [fn(&mut Vec<u8>); 4] = [
         |bytes| bytes.truncate(bytes.len() / 2),
         |bytes| bytes.iter_mut().skip(40).step_by(300).for_each(|byte| *byte ^= 1),
@@ -243,7 +244,8 @@ fn damage_to_the_cache_or_the_outputs_is_repaired() {
 #[test]
 fn a_build_that_dies_among_its_writes_leaves_nothing_wrong() {
     let project = project("killed");
-    let (expected, files) = (outputs(&project), generated_files(&project));
+    let expected = outputs(&project);
+    let files = generated_files(&project);
     // A folder in the place of one output stops the build after it has written others.
     let obstacle = files
         .iter()

@@ -7,8 +7,10 @@ use crate::{SETTINGS, compute, print_widths, shader};
 #[test]
 fn the_builder_is_over_the_package_which_is_over_the_workspace() {
     let project = Scratch::empty();
-    let workspace = "[workspace]\nresolver = \"3\"\nmembers = [\"app\"]\n[workspace.metadata.shaders]\n\
-                     defines = { A = 1, B = 1, C = 1 }\ninclude-dirs = [\"glsl\"]\nvariants.\"other.frag\".X = [1]\n";
+    let workspace = "[workspace]\nresolver = \"3\"\nmembers = [\"app\"]\n\
+                     [workspace.metadata.shaders]\n\
+                     defines = { A = 1, B = 1, C = 1 }\ninclude-dirs = [\"glsl\"]\n\
+                     variants.\"other.frag\".X = [1]\n";
     project.write("Cargo.toml", workspace).package("app", "layers");
     project.append(
         "app/Cargo.toml",
@@ -36,9 +38,11 @@ fn the_builder_is_over_the_package_which_is_over_the_workspace() {
 fn overrides_and_features_reach_the_shaders_that_they_are_for() {
     let project = Scratch::new("overrides");
     let settings = "defines = { N = 2, OFF = false }\n\
-                    overrides.\"post/**\" = { defines = { N = 4 }, target = \"vulkan1.2\" }\n[features]\nsoft-shadows = []\n";
+                    overrides.\"post/**\" = { defines = { N = 4 }, target = \"vulkan1.2\" }\n\
+                     [features]\nsoft-shadows = []\n";
     project.append("Cargo.toml", &format!("{SETTINGS}{settings}"));
-    let lines = "#ifdef OFF\n#error\n#endif\n#ifdef CARGO_FEATURE_SOFT_SHADOWS\n#define M 10\n#else\n#define M 0\n#endif";
+    let lines = "#ifdef OFF\n#error\n#endif\n#ifdef CARGO_FEATURE_SOFT_SHADOWS\n#define M 10\n\
+                 #else\n#define M 0\n#endif";
     project
         .write("shaders/a.comp", compute(lines, "N + M"))
         .write("shaders/post/b.comp", compute("", "N"));
@@ -64,8 +68,9 @@ fn debug_embeds_the_source_and_strip_removes_names() {
         "#version 450\n// remark\nout vec4 tint;\nvoid main() { tint = vec4(1); }",
     );
     let main = r#"fn main() {
-        let bytes: Vec<u8> = shader_macros::include_shader!("a.frag").words.iter().flat_map(|w| w.to_le_bytes()).collect();
-        print!("{:?}", ["remark", "tint"].map(|text| String::from_utf8_lossy(&bytes).contains(text)));
+        let words = shader_macros::include_shader!("a.frag").words;
+        let module = String::from_utf8_lossy(shader_macros::bytemuck::cast_slice(words));
+        print!("{:?}", ["remark", "tint"].map(|text| module.contains(text)));
     }"#;
     assert_eq!(project.write("src/main.rs", main).run(), "[false, true]");
     assert_eq!(project.append("Cargo.toml", "debug = true").run(), "[true, true]");
@@ -86,7 +91,8 @@ fn every_mistake_in_the_settings_is_shown_at_its_line() {
     };
 
     let shown = failure(
-        "include_dirs = []\ntarget = \"vulcan1.2\"\ndebug = \"yes\"\nexclude = \"old\"\ndefines = { \"1A\" = 1, B = \"\\n\" }\n\
+        "include_dirs = []\ntarget = \"vulcan1.2\"\ndebug = \"yes\"\nexclude = \"old\"\n\
+         defines = { \"1A\" = 1, B = \"\\n\" }\n\
          overrides.\"a**\" = { root = \"x\" }\nvariants.lit.frag = { A = [1] }\n",
     );
     assert_contains(
@@ -111,7 +117,8 @@ fn every_mistake_in_the_settings_is_shown_at_its_line() {
     );
 
     let shown = failure(
-        "programs.p = [\"lit.vert\"]\nvariants.\"lti.frag\".A = [1, 1]\noverrides.\"x/*\".debug = true",
+        "programs.p = [\"lit.vert\"]\nvariants.\"lti.frag\".A = [1, 1]\n\
+         overrides.\"x/*\".debug = true",
     );
     assert_contains(
         &shown,
@@ -141,7 +148,8 @@ fn each_combination_of_variants_is_compiled_once() {
     let project = Scratch::new("variant-counts");
     let settings = "variants.\"a.comp\" = { WIDE = [false, true], QUALITY = [\"LOW\"] }\n";
     project.append("Cargo.toml", &format!("{SETTINGS}{settings}"));
-    let lines = "#ifdef WIDE\n#define W 10\n#else\n#define W 0\n#endif\n#ifdef QUALITY_HIGH\n#include \"q.glsl\"\n#endif";
+    let lines = "#ifdef WIDE\n#define W 10\n#else\n#define W 0\n#endif\n#ifdef QUALITY_HIGH\n\
+                 #include \"q.glsl\"\n#endif";
     project.write("shaders/a.comp", compute(lines, "W + 1")).write("shaders/q.glsl", "");
     assert_eq!(
         project.build().compiled(),
@@ -175,7 +183,8 @@ fn the_builder_takes_shaders_and_includes_that_build_rs_writes() {
         let out = std::path::PathBuf::from(std::env::var_os("OUT_DIR").unwrap()).join("shaders");
         std::fs::create_dir_all(&out).unwrap();
         std::fs::write(out.join("size.glsl"), "#define SIZE 7").unwrap();
-        shader_build::Builder::new().root("glsl").include_dir(&out).exclude("old").variants("b.comp", "N", [1, 2])
+        shader_build::Builder::new().root("glsl").include_dir(&out).exclude("old")
+            .variants("b.comp", "N", [1, 2])
             .program("pass", ["quad.vert", "fill.frag"]).try_build().unwrap();
         assert!(out.join("size.glsl").exists());
     }"##;

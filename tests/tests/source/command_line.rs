@@ -184,7 +184,8 @@ const WARNED: [(&str, bool); 9] = [
     ("#extension GL_NV_x : enable\nvoid main() {}", true),
     ("#extension GL_ARB_gpu_shader_int64 : warn\nvoid main() { 1l; }", true),
     (
-        "#extension GL_EXT_demote_to_helper_invocation : warn\nvoid main() { helperInvocationEXT(); }",
+        "#extension GL_EXT_demote_to_helper_invocation : warn\n\
+         void main() { helperInvocationEXT(); }",
         true,
     ),
     (
@@ -304,9 +305,12 @@ fn assembly_turns_back_into_the_same_instructions() {
         layout(constant_id = 1) const int N = -3;
         const ivec3 V = ivec3(N, 1, 2).zyx;
         layout(local_size_x_id = 2) in;
-        layout(binding = 0) buffer B { float16_t h; float f[N + 5]; double d; int64_t l; int16_t s; };
+        layout(binding = 0) buffer B {
+            float16_t h; float f[N + 5]; double d; int64_t l; int16_t s;
+        };
         void main() {
-            h += 0.3hf; f[0] = sin(f[1] * S) * 1e-42 + 1e60; d += 1e-7lf; l += -5000000000l; s += -2s;
+            h += 0.3hf; f[0] = sin(f[1] * S) * 1e-42 + 1e60;
+            d += 1e-7lf; l += -5000000000l; s += -2s;
             switch (V[s]) { case -1: s++; }
             debugPrintfEXT("a \"b\" \\ \n");
         }"#;

@@ -24,7 +24,8 @@ fn shader(body: &str) -> String {
     format!("layout(location = 0) out float x; bool b; int i, a[2];\nvoid main() {{ {body} }}")
 }
 
-/// The start, what is repeated before the middle, the middle, what is repeated after it, and the end.
+/// The start, what is repeated before the middle, the middle, what is repeated after it, and the
+/// end.
 const NESTS: [(&str, &str, &str, &str, &str); 14] = [
     ("x = ", "(", "x", ")", ";"),
     ("x = ", "sin(", "x", ")", ";"),

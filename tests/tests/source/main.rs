@@ -1,4 +1,5 @@
-//! How shaders are read: the preprocessor, the grammar, their errors and limits, and the binary around them.
+//! How shaders are read: the preprocessor, the grammar, their errors and limits, and the binary
+//! around them.
 
 mod command_line;
 mod grammar;

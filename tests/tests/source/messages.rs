@@ -1,4 +1,6 @@
-//! How a diagnostic leads back through macros and includes.
+//! The parts of a diagnostic, and how it leads back through macros and includes.
+
+use shader_build::{IncludeRequest, Options};
 
 use crate::compile;
 
@@ -52,4 +54,32 @@ fn a_renumbered_line_is_shown_under_both_names() {
             && error.contains("`#line` calls this place template.in:71"),
         "{error}"
     );
+}
+
+#[test]
+fn each_part_of_a_diagnostic_can_be_read() {
+    let files = [("lib.glsl", "\n#define SIZE 2")];
+    let error = compile("#version 450\n#define SIZE 1\n#include <lib.glsl>", &files).unwrap_err();
+    let [twice] = error.diagnostics() else { panic!("{error}") };
+    assert_eq!((twice.file(), twice.range()), (Some("lib.glsl"), Some((2, 9)..(2, 13))));
+    assert_eq!(twice.notes(), ["included from a.frag:3:10"]);
+    assert_eq!(twice.helps(), ["put `#undef SIZE` before this line, or `#ifndef SIZE` around it"]);
+    let [earlier] = twice.related_places() else { panic!("{error}") };
+    assert_eq!((earlier.file(), earlier.range()), (Some("a.frag"), Some((2, 9)..(2, 13))));
+    assert_eq!(earlier.message(), "the earlier definition");
+}
+
+#[test]
+fn a_range_counts_characters_and_may_span_lines() {
+    let error = compile("#version 450\n/* é */ int a = 1.0 +\r\n/* éé */ 2.0;", &[]).unwrap_err();
+    assert_eq!(error.diagnostics()[0].range(), Some((2, 17)..(3, 13)), "{error}");
+}
+
+#[test]
+fn the_include_callback_can_give_help() {
+    let refuse = |_: &IncludeRequest<'_>| Err("not found\nhelp: look again".to_owned());
+    let source = "#version 450\n#include <x>";
+    let error = shader_build::compile("a.frag", source, &Options::new(), refuse).unwrap_err();
+    assert_eq!(error.diagnostics()[0].message(), "cannot include <x>: not found");
+    assert_eq!(error.diagnostics()[0].helps(), ["look again"]);
 }

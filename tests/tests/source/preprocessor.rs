@@ -82,7 +82,8 @@ fn conditionals_take_the_first_true_branch() {
 
 #[test]
 fn predefined_macros_follow_version_stage_and_line() {
-    let names = "VULKAN __VERSION__ GL_ES GL_core_profile GL_FRAGMENT_SHADER GL_VERTEX_SHADER GL_ARB_gpu_shader5 GL_NV_x";
+    let names = "VULKAN __VERSION__ GL_ES GL_core_profile GL_FRAGMENT_SHADER GL_VERTEX_SHADER \
+                 GL_ARB_gpu_shader5 GL_NV_x";
     expands(names, "100 450 GL_ES 1 1 GL_VERTEX_SHADER 1 GL_NV_x");
     let es = tokens(
         "#version 310 es\nGL_ES GL_ARB_gpu_shader5 GL_EXT_gpu_shader5",
@@ -110,7 +111,8 @@ fn includes_nest_and_repeat_unless_once() {
         ("dir/twice", "t\n#include <once>"),
         ("m", "#define M __FILE__"),
     ];
-    let source = "#version 450\n#include \"dir\\twice\"\n#define P \"dir/twice\"\n#include P\n#include <m> // c\nM";
+    let source = "#version 450\n#include \"dir\\twice\"\n#define P \"dir/twice\"\n#include P\n\
+                  #include <m> // c\nM";
     assert_eq!(tokens(source, &Options::new(), &files), "t o t \"a.frag\"");
     assert_eq!(
         expand("a.frag", source, &Options::new(), resolver(&files)).unwrap().files,
@@ -137,9 +139,11 @@ fn shaders_with_different_names_share_one_include() {
 fn the_listing_compiles_to_the_same_module() {
     let files = [(
         "lib",
-        "#extension GL_EXT_control_flow_attributes : require\n#define NEG(x) -x\nlayout(location = 0) out int n;",
+        "#extension GL_EXT_control_flow_attributes : require\n#define NEG(x) -x\n\
+         layout(location = 0) out int n;",
     )];
-    let source = "// hello\n#version 450\n#include <lib>\nvoid main() { [[flatten]] if (n > 0) n = -NEG(\nn); }";
+    let source = "// hello\n#version 450\n#include <lib>\n\
+                  void main() { [[flatten]] if (n > 0) n = -NEG(\nn); }";
     let listing = expand("a.frag", source, &Options::new(), resolver(&files)).unwrap().text;
     assert_eq!(compile(&listing, &[]).unwrap().words, compile(source, &files).unwrap().words);
 }

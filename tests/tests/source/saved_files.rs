@@ -2,7 +2,8 @@
 
 use crate::{compile, refused, summary};
 
-const SHADER: &str = "#version 450\n#define TWO \\\n 2.0 // é\nlayout(location = 0) out float x; /* a\nb */\nvoid main() { x = TWO; }\n";
+const SHADER: &str = "#version 450\n#define TWO \\\n 2.0 // é\n\
+                      layout(location = 0) out float x; /* a\nb */\nvoid main() { x = TWO; }\n";
 
 fn saved(text: &str) -> [String; 6] {
     [

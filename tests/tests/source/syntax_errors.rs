@@ -53,7 +53,8 @@ fn separate_mistakes_are_all_reported() {
         &["3:5 expected an expression, found `;`", "5:12 expected `;`, found `e`"],
     );
     refused(
-        "int a = ;\nvoid f() { for (a b c; d; e) { } }\nstruct S { int 1; int b; };\nvoid main() { g(; }",
+        "int a = ;\nvoid f() { for (a b c; d; e) { } }\nstruct S { int 1; int b; };\n\
+         void main() { g(; }",
         &[
             "2:9 expected an expression, found `;`",
             "3:21 expected `;`, found `c`",
@@ -179,6 +180,12 @@ fn what_a_faulty_declaration_may_have_declared_gives_no_error() {
         "2:1 `rayPayloadEXT` needs `#extension GL_EXT_ray_tracing : require`",
         "a + b;",
     );
+}
+
+#[test]
+fn a_stray_token_is_one_error() {
+    hides_nothing("uniform B [ { int a; } b;", "2:13 expected an expression, found `{`", "b.a;");
+    hides_nothing("void f() { f(1, ; 2); }", "2:17 expected an expression, found `;`", "f();");
 }
 
 #[test]

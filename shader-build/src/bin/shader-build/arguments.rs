@@ -19,6 +19,9 @@ const UNSUPPORTED: [(&str, &str); 8] = [
     ("--show-limits", "limits cannot be set"),
 ];
 
+/// The flags whose value follows directly or as the next word: `-Ilib`, `-I lib`.
+const JOINED_OR_SEPARATE: [&str; 6] = ["-MF", "-MT", "-o", "-D", "-I", "-x"];
+
 pub enum Command {
     Help,
     Version,
@@ -31,7 +34,7 @@ pub struct Arguments {
     pub options: Options,
     pub files: SourceFiles,
     /// The binding bases that apply to one stage only.
-    pub stage_bases: Vec<(Stage, BindingClass, u32)>,
+    pub stage_bases: Vec<StageBase>,
     pub product: Product,
     pub output: Option<String>,
     pub format: Format,
@@ -48,12 +51,19 @@ pub struct Arguments {
     stage: Option<Stage>,
 }
 
+pub struct StageBase {
+    pub stage: Stage,
+    pub class: BindingClass,
+    pub base: u32,
+}
+
 pub struct Input {
     pub path: String,
     pub stage: Option<Stage>,
 }
 
-/// What is made of each input. Of several flags, the one that is latest here wins.
+/// What is made of each input. If flags ask for several, the one that stands last in this enum
+/// wins.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Product {
     /// `a.spv`, from a single input.
@@ -88,7 +98,10 @@ impl Arguments {
             "-c" => self.product = self.product.max(Product::Module),
             "-S" => self.product = self.product.max(Product::Assembly),
             "-E" => self.product = self.product.max(Product::Preprocessed),
-            "-M" | "-MM" => (self.product, self.hides_warnings) = (Product::Rule, true),
+            "-M" | "-MM" => {
+                self.product = Product::Rule;
+                self.hides_warnings = true;
+            }
             "-MD" => self.writes_rules = true,
             "--reflect" => self.reflect = true,
             "-w" => self.hides_warnings = true,
@@ -101,10 +114,7 @@ impl Arguments {
             _ if flag.starts_with("-f") && flag.ends_with("-binding-base") => {
                 self.binding_base(flag, rest)?
             }
-            _ => match ["-MF", "-MT", "-o", "-D", "-I", "-x"]
-                .into_iter()
-                .find(|name| flag.starts_with(name))
-            {
+            _ => match JOINED_OR_SEPARATE.into_iter().find(|name| flag.starts_with(name)) {
                 Some(name) if name == flag => {
                     self.valued(name, &rest.pop_front().ok_or_else(|| needs_value(flag))?)?
                 }
@@ -185,9 +195,9 @@ impl Arguments {
         let word = rest.pop_front().ok_or_else(|| needs_value(flag))?;
         let base = number(&word).ok_or_else(|| format!("`{flag}` takes a number, not `{word}`"))?;
         match (class, stage) {
-            (Some(class), Some(stage)) => self.stage_bases.push((stage, class, base)),
+            (Some(class), Some(stage)) => self.stage_bases.push(StageBase { stage, class, base }),
             (Some(class), None) => {
-                self.stage_bases.retain(|earlier| earlier.1 != class);
+                self.stage_bases.retain(|earlier| earlier.class != class);
                 self.set(|options| options.binding_base(class, base));
             }
             (None, _) => {}
@@ -231,7 +241,7 @@ impl Arguments {
                 "`--reflect` and `-o -` both need standard output",
             ),
         ];
-        conflicts.into_iter().find(|conflict| conflict.0).map_or(Ok(()), |conflict| Err(conflict.1))
+        conflicts.into_iter().find(|&(holds, _)| holds).map_or(Ok(()), |(_, message)| Err(message))
     }
 }
 
@@ -258,7 +268,7 @@ fn needs_value(flag: &str) -> String {
 }
 
 fn unknown(flag: &str) -> String {
-    match UNSUPPORTED.iter().find(|row| flag.starts_with(row.0)) {
+    match UNSUPPORTED.iter().find(|(start, _)| flag.starts_with(start)) {
         Some((_, reason)) => format!("`{flag}` is not supported: {reason}"),
         None => format!("unknown flag `{flag}`; `--help` lists the flags"),
     }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use shader_build::reflect::Reflection;
 
-/// `-mfmt`
+/// How `-mfmt` writes a module's words.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Format {
     #[default]

@@ -102,16 +102,14 @@ impl<'a> Job<'a> {
         let Arguments { files, stage_bases, .. } = self.arguments;
         let compiled = files.compile(name, source, &options)?;
         // A `#pragma` may set the stage, so only now is it known which binding bases apply.
-        let bases: Vec<_> =
-            stage_bases.iter().filter(|base| base.0 == compiled.reflection.stage).collect();
+        let stage = compiled.reflection.stage;
+        let bases: Vec<_> = stage_bases.iter().filter(|base| base.stage == stage).collect();
         if bases.is_empty() {
             return Ok(compiled);
         }
-        files.compile(
-            name,
-            source,
-            &bases.iter().fold(options, |options, base| options.binding_base(base.1, base.2)),
-        )
+        let options =
+            bases.iter().fold(options, |options, it| options.binding_base(it.class, it.base));
+        files.compile(name, source, &options)
     }
 
     fn encode(&mut self, compiled: &Compiled) -> Result<Vec<u8>, Failure> {

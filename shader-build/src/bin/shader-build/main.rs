@@ -7,6 +7,7 @@ mod formats;
 mod job;
 
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::OnceLock;
@@ -25,11 +26,9 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<bool, String> {
-    let words =
-        std::env::args_os().skip(1).map(|word| word.into_string()).collect::<Result<_, _>>();
-    match arguments::parse(
-        words.map_err(|word| format!("the argument `{}` is not Unicode", word.display()))?,
-    )? {
+    let not_unicode = |word: OsString| format!("the argument `{}` is not Unicode", word.display());
+    let words = std::env::args_os().skip(1).map(|word| word.into_string().map_err(not_unicode));
+    match arguments::parse(words.collect::<Result<_, _>>()?)? {
         Command::Help => print(include_bytes!("help.txt")).map(|()| true),
         Command::Version => {
             print(concat!("shader-build ", env!("CARGO_PKG_VERSION"), "\n").as_bytes())
@@ -41,7 +40,8 @@ fn run() -> Result<bool, String> {
 
 /// The outcome of each input, in their order.
 fn run_jobs(arguments: &Arguments) -> Vec<Outcome> {
-    let (inputs, superseded) = (&arguments.inputs, superseded(arguments));
+    let inputs = &arguments.inputs;
+    let superseded = superseded(arguments);
     let outcomes: Vec<OnceLock<Outcome>> = inputs.iter().map(|_| OnceLock::new()).collect();
     let next = AtomicUsize::new(0);
     let work = || {

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use crate::Diagnostic;
 use crate::interface::link::Axis;
 
-/// Each is a module in the user's program and a compilation in each build.
+/// Each variant is a module in the user's program and a compilation in each build.
 const MOST_VARIANTS: usize = 1024;
 
 /// Values by name. `None` is a macro that is switched off, whatever a lower layer of settings says.
 pub(crate) type Macros = BTreeMap<String, Option<String>>;
 
-/// The value of a macro that was given as `text`. `false` leaves it undefined, so `#ifdef` and `#if` agree.
+/// The value of a macro that was given as `text`. `false` leaves it undefined, so `#ifdef` and
+/// `#if` agree.
 pub(crate) fn switch(text: &str) -> Option<String> {
     match text {
         "false" => None,
@@ -66,11 +67,13 @@ pub(crate) fn check_axes(shader: &str, axes: &[Axis]) -> Result<(), Diagnostic> 
     if count > MOST_VARIANTS {
         let factors: Vec<String> = axes.iter().map(|axis| axis.values.len().to_string()).collect();
         let message = format!(
-            "too many variants of `{shader}`: {count} combinations, and the limit is {MOST_VARIANTS}"
+            "too many variants of `{shader}`: {count} combinations, and the limit is \
+             {MOST_VARIANTS}"
         );
-        return Err(Diagnostic::error(message)
-            .note(format!("every combination of the {} values is compiled", factors.join(" × ")))
-            .help("a specialization constant can take the place of a macro, with no module for each value"));
+        let note = format!("every combination of the {} values is compiled", factors.join(" × "));
+        let help = "a specialization constant can take the place of a macro, with no module for \
+                    each value";
+        return Err(Diagnostic::error(message).note(note).help(help));
     }
     for Axis { name, values } in axes {
         if values.is_empty() {

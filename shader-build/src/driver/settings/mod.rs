@@ -64,7 +64,8 @@ impl ShaderSettings {
     }
 }
 
-/// One layer of settings, or several laid over each other. Folders are absolute, or else start at the package.
+/// One layer of settings, or several laid over each other. Folders are absolute, or else start at
+/// the package.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Settings {
     pub root: Option<Setting<PathBuf>>,
@@ -100,13 +101,5 @@ impl Settings {
             }
         }
         settings
-    }
-}
-
-/// Adds "did you mean" if one of `names` is near `name`.
-pub(super) fn suggest(diagnostic: Diagnostic, name: &str, names: &[&str]) -> Diagnostic {
-    match crate::source::diagnostic::nearest(name, names.iter().copied()) {
-        Some(near) => diagnostic.help(format!("did you mean `{near}`?")),
-        None => diagnostic,
     }
 }

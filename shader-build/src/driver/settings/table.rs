@@ -1,4 +1,5 @@
-//! The `metadata.shaders` tables of manifests. Reading goes on after a mistake, so one build reports them all.
+//! The `metadata.shaders` tables of manifests. Reading goes on after a mistake, so one build
+//! reports them all.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeValue, ValueDeserializer};
 
-use super::{Glob, Setting, Settings, ShaderSettings, check_define, suggest, switch};
+use super::{Glob, Setting, Settings, ShaderSettings, check_define, switch};
 use crate::driver::manifest::{Key, Manifest, Package, Value, entries};
 use crate::interface::link::Axis;
 use crate::{Diagnostic, Target};
@@ -93,7 +94,8 @@ impl Reader<'_> {
         settings
     }
 
-    /// Other tools have tables here too, so one is taken for ours only by both its name and its keys.
+    /// Other tools have tables here too, so one is taken for ours only by both its name and its
+    /// keys.
     fn misnamed_tables(&mut self, section: &str) {
         for (name, table) in entries(self.manifest.get(&[section, "metadata"])) {
             let has_our_keys = PACKAGE_KEYS
@@ -260,11 +262,10 @@ impl Reader<'_> {
     }
 
     fn unknown(&mut self, what: &str, name: &str, span: Range<usize>, known: &[&str]) {
-        let error = Diagnostic::error(format!("unknown {what} `{name}`"));
-        self.report(
-            suggest(error.note(format!("the {what}s here are {}", known.join(", "))), name, known),
-            span,
-        );
+        let error = Diagnostic::error(format!("unknown {what} `{name}`"))
+            .note(format!("the {what}s here are {}", known.join(", ")))
+            .suggest(name, known.iter().copied());
+        self.report(error, span);
     }
 
     fn report(&mut self, error: Diagnostic, span: Range<usize>) {

@@ -7,20 +7,32 @@ mod report;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 
 pub(crate) use nearest::nearest;
 pub(crate) use place::{Lines, Place};
 pub(crate) use report::{Report, Span};
 
-/// One error or warning. `Display` shows it with its source excerpt.
+/// One error or warning. `Display` shows it as rustc would: the message, the source line, the notes
+/// and help, and the related places.
 ///
-/// Two diagnostics are equal if they say the same of the same place, whichever includes and macros led there.
+/// ```
+/// let source = "#version 450\nint count;\nfloat count;";
+/// let options = shader_build::Options::new();
+/// let error = shader_build::compile("a.frag", source, &options, |_| unreachable!()).unwrap_err();
+/// let twice = &error.diagnostics()[0];
+/// assert_eq!(twice.range(), Some((3, 7)..(3, 12)));
+/// assert_eq!(twice.related_places()[0].line(), Some(2));
+/// ```
+///
+/// Two diagnostics are equal if they say the same of the same place, whichever includes and macros
+/// led there.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     is_error: bool,
     message: String,
     place: Option<Box<Place>>,
-    related: Vec<(Place, String)>,
+    related: Vec<Diagnostic>,
     notes: Vec<String>,
     helps: Vec<String>,
 }
@@ -49,18 +61,32 @@ impl Diagnostic {
 
     /// Shows another place, in any file, with a label.
     pub(crate) fn related(mut self, place: Place, label: impl Into<String>) -> Self {
-        self.related.push((place, label.into()));
+        self.related.push(Self::warning(label).at(place));
         self
     }
 
+    /// Adds a fact that explains the finding.
     pub(crate) fn note(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());
         self
     }
 
+    /// Says what to change.
     pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
         self.helps.push(help.into());
         self
+    }
+
+    /// Adds "did you mean" as help, if one of the candidates is near `name`.
+    pub(crate) fn suggest<'a>(
+        self,
+        name: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        match nearest(name, candidates.into_iter()) {
+            Some(near) => self.help(format!("did you mean `{near}`?")),
+            None => self,
+        }
     }
 
     /// The same finding as an error, for when warnings are denied.
@@ -68,7 +94,7 @@ impl Diagnostic {
         Self { is_error: true, ..self }
     }
 
-    /// False for a warning.
+    /// False for a warning, and for one of the [related places](Self::related_places).
     pub fn is_error(&self) -> bool {
         self.is_error
     }
@@ -91,6 +117,28 @@ impl Diagnostic {
     /// The column in characters, from 1.
     pub fn column(&self) -> Option<u32> {
         self.place.as_ref().map(|place| place.column)
+    }
+
+    /// The line and column of the first character at fault, up to those just after the last. For
+    /// code that a macro wrote, it is where the macro is used.
+    pub fn range(&self) -> Option<Range<(u32, u32)>> {
+        self.place.as_ref().map(|place| (place.line, place.column)..place.end)
+    }
+
+    /// Facts that explain the message, such as the `#include` lines that led to its file.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// What to change, such as the name that was probably meant.
+    pub fn helps(&self) -> &[String] {
+        &self.helps
+    }
+
+    /// Other places that matter, such as an earlier declaration or the body of a macro. Each has a
+    /// message that says why, a file and a range.
+    pub fn related_places(&self) -> &[Diagnostic] {
+        &self.related
     }
 
     fn identity(&self) -> (bool, &str, Option<&str>, Option<u32>, Option<u32>) {

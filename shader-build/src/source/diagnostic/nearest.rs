@@ -1,6 +1,6 @@
 //! "Did you mean".
 
-/// No slip of the fingers is looked for in a longer name, since comparing costs the product of the lengths.
+/// A longer name gets no suggestion, since comparing costs the product of the lengths.
 const LONGEST_NAME: usize = 256;
 
 /// The first of the closest candidates, if a typing mistake can explain the difference from `name`.
@@ -9,7 +9,8 @@ pub(crate) fn nearest<'a>(
     candidates: impl Iterator<Item = &'a str>,
 ) -> Option<&'a str> {
     let mut best = None;
-    // A change of letter case alone always counts; beyond that, one edit for every three characters.
+    // A change of letter case alone always counts; beyond that, one edit for every three
+    // characters.
     let mut bound = name.len() / 3 + 1;
     for candidate in candidates {
         if candidate != name
@@ -18,20 +19,23 @@ pub(crate) fn nearest<'a>(
         {
             let distance = distance(name.as_bytes(), candidate.as_bytes());
             if distance < bound {
-                (best, bound) = (Some(candidate), distance);
+                best = Some(candidate);
+                bound = distance;
             }
         }
     }
     best
 }
 
-/// The fewest insertions, deletions, replacements and swaps of neighbours from `a` to `b`, ignoring letter case.
+/// The fewest insertions, deletions, replacements and swaps of neighbours from `a` to `b`, ignoring
+/// letter case.
 fn distance(a: &[u8], b: &[u8]) -> usize {
     let same = |i: usize, j: usize| a[i - 1].eq_ignore_ascii_case(&b[j - 1]);
     let mut row: Vec<usize> = (0..=b.len()).collect();
     let (mut above, mut two_above) = (row.clone(), row.clone());
     for i in 1..=a.len() {
-        (two_above, above, row) = (above, row, two_above);
+        std::mem::swap(&mut two_above, &mut above);
+        std::mem::swap(&mut above, &mut row);
         row[0] = i;
         for j in 1..=b.len() {
             row[j] =

@@ -5,18 +5,20 @@ use std::ops::Range;
 /// A longer line was written by a program, and is not worth a copy in each diagnostic.
 const LONGEST_EXCERPT: usize = 4096;
 
-/// A stretch of one line of a file.
+/// A stretch of a file. Lines and columns count from 1, and columns count characters.
 #[derive(Clone, Debug)]
 pub(crate) struct Place {
     pub file: String,
     pub line: u32,
     pub column: u32,
-    /// The whole line, and the bytes of it to underline.
+    /// The line and the column just after it.
+    pub end: (u32, u32),
+    /// The whole of its first line, and the bytes of it to underline.
     pub(super) excerpt: Option<(String, Range<usize>)>,
 }
 
 impl Place {
-    /// The bytes `range` of `text`, as far as they lie on one line.
+    /// The bytes `range` of `text`.
     pub fn new(file: &str, text: &str, range: Range<usize>) -> Self {
         Self::with_lines(file, text, &Lines::new(text), range)
     }
@@ -37,18 +39,14 @@ impl Place {
 
     pub fn with_lines(file: &str, text: &str, lines: &Lines, range: Range<usize>) -> Self {
         let start = boundary(text, range.start);
-        let line = lines.line(start);
+        let end = boundary(text, range.end).max(start);
+        let (line, column) = lines.position(text, start);
         let line_start = lines.start(text, line).min(start);
         let line_end = text[start..].find(['\n', '\r']).map_or(text.len(), |length| start + length);
-        let end = boundary(text, range.end).clamp(start, line_end);
+        let underlined = start - line_start..end.min(line_end) - line_start;
         let excerpt = (line_end - line_start <= LONGEST_EXCERPT)
-            .then(|| (text[line_start..line_end].to_owned(), start - line_start..end - line_start));
-        Self {
-            file: file.to_owned(),
-            line,
-            column: text[line_start..start].chars().count() as u32 + 1,
-            excerpt,
-        }
+            .then(|| (text[line_start..line_end].to_owned(), underlined));
+        Self { file: file.to_owned(), line, column, end: lines.position(text, end), excerpt }
     }
 }
 
@@ -81,9 +79,11 @@ impl Lines {
         Self(starts)
     }
 
-    /// The line of a byte, from 1.
-    pub fn line(&self, offset: usize) -> u32 {
-        self.0.partition_point(|&start| start <= offset).max(1) as u32
+    /// The line and the column of the character at `offset`.
+    fn position(&self, text: &str, offset: usize) -> (u32, u32) {
+        let line = self.0.partition_point(|&start| start <= offset).max(1) as u32;
+        let before = &text[self.start(text, line).min(offset)..offset];
+        (line, before.chars().count() as u32 + 1)
     }
 
     /// The offset of a line's first byte.

@@ -17,8 +17,8 @@ pub(super) fn render(diagnostic: &Diagnostic) -> String {
         first = first.element(Level::HELP.message(help));
     }
     let mut groups = vec![first];
-    for (place, label) in &diagnostic.related {
-        groups.push(Level::NOTE.primary_title(label).element(excerpt(place)));
+    for Diagnostic { message, place, .. } in &diagnostic.related {
+        groups.push(Level::NOTE.primary_title(message).elements(place.as_deref().map(excerpt)));
     }
     Renderer::plain().render(&groups)
 }

@@ -1,7 +1,10 @@
 //! Declarations, functions, types and qualifiers.
 
 use super::{Builder, Class, Meaning, Rule};
-use crate::syntax::ast::*;
+use crate::syntax::ast::{
+    Attribute, BaseType, Declaration, DeclarationKind, Declarator, Dimension, ExprId, ExprKind,
+    Item, Keyword, Members, Name, Parameter, Prototype, QualifiedType, Qualifier, TypeSpecifier,
+};
 use crate::syntax::nesting;
 
 impl Builder<'_> {
@@ -18,7 +21,8 @@ impl Builder<'_> {
 
     fn prototype(&mut self) -> Prototype {
         let mut attributes = self.attributes();
-        let (result, name) = (self.qualified_type(), self.name());
+        let result = self.qualified_type();
+        let name = self.name();
         self.skip(Class::LeftParen);
         let parameters = if let Class::RightParen = self.class() {
             Vec::new()
@@ -80,13 +84,15 @@ impl Builder<'_> {
     }
 
     fn block(&mut self, qualifiers: Vec<Qualifier>) -> DeclarationKind {
-        let (name, members) = (self.name(), self.members());
+        let name = self.name();
+        let members = self.members();
         let instance = if let Class::Name = self.class() { Some(self.declarator()) } else { None };
         DeclarationKind::Block { qualifiers, name, members, instance }
     }
 
     pub(super) fn declarator(&mut self) -> Declarator {
-        let (name, dimensions) = (self.name(), self.dimensions());
+        let name = self.name();
+        let dimensions = self.dimensions();
         let initializer = if self.eat(Class::Assign) { Some(self.initializer()) } else { None };
         Declarator { name, dimensions, initializer }
     }
@@ -142,7 +148,8 @@ impl Builder<'_> {
         if let Class::Name = self.class() { Some(self.name()) } else { None }
     }
 
-    /// Also reads the indices after a name, until it is known whether they are those of a constructor's type.
+    /// Also reads the indices after a name, until it is known whether they are those of a
+    /// constructor's type.
     pub(super) fn dimensions(&mut self) -> Vec<Dimension> {
         let mut dimensions = Vec::new();
         while self.eat(Class::LeftBracket) {

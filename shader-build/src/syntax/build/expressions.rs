@@ -1,8 +1,9 @@
-//! Gives the grammar's flat expressions their precedence. Chains of operators are loops here, however they nest.
+//! Gives the grammar's flat expressions their precedence. Chains of operators are loops here,
+//! however they nest.
 
 use super::{Builder, Class};
 use crate::preprocess::Kind;
-use crate::syntax::ast::*;
+use crate::syntax::ast::{BinaryOp, Expr, ExprId, ExprKind, UnaryOp};
 
 /// An assignment or a `?:` that waits for its last operand.
 enum Unfinished {
@@ -19,7 +20,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn expression(&mut self) -> ExprId {
-        let (start, first) = (self.at, self.assignment());
+        let start = self.at;
+        let first = self.assignment();
         if !self.eat(Class::Comma) {
             return first;
         }
@@ -36,7 +38,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn assignment(&mut self) -> ExprId {
-        let (start, first) = (self.at, self.binary(1));
+        let start = self.at;
+        let first = self.binary(1);
         match self.class() {
             Class::Assign | Class::Binary | Class::Question => self.right_to_left(start, first),
             _ => first,
@@ -59,7 +62,8 @@ impl Builder<'_> {
             } else {
                 break;
             }
-            (start, last) = (self.at, self.binary(1));
+            start = self.at;
+            last = self.binary(1);
         }
         while let Some((start, expression)) = unfinished.pop() {
             let kind = match expression {
@@ -75,7 +79,8 @@ impl Builder<'_> {
 
     /// Takes the operators whose precedence is at least `lowest`.
     fn binary(&mut self, lowest: u8) -> ExprId {
-        let (start, first) = (self.at, self.unary());
+        let start = self.at;
+        let first = self.unary();
         if self.tokens[self.at].kind.precedence() < lowest {
             return first;
         }
@@ -96,7 +101,8 @@ impl Builder<'_> {
         while let Class::Sign | Class::Prefix | Class::Step = self.class() {
             self.at += 1;
         }
-        let (mut prefix, mut operand) = (self.at, self.postfix());
+        let mut prefix = self.at;
+        let mut operand = self.postfix();
         while prefix > start {
             prefix -= 1;
             let op = match self.tokens[prefix].kind {
@@ -105,7 +111,8 @@ impl Builder<'_> {
                 Kind::Bang => UnaryOp::Not,
                 Kind::Tilde => UnaryOp::Complement,
                 Kind::Increment => UnaryOp::PreIncrement,
-                _ => UnaryOp::PreDecrement,
+                Kind::Decrement => UnaryOp::PreDecrement,
+                _ => unreachable!("the token's class is a prefix's"),
             };
             operand = self.add(ExprKind::Unary(op, operand), prefix);
         }

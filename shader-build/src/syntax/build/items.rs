@@ -66,7 +66,8 @@ impl Builder<'_> {
     }
 
     /// `layout(local_size_x = 8) in;` and its like give built-in variables their values and sizes.
-    /// If the tokens look like the first of those that is faulty, gives the built-ins used after it.
+    /// If the tokens look like the first of those that is faulty, gives the built-ins used after
+    /// it.
     fn built_ins_in_doubt(&mut self, tokens: Range<usize>) -> Vec<Name> {
         let classes = &self.classes[tokens.clone()];
         let has_variable = classes.windows(2).any(|pair| pair == [Class::Qualifier, Class::Name]);

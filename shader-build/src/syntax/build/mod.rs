@@ -1,7 +1,8 @@
 //! Builds the tree of a shader that the grammar has accepted.
 //!
-//! The grammar's rules say which construct starts at a token. Its names, keywords and operators are then read straight
-//! from the tokens, in the order that the grammar guarantees, because a pest pair for each would double the parse time.
+//! The grammar's rules say which construct starts at a token. Its names, keywords and operators are
+//! then read straight from the tokens, in the order that the grammar guarantees, because a pest
+//! pair for each would double the parse time.
 
 mod declarations;
 mod expressions;
@@ -83,7 +84,8 @@ impl Builder<'_> {
     /// Takes the next token if it is of this class.
     #[inline(always)]
     fn eat(&mut self, class: Class) -> bool {
-        // Not `self.at += found as usize`: rustc 1.95 drops that addition when it optimises a branch on `found`.
+        // Not `self.at += found as usize`: rustc 1.95 drops that addition when it optimises a
+        // branch on `found`.
         if self.classes[self.at] as u8 != class as u8 {
             return false;
         }

@@ -3,12 +3,13 @@
 use super::{Builder, Class, Meaning};
 use crate::preprocess::Kind;
 use crate::source::diagnostic::Report;
-use crate::syntax::ast::*;
+use crate::syntax::ast::{BaseType, Dimension, ExprId, ExprKind, TypeSpecifier, UnaryOp};
 use crate::syntax::literals;
 
 impl Builder<'_> {
     pub(super) fn postfix(&mut self) -> ExprId {
-        let (start, mut value) = (self.at, self.primary());
+        let start = self.at;
+        let mut value = self.primary();
         loop {
             let kind = match self.class() {
                 Class::Dot => {
@@ -73,7 +74,9 @@ impl Builder<'_> {
 
     /// `values[i]`, or `float[2](a, b)`.
     fn name_with_brackets(&mut self) -> ExprId {
-        let (start, name, dimensions) = (self.at, self.name(), self.dimensions());
+        let start = self.at;
+        let name = self.name();
+        let dimensions = self.dimensions();
         if let Class::LeftParen = self.class() {
             let ty =
                 TypeSpecifier { base: BaseType::Named(name), dimensions, span: self.since(start) };

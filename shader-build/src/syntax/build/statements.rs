@@ -1,7 +1,7 @@
 //! Statements.
 
 use super::{Builder, Class, Meaning, Rule};
-use crate::syntax::ast::*;
+use crate::syntax::ast::{Attribute, Condition, ExprId, Loop, Statement, StatementKind};
 
 impl Builder<'_> {
     pub(super) fn compound(&mut self) -> Vec<Statement> {
@@ -105,7 +105,8 @@ impl Builder<'_> {
             _ => None,
         };
         self.eat(Class::Semicolon);
-        let (step, body) = (self.expression_before(Class::RightParen), self.statement());
+        let step = self.expression_before(Class::RightParen);
+        let body = self.statement();
         StatementKind::Loop(Box::new(Loop {
             init,
             condition,
