@@ -12,6 +12,8 @@ pub(crate) type Checked<T = ()> = Result<T, Reported>;
 pub(crate) struct Log {
     pub reports: Vec<Report>,
     pub has_failed: bool,
+    /// Whether code with a syntax error was skipped, so that any declaration may be missing.
+    pub has_skipped: bool,
 }
 
 impl Log {
@@ -23,6 +25,12 @@ impl Log {
 
     pub fn fail<T>(&mut self, span: Span, message: impl Into<String>) -> Checked<T> {
         Err(self.report(Report::error(span, message)))
+    }
+
+    /// Fails because a declaration is missing. That is not reported after a syntax error, which may
+    /// have hidden it.
+    pub fn miss<T>(&mut self, span: Span, message: impl Into<String>) -> Checked<T> {
+        if self.has_skipped { Err(Reported) } else { self.fail(span, message) }
     }
 
     /// Fails with a fixed message if `is_wrong`.

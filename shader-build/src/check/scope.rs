@@ -129,6 +129,7 @@ impl Scopes {
             }
         }
         cx.log.has_failed = true;
+        cx.log.has_skipped = true;
         Err(Reported)
     }
 

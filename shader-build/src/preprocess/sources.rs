@@ -121,7 +121,7 @@ impl Sources {
             }
             first = call;
             last = call;
-            shown = shown + 1;
+            shown += 1;
         }
         diagnostic
     }

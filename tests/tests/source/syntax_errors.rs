@@ -1,6 +1,9 @@
 //! What is said of code that does not parse.
 
+use std::fs;
+
 use shader_build::Options;
+use shader_tests::fixture;
 
 use crate::{refused, resolver};
 
@@ -212,4 +215,26 @@ fn a_faulty_setting_of_the_whole_shader_is_one_error() {
             shader_build::compile(name, &source, &Options::new(), resolver(&[])).unwrap_err();
         assert!(matches!(error.diagnostics(), [only] if only.line() == Some(2)), "{error}");
     }
+}
+
+#[test]
+fn one_missing_mark_in_a_valid_shader_is_one_syntax_error() {
+    let mut tried = 0;
+    for entry in fs::read_dir(fixture("language/valid")).unwrap() {
+        let path = entry.unwrap().path();
+        let source = fs::read_to_string(&path).unwrap();
+        for (at, _) in source.match_indices([';', ')', ']', '}']).step_by(3) {
+            let mutant = format!("{} {}", &source[..at], &source[at + 1..]);
+            let name = path.to_str().unwrap();
+            let result = shader_build::compile(name, &mutant, &Options::new(), resolver(&[]));
+            let Err(error) = result else { continue };
+            let errors: Vec<_> = error.diagnostics().iter().filter(|it| it.is_error()).collect();
+            // What is left may parse, and mean something else.
+            if errors.iter().any(|it| it.message().starts_with("expected ")) {
+                assert_eq!(errors.len(), 1, "{error}");
+                tried += 1;
+            }
+        }
+    }
+    assert!(tried > 100, "only {tried} mutants had a syntax error");
 }

@@ -173,7 +173,9 @@ fn payload(cx: &mut Context, space: Storage, location: Bits, span: Span) -> Chec
     };
     match cx.module.globals.iter().find(|&&id| is_it(&cx.module[id])) {
         Some(&id) => Ok(cx.module.add_use(id, span)),
-        None => cx.fail(span, format!("no `{keyword}` variable has location {}", location as i64)),
+        None => {
+            cx.log.miss(span, format!("no `{keyword}` variable has location {}", location as i64))
+        }
     }
 }
 

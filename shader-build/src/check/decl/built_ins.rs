@@ -130,7 +130,7 @@ impl Checker<'_> {
         if let Some(Elements::Primitives(primitive)) = row.length {
             if self.cx.module.modes.in_group(ModeGroup::Output) != Some(primitive) {
                 let message = format!("`{}` does not suit the declared output primitive", row.name);
-                return self.cx.fail(span, message);
+                return self.cx.log.miss(span, message);
             }
             per_vertex = true;
         }
@@ -198,11 +198,10 @@ fn workgroup_size(cx: &mut Context, span: Span) -> Checked<ExprId> {
     let Modes { local_size, local_size_constants, .. } = cx.module.modes;
     let is_declared =
         local_size.iter().any(Option::is_some) || local_size_constants.iter().any(Option::is_some);
-    cx.refuse(
-        !is_declared,
-        span,
-        "`gl_WorkGroupSize` is used before `layout(local_size_x = N) in;`",
-    )?;
+    if !is_declared {
+        let message = "`gl_WorkGroupSize` is used before `layout(local_size_x = N) in;`";
+        return cx.log.miss(span, message);
+    }
     let axes = [0, 1, 2].map(|axis| match local_size_constants[axis] {
         Some(constant) => cx.module.add_use(constant, span),
         None => cx.module.add_scalar(Type::UINT, local_size[axis].unwrap_or(1).into(), span),

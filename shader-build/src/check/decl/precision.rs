@@ -59,7 +59,7 @@ pub(super) fn precision_of(
         _ => {
             let name = cx.module.describe(key);
             scopes.precisions.push((key, Precision::High));
-            cx.fail(
+            cx.log.miss(
                 span,
                 format!("`{name}` has no default precision: add `precision highp {name};`"),
             )

@@ -179,7 +179,9 @@ pub(super) fn method(
         Length::Unsized => {
             let is_run_time = owner_of(&cx.module, base)
                 .is_some_and(|owner| is_run_time_member(&cx.module, owner));
-            cx.refuse(!is_run_time, span, "the array has no size yet")?;
+            if !is_run_time {
+                return cx.log.miss(span, "the array has no size yet");
+            }
             let is_behind_reference = cx.module.root(base).is_none();
             cx.refuse(
                 is_behind_reference,

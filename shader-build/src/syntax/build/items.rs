@@ -1,7 +1,5 @@
 //! A shader's list of items, and what stands in it for those with a mistake.
 
-use std::ops::Range;
-
 use super::{Builder, Class, Rule};
 use crate::preprocess::Kind;
 use crate::source::diagnostic::{Report, Span};
@@ -49,33 +47,13 @@ impl Builder<'_> {
     }
 
     pub(super) fn step_over(&mut self, gap: &Gap) {
-        let mut names = Vec::new();
-        if gap.may_declare {
-            names.extend(self.names_in(gap.tokens.clone()));
-            names.extend(self.built_ins_in_doubt(gap.tokens.clone()));
-        }
-        self.items.push(Item::Unparsed(names));
+        let declaring = if gap.may_declare { gap.tokens.clone() } else { 0..0 };
+        // A keyword may have been meant as a name.
+        let words = declaring.filter(|&at| self.tokens[at].kind == Kind::Name);
+        let name =
+            |at: usize| Name { symbol: self.tokens[at].symbol, span: Span::token(at as u32) };
+        self.items.push(Item::Unparsed(words.map(name).collect()));
         self.first_mistake = None;
         self.at = gap.tokens.end;
-    }
-
-    fn names_in(&self, tokens: Range<usize>) -> impl Iterator<Item = Name> {
-        // A keyword may have been meant as a name.
-        let words = tokens.filter(|&at| self.tokens[at].kind == Kind::Name);
-        words.map(|at| Name { symbol: self.tokens[at].symbol, span: Span::token(at as u32) })
-    }
-
-    /// `layout(local_size_x = 8) in;` and its like give built-in variables their values and sizes.
-    /// If the tokens look like the first of those that is faulty, gives the built-ins used after
-    /// it.
-    fn built_ins_in_doubt(&mut self, tokens: Range<usize>) -> Vec<Name> {
-        let classes = &self.classes[tokens.clone()];
-        let has_variable = classes.windows(2).any(|pair| pair == [Class::Qualifier, Class::Name]);
-        if self.doubts_built_ins || has_variable || !classes.contains(&Class::Layout) {
-            return Vec::new();
-        }
-        self.doubts_built_ins = true;
-        let later = self.names_in(tokens.end..self.tokens.len());
-        later.filter(|name| self.names.text(name.symbol).starts_with("gl_")).collect()
     }
 }

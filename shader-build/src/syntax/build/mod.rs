@@ -35,8 +35,6 @@ struct Builder<'a> {
     reports: &'a mut Vec<Report>,
     /// The first token of the current item that an error has been reported at.
     first_mistake: Option<u32>,
-    /// Whether an [`Item::Unparsed`] has listed the built-in variables.
-    doubts_built_ins: bool,
 }
 
 pub(super) fn build(
@@ -58,18 +56,10 @@ pub(super) fn build(
         exprs: Vec::with_capacity(classes.len() / 2),
         reports,
         first_mistake: None,
-        doubts_built_ins: false,
     };
     for gap in gaps {
         builder.items_up_to(gap.tokens.start);
         builder.step_over(gap);
-        // Without its `precision` statement, GLSL ES refuses nearly every declaration.
-        if source.version.es
-            && gap.may_declare
-            && classes[gap.tokens.clone()].contains(&Class::Precision)
-        {
-            return Ast { items: builder.items, exprs: builder.exprs };
-        }
     }
     builder.items_up_to(classes.len() - 1);
     Ast { items: builder.items, exprs: builder.exprs }
