@@ -29,7 +29,8 @@ pub struct Binding {
     pub used: bool,
     /// The stages whose entry points use it.
     pub used_stages: Stages,
-    /// For a buffer, the bytes to bind at least: the block's Rust type, and one element of a run-time array.
+    /// For a buffer, the bytes to bind at least: the block's Rust type, and one element of a
+    /// run-time array.
     pub min_size: Option<u64>,
     /// For anything with texels, their shape.
     pub image: Option<Image>,
@@ -85,30 +86,32 @@ setters!(Binding {
     with_input_attachment_index(input_attachment_index: u32) = Some(input_attachment_index);
 });
 
-/// A descriptor type.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-#[non_exhaustive]
-pub enum BindingKind {
-    /// `sampler`
-    Sampler = 0,
-    /// `sampler2D` and the like.
-    CombinedImageSampler = 1,
-    /// `texture2D` and the like.
-    SampledImage = 2,
-    /// `image2D` and the like.
-    StorageImage = 3,
-    /// `samplerBuffer` or `textureBuffer`.
-    UniformTexelBuffer = 4,
-    /// `imageBuffer`
-    StorageTexelBuffer = 5,
-    /// A `uniform` block.
-    UniformBuffer = 6,
-    /// A `buffer` block.
-    StorageBuffer = 7,
-    /// `subpassInput`
-    InputAttachment = 10,
-    /// `accelerationStructureEXT`
-    AccelerationStructure = 1_000_150_000,
+mirrored! {
+    /// A descriptor type.
+    #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+    #[non_exhaustive]
+    pub enum BindingKind {
+        /// `sampler`
+        Sampler = 0,
+        /// `sampler2D` and the like.
+        CombinedImageSampler = 1,
+        /// `texture2D` and the like.
+        SampledImage = 2,
+        /// `image2D` and the like.
+        StorageImage = 3,
+        /// `samplerBuffer` or `textureBuffer`.
+        UniformTexelBuffer = 4,
+        /// `imageBuffer`
+        StorageTexelBuffer = 5,
+        /// A `uniform` block.
+        UniformBuffer = 6,
+        /// A `buffer` block.
+        StorageBuffer = 7,
+        /// `subpassInput`
+        InputAttachment = 10,
+        /// `accelerationStructureEXT`
+        AccelerationStructure = 1_000_150_000,
+    }
 }
 
 impl BindingKind {
@@ -126,8 +129,8 @@ pub enum Sizing {
     Single,
     /// The shader gives the length.
     Fixed,
-    /// Specialization sets the length, and the count is the default. This holds the `constant_id`, if the length is
-    /// one constant and not an expression.
+    /// Specialization sets the length, and the count is the default. This holds the `constant_id`,
+    /// if the length is one constant and not an expression.
     Specialized(Option<u32>),
     /// The application chooses the length.
     Runtime,
@@ -175,20 +178,22 @@ setters!(Image {
     with_format(format: &'static str) = Some(format);
 });
 
-/// The dimensionality of an [`Image`].
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-#[non_exhaustive]
-pub enum Dimension {
-    /// One-dimensional.
-    D1,
-    /// Two-dimensional, which a rectangle texture is too.
-    D2,
-    /// Three-dimensional.
-    D3,
-    /// A cube map.
-    Cube,
-    /// A texel buffer.
-    Buffer,
-    /// An input attachment.
-    Subpass,
+mirrored! {
+    /// The dimensionality of an [`Image`].
+    #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+    #[non_exhaustive]
+    pub enum Dimension {
+        /// One-dimensional.
+        D1,
+        /// Two-dimensional, which a rectangle texture is too.
+        D2,
+        /// Three-dimensional.
+        D3,
+        /// A cube map.
+        Cube,
+        /// A texel buffer.
+        Buffer,
+        /// An input attachment.
+        Subpass,
+    }
 }

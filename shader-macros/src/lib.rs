@@ -6,12 +6,12 @@
 //! fn main() { shader_build::build(); }
 //! ```
 //!
-//! This crate needs neither `std` nor an allocator. Its features `glam` and `mint` let those crates' vectors and
-//! matrices go in and out of buffers, through [`MathType`].
+//! This crate needs neither `std` nor an allocator. Its features `glam` and `mint` let those
+//! crates' vectors and matrices go in and out of buffers, through [`MathType`].
 //!
-//! The features `ash`, `vulkano` and `wgpu` turn shaders into what those libraries take: modules, layouts, vertex input
-//! and a typed struct for each descriptor set. They add `PipelineLayout`, `VertexBuffer`, and methods whose names start
-//! with the library's. They need an allocator.
+//! The features `ash`, `vulkano` and `wgpu` turn shaders into what those libraries take: modules,
+//! layouts, vertex input and a typed struct for each descriptor set. They add `PipelineLayout`,
+//! `VertexBuffer`, and methods whose names start with the library's. They need an allocator.
 
 #![no_std]
 
@@ -24,6 +24,22 @@ macro_rules! setters {
                 self.$field = $value;
                 self
             })*
+        }
+    };
+}
+
+/// Declares an enum that shader-build has too, with the list by which a test compares the two.
+macro_rules! mirrored {
+    (
+        $(#[$attribute:meta])*
+        pub enum $name:ident { $($(#[$doc:meta])* $variant:ident $(= $value:literal)?,)* }
+    ) => {
+        $(#[$attribute])*
+        pub enum $name { $($(#[$doc])* $variant $(= $value)?,)* }
+
+        #[doc(hidden)]
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
         }
     };
 }
@@ -61,13 +77,14 @@ pub use specialization::{SpecConstant, SpecEntry};
 pub use stage::{Stage, Stages};
 pub use varying::{Format, Scalar, Varying, VertexAttribute};
 
-/// Embeds a shader that build.rs compiled. The path is relative to the shader root, `shaders/` by default.
+/// Embeds a shader that build.rs compiled. The path is relative to the shader root, `shaders/` by
+/// default.
 ///
 /// ```text
 /// const BLUR: Shader = include_shader!("post/blur.comp"); // a `Shader` value
 /// include_shader!(pub mod lit = "lit.frag");              // one shader, as a module
-/// include_shader!(pub mod scene = "scene");               // a program: scene.vert, scene.frag and what they share
-/// include_shader!(pub mod shaders = ".");                 // a folder: shaders::post::blur_comp, shaders::scene
+/// include_shader!(pub mod scene = "scene");               // a program: scene.vert and scene.frag
+/// include_shader!(pub mod shaders = ".");                 // a folder: shaders::post::blur_comp
 /// ```
 ///
 /// A shader's module has:
@@ -77,12 +94,14 @@ pub use varying::{Format, Scalar, Varying, VertexAttribute};
 /// | `WORDS`, `SHADER` | The SPIR-V, and the [`Shader`] |
 /// | `BINDINGS` | A [`Binding`] for each resource: `lit::BINDINGS.albedo_map.set` |
 /// | `INPUTS`, `OUTPUTS` | A [`Varying`] for each input and output: `lit::INPUTS.uv.location` |
-/// | a type for each block and struct | `#[repr(C)]` and [`bytemuck::Pod`], laid out as the GPU reads it; see [`Padded`] |
+/// | a type for each block and struct | [`bytemuck::Pod`], in the GPU's layout; see [`Padded`] |
 /// | a constant for each global `const` scalar | `lit::MAX_LIGHTS` |
-/// | `PUSH_CONSTANT_RANGE`, `WORKGROUP_SIZE`, `SpecConstants`, `Vertex`, `Variant` | Where the shader has them |
+/// | `PUSH_CONSTANT_RANGE`, `WORKGROUP_SIZE` | Constants, where the shader has them |
+/// | `SpecConstants`, `Vertex`, `Variant` | Types, where the shader has them |
 ///
-/// A program's module has a module for each stage, their types, one merged `BINDINGS`, and `PROGRAM` (a [`Program`])
-/// with its parts `SETS` and `PUSH_CONSTANT_RANGES`. Including a program whose stages disagree is an error.
+/// A program's module has a module for each stage, their types, one merged `BINDINGS`, and
+/// `PROGRAM` (a [`Program`]) with its parts `SETS` and `PUSH_CONSTANT_RANGES`. Including a program
+/// whose stages disagree is an error.
 #[macro_export]
 macro_rules! include_shader {
     ($path:literal $(,)?) => {{
@@ -92,7 +111,8 @@ macro_rules! include_shader {
     }};
     ($(#[$attribute:meta])* $visibility:vis mod $name:ident = $path:literal $(;)?) => {
         $(#[$attribute])*
-        #[allow(dead_code, unused_imports, unreachable_pub, clippy::all, clippy::pedantic, clippy::nursery)]
+        #[allow(dead_code, unused_imports, unreachable_pub)]
+        #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
         $visibility mod $name {
             #![doc = "Generated from GLSL by shader-build."]
             use $crate::__private as __macros;

@@ -1,13 +1,14 @@
 //! What generated code calls `sm`. Only the generator of the same version may rely on it.
 
+// Globs, because generated code may name anything that is public.
 pub use crate::layout::*;
 pub use crate::{__assert_layout as assert_layout, *};
 pub use core::mem::{offset_of, size_of};
 pub use core::{default::Default, iter::Iterator, option::Option};
 pub use shader_macros_proc::include_generated;
 
-// Generated code is the same whatever the features are. It describes its items to `adapt!`, which passes them on to the
-// macro of each library that is switched on.
+// Generated code is the same whatever the features are. It describes its items to `adapt!`, which
+// passes them on to the macro of each library that is switched on.
 #[cfg(any(feature = "ash", feature = "vulkano", feature = "wgpu"))]
 pub use crate::__adapt as adapt;
 #[cfg(not(any(feature = "ash", feature = "vulkano", feature = "wgpu")))]
@@ -25,6 +26,9 @@ pub use crate::{__adapt_vulkano as adapt_vulkano, vulkano::generated as for_vulk
 #[cfg(feature = "wgpu")]
 pub use crate::{__adapt_wgpu as adapt_wgpu, wgpu::generated::parts as for_wgpu};
 
+/// Generated code compares this with the version of shader-build that wrote it.
+pub const _VERSION: &str = env!("CARGO_PKG_VERSION");
+
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __nothing {
@@ -33,16 +37,18 @@ macro_rules! __nothing {
 
 /// Checks a generated struct's size and offsets, and makes it `Pod`.
 ///
-/// The `unsafe` is here because a crate with `forbid(unsafe_code)` accepts it only from another crate's macro.
+/// The `unsafe` is here because a crate with `forbid(unsafe_code)` accepts it only from another
+/// crate's macro.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __assert_layout {
     ($name:ident, $size:literal $(, $field:ident: $offset:literal)* $(,)?) => {
         const _: () = $crate::__private::check_layout(
-            $crate::__private::size_of::<$name>() == $size $(&& $crate::__private::offset_of!($name, $field) == $offset)*
+            $crate::__private::size_of::<$name>() == $size
+                $(&& $crate::__private::offset_of!($name, $field) == $offset)*
         );
-        // SAFETY: the generator makes each field `Pod` and as long as the distance to the next, so nothing is left
-        // between them. The check above confirms where they are.
+        // SAFETY: the generator makes each field `Pod` and as long as the distance to the next, so
+        // nothing is left between them. The check above confirms where they are.
         unsafe impl $crate::bytemuck::Zeroable for $name {}
         unsafe impl $crate::bytemuck::Pod for $name {}
     };
@@ -69,7 +75,8 @@ impl<const BYTES: usize> Code<BYTES> {
     }
 
     pub const fn words(&self) -> &[u32] {
-        // SAFETY: the bytes are aligned to 4, the words lie within them, and any four bytes are a `u32`.
+        // SAFETY: the bytes are aligned to 4, the words lie within them, and any four bytes are a
+        // `u32`.
         unsafe { core::slice::from_raw_parts(self.0.as_ptr().cast(), BYTES / 4) }
     }
 }

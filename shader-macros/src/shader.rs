@@ -9,7 +9,8 @@ use core::fmt;
 /// ```
 /// fn describe(shader: &shader_macros::Shader) {
 ///     for binding in shader.bindings.iter().filter(|binding| binding.used) {
-///         println!("{}: set {}, binding {}, {:?}", binding.name, binding.set, binding.binding, binding.kind);
+///         let shader_macros::Binding { name, set, binding, kind, .. } = binding;
+///         println!("{name}: set {set}, binding {binding}, {kind:?}");
 ///     }
 /// }
 /// ```
@@ -34,7 +35,8 @@ pub struct Shader {
     pub push_constants: Option<PushConstantRange>,
     /// The specialization constants.
     pub spec_constants: &'static [SpecConstant],
-    /// The workgroup size of a compute, task or mesh shader, with the default specialization constants.
+    /// The workgroup size of a compute, task or mesh shader, with the default specialization
+    /// constants.
     pub workgroup_size: Option<[u32; 3]>,
     /// The SPIR-V version, as major and minor.
     pub spirv_version: (u8, u8),
@@ -42,7 +44,8 @@ pub struct Shader {
     pub capabilities: &'static [&'static str],
     /// The SPIR-V extensions that the module declares.
     pub extensions: &'static [&'static str],
-    /// Whether it has a block with the `scalar` layout, for which Vulkan has a device feature but no capability.
+    /// Whether it has a block with the `scalar` layout, for which Vulkan has a device feature but
+    /// no capability.
     pub scalar_blocks: bool,
     /// Likewise, whether it has a uniform block with the `std430` layout.
     pub std430_uniforms: bool,
@@ -125,7 +128,8 @@ pub struct PushConstantRange {
     pub stages: Stages,
     /// The offset of the block's first member, where the block's Rust type starts too.
     pub offset: u32,
-    /// The bytes from there to the end of the last member, rounded up to a multiple of 4: the size of the Rust type.
+    /// The bytes from there to the end of the last member, rounded up to a multiple of 4: the size
+    /// of the Rust type.
     pub size: u32,
 }
 
@@ -168,7 +172,8 @@ impl Program {
 pub struct SetLayout {
     /// The set's number.
     pub set: u32,
-    /// One entry for each binding number, ascending, with the stages of all the shaders that declare it.
+    /// One entry for each binding number, ascending, with the stages of all the shaders that
+    /// declare it.
     pub bindings: &'static [Binding],
 }
 

@@ -23,7 +23,8 @@ impl SpecConstant {
     }
 }
 
-/// Where one constant lies in the bytes of a generated `SpecConstants`: a `VkSpecializationMapEntry`.
+/// Where one constant lies in the bytes of a generated `SpecConstants`: a
+/// `VkSpecializationMapEntry`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[non_exhaustive]
 pub struct SpecEntry {

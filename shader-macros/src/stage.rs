@@ -3,21 +3,21 @@
 use core::fmt;
 use core::ops::BitOr;
 
-/// Declares each stage once, for the enum, for its constant in [`Stages`] and for the list of all.
+/// Declares each stage once, for the enum and for its constant in [`Stages`].
 macro_rules! stages {
     ($($name:ident $constant:ident $bit:literal $ending:literal,)*) => {
-        /// The pipeline stage that a shader runs in.
-        #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-        #[non_exhaustive]
-        pub enum Stage {
-            $(#[doc = $ending] $name = $bit,)*
+        mirrored! {
+            /// The pipeline stage that a shader runs in.
+            #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+            #[non_exhaustive]
+            pub enum Stage {
+                $(#[doc = $ending] $name = $bit,)*
+            }
         }
 
         impl Stages {
             $(#[doc = $ending] pub const $constant: Self = Self($bit);)*
         }
-
-        const EVERY_STAGE: &[Stage] = &[$(Stage::$name),*];
     };
 }
 
@@ -79,7 +79,7 @@ impl Stages {
 
     /// The stages, in pipeline order.
     pub fn iter(self) -> impl Iterator<Item = Stage> {
-        EVERY_STAGE.iter().copied().filter(move |&stage| self.contains(stage))
+        Stage::ALL.iter().copied().filter(move |&stage| self.contains(stage))
     }
 }
 

@@ -42,7 +42,8 @@ setters!(Varying {
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[non_exhaustive]
 pub struct VertexAttribute {
-    /// The GLSL name of the input. A matrix or an array has an attribute for each column or element.
+    /// The GLSL name of the input. A matrix or an array has an attribute for each column or
+    /// element.
     pub name: &'static str,
     /// The location.
     pub location: u32,
@@ -99,23 +100,25 @@ impl Format {
     }
 }
 
-/// A GLSL scalar type.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each is named after its Rust type")]
-pub enum Scalar {
-    Bool,
-    I8,
-    U8,
-    I16,
-    U16,
-    I32,
-    U32,
-    I64,
-    U64,
-    F16,
-    F32,
-    F64,
+mirrored! {
+    /// A GLSL scalar type.
+    #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+    #[non_exhaustive]
+    #[expect(missing_docs, reason = "each is named after its Rust type")]
+    pub enum Scalar {
+        Bool,
+        I8,
+        U8,
+        I16,
+        U16,
+        I32,
+        U32,
+        I64,
+        U64,
+        F16,
+        F32,
+        F64,
+    }
 }
 
 impl Scalar {

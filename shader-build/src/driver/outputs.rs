@@ -12,8 +12,8 @@ use super::cache::{self, Cache, Record, checksum};
 use super::jobs::Jobs;
 use super::modules::{Compiler, Module};
 use super::sources::guarded;
-use crate::generate::{self, File};
-use crate::interface::link::{self, Shader, Unit};
+use crate::generate::{self, File, Summary};
+use crate::interface::link::{self, Binary, Shader, Unit};
 use crate::{Diagnostic, Error};
 
 /// What was generated for a unit, or for the tree.
@@ -23,7 +23,7 @@ struct Written {
     names: String,
     /// A checksum of their sizes and times.
     stamps: u64,
-    summary: String,
+    summary: Summary,
     /// A checksum of the summary and the files' names, which are all that the tree depends on.
     outline: u64,
 }
@@ -119,8 +119,10 @@ impl Outputs<'_> {
         let Compiler { plan, files, .. } = self.compiler;
         let mut shaders = Vec::new();
         for source in unit.shaders.iter().map(|&shader| &plan.sources[shader]) {
-            let load =
-                |task: usize| self.compiler.load(&plan.tasks[task], &self.modules[task], cache);
+            let load = |task: usize| {
+                let compiled = self.compiler.load(&plan.tasks[task], &self.modules[task], cache)?;
+                Ok::<_, Error>(Binary { words: compiled.words, reflection: compiled.reflection })
+            };
             let variants = source.tasks.clone().map(load).collect::<Result<_, _>>()?;
             shaders.push(Shader { path: source.path.clone(), axes: source.axes.clone(), variants });
         }
@@ -134,10 +136,10 @@ impl Outputs<'_> {
     fn update_tree(&self, units: &[Written], cache: &mut Cache) -> Result<u64, Error> {
         let key = cache::key(("tree", units.iter().map(|unit| unit.outline).collect::<Vec<_>>()));
         if self.intact(key, cache).is_none() {
-            let summaries: Vec<&str> = units.iter().map(|unit| unit.summary.as_str()).collect();
+            let summaries: Vec<&Summary> = units.iter().map(|unit| &unit.summary).collect();
             let tree = self.write(
                 guarded("the shader tree", || Ok(generate::tree(&summaries)))?,
-                String::new(),
+                Summary::default(),
             )?;
             self.sweep(
                 &units
@@ -151,7 +153,7 @@ impl Outputs<'_> {
         Ok(key)
     }
 
-    fn write(&self, files: Vec<File>, summary: String) -> Result<Written, Error> {
+    fn write(&self, files: Vec<File>, summary: Summary) -> Result<Written, Error> {
         let mut names = String::new();
         for File { name, bytes } in files {
             let path = self.folder.join(&name);
@@ -161,7 +163,7 @@ impl Outputs<'_> {
             names += &name;
             names.push('\n');
         }
-        let outline = cache::key([checksum(summary.as_bytes()), checksum(names.as_bytes())]);
+        let outline = cache::key((summary.outline(), checksum(names.as_bytes())));
         Ok(Written { stamps: self.stamps(&names).unwrap_or_default(), names, summary, outline })
     }
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::fields::{self, Field, Storage};
+use super::fields::{self, Field, Representation};
 use super::fingerprints::{self, Node};
 use super::names::{self, Case};
 use super::shared::{self, Definitions, Export};
@@ -13,7 +13,7 @@ use crate::interface::link::glsl;
 use crate::interface::reflect::{Length, Member, Packing, Reflection, Struct, Type};
 
 /// Which bytes of one entry of [`Reflection::structs`] its Rust type covers.
-struct Extent<'a> {
+struct Coverage<'a> {
     /// The members that are fields.
     members: &'a [Member],
     /// The array at the end, if the application chooses its length.
@@ -24,9 +24,9 @@ struct Extent<'a> {
 }
 
 /// What one entry of [`Reflection::structs`] is in Rust.
-struct Shape<'a> {
+struct RustType<'a> {
     name: String,
-    extent: Extent<'a>,
+    coverage: Coverage<'a>,
     /// The widest scalar in it, which `Padded` fields can only lower.
     align: u32,
     /// Whether specialization can make the block larger than the type.
@@ -36,7 +36,7 @@ struct Shape<'a> {
 /// The types of one shader's structs, by the same indices.
 struct Buffers<'a> {
     reflection: &'a Reflection,
-    shapes: Vec<Shape<'a>>,
+    rust_types: Vec<RustType<'a>>,
     ids: Vec<u64>,
 }
 
@@ -59,7 +59,7 @@ pub(super) fn exports(
     let export = |(name, index): (String, usize)| Export {
         name,
         id: buffers.ids[index],
-        defined_as: buffers.shapes[index].name.clone(),
+        defined_as: buffers.rust_types[index].name.clone(),
     };
     names.into_iter().zip(exported).map(export).collect()
 }
@@ -67,15 +67,15 @@ pub(super) fn exports(
 /// The bytes that a buffer for this block has at least: its Rust type, and one element of an open
 /// array.
 pub(super) fn min_size(reflection: &Reflection, block: usize) -> u64 {
-    let extent = extent(reflection, block);
-    u64::from(extent.size) + extent.tail.map_or(0, |tail| elements(tail).1.into())
+    let coverage = coverage(reflection, block);
+    u64::from(coverage.size) + coverage.tail.map_or(0, |tail| elements(tail).1.into())
 }
 
-fn extent(reflection: &Reflection, index: usize) -> Extent<'_> {
+fn coverage(reflection: &Reflection, index: usize) -> Coverage<'_> {
     let source = &reflection.structs[index];
     let all = &source.members[..];
     if let Some(block) = reflection.push_constants.as_ref().filter(|block| block.block == index) {
-        return Extent { members: all, tail: None, start: block.offset, size: block.size };
+        return Coverage { members: all, tail: None, start: block.offset, size: block.size };
     }
     let is_open = |last: &Member| {
         matches!(last.ty, Type::Array { length: Length::Runtime | Length::Specialized { .. }, .. })
@@ -83,11 +83,11 @@ fn extent(reflection: &Reflection, index: usize) -> Extent<'_> {
     };
     match all {
         [members @ .., last] if source.is_block && is_open(last) => {
-            Extent { members, tail: Some(last), start: 0, size: last.offset }
+            Coverage { members, tail: Some(last), start: 0, size: last.offset }
         }
         _ => {
             let size = source.size.next_multiple_of(source.align.max(1));
-            Extent { members: all, tail: None, start: 0, size }
+            Coverage { members: all, tail: None, start: 0, size }
         }
     }
 }
@@ -102,61 +102,61 @@ fn elements(array: &Member) -> (&Type, u32) {
 
 /// What a type holds, at any depth.
 #[derive(Clone, Copy)]
-struct Contents {
+struct TypeFacts {
     /// The size of the widest scalar.
     align: u32,
     has_specialized_array: bool,
 }
 
-/// Finds the [`Contents`] of types, walking each struct once however often others hold it.
-struct ContentsFinder<'a> {
+/// Finds the [`TypeFacts`] of types, walking each struct once however often others hold it.
+struct FactFinder<'a> {
     reflection: &'a Reflection,
-    of_structs: Vec<Option<Contents>>,
+    of_structs: Vec<Option<TypeFacts>>,
 }
 
-impl ContentsFinder<'_> {
-    fn of_type(&mut self, ty: &Type) -> Contents {
-        let plain = |align| Contents { align, has_specialized_array: false };
+impl FactFinder<'_> {
+    fn of_type(&mut self, ty: &Type) -> TypeFacts {
+        let plain = |align| TypeFacts { align, has_specialized_array: false };
         match *ty {
             Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix { scalar, .. } => {
                 plain(fields::scalar_size(scalar))
             }
             Type::Reference(_) => plain(fields::ADDRESS_ALIGN),
             Type::Array { ref element, length, .. } => {
-                let mut contents = self.of_type(element);
-                contents.has_specialized_array |= matches!(length, Length::Specialized { .. });
-                contents
+                let mut facts = self.of_type(element);
+                facts.has_specialized_array |= matches!(length, Length::Specialized { .. });
+                facts
             }
             Type::Struct(index) => self.of_struct(index),
         }
     }
 
-    fn of_struct(&mut self, index: usize) -> Contents {
+    fn of_struct(&mut self, index: usize) -> TypeFacts {
         if let Some(known) = self.of_structs[index] {
             return known;
         }
-        let mut all = Contents { align: 1, has_specialized_array: false };
+        let mut all = TypeFacts { align: 1, has_specialized_array: false };
         for member in &self.reflection.structs[index].members {
-            let contents = self.of_type(&member.ty);
-            all.align = all.align.max(contents.align);
-            all.has_specialized_array |= contents.has_specialized_array;
+            let facts = self.of_type(&member.ty);
+            all.align = all.align.max(facts.align);
+            all.has_specialized_array |= facts.has_specialized_array;
         }
         self.of_structs[index] = Some(all);
         all
     }
 }
 
-impl<'a> Shape<'a> {
-    fn new(finder: &mut ContentsFinder<'a>, index: usize) -> Self {
-        let extent = extent(finder.reflection, index);
-        let of_fields = extent.members.iter().map(|member| &member.ty);
-        let mut types = of_fields.chain(extent.tail.map(|tail| elements(tail).0));
+impl<'a> RustType<'a> {
+    fn new(finder: &mut FactFinder<'a>, index: usize) -> Self {
+        let coverage = coverage(finder.reflection, index);
+        let of_fields = coverage.members.iter().map(|member| &member.ty);
+        let mut types = of_fields.chain(coverage.tail.map(|tail| elements(tail).0));
         let is_resizable = types.any(|ty| finder.of_type(ty).has_specialized_array);
         let mut name = names::identifier(&finder.reflection.structs[index].name, Case::Camel);
         if is_resizable {
             name = format!("{}AtDefaultSize", name.trim_end_matches('_'));
         }
-        Self { name, extent, align: finder.of_struct(index).align, is_resizable }
+        Self { name, coverage, align: finder.of_struct(index).align, is_resizable }
     }
 }
 
@@ -171,9 +171,9 @@ fn struct_in(member: &Member) -> Option<usize> {
 impl<'a> Buffers<'a> {
     fn new(reflection: &'a Reflection) -> Self {
         let count = reflection.structs.len();
-        let mut finder = ContentsFinder { reflection, of_structs: vec![None; count] };
-        let shapes = (0..count).map(|index| Shape::new(&mut finder, index)).collect();
-        let mut buffers = Self { reflection, shapes, ids: Vec::new() };
+        let mut finder = FactFinder { reflection, of_structs: vec![None; count] };
+        let rust_types = (0..count).map(|index| RustType::new(&mut finder, index)).collect();
+        let mut buffers = Self { reflection, rust_types, ids: Vec::new() };
         // A cycle goes through a `buffer_reference` block, and no two of those have one name.
         let node = |(index, source): (usize, &Struct)| Node {
             own: buffers.own_fingerprint(index),
@@ -188,12 +188,13 @@ impl<'a> Buffers<'a> {
     /// Covers everything that [`Self::definition`] writes, except which other structs it names.
     fn own_fingerprint(&self, index: usize) -> u64 {
         let source = &self.reflection.structs[index];
-        let Shape { name, extent: Extent { start, size, tail, .. }, .. } = &self.shapes[index];
+        let RustType { name, coverage: Coverage { start, size, tail, .. }, .. } =
+            &self.rust_types[index];
         let mut description =
             format!("{} {name} {} {start} {size} {}", source.name, source.is_block, tail.is_some());
         for member in &source.members {
-            let storage = Storage::of(&member.ty, &|inner| {
-                Storage::plain(String::new(), self.shapes[inner].extent.size, 1)
+            let stored = Representation::of(&member.ty, &|inner| {
+                Representation::plain(String::new(), self.rust_types[inner].coverage.size, 1)
             });
             let _ = write!(
                 description,
@@ -201,7 +202,7 @@ impl<'a> Buffers<'a> {
                 self.declaration(member),
                 member.offset,
                 elements(member).1,
-                storage.type_for(0),
+                stored.type_for(0),
             );
         }
         fingerprint(&description)
@@ -218,7 +219,7 @@ impl<'a> Buffers<'a> {
         }
         let wish = |&index: &usize| {
             let source = &self.reflection.structs[index];
-            let Shape { name, is_resizable, .. } = &self.shapes[index];
+            let RustType { name, is_resizable, .. } = &self.rust_types[index];
             match source.packing.filter(|_| twice_laid_out.contains(&source.origin)) {
                 Some(Packing::Std140) => format!("{name}Std140"),
                 Some(Packing::Std430) => format!("{name}Std430"),
@@ -230,32 +231,32 @@ impl<'a> Buffers<'a> {
         exported.iter().map(wish).collect()
     }
 
-    fn storage(&self, ty: &Type) -> Storage {
-        Storage::of(ty, &|index| {
-            let Shape { name, extent, align, .. } = &self.shapes[index];
+    fn stored(&self, ty: &Type) -> Representation {
+        Representation::of(ty, &|index| {
+            let RustType { name, coverage, align, .. } = &self.rust_types[index];
             let path = format!("super::{}::{name}", shared::module_name(self.ids[index]));
-            Storage::plain(path, extent.size, *align)
+            Representation::plain(path, coverage.size, *align)
         })
     }
 
     fn definition(&self, index: usize) -> String {
-        let Shape { name, extent, .. } = &self.shapes[index];
-        let glsl_names: Vec<&str> = extent.members.iter().map(|it| it.name.as_str()).collect();
+        let RustType { name, coverage, .. } = &self.rust_types[index];
+        let glsl_names: Vec<&str> = coverage.members.iter().map(|it| it.name.as_str()).collect();
         let field = |(name, member): (String, &Member)| Field {
             name,
             doc: format!("`{}`, at offset {}.", self.declaration(member), member.offset),
-            offset: member.offset - extent.start,
-            storage: self.storage(&member.ty),
+            offset: member.offset - coverage.start,
+            stored: self.stored(&member.ty),
         };
         let field_names = names::distinct(&glsl_names, Case::Snake, &[]);
-        let fields = field_names.into_iter().zip(extent.members).map(field).collect();
-        let mut out = self.documentation(index) + &fields::definition(name, extent.size, fields);
-        if let Some(tail) = extent.tail {
+        let fields = field_names.into_iter().zip(coverage.members).map(field).collect();
+        let mut out = self.documentation(index) + &fields::definition(name, coverage.size, fields);
+        if let Some(tail) = coverage.tail {
             let (element, stride) = elements(tail);
-            let storage = self.storage(element);
+            let stored = self.stored(element);
             put!(out, "\nimpl sm::RuntimeArray for {name} {{");
-            put!(out, "    type Value = {};", storage.value);
-            put!(out, "    type Element = {};", storage.type_for(stride));
+            put!(out, "    type Value = {};", stored.value);
+            put!(out, "    type Element = {};", stored.type_for(stride));
             put!(out, "    const OFFSET: usize = {};\n}}", tail.offset);
         }
         out
@@ -267,8 +268,8 @@ impl<'a> Buffers<'a> {
 
     fn documentation(&self, index: usize) -> String {
         let source = &self.reflection.structs[index];
-        let Shape { extent: Extent { tail, start, size, .. }, is_resizable, .. } =
-            self.shapes[index];
+        let RustType { coverage: Coverage { tail, start, size, .. }, is_resizable, .. } =
+            self.rust_types[index];
         let keyword = if source.is_block { "block" } else { "struct" };
         let what = format!("{keyword} `{} {{ ... }}`", source.name);
         let mut out = match tail {

@@ -2,25 +2,27 @@
 
 use super::fields::{default_length, scalar_size, scalar_type};
 use super::names::{self, Case};
-use super::text::{block, put};
-use crate::interface::link::glsl;
+use super::text::{block, default_impl, put};
 use crate::interface::reflect::{Constant, Length, Reflection, Scalar};
 
-const RESERVED: [&str; 7] =
-    ["WORDS", "SHADER", "BINDINGS", "INPUTS", "OUTPUTS", "PUSH_CONSTANT_RANGE", "WORKGROUP_SIZE"];
+/// The constants that a module can have besides those of the shader.
+const RESERVED: [&str; 6] =
+    ["WORDS", "SHADER", "BINDINGS", "INPUTS", "OUTPUTS", "PUSH_CONSTANT_RANGE"];
 
 /// An item for each global `const` scalar, and one for the workgroup size.
 pub(super) fn items(reflection: &Reflection) -> Vec<String> {
     let size = reflection.workgroup_size;
-    let reserved = &RESERVED[..RESERVED.len() - usize::from(size.is_none())];
+    let mut reserved = RESERVED.to_vec();
+    reserved.extend(size.map(|_| "WORKGROUP_SIZE"));
     let glsl_names: Vec<&str> =
         reflection.constants.iter().map(|constant| constant.name.as_str()).collect();
     let item = |(name, constant): (String, &Constant)| {
-        let (declaration, ty) = (declaration(constant), scalar_type(constant.scalar));
+        let declaration = declaration(constant);
+        let ty = scalar_type(constant.scalar);
         format!("/// `{declaration}`\npub const {name}: {ty} = {};\n", literal(constant))
     };
     let named =
-        names::distinct(&glsl_names, Case::Upper, reserved).into_iter().zip(&reflection.constants);
+        names::distinct(&glsl_names, Case::Upper, &reserved).into_iter().zip(&reflection.constants);
     named.map(item).chain(size.map(workgroup_size)).collect()
 }
 
@@ -35,12 +37,13 @@ fn workgroup_size(size: [Length; 3]) -> String {
 }
 
 fn declaration(constant: &Constant) -> String {
-    format!("const {} {}", glsl::scalar_name(constant.scalar), constant.name)
+    format!("const {} {}", constant.scalar.spelling().0, constant.name)
 }
 
 fn literal(constant: &Constant) -> String {
     let bits = constant.bits;
-    let (single, double) = (f32::from_bits(bits as u32), f64::from_bits(bits));
+    let single = f32::from_bits(bits as u32);
+    let double = f64::from_bits(bits);
     match constant.scalar {
         Scalar::Bool => (bits != 0).to_string(),
         Scalar::I8 | Scalar::I16 | Scalar::I32 | Scalar::I64 => (bits as i64).to_string(),
@@ -66,7 +69,8 @@ pub(super) fn specialization(reflection: &Reflection) -> Option<String> {
     if settings.is_empty() {
         return None;
     }
-    let (mut fields, mut defaults) = (String::new(), String::new());
+    let mut fields = String::new();
+    let mut defaults = String::new();
     for Setting { field, id, default } in &settings {
         put!(fields, "/// `layout(constant_id = {id}) {}`", declaration(default));
         put!(fields, "pub {field}: {},", scalar_type(default.scalar));
@@ -77,11 +81,9 @@ pub(super) fn specialization(reflection: &Reflection) -> Option<String> {
     );
     methods += &byte_methods(&settings);
     methods.extend(reflection.workgroup_size.map(|size| workgroup_method(size, &settings)));
-    let head = "/// The specialization constants.\n#[derive(Clone, Copy, PartialEq, Debug)]\npub struct SpecConstants";
-    let default = block(
-        "impl sm::Default for SpecConstants",
-        &block("fn default() -> Self", "Self::DEFAULT"),
-    );
+    let head = "/// The specialization constants.\n\
+        #[derive(Clone, Copy, PartialEq, Debug)]\npub struct SpecConstants";
+    let default = default_impl("SpecConstants");
     let ids: String =
         settings.iter().map(|Setting { field, id, .. }| format!(" {field} = {id},")).collect();
     let adapt = format!("sm::adapt! {{ constants SpecConstants{ids} }}\n");
@@ -97,19 +99,24 @@ fn settings(reflection: &Reflection) -> Vec<Setting<'_>> {
         .collect()
 }
 
-/// The widest come first, so that each is aligned.
+/// `ENTRIES` and `to_bytes`. The widest constants come first in the bytes, so that each is aligned.
 fn byte_methods(settings: &[Setting<'_>]) -> String {
     let mut by_width: Vec<_> = settings.iter().collect();
     by_width.sort_by_key(|setting| std::cmp::Reverse(scalar_size(setting.default.scalar)));
-    let (mut entries, mut parts, mut offset) = (String::new(), String::new(), 0);
+    let mut entries = String::new();
+    let mut parts = String::new();
+    let mut offset = 0;
     for Setting { field, id, default } in by_width {
         let size = scalar_size(default.scalar);
         put!(entries, "    sm::SpecEntry::new({id}, {offset}, {size}),");
-        match default.scalar {
-            Scalar::Bool => put!(parts, "        &u32::from(self.{field}).to_ne_bytes(),"),
-            Scalar::F16 => put!(parts, "        &self.{field}.to_bits().to_ne_bytes(),"),
-            _ => put!(parts, "        &self.{field}.to_ne_bytes(),"),
-        }
+        let number = if default.scalar == Scalar::Bool {
+            format!("u32::from(self.{field})")
+        } else if default.scalar == Scalar::F16 {
+            format!("self.{field}.to_bits()")
+        } else {
+            format!("self.{field}")
+        };
+        put!(parts, "        &{number}.to_ne_bytes(),");
         offset += size;
     }
     format!(
@@ -131,6 +138,7 @@ fn workgroup_method(size: [Length; 3], settings: &[Setting<'_>]) -> String {
             None => default_length(length).to_string(),
         }
     };
-    let head = "\n/// The workgroup size with these values.\npub const fn workgroup_size(&self) -> [u32; 3]";
+    let head = "\n/// The workgroup size with these values.\n\
+        pub const fn workgroup_size(&self) -> [u32; 3]";
     block(head, &format!("[{}]", size.map(dimension).join(", ")))
 }

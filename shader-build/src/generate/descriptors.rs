@@ -1,12 +1,11 @@
 //! `Binding` and `PushConstantRange` expressions, for one shader or merged over several.
 
-use super::buffers;
 use super::fields::default_length;
-use super::names::{self, Case};
-use crate::Stage;
+use super::text::Setters;
+use super::{buffers, mirror};
 use crate::interface::link::glsl;
 use crate::interface::reflect::{Image, Length, Reflection, Resource};
-use std::fmt::Write;
+use crate::language::Stage;
 
 /// A set of stages, sorted.
 #[derive(Clone, Default, PartialEq)]
@@ -24,9 +23,7 @@ impl StageSet {
     }
 
     fn expression(&self) -> String {
-        let constant = |stage: &Stage| {
-            format!("sm::Stages::{}", names::identifier(&format!("{stage:?}"), Case::Upper))
-        };
+        let constant = |&stage: &Stage| format!("sm::Stages::{}", mirror::stage(stage).constant);
         let unite = |all: String, next: String| format!("{all}.union({next})");
         self.0.iter().map(constant).reduce(unite).unwrap_or_else(|| "sm::Stages::NONE".to_owned())
     }
@@ -56,6 +53,7 @@ impl Demands {
         self.readable |= resource.readable;
         self.writable |= resource.writable;
         self.comparison |= resource.comparison;
+        // A run-time array outreaches any other.
         let reach = |&count: &Length| (count == Length::Runtime, default_length(count));
         self.count = self.count.into_iter().chain(resource.module_count()).max_by_key(reach);
         self.is_sized |= resource.count != Some(Length::Runtime);
@@ -63,70 +61,69 @@ impl Demands {
             self.min_size.max(resource.block.map(|block| buffers::min_size(reflection, block)));
     }
 
-    /// A `Binding`. Whatever is as `Binding::new` has it is left out.
+    /// A `Binding` under the name of `resource`.
     pub fn binding(&self, resource: &Resource) -> String {
-        let Resource { name, set, binding, kind, .. } = resource;
+        let Resource { name, set, binding, .. } = resource;
+        let kind = mirror::binding_kind(resource.kind);
         let stages = self.stages.expression();
-        let mut out = format!(
-            "sm::Binding::new({name:?}, {set}, {binding}, sm::BindingKind::{kind:?}, {stages})"
+        let start = format!(
+            "sm::Binding::new({name:?}, {set}, {binding}, sm::BindingKind::{kind}, {stages})"
         );
-        let mut with = |what: &str, value: Option<String>| {
-            if let Some(value) = value {
-                let _ = write!(out, "\n        .with_{what}({value})");
-            }
-        };
         let access = match (self.readable, self.writable) {
             (true, false) => None,
-            (true, true) => Some("ReadWrite"),
-            (false, true) => Some("Write"),
-            (false, false) => Some("None"),
+            (true, true) => Some("sm::Access::ReadWrite"),
+            (false, true) => Some("sm::Access::Write"),
+            (false, false) => Some("sm::Access::None"),
         };
-        let implied_count = self.count.filter(|&count| !self.is_sized && count != Length::Runtime);
-        with("count", if self.is_sized { self.count } else { Some(Length::Runtime) }.map(count));
-        with("implied_count", implied_count.map(|count| default_length(count).to_string()));
-        with("access", access.map(|access| format!("sm::Access::{access}")));
-        with(
-            "used_stages",
-            (self.used_stages != self.stages).then(|| self.used_stages.expression()),
-        );
-        with("min_size", self.min_size.map(|size| size.to_string()));
-        with("image", resource.image.as_ref().map(image));
-        with("comparison", self.comparison.then(|| "true".to_owned()));
-        with(
-            "input_attachment_index",
-            resource.input_attachment_index.map(|index| index.to_string()),
-        );
-        out
+        let declared_count = if self.is_sized { self.count } else { Some(Length::Runtime) };
+        let implied_count = self.count.filter(|_| self.count != declared_count);
+        let is_partly_used = self.used_stages != self.stages;
+        Setters::new(start, "\n        ")
+            .with("count", declared_count.map(count))
+            .with("implied_count", implied_count.map(default_length))
+            .with("access", access)
+            .with("used_stages", is_partly_used.then(|| self.used_stages.expression()))
+            .with("min_size", self.min_size)
+            .with("image", resource.image.as_ref().map(image))
+            .with("comparison", self.comparison.then_some(true))
+            .with("input_attachment_index", resource.input_attachment_index)
+            .finish()
     }
 }
 
+/// The `Binding` of one declaration.
+pub(super) fn binding(reflection: &Reflection, resource: &Resource) -> String {
+    let mut demands = Demands::default();
+    demands.add(reflection, resource);
+    demands.binding(resource)
+}
+
+/// The arguments of `with_count`.
 fn count(length: Length) -> String {
-    let sizing = match length {
-        Length::Fixed(_) => "Fixed".to_owned(),
-        Length::Specialized { id, .. } => format!("Specialized(sm::Option::{id:?})"),
-        Length::Runtime => "Runtime".to_owned(),
-    };
-    format!("{}, sm::Sizing::{sizing}", default_length(length))
+    match length {
+        Length::Fixed(count) => format!("{count}, sm::Sizing::Fixed"),
+        Length::Specialized { default, id: Some(id) } => {
+            format!("{default}, sm::Sizing::Specialized(sm::Option::Some({id}))")
+        }
+        Length::Specialized { default, id: None } => {
+            format!("{default}, sm::Sizing::Specialized(sm::Option::None)")
+        }
+        Length::Runtime => "0, sm::Sizing::Runtime".to_owned(),
+    }
 }
 
 fn image(image: &Image) -> String {
-    let arrayed = if image.arrayed { ".with_arrayed(true)" } else { "" };
-    let multisampled = if image.multisampled { ".with_multisampled(true)" } else { "" };
-    let format =
-        image.format.as_ref().map(|format| format!(".with_format({format:?})")).unwrap_or_default();
-    let Image { dimension, scalar, .. } = image;
-    format!(
-        "sm::Image::new(sm::Dimension::{dimension:?}, sm::Scalar::{scalar:?}){arrayed}{multisampled}{format}"
-    )
+    let dimension = mirror::dimension(image.dimension);
+    Setters::new(format!("sm::Image::new({dimension}, {})", mirror::scalar(image.scalar)), "")
+        .with("arrayed", image.arrayed.then_some(true))
+        .with("multisampled", image.multisampled.then_some(true))
+        .with("format", image.format.as_ref().map(|format| format!("{format:?}")))
+        .finish()
 }
 
 pub(super) fn documentation(resource: &Resource) -> String {
-    format!(
-        "`layout(set = {}, binding = {}) {}`",
-        resource.set,
-        resource.binding,
-        glsl::resource(resource)
-    )
+    let Resource { set, binding, .. } = resource;
+    format!("`layout(set = {set}, binding = {binding}) {}`", glsl::resource(resource))
 }
 
 pub(super) fn push_constant_range(stages: &StageSet, offset: u32, size: u32) -> String {

@@ -1,17 +1,18 @@
 //! `#[repr(C)]` structs whose fields tile their bytes.
 //!
-//! There are no padding fields: a gap belongs to the field before it, whose type is then a `Padded`. That nothing is
-//! left between the fields is what makes `assert_layout!` sound.
+//! There are no padding fields: a gap belongs to the field before it, whose type is then a
+//! `Padded`. That nothing is left between the fields is what makes `assert_layout!` sound.
+
+use std::fmt::Write;
 
 use super::text::put;
 use crate::interface::reflect::{Length, Scalar, Type};
-use std::fmt::Write;
 
 /// The alignment of `sm::DeviceAddress`.
 pub(super) const ADDRESS_ALIGN: u32 = 4;
 
 /// How a value is stored.
-pub(super) struct Storage {
+pub(super) struct Representation {
     /// The type that users write and read.
     pub value: String,
     /// A type of `shader_macros::layout`, unless the bytes are those of `value`.
@@ -23,12 +24,7 @@ pub(super) struct Storage {
 }
 
 pub(super) fn scalar_size(scalar: Scalar) -> u32 {
-    match scalar {
-        Scalar::I8 | Scalar::U8 => 1,
-        Scalar::I16 | Scalar::U16 | Scalar::F16 => 2,
-        Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32 => 4,
-        Scalar::I64 | Scalar::U64 | Scalar::F64 => 8,
-    }
+    scalar.width() / 8
 }
 
 pub(super) fn scalar_type(scalar: Scalar) -> &'static str {
@@ -56,12 +52,13 @@ pub(super) fn default_length(length: Length) -> u32 {
     }
 }
 
-impl Storage {
+impl Representation {
     pub fn plain(value: String, size: u32, align: u32) -> Self {
         Self { value, layout: None, size, align }
     }
 
-    /// `of_struct` gives the storage of a struct by its index. A stride of 0 means no padding.
+    /// `of_struct` gives the representation of a struct by its index. A stride of 0 means no
+    /// padding.
     pub fn of(ty: &Type, of_struct: &dyn Fn(usize) -> Self) -> Self {
         match *ty {
             Type::Scalar(scalar) => Self::scalar(scalar),
@@ -88,8 +85,8 @@ impl Storage {
     }
 
     fn scalar(scalar: Scalar) -> Self {
-        let (size, layout) =
-            (scalar_size(scalar), (scalar == Scalar::Bool).then(|| "sm::Bool".to_owned()));
+        let size = scalar_size(scalar);
+        let layout = (scalar == Scalar::Bool).then(|| "sm::Bool".to_owned());
         Self { value: scalar_type(scalar).to_owned(), layout, size, align: size }
     }
 
@@ -111,6 +108,7 @@ impl Storage {
         }
     }
 
+    /// Whether the plain Rust value has exactly the bytes of `room`, so that it needs no `Padded`.
     fn fills(&self, room: u32) -> bool {
         self.layout.is_none() && self.size == room
     }
@@ -130,27 +128,32 @@ pub(super) struct Field {
     pub doc: String,
     /// From the start of the Rust type.
     pub offset: u32,
-    pub storage: Storage,
+    pub stored: Representation,
 }
 
-/// A struct of exactly `size` bytes, or of none if it has no fields, with the assertions of its layout.
+/// A struct of exactly `size` bytes, or of none if it has no fields, with the assertions of its
+/// layout.
 pub(super) fn definition(name: &str, size: u32, mut fields: Vec<Field>) -> String {
     fields.sort_by_key(|field| field.offset);
     if let Some(first) = fields.first_mut().filter(|first| first.offset > 0) {
-        first.storage.layout =
-            Some(first.storage.wrap_layout("After", std::mem::take(&mut first.offset)));
+        first.stored.layout =
+            Some(first.stored.wrap_layout("After", std::mem::take(&mut first.offset)));
     }
-    let (mut members, mut offsets) = (String::new(), String::new());
-    let (mut natural_align, mut possible_align) = (1, 1 << size.trailing_zeros().min(3));
-    for (index, Field { name, doc, offset, storage }) in fields.iter().enumerate() {
+    let mut members = String::new();
+    let mut offsets = String::new();
+    // The alignment that rustc would give the struct, and the highest that its size and offsets
+    // allow.
+    let mut natural_align = 1;
+    let mut possible_align = 1 << size.trailing_zeros().min(3);
+    for (index, Field { name, doc, offset, stored }) in fields.iter().enumerate() {
         let room = fields.get(index + 1).map_or(size, |next| next.offset) - offset;
-        if storage.fills(room) {
-            natural_align = storage.align.max(natural_align);
-            if offset % storage.align != 0 {
+        if stored.fills(room) {
+            natural_align = stored.align.max(natural_align);
+            if offset % stored.align != 0 {
                 possible_align = possible_align.min(1 << offset.trailing_zeros());
             }
         }
-        put!(members, "    /// {doc}\n    pub {name}: {},", storage.type_for(room));
+        put!(members, "    /// {doc}\n    pub {name}: {},", stored.type_for(room));
         let _ = write!(offsets, ", {name}: {offset}");
     }
     // Push constants can start or end between two multiples of their widest scalar.
@@ -161,7 +164,8 @@ pub(super) fn definition(name: &str, size: u32, mut fields: Vec<Field>) -> Strin
     };
     let size = if fields.is_empty() { 0 } else { size };
     format!(
-        "#[repr(C{packed})]\n#[derive(Clone, Copy, PartialEq, Debug)]\npub struct {name} {{\n{members}}}\n\
+        "#[repr(C{packed})]\n#[derive(Clone, Copy, PartialEq, Debug)]\n\
+         pub struct {name} {{\n{members}}}\n\
          sm::assert_layout!({name}, {size}{offsets});\n"
     )
 }

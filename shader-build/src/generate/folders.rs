@@ -1,167 +1,195 @@
 //! The modules that mirror the folders, and the index by which the macro finds any module.
+//!
+//! Any folder can be included, so each has a file with all that lies below it. In there a program's
+//! stages are aliases of the shaders' own modules, so that each shader is embedded once.
 
-use super::names::{self, Case};
-use super::summary::{Kind, Listing};
-use super::text::{block, file_stem, put, quoted};
-use super::{File, program, shared};
-use crate::Stage;
-use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-/// What lies directly in one folder, each with the name of its module.
-#[derive(Default)]
-struct Folder<'a> {
-    folders: Vec<(&'a str, String)>,
-    /// Shaders before programs.
-    listings: Vec<(&'a Listing<'a>, String)>,
-}
+use rustc_hash::{FxHashMap, FxHashSet};
 
-/// The folders by their paths. The root's is empty.
-struct Tree<'a>(BTreeMap<&'a str, Folder<'a>>);
+use super::names::{self, Case};
+use super::summary::{Kind, Listing, Summary};
+use super::text::{block, file_stem, put, quoted};
+use super::{File, program, shared};
+use crate::language::Stage;
 
-/// The file for including one folder, while it is written.
-struct Top<'a> {
-    path: &'a str,
-    source: String,
-    /// The fingerprints of the types that its modules use.
-    used: Vec<u64>,
-}
-
-pub(super) fn files(listings: &[Listing<'_>], types: &FxHashMap<u64, &str>) -> Vec<File> {
-    let tree = Tree::new(listings);
-    let (mut files, mut index) = (Vec::new(), String::new());
-    for Listing { name, kind, stem, .. } in listings {
-        let _ = write!(index, "{}{name}\0{stem}\0", if *kind == Kind::Shader { 's' } else { 'p' });
+pub(super) fn files(summaries: &[&Summary]) -> Vec<File> {
+    let listings = || summaries.iter().flat_map(|summary| &summary.listings);
+    let definitions: FxHashMap<&u64, &String> =
+        summaries.iter().flat_map(|summary| &summary.definitions).collect();
+    let tree = Tree::new(listings());
+    let mut files = Vec::new();
+    let mut index = String::new();
+    for Listing { name, kind, stem, .. } in listings() {
+        add_to_index(&mut index, if *kind == Kind::Shader { 's' } else { 'p' }, name, stem);
     }
-    for (&path, folder) in &tree.0 {
-        let (stem, mut top) =
-            (file_stem('f', path), Top { path, source: String::new(), used: Vec::new() });
-        let _ = write!(index, "f{path}\0{stem}\0");
-        tree.write_items(&mut top, folder, 0);
+    for (&path, folder) in &tree.folders {
+        let stem = file_stem('f', path);
+        add_to_index(&mut index, 'f', path, &stem);
+        let mut writer =
+            FolderWriter { tree: &tree, top: path, source: String::new(), types: Vec::new() };
+        writer.write_folder(folder, 0);
         let mut seen = FxHashSet::default();
-        let definitions = shared::types_module(
-            top.used.iter().filter(|&&id| seen.insert(id)).map(|id| types[id]),
-        );
-        files.push(File::text(format!("{stem}.rs"), top.source + &definitions));
+        let used = writer.types.iter().filter(|&id| seen.insert(id));
+        let types = shared::types_module(used.map(|id| definitions[id].as_str()));
+        files.push(File::text(format!("{stem}.rs"), writer.source + &types));
     }
     files.push(File::text("index".to_owned(), index));
     files
 }
 
-fn parent(path: &str) -> &str {
-    &path[..(path.len() - names::file_name(path).len()).saturating_sub(1)]
+/// The format is described where it is read, in shader-macros-proc.
+fn add_to_index(index: &mut String, kind: char, name: &str, stem: &str) {
+    let _ = write!(index, "{kind}{}\0{stem}\0", name.replace('\0', "\u{fffd}"));
 }
 
-impl Folder<'_> {
-    fn name_modules(&mut self) {
-        self.folders.sort_unstable();
-        self.listings.sort_by_key(|(listing, _)| listing.order());
-        let wish = |(listing, _): &(&Listing<'_>, String)| {
-            let name = names::file_name(listing.name);
-            match (listing.kind, name.strip_suffix(".glsl")) {
-                (Kind::Shader, Some(short)) if Stage::from_file_name(name).is_some() => {
-                    short.to_owned()
-                }
-                (Kind::Shader, _) => name.to_owned(),
-                _ if self
-                    .folders
-                    .binary_search_by_key(&listing.name, |folder| folder.0)
-                    .is_ok() =>
-                {
-                    format!("{name}_program")
-                }
-                _ => name.to_owned(),
-            }
-        };
-        let folders = self.folders.iter().map(|folder| names::file_name(folder.0).to_owned());
-        let wishes: Vec<String> = folders.chain(self.listings.iter().map(wish)).collect();
-        let modules = self
-            .folders
-            .iter_mut()
-            .map(|it| &mut it.1)
-            .chain(self.listings.iter_mut().map(|it| &mut it.1));
-        modules
-            .zip(names::distinct(&wishes, Case::Snake, &[]))
-            .for_each(|(module, name)| *module = name);
+fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// The folders by their paths. The root's is empty.
+struct Tree<'a> {
+    folders: BTreeMap<&'a str, Folder<'a>>,
+}
+
+/// What lies directly in one folder, each sorted by its path.
+#[derive(Default)]
+struct Folder<'a> {
+    folders: Vec<Child<&'a str>>,
+    shaders: Vec<Child<&'a Listing>>,
+    programs: Vec<Child<&'a Listing>>,
+}
+
+struct Child<T> {
+    item: T,
+    /// The name of its module.
+    module: String,
+}
+
+impl<T> Child<T> {
+    fn unnamed(item: T) -> Self {
+        Self { item, module: String::new() }
     }
 }
 
 impl<'a> Tree<'a> {
-    fn new(listings: &'a [Listing<'a>]) -> Self {
-        let mut tree = Self(BTreeMap::from([("", Folder::default())]));
+    fn new(listings: impl Iterator<Item = &'a Listing>) -> Self {
+        let mut tree = Self { folders: BTreeMap::from([("", Folder::default())]) };
         for listing in listings {
-            tree.folder(parent(listing.name)).listings.push((listing, String::new()));
+            let Folder { shaders, programs, .. } = tree.folder(parent(&listing.name));
+            let list = if listing.kind == Kind::Shader { shaders } else { programs };
+            list.push(Child::unnamed(listing));
         }
-        tree.0.values_mut().for_each(Folder::name_modules);
+        tree.folders.values_mut().for_each(Folder::sort_and_name);
         tree
     }
 
+    /// Adds the folder and those above it, unless they are there.
     fn folder(&mut self, path: &'a str) -> &mut Folder<'a> {
-        if !self.0.contains_key(path) {
-            self.folder(parent(path)).folders.push((path, String::new()));
+        if !self.folders.contains_key(path) {
+            self.folder(parent(path)).folders.push(Child::unnamed(path));
         }
-        self.0.entry(path).or_default()
+        self.folders.entry(path).or_default()
     }
 
-    /// Writes the items of a folder that is `depth` below `top`.
-    fn write_items(&self, top: &mut Top<'_>, folder: &Folder<'_>, depth: usize) {
-        let (indent, imports) = ("    ".repeat(depth), shared::imports(depth + 1));
-        for (path, module) in &folder.folders {
-            put!(
-                top.source,
-                "{indent}/// The folder {}.\n{indent}pub mod {module} {{",
-                quoted(path)
-            );
-            self.write_items(top, &self.0[path], depth + 1);
-            put!(top.source, "{indent}}}");
+    /// The Rust path from the module of the folder `top` to a shader's, if that lies below it.
+    fn route(&self, top: &str, shader: &str) -> Option<String> {
+        let mut folder = parent(shader);
+        let shaders = &self.folders[folder].shaders;
+        let position = shaders.binary_search_by_key(&shader, |child| &child.item.name).ok()?;
+        let mut route = shaders[position].module.clone();
+        while folder != top {
+            let module = &self.folders[parent(folder)].subfolder(folder)?.module;
+            route = format!("{module}::{route}");
+            folder = parent(folder);
         }
-        for (listing, module) in &folder.listings {
-            let name = quoted(listing.name);
-            if listing.kind == Kind::Unrelated {
-                let attributes = format!(
-                    "/// The stages of {name} disagree.\n#[deprecated = {:?}]",
-                    listing.failure
-                );
-                let body = imports.clone() + &program::stand_in(&listing.stages);
-                top.source += &block(&format!("{attributes}\npub mod {module}"), &body);
-            } else if let Some(routes) = self.routes(top.path, listing) {
-                let what = if listing.kind == Kind::Shader { "shader" } else { "program" };
-                let _ = write!(
-                    top.source,
-                    "{indent}/// The {what} {name}.\n{indent}pub mod {module} {{\n{indent}    {imports}"
-                );
-                for (route, (alias, _)) in routes.iter().zip(&listing.stages) {
-                    put!(
-                        top.source,
-                        "{indent}    pub use {}{route} as {alias};",
-                        "super::".repeat(depth + 1)
+        Some(route)
+    }
+}
+
+impl<'a> Folder<'a> {
+    fn subfolder(&self, path: &str) -> Option<&Child<&'a str>> {
+        let position = self.folders.binary_search_by_key(&path, |child| child.item).ok()?;
+        Some(&self.folders[position])
+    }
+
+    fn sort_and_name(&mut self) {
+        self.folders.sort_unstable_by_key(|child| child.item);
+        self.shaders.sort_by_key(|child| &child.item.name);
+        self.programs.sort_by_key(|child| &child.item.name);
+        let mut wishes: Vec<String> = Vec::new();
+        wishes.extend(self.folders.iter().map(|child| names::file_name(child.item).to_owned()));
+        for Child { item, .. } in &self.shaders {
+            let name = names::file_name(&item.name);
+            let short =
+                name.strip_suffix(".glsl").filter(|_| Stage::from_file_name(name).is_some());
+            wishes.push(short.unwrap_or(name).to_owned());
+        }
+        for Child { item, .. } in &self.programs {
+            let suffix = if self.subfolder(&item.name).is_some() { "_program" } else { "" };
+            wishes.push([names::file_name(&item.name), suffix].concat());
+        }
+        let of_folders = self.folders.iter_mut().map(|child| &mut child.module);
+        let listings = self.shaders.iter_mut().chain(&mut self.programs);
+        let modules = of_folders.chain(listings.map(|child| &mut child.module));
+        for (module, name) in modules.zip(names::distinct(&wishes, Case::Snake, &[])) {
+            *module = name;
+        }
+    }
+}
+
+/// Writes the file for including one folder.
+struct FolderWriter<'a> {
+    tree: &'a Tree<'a>,
+    /// The path of that folder.
+    top: &'a str,
+    source: String,
+    /// The fingerprints of the types that its modules use.
+    types: Vec<u64>,
+}
+
+impl FolderWriter<'_> {
+    /// Writes the modules in a folder that is `depth` below the top.
+    fn write_folder(&mut self, folder: &Folder<'_>, depth: usize) {
+        let indent = "    ".repeat(depth);
+        for Child { item: path, module } in &folder.folders {
+            put!(self.source, "{indent}/// The folder {}.", quoted(path));
+            put!(self.source, "{indent}pub mod {module} {{");
+            self.write_folder(&self.tree.folders[path], depth + 1);
+            put!(self.source, "{indent}}}");
+        }
+        for Child { item: listing, module } in folder.shaders.iter().chain(&folder.programs) {
+            match &listing.kind {
+                Kind::Shader => self.write_module("shader", listing, module, depth),
+                Kind::Program => self.write_module("program", listing, module, depth),
+                // Deprecated, so that rustc shows the reason beside any use of it.
+                Kind::Unrelated(failure) => {
+                    let head = format!(
+                        "/// The stages of {} disagree.\n#[deprecated = {failure:?}]\n\
+                         pub mod {module}",
+                        quoted(&listing.name)
                     );
+                    let body = shared::imports(depth + 1) + &program::stand_in(&listing.stages);
+                    self.source += &block(&head, &body);
                 }
-                put!(
-                    top.source,
-                    "{indent}    include!(\"{}.items.rs\");\n{indent}}}",
-                    listing.stem
-                );
-                top.used.extend_from_slice(&listing.types);
             }
         }
     }
 
-    /// The path from `top` to the module of each stage. `None` for a listed program with a file outside `top`.
-    fn routes(&self, top: &str, program: &Listing<'_>) -> Option<Vec<String>> {
-        let route = |&(_, path): &(&str, &str)| {
-            let mut folder = parent(path);
-            let listings = &self.0[folder].listings;
-            let position = listings.binary_search_by_key(&(false, path), |it| it.0.order()).ok()?;
-            let mut route = listings[position].1.clone();
-            while folder != top {
-                let siblings = &self.0[parent(folder)].folders;
-                let position = siblings.binary_search_by_key(&folder, |sibling| sibling.0).ok()?;
-                (route, folder) = (format!("{}::{route}", siblings[position].1), parent(folder));
-            }
-            Some(route)
-        };
-        program.stages.iter().map(route).collect()
+    /// Leaves out a listed program that has a file outside the top folder.
+    fn write_module(&mut self, what: &str, listing: &Listing, module: &str, depth: usize) {
+        let routes = listing.stages.iter().map(|stage| self.tree.route(self.top, &stage.path));
+        let Some(routes) = routes.collect::<Option<Vec<_>>>() else { return };
+        let indent = "    ".repeat(depth);
+        put!(self.source, "{indent}/// The {what} {}.", quoted(&listing.name));
+        put!(self.source, "{indent}pub mod {module} {{");
+        let _ = write!(self.source, "{indent}    {}", shared::imports(depth + 1));
+        for (route, stage) in routes.iter().zip(&listing.stages) {
+            let top = "super::".repeat(depth + 1);
+            put!(self.source, "{indent}    pub use {top}{route} as {};", stage.module);
+        }
+        put!(self.source, "{indent}    include!(\"{}.items.rs\");\n{indent}}}", listing.stem);
+        self.types.extend_from_slice(&listing.types);
     }
 }

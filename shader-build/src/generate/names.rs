@@ -21,10 +21,12 @@ pub(super) enum Case {
     Upper,
 }
 
-/// The identifier for a name, which never starts with two underscores: those are the generator's own.
+/// The identifier for a name, which never starts with two underscores: those are the generator's
+/// own.
 pub(super) fn identifier(name: &str, case: Case) -> String {
     if !name.is_ascii() {
-        // rustc has crate-wide lints against some letters, which no attribute on our module could silence.
+        // rustc has crate-wide lints against some letters, which no attribute on our module could
+        // silence.
         let spell =
             |c: char| if c.is_ascii() { c.to_string() } else { format!("_u{:x}_", c as u32) };
         return identifier(&name.chars().map(spell).collect::<String>(), case);
@@ -41,19 +43,25 @@ pub(super) fn identifier(name: &str, case: Case) -> String {
     }
 }
 
-/// Words end at anything but a letter or digit, before a capital that follows a small letter (`in|UV`), and before
-/// the last capital of several if a small letter follows it (`UBO|Scene`). Digits continue the word before them.
-// A loop over bytes, because unoptimised iterators over characters cost more than checking the shaders does.
+/// Words end at anything but a letter or digit, before a capital that follows a small letter
+/// (`in|UV`), and before the last capital of several if a small letter follows it (`UBO|Scene`).
+/// Digits continue the word before them.
+// A loop over bytes, because unoptimised iterators over characters cost more than checking the
+// shaders does.
 fn recase(name: &[u8], case: Case) -> String {
     let mut out = String::with_capacity(2 * name.len());
     // Whether the word's last letter was a capital; `None` before its first letter.
-    let (mut capital, mut in_word, mut at) = (None, false, 0);
+    let mut capital = None;
+    let mut in_word = false;
+    let mut at = 0;
     while at < name.len() {
         let byte = name[at];
         at += 1;
-        let (is_upper, is_lower) = (byte.is_ascii_uppercase(), byte.is_ascii_lowercase());
+        let is_upper = byte.is_ascii_uppercase();
+        let is_lower = byte.is_ascii_lowercase();
         if !is_upper && !is_lower && !byte.is_ascii_digit() {
-            (capital, in_word) = (None, false);
+            capital = None;
+            in_word = false;
             continue;
         }
         let starts_word = match capital {
@@ -66,18 +74,23 @@ fn recase(name: &[u8], case: Case) -> String {
         }
         let raise = matches!((case, starts_word), (Case::Upper, _) | (Case::Camel, true));
         out.push(if raise { byte.to_ascii_uppercase() } else { byte.to_ascii_lowercase() } as char);
-        (capital, in_word) = (if is_upper || is_lower { Some(is_upper) } else { capital }, true);
+        if is_upper || is_lower {
+            capital = Some(is_upper);
+        }
+        in_word = true;
     }
     out
 }
 
 /// Distinct identifiers for `names`, none of them in `reserved`.
 ///
-/// Of names that collide, one that needed no change keeps its identifier, or else the first. The others are numbered.
+/// Of names that collide, one that needed no change keeps its identifier, or else the first. The
+/// others are numbered.
 pub(super) fn distinct<S: AsRef<str>>(names: &[S], case: Case, reserved: &[&str]) -> Vec<String> {
     let mut taken: BTreeSet<String> = reserved.iter().map(|&name| name.to_owned()).collect();
     let mut wishes: Vec<(String, bool)> =
         names.iter().map(|name| (identifier(name.as_ref(), case), false)).collect();
+    // The names that are identifiers already choose first.
     for unchanged in [true, false] {
         for ((wish, is_granted), name) in wishes.iter_mut().zip(names) {
             if (wish.strip_prefix("r#").unwrap_or(wish) == name.as_ref()) == unchanged {

@@ -1,17 +1,18 @@
-//! The pipeline layout of a program: `BINDINGS`, `SETS` and `PUSH_CONSTANT_RANGES`, for all its variants at once.
+//! The pipeline layout of a program: `BINDINGS`, `SETS` and `PUSH_CONSTANT_RANGES`, for all its
+//! variants at once.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::catalog::{Catalog, Entry};
 use super::descriptors::{self, Demands, StageSet};
-use super::record::{Entry, Record};
 use super::sets;
 use super::shared::Definitions;
 use super::text::put;
-use crate::Stage;
 use crate::interface::link::{Shader, take_one_descriptor};
 use crate::interface::reflect::{Reflection, Resource};
+use crate::language::Stage;
 
 /// One binding number of one set.
 struct Slot<'a> {
@@ -89,7 +90,7 @@ impl<'a> Resources<'a> {
     }
 
     /// A name that has several bindings gets the ending of a stage.
-    fn bindings(&self) -> Record {
+    fn bindings(&self) -> Catalog {
         let mut bindings_of: FxHashMap<&str, usize> = FxHashMap::default();
         for named in &self.named {
             *bindings_of.entry(&named.resource.name).or_default() += 1;
@@ -102,10 +103,10 @@ impl<'a> Resources<'a> {
             doc: descriptors::documentation(resource),
             value: self.slots[&resource.slot()].demands.binding(resource),
         };
-        Record::new("Bindings", "Binding", self.named.iter().map(entry).collect())
+        Catalog::new("Bindings", "Binding", self.named.iter().map(entry).collect())
     }
 
-    fn set_layouts(&self, bindings: &Record) -> String {
+    fn set_layouts(&self, bindings: &Catalog) -> String {
         let mut layouts = String::new();
         for set in 0..self.slots.last_key_value().map_or(0, |(&(last, _), _)| last + 1) {
             let slots = self.slots.range((set, 0)..=(set, u32::MAX));
@@ -121,17 +122,21 @@ impl<'a> Resources<'a> {
     }
 }
 
-/// Vulkan allows a stage in only one range, so a stage's range spans the blocks of all its shaders and variants.
+/// Vulkan allows a stage in only one range, so a stage's range spans the blocks of all its shaders
+/// and variants.
 fn push_constant_ranges(reflections: &[&Reflection]) -> String {
     let mut spans: BTreeMap<Stage, (u32, u32)> = BTreeMap::new();
     for reflection in reflections {
         if let Some(block) = &reflection.push_constants {
             let (start, end) = spans.entry(reflection.stage).or_insert((u32::MAX, 0));
-            (*start, *end) = (block.offset.min(*start), (block.offset + block.size).max(*end));
+            *start = block.offset.min(*start);
+            *end = (block.offset + block.size).max(*end);
         }
     }
     let mut ranges: BTreeMap<(u32, u32), StageSet> = BTreeMap::new();
-    spans.into_iter().for_each(|(stage, span)| ranges.entry(span).or_default().insert(stage));
+    for (stage, span) in spans {
+        ranges.entry(span).or_default().insert(stage);
+    }
     let mut list = String::new();
     for ((start, end), stages) in ranges {
         put!(list, "    {},", descriptors::push_constant_range(&stages, start, end - start));

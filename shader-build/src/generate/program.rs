@@ -1,64 +1,110 @@
-//! The items of a program's module, beside the modules of its stages.
+//! The module of a program: its stages' modules, and the items beside them.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::module::Module;
 use super::names::{self, Case};
-use super::shared::{Definitions, Export};
-use super::text::{block, put};
-use super::{pipeline, variants};
-use crate::interface::link::{Program, Shader};
-use crate::{Diagnostic, Stage};
+use super::shader::ShaderTypes;
+use super::shared::{self, Definitions, Export};
+use super::summary::{Kind, ListedStage, Listing};
+use super::text::{block, file_stem, put, quoted};
+use super::{File, Generated, pipeline, variants};
+use crate::interface::link::{LinkedProgram, Program, Shader};
+use crate::language::Stage;
 
-/// Each shader of the program in pipeline order, with the name of its module: `vert`, or the file's name where the
-/// program has several shaders of one stage.
-pub(super) fn stages(program: &Program, shaders: &[Shader]) -> Vec<(usize, String)> {
-    let pipeline = program.pipeline(shaders);
-    let mut counts: FxHashMap<Stage, usize> = FxHashMap::default();
-    for &shader in &pipeline {
-        *counts.entry(shaders[shader].stage()).or_default() += 1;
-    }
-    let wish = |shader: &Shader| match shader.stage() {
-        stage if counts[&stage] == 1 => stage.ending().to_owned(),
-        _ => names::file_name(&shader.path).to_owned(),
-    };
-    let wishes: Vec<String> = pipeline.iter().map(|&shader| wish(&shaders[shader])).collect();
-    // A module with the name of a primitive type would hide the type.
-    pipeline
-        .iter()
-        .copied()
-        .zip(names::distinct(&wishes, Case::Snake, &["sm", "types", "bool", "usize"]))
-        .collect()
+/// One shader of a program.
+struct ProgramStage<'a> {
+    shader: &'a Shader,
+    /// The name of its module.
+    module: String,
+    types: &'a ShaderTypes,
 }
 
-/// `stages` has each shader with its module's name and contents, in pipeline order.
-pub(super) fn items(
-    name: &str,
-    stages: &[(&Shader, &str, &Module)],
-    definitions: &mut Definitions,
-) -> String {
-    let chooser = variants::of_program(
-        &stages.iter().map(|stage| (stage.0, stage.1)).collect::<Vec<_>>(),
-        definitions,
-    );
-    let shaders = match chooser {
-        Some(_) => "Variant::DEFAULT.shaders()".to_owned(),
-        None => format!(
-            "[{}]",
-            stages
-                .iter()
-                .map(|stage| format!("self::{}::SHADER", stage.1))
-                .collect::<Vec<_>>()
-                .join(", ")
-        ),
+/// Adds the files and the listing of a program. `types` has an entry for each of `shaders`.
+pub(super) fn generate(
+    linked: &LinkedProgram,
+    shaders: &[Shader],
+    types: &[ShaderTypes],
+    out: &mut Generated,
+) {
+    let Program { name, listed, .. } = &linked.program;
+    let stem = file_stem('p', name);
+    let stages = stages(&linked.program, shaders, types);
+    let mut definitions: Definitions =
+        stages.iter().flat_map(|stage| stage.types.definitions.clone()).collect();
+    let mut items = items(name, &stages, &mut definitions);
+    let failure = failure(linked);
+    if let Some(failure) = &failure {
+        // From a file, because rustc would print a literal a second time, as the error's place.
+        put!(items, "\ncompile_error!(include_str!(\"{stem}.txt\"));");
+        out.files.push(File::text(format!("{stem}.txt"), failure.clone()));
+    }
+    out.files.push(File::text(format!("{stem}.items.rs"), items));
+    let modules: String = stages.iter().map(stage_module).collect();
+    out.files.push(File::top(&stem, &modules, &definitions));
+
+    let listed_stage = |stage: ProgramStage<'_>| ListedStage {
+        module: stage.module,
+        path: stage.shader.path.clone(),
     };
+    out.summary.listings.push(Listing {
+        name: name.clone(),
+        stem,
+        types: definitions.keys().copied().collect(),
+        kind: failure.filter(|_| !listed).map_or(Kind::Program, Kind::Unrelated),
+        stages: stages.into_iter().map(listed_stage).collect(),
+    });
+    out.summary.definitions.extend(definitions);
+}
+
+/// The program's shaders in pipeline order. A module is named after its stage, as `vert` is, or
+/// after its file where the program has several shaders of that stage.
+fn stages<'a>(
+    program: &Program,
+    shaders: &'a [Shader],
+    types: &'a [ShaderTypes],
+) -> Vec<ProgramStage<'a>> {
+    let pipeline = program.pipeline(shaders);
+    let mut counts: FxHashMap<Stage, usize> = FxHashMap::default();
+    for &index in &pipeline {
+        *counts.entry(shaders[index].stage()).or_default() += 1;
+    }
+    let wish = |shader: &'a Shader| match counts[&shader.stage()] {
+        1 => shader.stage().ending(),
+        _ => names::file_name(&shader.path),
+    };
+    let wishes: Vec<&str> = pipeline.iter().map(|&index| wish(&shaders[index])).collect();
+    // A module with the name of a primitive type would hide the type.
+    let modules = names::distinct(&wishes, Case::Snake, &["sm", "types", "bool", "usize"]);
+    let stage = |(index, module): (usize, String)| ProgramStage {
+        shader: &shaders[index],
+        module,
+        types: &types[index],
+    };
+    pipeline.into_iter().zip(modules).map(stage).collect()
+}
+
+fn stage_module(ProgramStage { shader, module, .. }: &ProgramStage<'_>) -> String {
+    let stem = file_stem('s', &shader.path);
+    let body = format!("{}include!(\"{stem}.items.rs\");", shared::imports(1));
+    block(&format!("/// The shader {}.\npub mod {module}", quoted(&shader.path)), &body) + "\n"
+}
+
+fn items(name: &str, stages: &[ProgramStage<'_>], definitions: &mut Definitions) -> String {
+    let shaders: Vec<&Shader> = stages.iter().map(|stage| stage.shader).collect();
+    let modules: Vec<&str> = stages.iter().map(|stage| stage.module.as_str()).collect();
+    let chooser = variants::of_program(&shaders, &modules, definitions);
     let mut parts = Vec::new();
-    if let Some(layout) =
-        pipeline::layout(&stages.iter().map(|stage| stage.0).collect::<Vec<_>>(), definitions)
-    {
+    if let Some(layout) = pipeline::layout(&shaders, definitions) {
+        let list = if chooser.is_some() {
+            "Variant::DEFAULT.shaders()".to_owned()
+        } else {
+            let paths: Vec<_> = modules.iter().map(|it| format!("self::{it}::SHADER")).collect();
+            format!("[{}]", paths.join(", "))
+        };
         parts.push(format!(
             "/// The shaders and their pipeline layout.\n\
-             pub const PROGRAM: sm::Program = sm::Program::new({name:?}, &{shaders}, SETS, PUSH_CONSTANT_RANGES);\n"
+             pub const PROGRAM: sm::Program = \
+             sm::Program::new({name:?}, &{list}, SETS, PUSH_CONSTANT_RANGES);\n"
         ));
         parts.push(layout);
     }
@@ -69,39 +115,41 @@ pub(super) fn items(
 }
 
 /// A name that means different types in two stages stays in their modules.
-fn unambiguous_types<'a>(
-    stages: &[(&Shader, &str, &'a Module)],
-    reserved: &[String],
-) -> Vec<&'a Export> {
+fn unambiguous_types<'a>(stages: &[ProgramStage<'a>], reserved: &[String]) -> Vec<&'a Export> {
     let mut seen = FxHashSet::default();
     let mut types: Vec<&Export> = Vec::new();
-    let mut meanings: FxHashMap<&str, usize> = FxHashMap::default();
-    for export in stages.iter().flat_map(|stage| &stage.2.types) {
+    let mut namesakes: FxHashMap<&str, usize> = FxHashMap::default();
+    for export in stages.iter().flat_map(|stage| &stage.types.exports) {
         if seen.insert(export) {
-            *meanings.entry(&export.name).or_default() += 1;
+            *namesakes.entry(&export.name).or_default() += 1;
             types.push(export);
         }
     }
-    types.retain(|export| meanings[export.name.as_str()] == 1 && !reserved.contains(&export.name));
+    types.retain(|export| namesakes[export.name.as_str()] == 1 && !reserved.contains(&export.name));
     types
 }
 
-/// The text of the error for including a program whose stages disagree.
-pub(super) fn failure(program: &Program, mismatches: &[Diagnostic]) -> String {
+/// The text of the error for including a program, if its stages disagree.
+fn failure(LinkedProgram { program, mismatches }: &LinkedProgram) -> Option<String> {
+    if mismatches.is_empty() {
+        return None;
+    }
     let mut out = format!("the stages of the program {:?} disagree\n", program.name);
-    mismatches.iter().for_each(|mismatch| put!(out, "\n{mismatch}"));
+    for mismatch in mismatches {
+        put!(out, "\n{mismatch}");
+    }
     if !program.listed {
-        put!(
-            out,
-            "\nhelp: if the files share their stem by chance, list those that belong together under `programs`"
+        out.push_str(
+            "\nhelp: if the files share their stem by chance, list those that belong together \
+             under `programs`\n",
         );
     }
-    out
+    Some(out)
 }
 
-/// What a folder's module has for such a program if its files may share their stem by chance: only a use of it fails.
-/// The module is deprecated with the error's text, so that rustc then shows the reason.
-pub(super) fn stand_in(stages: &[(&str, &str)]) -> String {
+/// What a folder's module has in place of a program whose files disagree, but may share their stem
+/// by chance. It has the usual names with a useless type, so only a use of it fails.
+pub(super) fn stand_in(stages: &[ListedStage]) -> String {
     let constants = |names: &[&str]| {
         let constant = |name| {
             format!("/// Missing.\npub const {name}: sm::StagesDisagree = sm::StagesDisagree;\n")
@@ -109,12 +157,10 @@ pub(super) fn stand_in(stages: &[(&str, &str)]) -> String {
         names.iter().map(constant).collect::<String>()
     };
     let mut out = constants(&["PROGRAM", "BINDINGS", "SETS", "PUSH_CONSTANT_RANGES"]);
-    for (module, _) in stages {
-        let body = format!(
-            "use super::sm;\n{}",
-            constants(&["SHADER", "WORDS", "BINDINGS", "INPUTS", "OUTPUTS"])
-        );
-        out += &block(&format!("/// Missing.\npub mod {module}"), &body);
+    let of_stage = constants(&["SHADER", "WORDS", "BINDINGS", "INPUTS", "OUTPUTS"]);
+    for ListedStage { module, .. } in stages {
+        let head = format!("/// Missing.\npub mod {module}");
+        out += &block(&head, &format!("use super::sm;\n{of_stage}"));
     }
     out
 }

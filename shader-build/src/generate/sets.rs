@@ -1,8 +1,11 @@
-//! Describes each descriptor set to `sm::adapt!`, which makes a struct of it for each library whose feature is on.
+//! Describes each descriptor set to `sm::adapt!`, which makes a struct of it for each library whose
+//! feature is on.
 //!
-//! The build script cannot know the features of shader-macros, so the description is always written.
+//! The build script cannot know the features of shader-macros, so the description is always
+//! written.
 
-use super::record::{Entry, Record};
+use super::catalog::{Catalog, Entry};
+use super::mirror;
 use super::shared::{self, Definitions};
 use super::text::put;
 use crate::interface::reflect::{Length, Resource, ResourceKind};
@@ -10,49 +13,54 @@ use crate::interface::reflect::{Length, Resource, ResourceKind};
 /// A longer array is a slice: such arrays are seldom filled, and would be large on the stack.
 const LONGEST_BY_VALUE: u32 = 32;
 
-struct Named<'a> {
+/// One of the names that a binding has.
+struct View<'a> {
     resource: &'a Resource,
     /// In a program, what all stages need of the binding together.
     count: Option<Length>,
     entry: &'a Entry,
 }
 
-/// An item for each set. `bindings` has an entry for each of `resources`, which come with their counts.
+/// An item for each set. `bindings` has an entry for each of `resources`, which come with their
+/// counts.
 pub(super) fn items(
     resources: Vec<(&Resource, Option<Length>)>,
-    bindings: &Record,
+    bindings: &Catalog,
     definitions: &mut Definitions,
 ) -> Vec<String> {
-    let pairs = resources.into_iter().zip(&bindings.entries);
-    let mut named: Vec<_> =
-        pairs.map(|((resource, count), entry)| Named { resource, count, entry }).collect();
-    named.sort_by_key(|named| (named.resource.set, named.resource.binding));
-    let item = |set: &[Named<'_>]| {
-        // A glob, since the module is empty without the features. It also lets a block keep a name such as `AshSet0`.
-        format!(
-            "pub use self::types::{}::*;\n",
-            shared::module_name(shared::add(definitions, &description(set)))
-        )
+    let view = |((resource, count), entry)| View { resource, count, entry };
+    let mut views: Vec<_> = resources.into_iter().zip(&bindings.entries).map(view).collect();
+    views.sort_by_key(|view| view.resource.slot());
+    let item = |set: &[View<'_>]| {
+        let module = shared::module_name(shared::add(definitions, &description(set)));
+        // A glob, since the module is empty without the features. It also lets a block keep a name
+        // such as `AshSet0`.
+        format!("pub use self::types::{module}::*;\n")
     };
-    named.chunk_by(|a, b| a.resource.set == b.resource.set).map(item).collect()
+    views.chunk_by(|one, next| one.resource.set == next.resource.set).map(item).collect()
 }
 
 /// Of several names for one binding, the first is the field.
-fn description(named: &[Named<'_>]) -> String {
-    let (set, mut fields, mut lifetime) = (named[0].resource.set, String::new(), "");
-    for views in named.chunk_by(|a, b| a.resource.binding == b.resource.binding) {
-        let Named { resource, count, entry: Entry { field, doc, .. } } = views[0];
-        // Only textures and samplers can share a binding with another kind, and they make a combined one.
+fn description(of_set: &[View<'_>]) -> String {
+    let set = of_set[0].resource.set;
+    let mut fields = String::new();
+    let mut lifetime = "";
+    for views in of_set.chunk_by(|one, next| one.resource.binding == next.resource.binding) {
+        let View { resource, count, entry: Entry { field, doc, .. } } = views[0];
+        // Only a texture and a sampler can share a binding though their kinds differ, and together
+        // they take a combined one.
         let is_mixed = views.iter().any(|view| view.resource.kind != resource.kind);
         let kind = if is_mixed { ResourceKind::CombinedImageSampler } else { resource.kind };
-        let shape = match (count, views.iter().all(|view| view.count == count)) {
-            (None, true) => format!("{kind:?}"),
-            (Some(Length::Fixed(length @ ..=LONGEST_BY_VALUE)), true) => {
-                format!("[{kind:?}; {length}]")
+        let kind = mirror::binding_kind(kind);
+        let counts_agree = views.iter().all(|view| view.count == count);
+        let shape = match count {
+            None if counts_agree => kind.to_owned(),
+            Some(Length::Fixed(length @ ..=LONGEST_BY_VALUE)) if counts_agree => {
+                format!("[{kind}; {length}]")
             }
-            _ => {
+            None | Some(Length::Fixed(_) | Length::Specialized { .. } | Length::Runtime) => {
                 lifetime = "'a";
-                format!("[{kind:?}]")
+                format!("[{kind}]")
             }
         };
         put!(fields, "    /// {doc}\n    {field} @ {}: {shape},", resource.binding);

@@ -1,10 +1,13 @@
 //! Types that several modules can have in common, with their constants and methods.
 //!
-//! Each is defined in a module of its own under `__types`, named by a fingerprint of what it is, and re-exported where
-//! users see it. So within one `include_shader!`, two types of one name, members and layout are the same type.
+//! Each is defined in a module of its own under `__types`, named by a fingerprint of what it is,
+//! and re-exported where users see it. So within one `include_shader!`, two types of one name,
+//! members and layout are the same type.
+
+use std::collections::BTreeMap;
 
 use super::text::fingerprint;
-use std::collections::BTreeMap;
+use super::version;
 
 /// The modules that define types, by their fingerprints.
 pub(super) type Definitions = BTreeMap<u64, String>;
@@ -30,22 +33,25 @@ pub(super) fn module_name(id: u64) -> String {
     format!("t{id:016x}")
 }
 
-/// Adds a definition, unless it is there already. It is not indented, as if it were a file of its own.
+/// Adds a definition, unless it is there already. It is not indented, as if it were a file of its
+/// own.
 pub(super) fn define(definitions: &mut Definitions, id: u64, source: &dyn Fn() -> String) {
     let module = || format!("pub mod {} {{\nuse super::sm;\n\n{}}}\n", module_name(id), source());
     definitions.entry(id).or_insert_with(module);
 }
 
-/// Adds a definition that names no other, and gives its fingerprint.
+/// Adds a definition that refers to no other, so that its text is all there is to fingerprint, and
+/// gives that fingerprint.
 pub(super) fn add(definitions: &mut Definitions, source: &str) -> u64 {
     let id = fingerprint(source);
     define(definitions, id, &|| source.to_owned());
     id
 }
 
-/// The module `__types`, which stands at the top of what one `include_shader!` expands to.
+/// The module `__types`, which stands at the top of what one `include_shader!` expands to. So it
+/// also holds the version check.
 pub(super) fn types_module<'a>(definitions: impl Iterator<Item = &'a str>) -> String {
-    let mut out = "mod __types {\nuse super::__macros as sm;\n".to_owned();
+    let mut out = format!("mod __types {{\nuse super::__macros as sm;\n{}", version::CHECK);
     for definition in definitions {
         out.push('\n');
         out.push_str(definition);

@@ -1,5 +1,7 @@
 //! Small pieces of Rust source that every part of the generator writes.
 
+use std::fmt::{Display, Write};
+
 /// `writeln!` to a `String`, which cannot fail.
 macro_rules! put {
     ($out:expr, $($format:tt)*) => {{
@@ -20,8 +22,39 @@ pub(super) fn block(head: &str, body: &str) -> String {
     out + "}\n"
 }
 
+/// `Default` for a type that has a constant `DEFAULT`.
+pub(super) fn default_impl(name: &str) -> String {
+    block(&format!("impl sm::Default for {name}"), &block("fn default() -> Self", "Self::DEFAULT"))
+}
+
+/// A call of one of shader-macros' `new` functions, and of the setters for what differs from it.
+pub(super) struct Setters {
+    text: String,
+    separator: &'static str,
+}
+
+impl Setters {
+    /// `separator` stands before each setter.
+    pub fn new(call: String, separator: &'static str) -> Self {
+        Self { text: call, separator }
+    }
+
+    /// Adds `.with_FIELD(arguments)`, if there are any.
+    pub fn with(mut self, field: &str, arguments: Option<impl Display>) -> Self {
+        if let Some(arguments) = arguments {
+            let _ = write!(self.text, "{}.with_{field}({arguments})", self.separator);
+        }
+        self
+    }
+
+    pub fn finish(self) -> String {
+        self.text
+    }
+}
+
 /// A user's text as code in a doc comment. It can end neither the comment nor the code span.
 pub(super) fn quoted(text: &str) -> String {
+    // Most text needs no escape, which this loop finds out faster than `escape_debug` does.
     let mut rest = text.as_bytes();
     while let [b' '..=b'[' | b'_' | b'a'..=b'z', others @ ..] = rest {
         rest = others;
@@ -32,9 +65,12 @@ pub(super) fn quoted(text: &str) -> String {
     format!("`{}`", text.escape_debug().to_string().replace('`', "\\x60"))
 }
 
-/// 64-bit FNV-1a. Names in generated code come from it, so it must be the same on every machine and toolchain.
+/// 64-bit FNV-1a. Names in generated code come from it, so it must be the same on every machine and
+/// toolchain.
 pub(super) fn fingerprint(text: &str) -> u64 {
-    let (bytes, mut hash, mut at) = (text.as_bytes(), 0xcbf2_9ce4_8422_2325_u64, 0);
+    let bytes = text.as_bytes();
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    let mut at = 0;
     while at < bytes.len() {
         hash = (hash ^ bytes[at] as u64).wrapping_mul(0x0100_0000_01b3);
         at += 1;

@@ -1,93 +1,81 @@
 //! The `Shader` expression of one compiled shader.
 
-use super::descriptors::{self, Demands, StageSet};
-use super::fields::default_length;
-use crate::Compiled;
-use crate::interface::reflect::{
-    Constant, Packing, Reflection, Resource, ResourceKind, Scalar, SpecConstant, Type, Varying,
-};
 use std::fmt::Write;
 
-/// A `static` named `name` with the words of the file `file`. rustc reads bytes far faster than it parses numbers.
-pub(super) fn code(name: &str, file: &str, compiled: &Compiled) -> String {
+use super::descriptors::{self, StageSet};
+use super::fields::default_length;
+use super::mirror;
+use super::text::Setters;
+use crate::interface::reflect::{
+    Constant, Packing, Reflection, ResourceKind, Scalar, SpecConstant, Type, Varying,
+};
+
+/// A `static` with a variant's words, from `file`. rustc reads bytes far faster than it parses
+/// numbers.
+pub(super) fn code(variant: usize, file: &str, words: &[u32]) -> String {
+    let bytes = 4 * words.len();
     format!(
-        "static {name}: sm::Code<{}> = sm::Code::new(*include_bytes!({file:?}));\n",
-        4 * compiled.words.len()
+        "static __CODE_{variant}: sm::Code<{bytes}> = sm::Code::new(*include_bytes!({file:?}));\n"
     )
 }
 
-/// `code` is the path of what [`code`] declared, and `lists` has the bindings, inputs and outputs as expressions.
-/// Whatever is as `Shader::new` has it is left out.
-pub(super) fn shader(
-    path: &str,
-    reflection: &Reflection,
-    code: &str,
-    lists: [Vec<String>; 3],
-) -> String {
-    let Reflection { stage, spirv_version, capabilities, extensions, .. } = reflection;
-    let mut out = format!(
-        "sm::Shader::new({path:?}, sm::Stage::{stage:?}, {code}.words(), {spirv_version:?})"
+/// The elements of a `Shader`'s lists, as expressions.
+pub(super) struct Lists {
+    pub bindings: Vec<String>,
+    pub inputs: Vec<String>,
+    pub outputs: Vec<String>,
+}
+
+/// The words are those that [`code`] declared for the variant `embedded`.
+pub(super) fn shader(path: &str, reflection: &Reflection, embedded: usize, lists: Lists) -> String {
+    let Reflection { spirv_version: (major, minor), capabilities, extensions, .. } = reflection;
+    let stage = mirror::stage(reflection.stage).variant;
+    let start = format!(
+        "sm::Shader::new({path:?}, sm::Stage::{stage}, __CODE_{embedded}.words(), \
+         ({major}, {minor}))"
     );
-    let mut with = |what: &str, value: Option<String>| {
-        if let Some(value) = value {
-            let _ = write!(out, "\n    .with_{what}({value})");
-        }
-    };
-    for (what, elements) in ["bindings", "inputs", "outputs"].into_iter().zip(lists) {
-        with(what, list(elements));
-    }
-    with("push_constants", push_constant_range(reflection));
-    with("spec_constants", list(reflection.spec_constants.iter().map(spec_constant).collect()));
-    with(
-        "workgroup_size",
-        reflection.workgroup_size.map(|size| format!("{:?}", size.map(default_length))),
-    );
-    with("capabilities", (*capabilities != ["Shader"]).then(|| format!("&{capabilities:?}")));
-    with("extensions", (!extensions.is_empty()).then(|| format!("&{extensions:?}")));
-    let mut uniforms =
-        reflection.resources.iter().filter(|resource| resource.kind == ResourceKind::UniformBuffer);
-    let has_scalar = reflection.structs.iter().any(|block| block.packing == Some(Packing::Scalar));
-    let has_std430 = uniforms.any(|it| {
-        it.block.is_some_and(|at| reflection.structs[at].packing == Some(Packing::Std430))
+    let has_scalar_block = reflection.structs.iter().any(|it| it.packing == Some(Packing::Scalar));
+    let has_std430_uniform = reflection.resources.iter().any(|resource| {
+        let packing = resource.block.and_then(|block| reflection.structs[block].packing);
+        resource.kind == ResourceKind::UniformBuffer && packing == Some(Packing::Std430)
     });
-    with("scalar_blocks", has_scalar.then(|| "true".to_owned()));
-    with("std430_uniforms", has_std430.then(|| "true".to_owned()));
-    out
+    let workgroup_size = reflection.workgroup_size.map(|size| size.map(default_length));
+    Setters::new(start, "\n    ")
+        .with("bindings", list(lists.bindings))
+        .with("inputs", list(lists.inputs))
+        .with("outputs", list(lists.outputs))
+        .with("push_constants", push_constant_range(reflection))
+        .with("spec_constants", list(reflection.spec_constants.iter().map(spec_constant).collect()))
+        .with("workgroup_size", workgroup_size.map(|[x, y, z]| format!("[{x}, {y}, {z}]")))
+        .with("capabilities", (*capabilities != ["Shader"]).then(|| format!("&{capabilities:?}")))
+        .with("extensions", (!extensions.is_empty()).then(|| format!("&{extensions:?}")))
+        .with("scalar_blocks", has_scalar_block.then_some(true))
+        .with("std430_uniforms", has_std430_uniform.then_some(true))
+        .finish()
 }
 
 pub(super) fn push_constant_range(reflection: &Reflection) -> Option<String> {
     let block = reflection.push_constants.as_ref()?;
-    Some(descriptors::push_constant_range(
-        &StageSet::of(reflection.stage),
-        block.offset,
-        block.size,
-    ))
+    let stages = StageSet::of(reflection.stage);
+    Some(descriptors::push_constant_range(&stages, block.offset, block.size))
 }
 
 fn list(elements: Vec<String>) -> Option<String> {
     (!elements.is_empty()).then(|| format!("&[\n        {},\n    ]", elements.join(",\n        ")))
 }
 
-pub(super) fn binding(reflection: &Reflection, resource: &Resource) -> String {
-    let mut demands = Demands::default();
-    demands.add(reflection, resource);
-    demands.binding(resource)
-}
-
 pub(super) fn varying(varying: &Varying) -> String {
-    let mut out = format!("sm::Varying::new({:?}, {})", varying.name, varying.location);
+    let Varying { ref name, location, locations, component, index, used, .. } = *varying;
+    let mut start = format!("sm::Varying::new({name:?}, {location})");
     if let Some((scalar, components)) = format(&varying.ty) {
-        let _ = write!(out, ".with_format(sm::Scalar::{scalar:?}, {components})");
+        let _ = write!(start, ".with_format({}, {components})", mirror::scalar(scalar));
     }
-    let Varying { locations, component, index, .. } = *varying;
-    for (what, value, usual) in
-        [("locations", locations, 1), ("component", component, 0), ("index", index, 0)]
-    {
-        if value != usual {
-            let _ = write!(out, ".with_{what}({value})");
-        }
-    }
-    if varying.used { out } else { out + ".with_used(false)" }
+    Setters::new(start, "")
+        .with("locations", (locations != 1).then_some(locations))
+        .with("component", (component != 0).then_some(component))
+        .with("index", (index != 0).then_some(index))
+        .with("used", (!used).then_some(false))
+        .finish()
 }
 
 /// The scalar and the number of components of a type, or of one of its columns or elements.
@@ -102,7 +90,7 @@ pub(super) fn format(ty: &Type) -> Option<(Scalar, u32)> {
     }
 }
 
-fn spec_constant(constant: &SpecConstant) -> String {
-    let Constant { name, scalar, bits, .. } = &constant.default;
-    format!("sm::SpecConstant::new({name:?}, {}, sm::Scalar::{scalar:?}, {bits:#x})", constant.id)
+fn spec_constant(SpecConstant { id, default }: &SpecConstant) -> String {
+    let Constant { name, scalar, bits, .. } = default;
+    format!("sm::SpecConstant::new({name:?}, {id}, {}, {bits:#x})", mirror::scalar(*scalar))
 }

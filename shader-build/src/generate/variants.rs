@@ -2,7 +2,7 @@
 
 use super::names::{self, Case};
 use super::shared::{self, Definitions, Export};
-use super::text::{block, put, quoted};
+use super::text::{block, default_impl, put, quoted};
 use crate::interface::link::{Axis, Shader};
 
 /// `Variant`, its enums and its methods.
@@ -21,7 +21,7 @@ struct Choice<'a> {
     values: Vec<String>,
 }
 
-/// `skinned_true_quality_low`, for each variant.
+/// The name of each variant's module, such as `skinned_true_quality_low`.
 pub(super) fn module_names(shader: &Shader) -> Vec<String> {
     let name = |variant| {
         let words: Vec<_> = shader
@@ -40,19 +40,22 @@ pub(super) fn module_names(shader: &Shader) -> Vec<String> {
 pub(super) fn of_shader(shader: &Shader, definitions: &mut Definitions) -> Chooser {
     let choices = choices(shader.axes.iter().collect(), definitions);
     let method = format!(
-        "/// The shader that was compiled with these values.\npub const fn shader(self) -> sm::Shader {{\n    {}\n}}\n",
-        selection(shader, &choices, "self::")
+        "/// The shader that was compiled with these values.\n\
+         pub const fn shader(self) -> sm::Shader {{\n    {}\n}}\n",
+        selection(shader, &choices, "self", "    ")
     );
     chooser(&choices, &method)
 }
 
-/// `stages` has each shader with the name of its module, in pipeline order. `None` if none of them has variants.
+/// `modules` has the name of each shader's module, in pipeline order. `None` if no shader has
+/// variants.
 pub(super) fn of_program(
-    stages: &[(&Shader, &str)],
+    shaders: &[&Shader],
+    modules: &[&str],
     definitions: &mut Definitions,
 ) -> Option<Chooser> {
     let mut axes: Vec<&Axis> = Vec::new();
-    for axis in stages.iter().flat_map(|(shader, _)| &shader.axes) {
+    for axis in shaders.iter().flat_map(|shader| &shader.axes) {
         if axes.iter().all(|known| axis.tie_to(known).is_none()) {
             axes.push(axis);
         }
@@ -61,21 +64,20 @@ pub(super) fn of_program(
         return None;
     }
     let choices = choices(axes, definitions);
-    let mut shaders = String::new();
-    for (shader, module) in stages {
-        match &shader.axes[..] {
-            [] => put!(shaders, "        self::{module}::SHADER,"),
-            _ => put!(
-                shaders,
-                "        {},",
-                selection(shader, &choices, &format!("self::{module}::"))
-            ),
+    let indent = "        ";
+    let mut list = String::new();
+    for (shader, module) in shaders.iter().zip(modules) {
+        let path = format!("self::{module}");
+        if shader.axes.is_empty() {
+            put!(list, "{indent}{path}::SHADER,");
+        } else {
+            put!(list, "{indent}{},", selection(shader, &choices, &path, indent));
         }
     }
     let method = format!(
         "/// The shaders that were compiled with these values, in pipeline order.\n\
-         pub const fn shaders(self) -> [sm::Shader; {}] {{\n    [\n{shaders}    ]\n}}\n",
-        stages.len()
+         pub const fn shaders(self) -> [sm::Shader; {}] {{\n    [\n{list}    ]\n}}\n",
+        shaders.len()
     );
     Some(chooser(&choices, &method))
 }
@@ -129,8 +131,10 @@ fn enumeration(
     Export { defined_as: name.clone(), name, id: shared::add(definitions, &source) }
 }
 
-/// A `match` from the choices that concern `shader` to the `SHADER` in the module of one of its variants.
-fn selection(shader: &Shader, choices: &[Choice<'_>], prefix: &str) -> String {
+/// A `match` from the choices that concern `shader` to the `SHADER` in the module of one of its
+/// variants. `path` leads to the shader's module, and `indent` is that of the line where the
+/// `match` starts.
+fn selection(shader: &Shader, choices: &[Choice<'_>], path: &str, indent: &str) -> String {
     let tie = |axis: &Axis| {
         let tied = choices.iter().find_map(|choice| Some((choice, axis.tie_to(choice.axis)?)));
         tied.expect("there is a choice for every axis")
@@ -140,51 +144,46 @@ fn selection(shader: &Shader, choices: &[Choice<'_>], prefix: &str) -> String {
     let tuple = |parts: &[String]| {
         if parts.len() == 1 { parts[0].clone() } else { format!("({})", parts.join(", ")) }
     };
-    let indent = if prefix == "self::" { "    " } else { "        " };
     let mut out = format!("match {} {{\n", tuple(&fields));
     for (variant, module) in module_names(shader).iter().enumerate() {
         let values = ties.iter().zip(shader.value_indices(variant));
         let patterns: Vec<String> =
             values.map(|((choice, indices), own)| choice.values[indices[own]].clone()).collect();
-        put!(out, "{indent}    {} => {prefix}{module}::SHADER,", tuple(&patterns));
+        put!(out, "{indent}    {} => {path}::{module}::SHADER,", tuple(&patterns));
     }
     out + indent + "}"
 }
 
+/// `method` is the one that picks the shader or shaders.
 fn chooser(choices: &[Choice<'_>], method: &str) -> Chooser {
-    let count: u64 =
+    let count =
         choices.iter().map(|choice| choice.values.len() as u64).fold(1, u64::saturating_mul);
-    let (mut fields, mut defaults, mut nth, mut step) =
-        (String::new(), String::new(), String::new(), count);
+    let mut fields = String::new();
+    let mut defaults = String::new();
+    // `all` takes the fields from the digits of an index, of which the last changes fastest.
+    let mut digits = String::new();
+    let mut step = count;
     for Choice { axis, field, enumeration, values } in choices {
-        step /= values.len() as u64;
         let ty = enumeration.as_ref().map_or("bool", |export| &export.name);
         put!(fields, "/// The macro {}.\npub {field}: {ty},", quoted(&axis.name));
         put!(defaults, "    {field}: {},", values[0]);
-        put!(
-            nth,
-            "        {field}: [{}][(index / {step} % {}) as usize],",
-            values.join(", "),
-            values.len()
-        );
+        step /= values.len() as u64;
+        let digit = format!("(index / {step} % {}) as usize", values.len());
+        put!(digits, "        {field}: [{}][{digit}],", values.join(", "));
     }
     let methods = format!(
-        "/// The first value of each macro.\npub const DEFAULT: Self = Self {{\n{defaults}}};\n\n\
-         /// Every combination.\npub fn all() -> impl sm::Iterator<Item = Self> {{\n    \
-         (0..{count}_u64).map(|index| Self {{\n{nth}    }})\n}}\n\n{method}"
+        "/// The first value of each macro.\n\
+         pub const DEFAULT: Self = Self {{\n{defaults}}};\n\n\
+         /// Every combination.\n\
+         pub fn all() -> impl sm::Iterator<Item = Self> {{\n    \
+         (0..{count}_u64).map(|index| Self {{\n{digits}    }})\n}}\n\n{method}"
     );
     let head = "/// A value for each macro that the variants differ in.\n\
         #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]\npub struct Variant";
-    let default =
-        block("impl sm::Default for Variant", &block("fn default() -> Self", "Self::DEFAULT"));
+    let items = [block(head, &fields), block("impl Variant", &methods), default_impl("Variant")];
     let enumerations = || choices.iter().filter_map(|choice| choice.enumeration.as_ref());
     let exports: String = enumerations().map(Export::reexport).collect();
-    Chooser {
-        source: exports
-            + &[block(head, &fields), block("impl Variant", &methods), default].join("\n"),
-        type_names: enumerations()
-            .map(|export| export.name.clone())
-            .chain(["Variant".to_owned()])
-            .collect(),
-    }
+    let mut type_names: Vec<String> = enumerations().map(|export| export.name.clone()).collect();
+    type_names.push("Variant".to_owned());
+    Chooser { source: exports + &items.join("\n"), type_names }
 }

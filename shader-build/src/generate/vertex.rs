@@ -1,12 +1,12 @@
 //! The struct `Vertex`: a vertex shader's inputs, interleaved in the order of their locations.
 
-use super::fields::{self, Field, Storage, scalar_size};
+use super::fields::{self, Field, Representation, scalar_size};
 use super::names::{self, Case};
 use super::text::{block, put};
-use super::value;
-use crate::Stage;
+use super::{mirror, value};
 use crate::interface::link::{glsl, location_count};
 use crate::interface::reflect::{Reflection, Scalar, Type, Varying};
+use crate::language::Stage;
 
 struct Attribute<'a> {
     name: &'a str,
@@ -27,26 +27,29 @@ pub(super) fn definition(reflection: &Reflection) -> Option<String> {
         .zip(&reflection.inputs)
         .collect();
     inputs.sort_by_key(|(_, input)| (input.location, input.component));
-    let (mut fields, mut attributes, mut end, mut align) = (Vec::new(), Vec::new(), 0, 1);
+    let mut fields = Vec::new();
+    let mut attributes = Vec::new();
+    let mut end = 0;
+    let mut align = 1;
     for (name, input) in inputs {
         let offset = place(reflection, input, end, &mut attributes)?;
-        let storage = Storage::of(&input.ty, &|_| unreachable!("`place` turns structs down"));
-        (end, align) = (offset + storage.size, storage.align.max(align));
+        let stored = Representation::of(&input.ty, &|_| unreachable!("`place` turns structs down"));
+        end = offset + stored.size;
+        align = align.max(stored.align);
         let declaration = glsl::declaration(reflection, &input.ty, &input.name);
         fields.push(Field {
             name,
             doc: format!("`layout(location = {}) in {declaration}`", input.location),
             offset,
-            storage,
+            stored,
         });
     }
     let stride = end.next_multiple_of(align);
     let mut list = String::new();
     for Attribute { name, location, offset, scalar, components } in attributes {
-        put!(
-            list,
-            "    sm::VertexAttribute::new({name:?}, {location}, {offset}, sm::Scalar::{scalar:?}, {components}),"
-        );
+        let arguments =
+            format!("{name:?}, {location}, {offset}, {}, {components}", mirror::scalar(scalar));
+        put!(list, "    sm::VertexAttribute::new({arguments}),");
     }
     let constants = format!(
         "/// The distance between vertices.\npub const STRIDE: u32 = {stride};\n\n\
@@ -62,7 +65,8 @@ pub(super) fn definition(reflection: &Reflection) -> Option<String> {
 
 /// Adds an input's attributes after the byte `end`, and gives its offset.
 ///
-/// Inputs that share a location by `component` share an attribute, which works only for scalars and vectors.
+/// Inputs that share a location by `component` share an attribute, which works only for scalars and
+/// vectors.
 fn place<'a>(
     reflection: &Reflection,
     input: &'a Varying,
@@ -71,7 +75,9 @@ fn place<'a>(
 ) -> Option<u32> {
     let (scalar, components) = value::format(&input.ty)?;
     let size = scalar_size(scalar);
+    // The scalars that come before the input in its location. A 64-bit one takes two components.
     let skipped = if size == 8 { input.component / 2 } else { input.component };
+    // The locations that each column or element takes.
     let step = location_count(reflection, &Type::Vector(scalar, components as u8));
     if skipped > 0 && input.locations > step {
         return None;

@@ -1,15 +1,17 @@
 //! Looks a path up in the index that the build script leaves in OUT_DIR.
 //!
-//! The index is a run of NUL-terminated fields, two to an entry: a name, and the stem of its files. The name starts
-//! with a letter for its kind: `s` for a shader, `p` for a program, `f` for a folder, with `f` alone for the root.
+//! The index is a run of NUL-terminated fields, two to an entry: a name, and the stem of its files.
+//! The name starts with a letter for its kind: `s` for a shader, `p` for a program, `f` for a
+//! folder, with `f` alone for the root.
 
 use std::path::Path;
 
 /// The same as in shader-build's generator.
 pub(crate) const FOLDER: &str = "shaders";
 
-const NO_BUILD_SCRIPT: &str = "this crate's shaders have not been compiled: add `shader-build` under \
-    [build-dependencies] in Cargo.toml, and a build.rs with `fn main() { shader_build::build(); }`";
+const NO_BUILD_SCRIPT: &str = "this crate's shaders have not been compiled: \
+    add `shader-build` under [build-dependencies] in Cargo.toml, \
+    and a build.rs with `fn main() { shader_build::build(); }`";
 
 const NO_INDEX: &str =
     "this crate's shaders have not been compiled: call `shader_build::build();` in build.rs";
@@ -63,7 +65,8 @@ fn find_in(index: &str, path: &str, form: Form) -> Lookup {
     let parts: Vec<&str> =
         path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
     let name = parts.join("/");
-    // Folders come last in the index, so a program hides a folder of its name unless the path ends in a slash.
+    // Folders come last in the index, so a program hides a folder of its name unless the path ends
+    // in a slash.
     let exact = entries
         .iter()
         .find(|entry| entry.name == name && (entry.kind == "f" || !path.ends_with('/')));
@@ -99,9 +102,11 @@ fn not_found(entries: &[Entry<'_>], path: &str, name: &str, form: Form) -> Looku
     }
 }
 
-/// A name that lacks only its folder or ending, or has a folder too many, is nearer than any misspelling.
+/// A name that lacks only its folder or ending, or has a folder too many, is nearer than any
+/// misspelling.
 fn remoteness(wanted: &str, name: &str) -> (bool, usize) {
-    let (wanted, name) = (wanted.to_lowercase(), name.to_lowercase());
+    let wanted = wanted.to_lowercase();
+    let name = name.to_lowercase();
     let partial = wanted == name
         || name.ends_with(&format!("/{wanted}"))
         || wanted.ends_with(&format!("/{name}"))

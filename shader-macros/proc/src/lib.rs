@@ -1,4 +1,5 @@
-//! The procedural half of `shader_macros::include_shader!`: from a shader's path to an `include!` of its generated file.
+//! The procedural half of `shader_macros::include_shader!`: from a shader's path to an `include!`
+//! of its generated file.
 
 mod index;
 mod literal;
@@ -27,7 +28,8 @@ pub fn include_generated(input: TokenStream) -> TokenStream {
     expand(&lookup, form, span)
 }
 
-/// After an error a module still gets the items of the nearest name, so that its uses add no errors of their own.
+/// After an error a module still gets the items of the nearest name, so that its uses add no errors
+/// of their own.
 fn expand(lookup: &Lookup, form: Form, span: Span) -> TokenStream {
     let error = lookup.error.as_ref().map(|message| {
         let call = parse(&format!("::core::compile_error! {{ {} }}", Literal::string(message)));

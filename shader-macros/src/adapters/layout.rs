@@ -1,19 +1,23 @@
-//! The descriptor sets and push constants of some shaders, with what only the application can say about them.
+//! The descriptor sets and push constants of some shaders, with what only the application can say
+//! about them.
 
 use crate::{Access, Binding, BindingKind, Program, PushConstantRange, Shader, Sizing, Stages};
 use alloc::vec::Vec;
 
 /// Describes a pipeline layout. It has every resource that the shaders declare, used or not.
 ///
-/// Get one from [`Shader::layout`], [`Program::layout`] or [`PipelineLayout::new`], add what a shader cannot say, and
-/// call the methods of your library.
+/// Get one from [`Shader::layout`], [`Program::layout`] or [`PipelineLayout::new`], add what a
+/// shader cannot say, and call the methods of your library.
 ///
 /// ```text
-/// let layout = scene::PROGRAM.layout().dynamic(scene::BINDINGS.object).count(scene::BINDINGS.maps, 1024);
+/// let layout = scene::PROGRAM.layout()
+///     .dynamic(scene::BINDINGS.object)
+///     .count(scene::BINDINGS.maps, 1024);
 /// ```
 ///
 /// # Panics
-/// A method that takes a [`Binding`] panics if the layout has nothing at its set and binding number.
+/// A method that takes a [`Binding`] panics if the layout has nothing at its set and binding
+/// number.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 #[must_use]
 pub struct PipelineLayout {
@@ -49,7 +53,8 @@ impl Program {
 }
 
 impl PipelineLayout {
-    /// The layout for shaders that are picked when the program runs. Those of a [`Program`] are checked at build time.
+    /// The layout for shaders that are picked when the program runs. Those of a [`Program`] are
+    /// checked at build time.
     ///
     /// # Panics
     /// If two of them need different kinds of descriptor at one binding.
@@ -80,7 +85,8 @@ impl PipelineLayout {
         self
     }
 
-    /// Sets the length of an array that is sized at run time or by a specialization constant, or lengthens another.
+    /// Sets the length of an array that is sized at run time or by a specialization constant, or
+    /// lengthens another.
     ///
     /// # Panics
     /// If it is no array, or the shader needs more descriptors.
@@ -93,7 +99,8 @@ impl PipelineLayout {
         self
     }
 
-    /// Declares that a texture cannot be filtered, or that a sampler does not filter. Only wgpu asks.
+    /// Declares that a texture cannot be filtered, or that a sampler does not filter. Only wgpu
+    /// asks.
     ///
     /// For a texture that was split from a combined sampler, this covers that sampler too.
     #[track_caller]
@@ -102,12 +109,13 @@ impl PipelineLayout {
         self
     }
 
-    /// Opens a resource to more stages, so that pipelines with different shaders get equal layouts for its set.
+    /// Opens a resource to more stages, so that pipelines with different shaders get equal layouts
+    /// for its set.
     #[track_caller]
     pub fn visible_to(mut self, resource: Binding, stages: Stages) -> Self {
         let binding = &mut self.slot_mut(resource).binding;
-        (binding.stages, binding.used_stages) =
-            (binding.stages | stages, binding.used_stages | stages);
+        binding.stages = binding.stages | stages;
+        binding.used_stages = binding.used_stages | stages;
         self
     }
 
@@ -134,7 +142,7 @@ impl PipelineLayout {
     }
 
     fn add(&mut self, binding: &Binding) {
-        // The SPIR-V gives such an array a fixed length, which a layout may only exceed.
+        // In SPIR-V an array with an implied count has that as its fixed length.
         let binding = &match binding.implied_count {
             Some(count) => {
                 Binding { count, sizing: Sizing::Fixed, implied_count: None, ..*binding }
@@ -161,8 +169,8 @@ impl PipelineLayout {
             self.ranges.iter().position(|old| old.stages.as_raw() & new.stages.as_raw() != 0)
         {
             let old = self.ranges.remove(at);
-            let (start, end) =
-                (old.offset.min(new.offset), (old.offset + old.size).max(new.offset + new.size));
+            let start = old.offset.min(new.offset);
+            let end = (old.offset + old.size).max(new.offset + new.size);
             new = PushConstantRange::new(old.stages, start, end - start);
         }
         match self.ranges.iter_mut().find(|old| (old.offset, old.size) == (new.offset, new.size)) {
@@ -189,7 +197,8 @@ fn merge(known: &mut Binding, other: &Binding) {
     if known.sizing != Sizing::Runtime
         && (other.sizing == Sizing::Runtime || other.count > known.count)
     {
-        (known.count, known.sizing) = (other.count, other.sizing);
+        known.count = other.count;
+        known.sizing = other.sizing;
     }
     known.access = match (known.access, other.access) {
         (Access::None, access) | (access, Access::None) => access,

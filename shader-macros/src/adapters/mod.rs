@@ -11,7 +11,8 @@ pub use vertex::{VertexBuffer, VertexFormat};
 /// Takes one of these, and adds what each library needs to it:
 ///
 /// ```text
-/// set 0 WgpuSet0 AshSet0<'a> camera @ 0: UniformBuffer, maps @ 1: [SampledImage; 4], rest @ 2: [SampledImage],
+/// set 0 WgpuSet0 AshSet0<'a>
+///     camera @ 0: UniformBuffer, maps @ 1: [SampledImage; 4], rest @ 2: [SampledImage],
 /// constants SpecConstants taps = 0, fog = 1,
 /// vertex Vertex
 /// ```

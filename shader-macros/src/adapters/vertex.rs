@@ -3,7 +3,8 @@
 use crate::{Format, Varying, VertexAttribute};
 use alloc::vec::Vec;
 
-/// A library's type for the format of an attribute: `vk::Format`, `wgpu::VertexFormat` or vulkano's `Format`.
+/// A library's type for the format of an attribute: `vk::Format`, `wgpu::VertexFormat` or vulkano's
+/// `Format`.
 pub trait VertexFormat: Sealed {}
 
 pub trait Sealed: Copy {
@@ -17,8 +18,8 @@ pub trait Sealed: Copy {
 
 /// One vertex buffer: its stride, its rate and the inputs that it feeds.
 ///
-/// The generated `Vertex::buffer()` has all of a shader's inputs, interleaved. For other formats or several buffers,
-/// describe your own types:
+/// The generated `Vertex::buffer()` has all of a shader's inputs, interleaved. For other formats or
+/// several buffers, describe your own types:
 ///
 /// ```text
 /// let corners = VertexBuffer::of::<Corner>()
@@ -54,12 +55,14 @@ impl<F: VertexFormat> VertexBuffer<F> {
         self.input_as(input, offset, plain(input.name, format_of(input)))
     }
 
-    /// Feeds an input from `offset`, where the data has a normalised, packed or narrower format. The columns of a matrix
-    /// and the elements of an array each have that format, and follow each other without gaps.
+    /// Feeds an input from `offset`, where the data has a normalised, packed or narrower format.
+    /// The columns of a matrix and the elements of an array each have that format, and follow each
+    /// other without gaps.
     ///
     /// # Panics
-    /// If the data would end after the element. Also if the input has a `component`, since one attribute feeds a whole
-    /// location: pass the input at component 0, with a format that covers the others.
+    /// If the data would end after the element. Also if the input has a `component`, since one
+    /// attribute feeds a whole location: pass the input at component 0, with a format that covers
+    /// the others.
     #[track_caller]
     pub fn input_as(mut self, input: Varying, offset: usize, format: F) -> Self {
         let Varying { name, location, locations, component, .. } = input;
@@ -69,7 +72,8 @@ impl<F: VertexFormat> VertexBuffer<F> {
         );
         // A location holds 16 bytes, so `dvec3` and `dvec4` take two.
         let step = format_of(input).size().div_ceil(16);
-        let (count, stride) = (locations / step, self.stride);
+        let count = locations / step;
+        let stride = self.stride;
         let end = offset + (count * format.bytes()) as usize;
         assert!(
             end <= stride as usize,
@@ -101,7 +105,8 @@ fn format_of(input: Varying) -> Format {
 fn plain<F: VertexFormat>(name: &str, format: Format) -> F {
     let Some(format) = F::plain(format) else {
         panic!(
-            "this library has no vertex format for `{name}`, which is {format:?}: pick one with `input_as`"
+            "this library has no vertex format for `{name}`, which is {format:?}: \
+             pick one with `input_as`"
         )
     };
     format

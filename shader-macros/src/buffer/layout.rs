@@ -1,10 +1,12 @@
-//! The ways in which a [`Padded`](crate::Padded) field arranges its value. Only generated code needs to name them.
+//! The ways in which a [`Padded`](crate::Padded) field arranges its value. Only generated code
+//! needs to name them.
 
 use bytemuck::Pod;
 
 /// An arrangement of a `V` in bytes.
 ///
-/// `bytes` starts at the value and ends with the field. Under `scalar` rules that can be inside a struct's tail padding.
+/// `bytes` starts at the value and ends with the field. Under `scalar` rules that can be inside a
+/// struct's tail padding.
 pub trait Layout<V>: 'static {
     /// Stores `value`, and leaves the padding as it is.
     fn write(value: &V, bytes: &mut [u8]);

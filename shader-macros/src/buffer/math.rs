@@ -2,7 +2,8 @@
 
 use super::Field;
 
-/// A vector or matrix of a maths library, or an array of them. The features `glam` and `mint` implement it.
+/// A vector or matrix of a maths library, or an array of them. The features `glam` and `mint`
+/// implement it.
 ///
 /// ```
 /// # #[cfg(feature = "glam")] {
@@ -10,7 +11,10 @@ use super::Field;
 /// # use shader_macros::{Padded, layout::Stride};
 /// # struct Camera { view: [[f32; 4]; 4], normal: Padded<[[f32; 3]; 3], 48, Stride<16>> }
 ///
-/// let camera = Camera { view: glam::Mat4::IDENTITY.to_field(), normal: glam::Mat3::IDENTITY.to_field() };
+/// let camera = Camera {
+///     view: glam::Mat4::IDENTITY.to_field(),
+///     normal: glam::Mat3::IDENTITY.to_field(),
+/// };
 /// assert_eq!(glam::Mat3::from_field(camera.normal), glam::Mat3::IDENTITY);
 /// # }
 /// ```
@@ -47,7 +51,8 @@ impl<T: MathType, const N: usize> MathType for [T; N] {
     }
 }
 
-/// Implements the trait through two functions, and lets `.into()` make a padded field as it does from arrays.
+/// Implements the trait through two functions, and lets `.into()` make a padded field as it does
+/// from arrays.
 #[cfg(any(feature = "glam", feature = "mint"))]
 macro_rules! math_type {
     (<$($scalar:ident)?> $ty:ty, $value:ty, $to:expr, $from:expr) => {
@@ -112,7 +117,8 @@ macro_rules! mint_types {
 // mint names a matrix by rows and then columns, the other way round from GLSL.
 #[cfg(feature = "mint")]
 mint_types! {
-    Vector2: [T; 2], Vector3: [T; 3], Vector4: [T; 4], Point2: [T; 2], Point3: [T; 3], Quaternion: [T; 4],
+    Vector2: [T; 2], Vector3: [T; 3], Vector4: [T; 4],
+    Point2: [T; 2], Point3: [T; 3], Quaternion: [T; 4],
     ColumnMatrix2: [[T; 2]; 2], ColumnMatrix2x3: [[T; 2]; 3], ColumnMatrix2x4: [[T; 2]; 4],
     ColumnMatrix3x2: [[T; 3]; 2], ColumnMatrix3: [[T; 3]; 3], ColumnMatrix3x4: [[T; 3]; 4],
     ColumnMatrix4x2: [[T; 4]; 2], ColumnMatrix4x3: [[T; 4]; 3], ColumnMatrix4: [[T; 4]; 4],

@@ -7,14 +7,16 @@ use core::marker::PhantomData;
 
 /// A `V` as the GPU stores it: in `SIZE` bytes, which include the padding up to the next member.
 ///
-/// Generated structs have no padding fields, so they are written as plain literals. A member whose bytes are those of
-/// its Rust value has that type. Any other is a `Padded`: write it with `.into()` and read it with `.get()`.
+/// Generated structs have no padding fields, so they are written as plain literals. A member whose
+/// bytes are those of its Rust value has that type. Any other is a `Padded`: write it with
+/// `.into()` and read it with `.get()`.
 ///
 /// ```
 /// use shader_macros::{Padded, bytemuck, layout::Stride};
 ///
 /// // What a std140 `mat3` becomes: three columns, 16 bytes apart.
-/// let mut normal: Padded<[[f32; 3]; 3], 48, Stride<16>> = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].into();
+/// let mut normal: Padded<[[f32; 3]; 3], 48, Stride<16>> =
+///     [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].into();
 /// normal.set_at(1, [0.0, 2.0, 0.0]);
 /// assert_eq!(normal.get()[1][1], 2.0);
 /// assert_eq!(bytemuck::bytes_of(&normal)[20..24], 2.0f32.to_ne_bytes());

@@ -3,15 +3,21 @@
 use super::Field;
 use bytemuck::Pod;
 
-/// The header of a block that ends in a run-time array, or in an array that a specialization constant sizes.
+/// The header of a block that ends in a run-time array, or in an array that a specialization
+/// constant sizes.
 ///
-/// The generated struct has the members before the array, and none if the array is alone. Byte slices need no alignment.
+/// The generated struct has the members before the array, and none if the array is alone. Byte
+/// slices need no alignment.
 ///
 /// ```
 /// # use shader_macros::{Padded, RuntimeArray};
 /// # #[repr(C)] #[derive(Clone, Copy)] struct Points { count: Padded<u32, 16> }
 /// # shader_macros::__private::assert_layout!(Points, 16, count: 0);
-/// # impl RuntimeArray for Points { type Value = [f32; 3]; type Element = Padded<[f32; 3], 16>; const OFFSET: usize = 16; }
+/// # impl RuntimeArray for Points {
+/// #     type Value = [f32; 3];
+/// #     type Element = Padded<[f32; 3], 16>;
+/// #     const OFFSET: usize = 16;
+/// # }
 /// // buffer Points { uint count; vec3 positions[]; };
 /// let bytes: Vec<u8> = Points { count: 2.into() }.to_bytes(&[[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]);
 /// assert_eq!(bytes.len(), Points::size_for(2));
@@ -51,7 +57,8 @@ pub trait RuntimeArray: Pod {
     /// # Panics
     /// If `bytes` is shorter than [`size_for`](Self::size_for) the elements.
     fn write(&self, elements: &[Self::Value], bytes: &mut [u8]) {
-        let (needed, given) = (Self::size_for(elements.len()), bytes.len());
+        let needed = Self::size_for(elements.len());
+        let given = bytes.len();
         assert!(
             given >= needed,
             "{} elements need {needed} bytes, but the buffer has {given}",
@@ -83,7 +90,8 @@ pub trait RuntimeArray: Pod {
     fn read(
         bytes: &[u8],
     ) -> (Self, impl ExactSizeIterator<Item = Self::Value> + DoubleEndedIterator + Clone) {
-        let (needed, given) = (Self::OFFSET, bytes.len());
+        let needed = Self::OFFSET;
+        let given = bytes.len();
         assert!(given >= needed, "the header needs {needed} bytes, but the buffer has {given}");
         let element = |bytes| bytemuck::pod_read_unaligned::<Self::Element>(bytes).into_value();
         let elements = bytes[Self::OFFSET..].chunks_exact(Self::STRIDE).map(element);

@@ -1,4 +1,5 @@
-//! Rows about a user's Cargo build: the build script, the first build, and what the generated Rust costs rustc.
+//! Rows about a user's Cargo build: the build script, the first build, and what the generated Rust
+//! costs rustc.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -22,7 +23,8 @@ fn package(name: &str, dependencies: &str, build_script: &str) -> PathBuf {
 fn user_package(name: &str) -> PathBuf {
     let [build, macros] = ["shader-build", "shader-macros"].map(|name| repository().join(name));
     let dependencies = format!(
-        "[build-dependencies]\nshader-build.path = {build:?}\n[dependencies]\nshader-macros.path = {macros:?}"
+        "[build-dependencies]\nshader-build.path = {build:?}\n\
+         [dependencies]\nshader-macros.path = {macros:?}"
     );
     package(name, &dependencies, "shader_build::build();")
 }

@@ -1,4 +1,5 @@
-//! Rows about the compiler itself: its speed in a process and as a binary, its memory, and its output's size.
+//! Rows about the compiler itself: its speed in a process and as a binary, its memory, and its
+//! output's size.
 
 use std::panic::catch_unwind;
 use std::process::Command;
@@ -21,10 +22,8 @@ struct Passes {
 fn race(profile: &str, peer: &str, jobs: &[Job]) -> [Passes; 2] {
     let list = fresh_folder("race").join("jobs");
     fs::write(&list, jobs.iter().map(Job::line).collect::<String>()).unwrap();
-    let (mut ours, mut theirs) = (
-        Command::new(built(bench(), "worker", profile)),
-        Command::new(env::current_exe().unwrap()),
-    );
+    let mut ours = Command::new(built(bench(), "worker", profile));
+    let mut theirs = Command::new(env::current_exe().unwrap());
     ours.arg(&list);
     theirs.args(["--peer", peer]).arg(&list);
     let figures: [f64; 6] = best(|| {
@@ -116,7 +115,8 @@ pub fn size(set: &Set) {
 
 /// The size without `OpSourceContinued` to `OpLine`, `OpNoLine` and `OpModuleProcessed`.
 fn stripped_bytes(words: &[u32]) -> usize {
-    let (mut at, mut kept) = (5, 5);
+    let mut at = 5;
+    let mut kept = 5;
     while let Some(word) = words.get(at) {
         let length = (word >> 16) as usize;
         kept += if matches!(word & 0xffff, 2..=8 | 317 | 330) { 0 } else { length };

@@ -1,4 +1,5 @@
-//! Measures shader-build beside its peers on a folder of shaders. Every row is a ratio from one run. Linux only.
+//! Measures shader-build beside its peers on a folder of shaders. Every row is a ratio from one
+//! run. Linux only.
 
 mod building;
 mod compiling;
@@ -54,7 +55,8 @@ fn main() -> ExitCode {
         }
         _ => {
             eprintln!(
-                "usage: tests/run cargo run --release --manifest-path tests/bench/Cargo.toml -- FOLDER [ROW]..."
+                "usage: tests/run cargo run --release --manifest-path tests/bench/Cargo.toml \
+                 -- FOLDER [ROW]..."
             );
             eprintln!("rows: {}", names.join(" "));
             return ExitCode::FAILURE;

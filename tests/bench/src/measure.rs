@@ -15,10 +15,11 @@ pub struct Cost {
 
 /// Runs a command that must succeed.
 pub fn run(command: &mut Command) -> Cost {
-    let (cpu_before, start) = (children_cpu(), Instant::now());
+    let cpu_before = children_cpu();
+    let start = Instant::now();
     let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
-    let (wall, stdout) =
-        (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stdout).into_owned());
+    let wall = start.elapsed().as_secs_f64();
+    let stdout = String::from_utf8_lossy(&output.stdout).into_owned();
     assert!(
         output.status.success(),
         "{command:?} failed:\n{stdout}{}",
@@ -27,7 +28,8 @@ pub fn run(command: &mut Command) -> Cost {
     Cost { wall, cpu: children_cpu() - cpu_before, stdout }
 }
 
-/// The least of each figure over a few rounds. Rivals take turns within a round, so that noise falls on both.
+/// The least of each figure over a few rounds. Rivals take turns within a round, so that noise
+/// falls on both.
 pub fn best<const N: usize>(mut round: impl FnMut() -> [f64; N]) -> [f64; N] {
     (0..ROUNDS)
         .map(|_| round())

@@ -23,7 +23,8 @@ pub fn report(what: &str, unit: Unit, [ours, other]: [f64; 2], goal: Goal) {
         Unit::Bytes => format!("{:.0} kB", value / 1e3),
     };
     let verdict = |met: bool| if met { "met" } else { "MISSED" };
-    let (speed, share) = (other / ours, ours / other);
+    let speed = other / ours;
+    let share = ours / other;
     let judged = match goal {
         Goal::Faster(least) => {
             format!("{speed:.2} times as fast | at least {least} | {}", verdict(speed >= least))

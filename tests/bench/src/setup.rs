@@ -26,8 +26,11 @@ impl Set {
         let folder = folder
             .canonicalize()
             .unwrap_or_else(|error| panic!("cannot open {}: {error}", folder.display()));
-        let (shaderc, files) = (Shaderc::load(), SourceFiles::new());
-        let (mut jobs, mut modules, mut unfit) = (Vec::new(), Vec::new(), 0);
+        let shaderc = Shaderc::load();
+        let files = SourceFiles::new();
+        let mut jobs = Vec::new();
+        let mut modules = Vec::new();
+        let mut unfit = 0;
         for path in files_in(&folder).filter(|path| has_ending(path, &["vert", "frag", "comp"])) {
             let job = Job::read(path.to_str().unwrap(), Vec::new());
             match (job.compile(&files), shaderc.compile(&job)) {
@@ -47,7 +50,8 @@ impl Set {
         Self { folder, jobs, modules }
     }
 
-    /// Copies the set, and whatever it may include, to a project's shader root. Gives the middle shader's copy.
+    /// Copies the set, and whatever it may include, to a project's shader root. Gives the middle
+    /// shader's copy.
     pub fn copy_to(&self, root: &Path) -> PathBuf {
         let copy_of = |path: &Path| root.join(path.strip_prefix(&self.folder).unwrap());
         let includes =

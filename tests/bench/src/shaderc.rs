@@ -41,17 +41,20 @@ impl Shaderc {
 
     /// Compiles without optimisation, which is the default.
     pub fn compile(&self, job: &Job) -> Result<Vec<u32>, String> {
-        let (library, options) = (&self.library, self.options(job));
+        let library = &self.library;
+        let options = self.options(job);
         let kind =
             ["vert", "frag", "comp"].iter().position(|ending| job.path.ends_with(ending)).unwrap();
         let name = CString::new(&*job.path).unwrap();
         let result = call!(library, shaderc_compile_into_spv(
-            self.compiler => Handle, job.source.as_ptr() => *const u8, job.source.len() => usize, kind as c_int => c_int,
+            self.compiler => Handle,
+            job.source.as_ptr() => *const u8, job.source.len() => usize,
+            kind as c_int => c_int,
             name.as_ptr() => *const c_char, c"main".as_ptr() => *const c_char, options => Handle
         ) -> Handle);
-        let outcome = if call!(library, shaderc_result_get_compilation_status(result => Handle) -> c_int)
-            == 0
-        {
+        let status =
+            call!(library, shaderc_result_get_compilation_status(result => Handle) -> c_int);
+        let outcome = if status == 0 {
             let bytes = call!(library, shaderc_result_get_length(result => Handle) -> usize);
             let words = call!(library, shaderc_result_get_bytes(result => Handle) -> *const u32);
             Ok(unsafe { slice::from_raw_parts(words, bytes / 4) }.to_vec())
@@ -68,13 +71,17 @@ impl Shaderc {
     fn options(&self, job: &Job) -> Handle {
         let library = &self.library;
         let options = call!(library, shaderc_compile_options_initialize() -> Handle);
-        call!(library, shaderc_compile_options_set_target_env(options => Handle, 0 => c_int, VULKAN_1_2 => u32));
+        call!(library, shaderc_compile_options_set_target_env(
+            options => Handle, 0 => c_int, VULKAN_1_2 => u32
+        ));
         call!(library, shaderc_compile_options_set_include_callbacks(
-            options => Handle, resolve as *const () => *const (), release as *const () => *const (), ptr::null_mut() => Handle
+            options => Handle, resolve as *const () => *const (),
+            release as *const () => *const (), ptr::null_mut() => Handle
         ));
         for switch in &job.switches {
             call!(library, shaderc_compile_options_add_macro_definition(
-                options => Handle, switch.as_ptr() => *const u8, switch.len() => usize, b"1".as_ptr() => *const u8, 1 => usize
+                options => Handle, switch.as_ptr() => *const u8, switch.len() => usize,
+                b"1".as_ptr() => *const u8, 1 => usize
             ));
         }
         options
@@ -107,9 +114,14 @@ unsafe extern "C" fn resolve(
         Ok(text) => (path.display().to_string(), text),
         Err(error) => (String::new(), error.to_string().into_bytes()),
     };
-    let (name, name_length, text, text_length) =
-        (owned.0.as_ptr(), owned.0.len(), owned.1.as_ptr(), owned.1.len());
-    Box::new(Included { name, name_length, text, text_length, user_data: ptr::null_mut(), owned })
+    Box::new(Included {
+        name: owned.0.as_ptr(),
+        name_length: owned.0.len(),
+        text: owned.1.as_ptr(),
+        text_length: owned.1.len(),
+        user_data: ptr::null_mut(),
+        owned,
+    })
 }
 
 extern "C" fn release(_: Handle, _: Box<Included>) {}

@@ -81,7 +81,8 @@ fn a_missing_build_script_says_what_to_add() {
     );
 }
 
-/// Declarations for a vertex shader, a declaration and an expression for a fragment shader, and the error.
+/// Declarations for a vertex shader, a declaration and an expression for a fragment shader, and the
+/// error.
 const MISMATCHES: [(&str, &str, &str, &str); 7] = [
     (
         "layout(location = 0) out vec3 uv;",
@@ -111,19 +112,22 @@ const MISMATCHES: [(&str, &str, &str, &str); 7] = [
         "layout(binding = 1) uniform Camera { mat4 view; };",
         "layout(binding = 1) uniform sampler2D map;",
         "texture(map, vec2(0)).x",
-        "set 0, binding 1 is `uniform sampler2D map` in the fragment shader, but `uniform Camera { ... }` in the vertex",
+        "set 0, binding 1 is `uniform sampler2D map` in the fragment shader, \
+         but `uniform Camera { ... }` in the vertex",
     ),
     (
         "layout(binding = 0) uniform Camera { mat4 view; mat4 lens; };",
         "layout(binding = 0) uniform Camera { mat4 lens; mat4 view; };",
         "lens[0].x",
-        "the fragment shader has `mat4 lens` at offset 0, but the vertex shader has `mat4 lens` at offset 64",
+        "the fragment shader has `mat4 lens` at offset 0, \
+         but the vertex shader has `mat4 lens` at offset 64",
     ),
     (
         "layout(push_constant) uniform Push { int scale; };",
         "layout(push_constant) uniform Push { float scale; };",
         "scale",
-        "in the push constants the fragment shader has `float scale` at offset 0, but the vertex shader has `int scale`",
+        "in the push constants the fragment shader has `float scale` at offset 0, \
+         but the vertex shader has `int scale`",
     ),
 ];
 

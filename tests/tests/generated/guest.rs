@@ -1,4 +1,5 @@
-//! Generated code in crates with other editions, strict lints and no `std`, from names that are hostile to Rust.
+//! Generated code in crates with other editions, strict lints and no `std`, from names that are
+//! hostile to Rust.
 
 use shader_tests::scratch::Scratch;
 
@@ -7,7 +8,8 @@ use crate::{project, switch_ash_on};
 const LINTS: &str = "//! A strict host.
 #![no_std]
 #![forbid(unsafe_code)]
-#![deny(warnings, missing_docs, missing_debug_implementations, missing_copy_implementations, unreachable_pub, unused)]
+#![deny(warnings, missing_docs, missing_debug_implementations)]
+#![deny(missing_copy_implementations, unreachable_pub, unused)]
 #![deny(clippy::all, clippy::pedantic)]
 ";
 
@@ -26,7 +28,8 @@ const FILE_NAMES: [&str; 8] = [
 fn host(name: &str, folder: &str, edition: &str, items: &str) -> Scratch {
     let scratch = project(name, folder);
     scratch.replace("Cargo.toml", "edition = \"2024\"", &format!("edition = {edition:?}"));
-    let tree = "shader_macros::include_shader!(pub mod public = \".\");\nshader_macros::include_shader!(mod unused = \".\");\n";
+    let tree = "shader_macros::include_shader!(pub mod public = \".\");\n\
+        shader_macros::include_shader!(mod unused = \".\");\n";
     scratch.write("src/lib.rs", format!("{LINTS}{tree}{items}"));
     scratch
 }
@@ -45,11 +48,16 @@ fn hostile_names_build_in_every_edition() {
     }
 }
 
+const VALUE: &str = "/// A value.
+pub const MESH: shader_macros::Shader = shader_macros::include_shader!(\"mesh.vert\");
+";
+
 #[test]
 fn every_kind_of_item_passes_strict_lints() {
     let forms = [("data", "buffers.comp"), ("programs", "scene"), ("variants", "lit")];
     for ((folder, path), edition) in forms.into_iter().zip(["2018", "2021", "2018"]) {
-        let items = format!("shader_macros::include_shader!(pub mod one = {path:?});\n");
+        let value = if folder == "data" { VALUE } else { "" };
+        let items = format!("shader_macros::include_shader!(pub mod one = {path:?});\n{value}");
         let scratch = host(&format!("guest-{folder}"), folder, edition, &items);
         scratch.cargo(&["clippy", "--lib"]).success();
         scratch.cargo(&["doc", "--lib", "--no-deps"]).success();

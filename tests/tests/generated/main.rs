@@ -6,9 +6,11 @@ mod random_blocks;
 mod random_stages;
 mod round_trip;
 mod stages;
+mod two_crates;
 mod verdicts;
 
 use std::fs;
+use std::path::Path;
 
 use shader_tests::fixture;
 use shader_tests::long::PACKAGES;
@@ -19,20 +21,23 @@ use shader_tests::tools::assert_valid;
 /// `tests/fixtures/generated`.
 fn project(name: &str, folder: &str) -> Scratch {
     let scratch = Scratch::new(name);
-    let root = fixture("generated").join(folder);
-    let mut pending = vec![root.clone()];
-    while let Some(path) = pending.pop() {
-        match path.strip_prefix(&root).unwrap().to_str().unwrap() {
-            _ if path.is_dir() => {
-                pending.extend(fs::read_dir(&path).unwrap().map(|entry| entry.unwrap().path()))
-            }
-            "settings.toml" => {
-                _ = scratch.append("Cargo.toml", &fs::read_to_string(&path).unwrap())
-            }
-            inner => _ = scratch.write(inner, fs::read(&path).unwrap()),
-        }
+    copy_folder(&fixture("generated").join(folder), &scratch, ".");
+    if scratch.path("settings.toml").exists() {
+        scratch.append("Cargo.toml", &scratch.read("settings.toml"));
     }
     scratch
+}
+
+/// Copies all that is in `from` to the folder `to` of the project.
+fn copy_folder(from: &Path, scratch: &Scratch, to: &str) {
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let target = format!("{to}/{}", entry.file_name().to_str().unwrap());
+        if entry.path().is_dir() {
+            copy_folder(&entry.path(), scratch, &target);
+        } else {
+            scratch.write(&target, fs::read(entry.path()).unwrap());
+        }
+    }
 }
 
 fn switch_ash_on(scratch: &Scratch) {

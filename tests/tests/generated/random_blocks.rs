@@ -58,7 +58,8 @@ pub struct Filling {
     pub scalars: Vec<(String, &'static str, u32)>,
 }
 
-/// A compute shader that copies each scalar of `block` to `copies`, and then gives it its value of `after`.
+/// A compute shader that copies each scalar of `block` to `copies`, and then gives it its value of
+/// `after`.
 pub struct Case {
     pub storage: Storage,
     pub source: String,
@@ -179,8 +180,8 @@ impl Case {
             (0..rng.usize(1..=6)).map(|_| Type::random(rng, 3, &mut structs)).collect();
         let tail = (storage == Storage::Buffer && rng.u32(..4) == 0)
             .then(|| Type::random(rng, 2, &mut structs));
-        let (mut body, mut end) =
-            (String::new(), if storage == Storage::PushConstant { 32 } else { 0 });
+        let mut body = String::new();
+        let mut end = if storage == Storage::PushConstant { 32 } else { 0 };
         for (at, ty) in members.iter().enumerate() {
             writeln!(
                 body,
@@ -191,10 +192,8 @@ impl Case {
             .unwrap();
         }
         body.extend(tail.as_ref().map(|element| element.declare("tail[]")));
-        let (block, tail) = (
-            Type::Struct("Block".to_owned(), members),
-            tail.map(|element| Type::Array(element.into(), 3)),
-        );
+        let block = Type::Struct("Block".to_owned(), members);
+        let tail = tail.map(|element| Type::Array(element.into(), 3));
         let [before, after] = [(); 2].map(|()| {
             let mut filling = Filling::default();
             filling.header = block.fill(rng, "block", &mut filling);

@@ -107,10 +107,13 @@ impl Varying {
 fn random_program(seed: u64) -> Vec<(&'static str, String)> {
     let rng = &mut Rng::with_seed(seed);
     let (endings, first) = PIPELINES[rng.usize(..PIPELINES.len())];
-    let (writer, reader) = (endings[first], endings[first + 1]);
+    let writer = endings[first];
+    let reader = endings[first + 1];
     let has_patches = writer == "tesc";
-    let (mut outputs, mut inputs) = (String::new(), String::new());
-    let (mut writes, mut reads) = (String::new(), "float sum = 0;".to_owned());
+    let mut outputs = String::new();
+    let mut inputs = String::new();
+    let mut writes = String::new();
+    let mut reads = "float sum = 0;".to_owned();
     for index in 0..rng.u32(1..=4) {
         let output = Varying::random(rng, index, has_patches);
         let mut input = output.clone();

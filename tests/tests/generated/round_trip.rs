@@ -1,4 +1,5 @@
-//! Random blocks go from generated Rust types to the GPU and back, through our modules and through glslc's.
+//! Random blocks go from generated Rust types to the GPU and back, through our modules and through
+//! glslc's.
 
 use std::fmt::Write;
 use std::fs;
@@ -87,10 +88,13 @@ fn run(vulkan: &Vulkan, case: &Case, compiler: &str, words: &[u32], bytes: &[u8]
 }
 
 fn program(cases: &[Case], references: &[Vec<u32>]) -> String {
-    let (mut out, mut fills, mut checks) = (PRELUDE.to_owned(), String::new(), String::new());
+    let mut out = PRELUDE.to_owned();
+    let mut fills = String::new();
+    let mut checks = String::new();
     for (number, (case, reference)) in cases.iter().zip(references).enumerate() {
         let import = format!("use shaders::b{number}_comp as m;");
-        let (offsets, bytes) = (offset_assertions(reference), bytes_of(&case.before));
+        let offsets = offset_assertions(reference);
+        let bytes = bytes_of(&case.before);
         writeln!(
             out,
             "fn fill{number}() {{ {import}\n{offsets}save({number}, m::SHADER, {bytes}); }}"
@@ -108,7 +112,8 @@ fn program(cases: &[Case], references: &[Vec<u32>]) -> String {
         }
     }
     let main = format!(
-        "let steps: &[fn()] = if std::env::args().any(|word| word == \"fill\") {{ &[{fills}] }} else {{ &[{checks}] }};
+        "let fills = std::env::args().any(|word| word == \"fill\");
+        let steps: &[fn()] = if fills {{ &[{fills}] }} else {{ &[{checks}] }};
         steps.iter().for_each(|step| step());
         println!(\"checked {{}}\", steps.len());"
     );
@@ -126,14 +131,16 @@ fn comparison(Filling { header, tail, .. }: &Filling) -> String {
     match tail {
         Some(tail) => {
             format!(
-                "let (header, tail) = m::Block::read(&bytes); assert!(header == {header} && tail.eq({tail}));"
+                "let (header, tail) = m::Block::read(&bytes); \
+                 assert!(header == {header} && tail.eq({tail}));"
             )
         }
         None => format!("assert!(bytemuck::pod_read_unaligned::<m::Block>(&bytes) == {header});"),
     }
 }
 
-/// Rust that compares each field's offset with the one in glslc's module. A first field also holds the gap before it.
+/// Rust that compares each field's offset with the one in glslc's module. A first field also holds
+/// the gap before it.
 fn offset_assertions(reference: &[u32]) -> String {
     let text = tools::disassemble(reference);
     let mut out = String::new();
@@ -154,7 +161,8 @@ fn offset_assertions(reference: &[u32]) -> String {
                 "m::Block::OFFSET".to_owned()
             }
             "Block" => format!(
-                "offset_of!(m::Block, m{member}) + m::SHADER.push_constants.map_or(0, |range| range.offset as usize)"
+                "offset_of!(m::Block, m{member}) \
+                 + m::SHADER.push_constants.map_or(0, |range| range.offset as usize)"
             ),
             _ => format!("offset_of!(m::{name}, m{member})"),
         };

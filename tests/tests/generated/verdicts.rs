@@ -44,13 +44,16 @@ const VARYINGS: &[Case] = &[
     (&[("vert", "out D { layout(location = 0, component = 2) vec2 a; } d;", ""),
        ("frag", "layout(location = 0, component = 2) in vec2 a;", "result = a.x;")],
      None),
-    (&[("vert", "out D { layout(location = 0) float a; layout(location = 0, component = 1) vec2 b; };", ""),
+    (&[("vert", "out D { layout(location = 0) float a; \
+                         layout(location = 0, component = 1) vec2 b; };", ""),
        ("frag", "in D { layout(location = 0, component = 1) vec2 b; };", "result = b.x;")],
      None),
     (&[("vert", "out D { layout(location = 0, component = 0) vec2 a; } d;", ""),
        ("frag", "in D { layout(location = 0, component = 2) vec2 a; } d;", "result = d.a.x;")],
-     Some("at location 0, component 2 the fragment shader reads `vec2 a`, but the vertex shader writes nothing")),
-    (&[("vert", "layout(location = 0) out vec2 b; layout(location = 0, component = 2) out vec2 a;", ""),
+     Some("at location 0, component 2 the fragment shader reads `vec2 a`, \
+           but the vertex shader writes nothing")),
+    (&[("vert", "layout(location = 0) out vec2 b; \
+                 layout(location = 0, component = 2) out vec2 a;", ""),
        ("frag", "in vec2 a;", "result = a.x;")],
      Some("the fragment shader reads `vec2 a`, but the vertex shader writes `b`")),
     (&[("vert", "out D { vec2 a; vec2 b; };", ""),
@@ -68,7 +71,8 @@ const VARYINGS: &[Case] = &[
        ("geom", "", "gl_Position = gl_in[0].gl_Position;")],
      Some("but `gl_Position` in the vertex shader")),
     (&[("vert", "out gl_PerVertex { vec4 gl_Position; };", "gl_Position = vec4(0);"),
-       ("geom", "in gl_PerVertex { vec4 gl_Position; } gl_in[];", "gl_Position = gl_in[0].gl_Position;"),
+       ("geom", "in gl_PerVertex { vec4 gl_Position; } gl_in[];",
+                "gl_Position = gl_in[0].gl_Position;"),
        ("frag", "", "")],
      None),
 ];

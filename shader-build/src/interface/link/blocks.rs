@@ -10,18 +10,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::glsl;
 use super::mismatch::{Advice, Mismatch, Site};
 use super::shader::Variant;
-use super::types::{Field, TypeTable};
+use super::types::{MemberKey, TypeTable};
 use crate::interface::reflect::{Length, Member, Type};
 
 /// A member, in the first module that has it.
 #[derive(Clone, Copy)]
-struct Declared<'a> {
+struct DeclaredMember<'a> {
     variant: Variant<'a>,
     member: &'a Member,
-    field: Field<'a>,
+    key: MemberKey<'a>,
 }
 
-impl<'a> Declared<'a> {
+impl<'a> DeclaredMember<'a> {
     fn end(&self) -> u32 {
         match self.member.ty {
             Type::Array { length: Length::Runtime, .. } => u32::MAX,
@@ -42,9 +42,9 @@ impl<'a> Declared<'a> {
 /// The distinct members that a set of modules has in one block.
 #[derive(Default)]
 pub(super) struct Members<'a> {
-    seen: FxHashSet<Field<'a>>,
-    by_name: FxHashMap<&'a str, Vec<Declared<'a>>>,
-    by_offset: BTreeMap<u32, Vec<Declared<'a>>>,
+    seen: FxHashSet<MemberKey<'a>>,
+    by_name: FxHashMap<&'a str, Vec<DeclaredMember<'a>>>,
+    by_offset: BTreeMap<u32, Vec<DeclaredMember<'a>>>,
 }
 
 impl<'a> Members<'a> {
@@ -52,11 +52,11 @@ impl<'a> Members<'a> {
     pub fn add(&mut self, variant: Variant<'a>, block: usize, types: &mut TypeTable<'a>) {
         let reflection = variant.reflection();
         for member in &reflection.structs[block].members {
-            let field = types.field(reflection, member);
-            if self.seen.insert(field) {
-                let declared = Declared { variant, member, field };
-                self.by_name.entry(field.name).or_default().push(declared);
-                self.by_offset.entry(field.offset).or_default().push(declared);
+            let key = types.member_key(reflection, member);
+            if self.seen.insert(key) {
+                let declared = DeclaredMember { variant, member, key };
+                self.by_name.entry(key.name).or_default().push(declared);
+                self.by_offset.entry(key.offset).or_default().push(declared);
             }
         }
     }
@@ -69,7 +69,7 @@ impl<'a> Members<'a> {
         types: &mut TypeTable<'a>,
     ) -> Option<Mismatch<'a>> {
         let namesakes = later.all().flat_map(|member| {
-            self.by_name.get(member.field.name).into_iter().flatten().map(move |it| (it, member))
+            self.by_name.get(member.key.name).into_iter().flatten().map(move |it| (it, member))
         });
         // Of two members that share a byte, one starts within the other.
         let within_later =
@@ -78,11 +78,12 @@ impl<'a> Members<'a> {
             self.all().flat_map(|member| later.starting_in(member).map(move |it| (member, it)));
         let (earlier, later) =
             namesakes.chain(within_later).chain(within_earlier).find(|(one, other)| {
-                one.field.offset != other.field.offset
-                    || !types.are_equivalent(one.field.ty, other.field.ty)
+                one.key.offset != other.key.offset
+                    || !types.are_equivalent(one.key.ty, other.key.ty)
             })?;
 
-        let (first, second) = (earlier.describe(), later.describe());
+        let first = earlier.describe();
+        let second = later.describe();
         let message = format!(
             "in {} the {} shader has {second}, but the {} shader has {first}",
             slot(),
@@ -94,11 +95,11 @@ impl<'a> Members<'a> {
         Some(Mismatch { advice, ..Mismatch::between(earlier.site(), later.site(), message) })
     }
 
-    fn all(&self) -> impl Iterator<Item = &Declared<'a>> {
+    fn all(&self) -> impl Iterator<Item = &DeclaredMember<'a>> {
         self.by_offset.values().flatten()
     }
 
-    fn starting_in(&self, other: &Declared<'a>) -> impl Iterator<Item = &Declared<'a>> {
-        self.by_offset.range(other.field.offset..other.end()).flat_map(|(_, members)| members)
+    fn starting_in(&self, other: &DeclaredMember<'a>) -> impl Iterator<Item = &DeclaredMember<'a>> {
+        self.by_offset.range(other.key.offset..other.end()).flat_map(|(_, members)| members)
     }
 }

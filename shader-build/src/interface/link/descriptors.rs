@@ -15,13 +15,13 @@ use crate::interface::reflect::{Image, Length, Resource, ResourceKind};
 #[derive(Default)]
 pub(super) struct Descriptors<'a> {
     /// By set and binding number.
-    bindings: BTreeMap<(u32, u32), Binding<'a>>,
+    bindings: BTreeMap<(u32, u32), AtBinding<'a>>,
     push_constants: Members<'a>,
 }
 
 /// What a set of modules has at one binding.
 #[derive(Default)]
-struct Binding<'a> {
+struct AtBinding<'a> {
     seen: FxHashSet<Vec<Descriptor<'a>>>,
     distinct: Vec<Views<'a>>,
     /// Only of the modules that declare the binding once.

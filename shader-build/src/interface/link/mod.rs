@@ -22,7 +22,7 @@ mod varyings;
 pub(crate) use descriptors::take_one_descriptor;
 pub(crate) use pieces::location_count;
 pub(crate) use programs::{Program, Unit, units};
-pub(crate) use shader::{Axis, Shader};
+pub(crate) use shader::{Axis, Binary, Shader};
 
 use crate::source::diagnostic::Diagnostic;
 

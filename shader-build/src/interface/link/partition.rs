@@ -10,7 +10,8 @@ impl Partition {
     }
 
     pub fn join(&mut self, one: usize, other: usize) {
-        let (one, other) = (self.lowest(one), self.lowest(other));
+        let one = self.lowest(one);
+        let other = self.lowest(other);
         self.0[one.max(other)] = one.min(other);
     }
 

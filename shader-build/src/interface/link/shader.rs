@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::Compiled;
 use crate::interface::reflect::Reflection;
 use crate::language::Stage;
 
@@ -14,7 +13,13 @@ pub(crate) struct Shader {
     pub axes: Vec<Axis>,
     /// One for each combination of the axes' values, the last axis changing fastest. Without axes
     /// there is one.
-    pub variants: Vec<Compiled>,
+    pub variants: Vec<Binary>,
+}
+
+/// A SPIR-V module with its reflection.
+pub(crate) struct Binary {
+    pub words: Vec<u32>,
+    pub reflection: Reflection,
 }
 
 impl Shader {

@@ -22,12 +22,12 @@ enum Shape<'a> {
         length: Length,
         stride: u32,
     },
-    Struct(Vec<Field<'a>>),
+    Struct(Vec<MemberKey<'a>>),
 }
 
 /// What linking compares of a member.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Field<'a> {
+pub(super) struct MemberKey<'a> {
     pub name: &'a str,
     pub offset: u32,
     pub ty: TypeId,
@@ -55,8 +55,8 @@ impl<'a> TypeTable<'a> {
         self.intern(shape)
     }
 
-    pub fn field(&mut self, reflection: &'a Reflection, member: &'a Member) -> Field<'a> {
-        Field { name: &member.name, offset: member.offset, ty: self.id(reflection, &member.ty) }
+    pub fn member_key(&mut self, reflection: &'a Reflection, member: &'a Member) -> MemberKey<'a> {
+        MemberKey { name: &member.name, offset: member.offset, ty: self.id(reflection, &member.ty) }
     }
 
     fn struct_id(&mut self, reflection: &'a Reflection, declared: &'a Struct) -> TypeId {
@@ -64,11 +64,11 @@ impl<'a> TypeTable<'a> {
         if let Some(&id) = self.structs.get(&address) {
             return id;
         }
-        let mut fields = Vec::with_capacity(declared.members.len());
+        let mut members = Vec::with_capacity(declared.members.len());
         for member in &declared.members {
-            fields.push(self.field(reflection, member));
+            members.push(self.member_key(reflection, member));
         }
-        let id = self.intern(Shape::Struct(fields));
+        let id = self.intern(Shape::Struct(members));
         self.structs.insert(address, id);
         id
     }
@@ -99,7 +99,9 @@ impl<'a> TypeTable<'a> {
                     && stride == other_stride
                     && self.are_equivalent(element, other_element)
             }
-            (Shape::Struct(fields), Shape::Struct(others)) => self.fields_agree(&fields, &others),
+            (Shape::Struct(members), Shape::Struct(others)) => {
+                self.members_agree(&members, &others)
+            }
             // The other shapes are equivalent only if they are equal, and then they have one id.
             _ => false,
         };
@@ -107,14 +109,14 @@ impl<'a> TypeTable<'a> {
         verdict
     }
 
-    fn fields_agree(&mut self, fields: &[Field<'a>], others: &[Field<'a>]) -> bool {
+    fn members_agree(&mut self, members: &[MemberKey<'a>], others: &[MemberKey<'a>]) -> bool {
         let other_names: FxHashSet<&str> = others.iter().map(|other| other.name).collect();
-        fields.len() == others.len()
-            && fields.iter().zip(others).all(|(field, other)| {
-                let has_moved = field.name != other.name && other_names.contains(field.name);
-                field.offset == other.offset
+        members.len() == others.len()
+            && members.iter().zip(others).all(|(member, other)| {
+                let has_moved = member.name != other.name && other_names.contains(member.name);
+                member.offset == other.offset
                     && !has_moved
-                    && self.are_equivalent(field.ty, other.ty)
+                    && self.are_equivalent(member.ty, other.ty)
             })
     }
 }

@@ -32,7 +32,7 @@ pub(super) fn compare<'a>(
     for &variant in later {
         for varying in &variant.reflection().inputs {
             for piece in pieces(variant.reflection(), varying) {
-                let input = Declared::new(variant, varying, piece, types);
+                let input = DeclaredPiece::new(variant, varying, piece, types);
                 let judge = || outputs.judge(&input, types, &mut verdict.mismatches);
                 if !*is_written.entry((input.key, varying.used)).or_insert_with(judge) {
                     verdict.unwritten.push((variant, varying));
@@ -46,7 +46,7 @@ pub(super) fn compare<'a>(
 
 /// What is compared of a piece.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Key<'a> {
+struct PieceKey<'a> {
     start: Start,
     rate: Rate,
     ty: TypeId,
@@ -58,21 +58,21 @@ struct Key<'a> {
 
 /// A piece of an input or output in one variant.
 #[derive(Clone, Copy)]
-struct Declared<'a> {
+struct DeclaredPiece<'a> {
     variant: Variant<'a>,
     varying: &'a Varying,
     piece: Piece<'a>,
-    key: Key<'a>,
+    key: PieceKey<'a>,
 }
 
-impl<'a> Declared<'a> {
+impl<'a> DeclaredPiece<'a> {
     fn new(
         variant: Variant<'a>,
         varying: &'a Varying,
         piece: Piece<'a>,
         types: &mut TypeTable<'a>,
     ) -> Self {
-        let key = Key {
+        let key = PieceKey {
             start: piece.start,
             rate: piece.rate,
             ty: types.id(variant.reflection(), piece.ty),
@@ -115,13 +115,13 @@ struct Outputs<'v, 'a> {
     variants: &'v [Variant<'a>],
     by_start: FxHashMap<Start, Writers<'a>>,
     /// The members of blocks, by the block's name and their own.
-    members: FxHashMap<(&'a str, &'a str), Vec<Declared<'a>>>,
+    members: FxHashMap<(&'a str, &'a str), Vec<DeclaredPiece<'a>>>,
 }
 
 /// The outputs that start at one place.
 #[derive(Default)]
 struct Writers<'a> {
-    distinct: Vec<Declared<'a>>,
+    distinct: Vec<DeclaredPiece<'a>>,
     /// The position of the first variant that has none, or the number of variants.
     first_gap: usize,
 }
@@ -134,7 +134,7 @@ impl<'v, 'a> Outputs<'v, 'a> {
         for (position, &variant) in variants.iter().enumerate() {
             for varying in &variant.reflection().outputs {
                 for piece in pieces(variant.reflection(), varying) {
-                    let output = Declared::new(variant, varying, piece, types);
+                    let output = DeclaredPiece::new(variant, varying, piece, types);
                     let writers = outputs.by_start.entry(piece.start).or_default();
                     if writers.first_gap == position {
                         writers.first_gap += 1;
@@ -154,7 +154,7 @@ impl<'v, 'a> Outputs<'v, 'a> {
     /// Adds the input's mismatch, if it has one, and says whether every variant writes it.
     fn judge(
         &self,
-        input: &Declared<'a>,
+        input: &DeclaredPiece<'a>,
         types: &mut TypeTable<'a>,
         mismatches: &mut Vec<Mismatch<'a>>,
     ) -> bool {
@@ -179,7 +179,7 @@ impl<'v, 'a> Outputs<'v, 'a> {
     }
 
     /// Within blocks of one name, members may be renamed but may not change places.
-    fn moved_member(&self, input: &Declared<'a>) -> Option<Mismatch<'a>> {
+    fn moved_member(&self, input: &DeclaredPiece<'a>) -> Option<Mismatch<'a>> {
         let namesakes = self.members.get(&(input.piece.block?, input.piece.name))?;
         let output = namesakes.iter().find(|output| output.key.start != input.key.start)?;
         let message = format!(
@@ -195,8 +195,9 @@ impl<'v, 'a> Outputs<'v, 'a> {
     }
 }
 
-fn different<'a>(output: &Declared<'a>, input: &Declared<'a>) -> Mismatch<'a> {
-    let (written, read) = (output.describe(), input.describe());
+fn different<'a>(output: &DeclaredPiece<'a>, input: &DeclaredPiece<'a>) -> Mismatch<'a> {
+    let written = output.describe();
+    let read = input.describe();
     Mismatch {
         message: format!(
             "at {} the {} shader reads {read}, but the {} shader writes {written}",
@@ -211,7 +212,7 @@ fn different<'a>(output: &Declared<'a>, input: &Declared<'a>) -> Mismatch<'a> {
     }
 }
 
-fn unwritten<'a>(earlier: Variant<'a>, input: &Declared<'a>) -> Mismatch<'a> {
+fn unwritten<'a>(earlier: Variant<'a>, input: &DeclaredPiece<'a>) -> Mismatch<'a> {
     let reflection = earlier.reflection();
     let outputs: Vec<_> = reflection.outputs.iter().flat_map(|it| pieces(reflection, it)).collect();
     let start = input.key.start;

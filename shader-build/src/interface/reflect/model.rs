@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Stage;
+use crate::language::Stage;
 pub use crate::language::{Packing, Scalar};
 
 /// The interface of one shader. Every list is in the order of declaration.
@@ -27,13 +27,15 @@ pub struct Reflection {
     pub inputs: Vec<Varying>,
     /// The stage's outputs, without built-in ones.
     pub outputs: Vec<Varying>,
-    /// The specialization constants, each id once. One that only `local_size_x_id` declares is named `local_size_x`.
+    /// The specialization constants, each id once. One that only `local_size_x_id` declares is
+    /// named `local_size_x`.
     pub spec_constants: Vec<SpecConstant>,
     /// The global `const` scalars.
     pub constants: Vec<Constant>,
     /// The workgroup size of a compute, task or mesh shader.
     pub workgroup_size: Option<[Length; 3]>,
-    /// The blocks and structs that [`Type`]s refer to. A GLSL struct has one entry for each layout that it is used in.
+    /// The blocks and structs that [`Type`]s refer to. A GLSL struct has one entry for each layout
+    /// that it is used in.
     pub structs: Vec<Struct>,
     /// The names of the shader's file and of those that it includes.
     pub files: Vec<String>,
@@ -68,7 +70,8 @@ pub struct Origin {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Resource {
-    /// The instance name, or the block's name where it has none. An opaque member of a struct is `variable.member`.
+    /// The instance name, or the block's name where it has none. An opaque member of a struct is
+    /// `variable.member`.
     pub name: String,
     /// The GLSL type without array sizes, or the block's name.
     pub type_name: String,
@@ -226,7 +229,8 @@ pub struct Varying {
     /// Whether it or a member is declared `sample`, which in a fragment shader has an effect even
     /// if nothing reads it.
     pub(crate) per_sample: bool,
-    /// For renumbering: the id of each variable that it became in the module, and how far after `location` that lies.
+    /// For renumbering: the id of each variable that it became in the module, and how far after
+    /// `location` that lies.
     pub(crate) ids: Vec<(u32, u32)>,
 }
 
@@ -306,7 +310,8 @@ pub enum Type {
     },
     /// A struct or block: an index into [`Reflection::structs`].
     Struct(usize),
-    /// The 64-bit device address of a `buffer_reference` block: an index into [`Reflection::structs`].
+    /// The 64-bit device address of a `buffer_reference` block: an index into
+    /// [`Reflection::structs`].
     Reference(usize),
 }
 
@@ -331,11 +336,13 @@ pub struct Struct {
     pub is_block: bool,
     /// Its layout rules. Inputs and outputs have none, and their offsets and sizes are 0.
     pub packing: Option<Packing>,
-    /// The end of its last member; for a run-time array, where that starts. No tail padding is counted.
+    /// The end of its last member; for a run-time array, where that starts. No tail padding is
+    /// counted.
     pub size: u32,
     /// Its alignment under `packing`.
     pub align: u32,
-    /// Its members, in the order of declaration, which explicit offsets can make differ from the order in memory.
+    /// Its members, in the order of declaration, which explicit offsets can make differ from the
+    /// order in memory.
     pub members: Vec<Member>,
     /// Where it is declared.
     pub origin: Origin,
@@ -351,8 +358,9 @@ pub struct Member {
     pub ty: Type,
     /// Its distance in bytes from the start of the struct.
     pub offset: u32,
-    /// The bytes that the layout rules give it; 0 for a run-time array. Under `scalar` rules a struct or an array has
-    /// no padding after its last scalar, so the next member may start before a whole stride has passed.
+    /// The bytes that the layout rules give it; 0 for a run-time array. Under `scalar` rules a
+    /// struct or an array has no padding after its last scalar, so the next member may start before
+    /// a whole stride has passed.
     pub size: u32,
     /// Its location, in an `in` or `out` block whose members have their own.
     pub location: Option<u32>,

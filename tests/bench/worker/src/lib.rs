@@ -38,8 +38,9 @@ impl Job {
     }
 }
 
-/// Compiles the jobs in the file `list` again and again, each pass with a fresh `State` for what it has read.
-/// Prints the seconds of the first pass and of the best later one, and the most bytes that were resident.
+/// Compiles the jobs in the file `list` again and again, each pass with a fresh `State` for what it
+/// has read. Prints the seconds of the first pass and of the best later one, and the most bytes
+/// that were resident.
 pub fn run_passes<State: Default>(
     list: &str,
     compile: impl Fn(&Job, &State) -> Result<Vec<u32>, String>,
@@ -50,7 +51,8 @@ pub fn run_passes<State: Default>(
     };
     let jobs: Vec<Job> = fs::read_to_string(list).unwrap().lines().map(job).collect();
     let pass = || {
-        let (start, state) = (Instant::now(), State::default());
+        let start = Instant::now();
+        let state = State::default();
         for job in &jobs {
             black_box(compile(job, &state).unwrap());
         }

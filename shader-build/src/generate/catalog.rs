@@ -1,4 +1,5 @@
-//! `BINDINGS`, `INPUTS` and `OUTPUTS`: a struct with a field for each declaration, and its one value.
+//! `BINDINGS`, `INPUTS` and `OUTPUTS`: a struct with a field for each declaration, and its one
+//! value.
 
 use rustc_hash::FxHashSet;
 
@@ -6,28 +7,29 @@ use super::names::{self, Case};
 use super::shared::{self, Definitions};
 use super::text::put;
 
+/// One declaration.
 #[derive(Clone)]
 pub(super) struct Entry {
     pub field: String,
     /// The GLSL declaration with its numbers.
     pub doc: String,
+    /// The field's expression.
     pub value: String,
 }
 
 #[derive(Clone)]
-pub(super) struct Record {
+pub(super) struct Catalog {
     type_name: &'static str,
     field_type: &'static str,
     pub entries: Vec<Entry>,
 }
 
-impl Record {
+impl Catalog {
     /// The entries' fields are GLSL names, and become identifiers here.
     pub fn new(type_name: &'static str, field_type: &'static str, mut entries: Vec<Entry>) -> Self {
         let glsl_names: Vec<&str> = entries.iter().map(|entry| entry.field.as_str()).collect();
-        for (field, entry) in
-            names::distinct(&glsl_names, Case::Snake, &[]).into_iter().zip(&mut entries)
-        {
+        let fields = names::distinct(&glsl_names, Case::Snake, &[]);
+        for (entry, field) in entries.iter_mut().zip(fields) {
             entry.field = field;
         }
         Self { type_name, field_type, entries }
@@ -50,22 +52,26 @@ impl Record {
         self.entries.iter().map(|entry| format!("{constant}.{}", entry.field)).collect()
     }
 
-    /// Both the struct and its value are shared: in a tree most shaders repeat another's, and rustc then sees one.
+    /// The `use` item for the struct and its value. Both are defined among the shared types: in a
+    /// tree most shaders repeat another's, and rustc then compiles only one.
     pub fn source(&self, definitions: &mut Definitions) -> String {
         let Self { type_name, field_type, .. } = self;
-        let (mut fields, mut values) = (String::new(), String::new());
+        let mut fields = String::new();
+        let mut values = String::new();
         for Entry { field, doc, value } in &self.entries {
             put!(fields, "    /// {doc}\n    pub {field}: sm::{field_type},");
             put!(values, "    {field}: {value},");
         }
-        let (what, constant) = (type_name.to_lowercase(), type_name.to_uppercase());
+        let what = type_name.to_lowercase();
+        let constant = type_name.to_uppercase();
         let source = format!(
-            "/// The type of [`{constant}`].\n#[derive(Clone, Copy, Debug)]\npub struct {type_name} {{\n{fields}}}\n\n\
-             /// The {what}, by name.\npub const {constant}: {type_name} = {type_name} {{\n{values}}};\n"
+            "/// The type of [`{constant}`].\n\
+             #[derive(Clone, Copy, Debug)]\n\
+             pub struct {type_name} {{\n{fields}}}\n\n\
+             /// The {what}, by name.\n\
+             pub const {constant}: {type_name} = {type_name} {{\n{values}}};\n"
         );
-        format!(
-            "pub use self::types::{}::{{{constant}, {type_name}}};\n",
-            shared::module_name(shared::add(definitions, &source))
-        )
+        let module = shared::module_name(shared::add(definitions, &source));
+        format!("pub use self::types::{module}::{{{constant}, {type_name}}};\n")
     }
 }
