@@ -93,10 +93,9 @@ impl Flow {
         if self.body.is_some_and(is_straight) {
             return Ok(());
         }
-        log.fail(
-            span,
-            format!("{what} must be in `main`, outside control flow and before any `return`"),
-        )
+        let message =
+            format!("{what} must be in `main`, outside control flow and before any `return`");
+        log.fail(span, message)
     }
 
     /// Notes a call that begins a section, or that ends it.

@@ -5,8 +5,8 @@
 
 use super::context::Context;
 use super::log::{Checked, Reported};
-use crate::ir::{Module, Precision, VariableId};
-use crate::language::{Type, builtins};
+use crate::ir::{Module, VariableId};
+use crate::language::{Precision, Type, builtins};
 use crate::source::diagnostic::{Report, Span, nearest};
 use crate::source::names::Symbol;
 use crate::syntax::ast::Name;

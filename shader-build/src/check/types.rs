@@ -37,10 +37,9 @@ pub(super) fn check_aggregate_use(cx: &mut Context, ty: Type, span: Span, what: 
     }
     check_first_class(cx, ty, span, what)?;
     if cx.contents(ty).any(Contents::SPECIALIZED) {
-        return cx.fail(
-            span,
-            format!("an array sized by a specialization constant cannot be {what} as a whole"),
-        );
+        let message =
+            format!("an array sized by a specialization constant cannot be {what} as a whole");
+        return cx.fail(span, message);
     }
     require_arithmetic(cx, ty, span)
 }

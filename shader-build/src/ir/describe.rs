@@ -44,8 +44,7 @@ impl Module {
             Type::Image(image) => image.spelling(),
             Type::Sampler { shadow: false } => "sampler".into(),
             Type::Sampler { shadow: true } => "samplerShadow".into(),
-            Type::AccelerationStructure => "accelerationStructureEXT".into(),
-            Type::RayQuery => "rayQueryEXT".into(),
+            Type::Opaque(opaque) => opaque.spelling().into(),
             Type::String => "string".into(),
         }
     }

@@ -80,8 +80,15 @@ impl Layout {
                     align,
                 }
             }
-            // A reference; no other type gets into a block.
-            _ => Extent { size: 8, align: 8 },
+            Type::Reference(_) => Extent { size: 8, align: 8 },
+            Type::Void
+            | Type::Cooperative(..)
+            | Type::Image(_)
+            | Type::Sampler { .. }
+            | Type::Opaque(_)
+            | Type::String => {
+                unreachable!("the checker lets no such type into memory with a layout")
+            }
         }
     }
 

@@ -34,7 +34,7 @@ mod variable;
 
 pub(crate) use crate::language::{
     BinaryOp, Bits, Contents, Dim, Direction, Format, FormatTier, Image, ImageClass, Jump, Keyword,
-    Keywords, Packing, Scalar, Storage, StructId, Type, UnaryOp,
+    Keywords, Packing, Precision, Scalar, Storage, StructId, Type, UnaryOp,
 };
 pub(crate) use code::{Case, Expr, ExprKind, Function, List, Loop, Statement, Swizzle, Value};
 pub(crate) use features::Features;

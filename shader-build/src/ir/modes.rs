@@ -8,12 +8,10 @@ use crate::source::diagnostic::Span;
 
 #[derive(Default)]
 pub(crate) struct Modes {
-    /// The execution modes that have no operand.
-    pub flags: Vec<ExecutionMode>,
-    /// Those of them that a row sets, each with the first place that does.
-    pub declared: Vec<(ModeRow, Span)>,
+    /// The execution modes that have no operand, each with the first place that sets it.
+    pub flags: Vec<(ModeRow, Span)>,
     /// Those that have one literal operand.
-    pub numbers: Vec<(ExecutionMode, u32)>,
+    pub numbers: Vec<(ModeRow, u32)>,
     pub local_size: [Option<u32>; 3],
     /// The specialization constants that `local_size_x_id` and its siblings declare.
     pub local_size_constants: [Option<VariableId>; 3],
@@ -30,13 +28,12 @@ pub(crate) struct Modes {
 
 impl Modes {
     pub fn has(&self, mode: ExecutionMode) -> bool {
-        self.flags.contains(&mode)
+        self.flags.iter().any(|entry| entry.0.mode == mode)
     }
 
     pub fn declare(&mut self, row: ModeRow, span: Span) {
-        if !self.flags.contains(&row.mode) {
-            self.flags.push(row.mode);
-            self.declared.push((row, span));
+        if !self.has(row.mode) {
+            self.flags.push((row, span));
         }
     }
 
@@ -48,11 +45,11 @@ impl Modes {
     }
 
     pub fn in_group(&self, group: ModeGroup) -> Option<ExecutionMode> {
-        self.declared.iter().find(|entry| entry.0.group == Some(group)).map(|entry| entry.0.mode)
+        self.flags.iter().find(|entry| entry.0.group == Some(group)).map(|entry| entry.0.mode)
     }
 
     pub fn number(&self, mode: ExecutionMode) -> Option<u32> {
-        self.numbers.iter().find(|entry| entry.0 == mode).map(|entry| entry.1)
+        self.numbers.iter().find(|entry| entry.0.mode == mode).map(|entry| entry.1)
     }
 
     pub fn xfb_stride(&self, buffer: u32) -> Option<u32> {

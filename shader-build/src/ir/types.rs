@@ -7,7 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::{ExprId, Qualifiers};
 use crate::ir::layout::StructLayout;
-use crate::language::{ArrayId, Contents, CooperativeId, Packing, Scalar, StructId, Type};
+use crate::language::{
+    ArrayId, Contents, CooperativeId, OpaqueType, Packing, Scalar, StructId, Type,
+};
 use crate::source::diagnostic::Span;
 use crate::source::names::Symbol;
 
@@ -172,10 +174,10 @@ impl Types {
             Type::Cooperative(scalar, _) => {
                 (Contents::scalar(scalar).or(Contents::COOPERATIVE), 1, 0)
             }
-            Type::Image(_) | Type::Sampler { .. } | Type::AccelerationStructure => {
-                (Contents::OPAQUE, 1, 1)
+            Type::Opaque(opaque) if opaque.is_object() => {
+                (Contents::OPAQUE.or(Contents::OBJECT), 1, 1)
             }
-            Type::RayQuery => (Contents::OPAQUE.or(Contents::RAY_QUERY), 1, 1),
+            Type::Image(_) | Type::Sampler { .. } | Type::Opaque(_) => (Contents::OPAQUE, 1, 1),
             Type::Void | Type::String => (Contents::NONE, 0, 0),
         };
         let locations = match ty {
@@ -231,6 +233,14 @@ impl Types {
 
     pub fn length(&self, ty: Type) -> Option<Length> {
         if let Type::Array(id) = ty { Some(self[id].length) } else { None }
+    }
+
+    /// The opaque type that the type is, or is an array of, if that lives in an ordinary variable.
+    pub fn object(&self, ty: Type) -> Option<OpaqueType> {
+        match self.innermost(ty) {
+            Type::Opaque(opaque) if opaque.is_object() => Some(opaque),
+            _ => None,
+        }
     }
 
     /// The block that the type is, or is an array of.

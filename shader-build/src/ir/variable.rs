@@ -1,6 +1,6 @@
 //! Variables and their qualifiers.
 
-use super::{ExprId, Format, Keyword, Keywords, Storage, Type, VariableId};
+use super::{ExprId, Format, Keyword, Keywords, Precision, Storage, Type, VariableId};
 use crate::language::builtins::BuiltInVariable;
 use crate::source::diagnostic::Span;
 use crate::source::names::Symbol;
@@ -58,27 +58,6 @@ impl Variable {
             first_leaf: None,
             sampler: None,
         }
-    }
-}
-
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-pub(crate) enum Precision {
-    /// Of literals and bools: it takes on that of the other operands.
-    #[default]
-    None,
-    Low,
-    Medium,
-    High,
-}
-
-impl Precision {
-    pub fn is_relaxed(self) -> bool {
-        matches!(self, Self::Low | Self::Medium)
-    }
-
-    #[inline(always)]
-    pub fn max(self, other: Self) -> Self {
-        if other as u8 > self as u8 { other } else { self }
     }
 }
 

@@ -3,6 +3,7 @@
 use spirv::{ExecutionMode, LoopControl, SelectionControl};
 
 use super::Extension::*;
+use super::needs::extension;
 use super::{Gate, ModeRow};
 
 /// What any attribute of a statement needs.
@@ -62,11 +63,14 @@ pub(crate) static FUNCTION_ATTRIBUTES: &[FunctionAttribute] = &[
     FunctionAttribute {
         name: "subgroup_uniform_control_flow",
         gate: Gate::extension(&[EXT_subgroup_uniform_control_flow]),
-        mode: ModeRow::new(ExecutionMode::SubgroupUniformControlFlowKHR).prefers_spirv(3),
+        mode: ModeRow::new(ExecutionMode::SubgroupUniformControlFlowKHR)
+            .needs(&[extension("SPV_KHR_subgroup_uniform_control_flow")])
+            .prefers_spirv(3),
     },
     FunctionAttribute {
         name: "maximally_reconverges",
         gate: Gate::extension(&[EXT_maximal_reconvergence]),
-        mode: ModeRow::new(ExecutionMode::MaximallyReconvergesKHR),
+        mode: ModeRow::new(ExecutionMode::MaximallyReconvergesKHR)
+            .needs(&[extension("SPV_KHR_maximal_reconvergence")]),
     },
 ];

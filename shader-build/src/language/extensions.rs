@@ -136,7 +136,8 @@ extensions! {
     EXT_shader_non_constant_global_initializers: Both,
     EXT_shader_quad_control: Both,
     EXT_shader_realtime_clock: Both,
-    EXT_shader_subgroup_extended_types_float16: Both => EXT_shader_explicit_arithmetic_types_float16,
+    EXT_shader_subgroup_extended_types_float16: Both =>
+        EXT_shader_explicit_arithmetic_types_float16,
     EXT_shader_subgroup_extended_types_int16: Both => EXT_shader_explicit_arithmetic_types_int16,
     EXT_shader_subgroup_extended_types_int64: Both => EXT_shader_explicit_arithmetic_types_int64,
     EXT_shader_subgroup_extended_types_int8: Both => EXT_shader_explicit_arithmetic_types_int8,

@@ -19,6 +19,11 @@ pub(crate) struct Gate {
 
 impl Gate {
     pub const ALWAYS: Self = Self::since(0, 0);
+    pub const NEVER: Self = Self::since(NEVER, NEVER);
+    /// Every version of desktop GLSL.
+    pub const DESKTOP: Self = Self::since(0, NEVER);
+    /// Every version of GLSL ES.
+    pub const ES: Self = Self::since(NEVER, 0);
 
     pub const fn since(desktop: u16, es: u16) -> Self {
         Self { desktop, es, extensions: &[], stages: Stages::ALL, spirv: 0 }
@@ -31,7 +36,7 @@ impl Gate {
 
     /// Core in no version.
     pub const fn extension(any_of: &'static [Extension]) -> Self {
-        Self::since(NEVER, NEVER).or(any_of)
+        Self::NEVER.or(any_of)
     }
 
     pub const fn or(self, extensions: &'static [Extension]) -> Self {

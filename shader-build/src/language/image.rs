@@ -46,7 +46,7 @@ impl ImageClass {
 }
 
 impl Dim {
-    /// `2DRect` comes before its prefix.
+    /// `2DRect` comes before `2D`, because names are matched by their start.
     pub const SPELLINGS: [(Self, &str); 6] = [
         (Self::Rect, "2DRect"),
         (Self::D1, "1D"),
@@ -122,20 +122,26 @@ pub(crate) enum FormatTier {
 macro_rules! formats {
     ($($scalar:ident $tier:ident: $($name:ident $spirv:ident),*;)*) => {
         pub(crate) static FORMATS: &[Format] = &[$($(
-            Format { name: stringify!($name), spirv: ImageFormat::$spirv, scalar: $scalar, tier: FormatTier::$tier },
+            Format {
+                name: stringify!($name),
+                spirv: ImageFormat::$spirv,
+                scalar: $scalar,
+                tier: FormatTier::$tier,
+            },
         )*)*];
     };
 }
 
 formats! {
     F32 Portable: rgba32f Rgba32f, rgba16f Rgba16f, r32f R32f, rgba8 Rgba8, rgba8_snorm Rgba8Snorm;
-    F32 Extended: rg32f Rg32f, rg16f Rg16f, r11f_g11f_b10f R11fG11fB10f, r16f R16f, rgba16 Rgba16, rgb10_a2 Rgb10A2,
-        rg16 Rg16, rg8 Rg8, r16 R16, r8 R8, rgba16_snorm Rgba16Snorm, rg16_snorm Rg16Snorm, rg8_snorm Rg8Snorm,
-        r16_snorm R16Snorm, r8_snorm R8Snorm;
+    F32 Extended: rg32f Rg32f, rg16f Rg16f, r11f_g11f_b10f R11fG11fB10f, r16f R16f, rgba16 Rgba16,
+        rgb10_a2 Rgb10A2, rg16 Rg16, rg8 Rg8, r16 R16, r8 R8, rgba16_snorm Rgba16Snorm,
+        rg16_snorm Rg16Snorm, rg8_snorm Rg8Snorm, r16_snorm R16Snorm, r8_snorm R8Snorm;
     I32 Portable: rgba32i Rgba32i, rgba16i Rgba16i, rgba8i Rgba8i, r32i R32i;
     I32 Extended: rg32i Rg32i, rg16i Rg16i, rg8i Rg8i, r16i R16i, r8i R8i;
     U32 Portable: rgba32ui Rgba32ui, rgba16ui Rgba16ui, rgba8ui Rgba8ui, r32ui R32ui;
-    U32 Extended: rgb10_a2ui Rgb10a2ui, rg32ui Rg32ui, rg16ui Rg16ui, rg8ui Rg8ui, r16ui R16ui, r8ui R8ui;
+    U32 Extended: rgb10_a2ui Rgb10a2ui, rg32ui Rg32ui, rg16ui Rg16ui, rg8ui Rg8ui, r16ui R16ui,
+        r8ui R8ui;
     I64 Wide: r64i R64i;
     U64 Wide: r64ui R64ui;
 }

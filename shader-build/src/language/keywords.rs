@@ -1,75 +1,248 @@
-//! The keywords that qualify a declaration, sets of them, and the keywords that jump.
+//! The rows of the keywords that qualify a declaration, and sets of them.
 
-/// The qualifier keywords. One that the shader's version and extensions lack is an ordinary name.
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub(crate) enum Keyword {
-    Const,
-    In,
-    Out,
-    InOut,
-    Attribute,
-    Varying,
-    Uniform,
-    Buffer,
-    Shared,
-    RayPayload,
-    RayPayloadIn,
-    HitAttribute,
-    CallableData,
-    CallableDataIn,
-    TaskPayloadShared,
-    Centroid,
-    Sample,
-    Patch,
-    PerPrimitive,
-    PerVertex,
-    Smooth,
-    Flat,
-    NoPerspective,
-    Invariant,
-    Precise,
-    NonUniform,
-    Coherent,
-    DeviceCoherent,
-    QueueFamilyCoherent,
-    WorkgroupCoherent,
-    SubgroupCoherent,
-    ShaderCallCoherent,
-    NonPrivate,
-    Volatile,
-    Restrict,
-    ReadOnly,
-    WriteOnly,
-    LowP,
-    MediumP,
-    HighP,
+use spirv::{Capability, Decoration, Scope};
+
+use super::Extension::*;
+use super::Stage::*;
+use super::needs::{self, Need, capability};
+use super::words::words;
+use super::{Direction, Gate, Stages, Storage};
+
+pub(crate) struct KeywordRow {
+    pub kind: KeywordKind,
+    /// Where the word is a keyword. Elsewhere it is an ordinary name, unless it is `reserved`.
+    pub gate: Gate,
+    pub reserved: Gate,
+    /// What using the keyword needs besides. A storage qualifier takes its storage's stages.
+    pub usage: Gate,
+    pub decoration: Option<Decoration>,
+    /// What the decoration needs.
+    pub needs: &'static [Need],
+    /// Under the Vulkan memory model, the scope in which it makes an access coherent.
+    pub scope: Option<Scope>,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) enum KeywordKind {
+    Storage(Storage),
+    /// A storage qualifier of old GLSL, which means `in` or `out` by the stage.
+    Legacy,
+    Precision(Precision),
+    Interpolation,
+    Auxiliary,
+    /// Any other that only an input or output can have.
+    Varying,
+    Coherence,
+    /// Any other that only an image or a buffer can have.
+    Memory,
+    Other,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub(crate) enum Precision {
+    /// Literals and bools have none. An operation takes its precision from its other operands.
+    #[default]
+    None,
+    Low,
+    Medium,
+    High,
+}
+
+impl Precision {
+    pub fn is_relaxed(self) -> bool {
+        matches!(self, Self::Low | Self::Medium)
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        if other as u8 > self as u8 { other } else { self }
+    }
+}
+
+const IMAGES: Gate =
+    Gate::since(420, 310).or(&[ARB_shader_image_load_store, ARB_shader_storage_buffer_object]);
+const BUFFERS: Gate = Gate::since(430, 310).or(&[ARB_shader_storage_buffer_object]);
+const RAYS: Gate = Gate::extension(&[EXT_ray_tracing]);
+const MESHES: Gate = Gate::extension(&[EXT_mesh_shader]);
+const SCOPES: Gate = Gate::extension(&[KHR_memory_scope_semantics]);
+const PATCH: Gate = Gate::since(400, 320).or(&[
+    ARB_tessellation_shader,
+    EXT_tessellation_shader,
+    OES_tessellation_shader,
+]);
+const SAMPLE: Gate =
+    Gate::since(400, 320).or(&[ARB_gpu_shader5, OES_shader_multisample_interpolation]);
+const PRECISE: Gate =
+    Gate::since(400, 320).or(&[ARB_gpu_shader5, EXT_gpu_shader5, OES_gpu_shader5]);
+const PER_SAMPLE: Need = capability(Capability::SampleRateShading);
+
+const fn keyword(kind: KeywordKind) -> KeywordRow {
+    KeywordRow {
+        kind,
+        gate: Gate::ALWAYS,
+        reserved: Gate::NEVER,
+        usage: Gate::ALWAYS,
+        decoration: None,
+        needs: &[],
+        scope: None,
+    }
+}
+
+const fn storage(storage: Storage) -> KeywordRow {
+    keyword(KeywordKind::Storage(storage)).usable(Gate::ALWAYS.only(storage.row().stages))
+}
+
+const fn precision(precision: Precision) -> KeywordRow {
+    keyword(KeywordKind::Precision(precision))
+}
+
+const fn decorates(kind: KeywordKind, decoration: Decoration) -> KeywordRow {
+    KeywordRow { decoration: Some(decoration), ..keyword(kind) }
+}
+
+const fn coherence(scope: Scope) -> KeywordRow {
+    keyword(KeywordKind::Coherence).in_scope(scope)
+}
+
+impl KeywordRow {
+    const fn when(self, gate: Gate) -> Self {
+        Self { gate, ..self }
+    }
+
+    const fn reserved(self, reserved: Gate) -> Self {
+        Self { reserved, ..self }
+    }
+
+    const fn usable(self, usage: Gate) -> Self {
+        Self { usage, ..self }
+    }
+
+    const fn needs(self, needs: &'static [Need]) -> Self {
+        Self { needs, ..self }
+    }
+
+    const fn in_scope(self, scope: Scope) -> Self {
+        Self { scope: Some(scope), ..self }
+    }
+}
+
+words! {
+    /// A qualifier keyword. Decorations are written in this order, and the first scope counts.
+    enum Keyword: KeywordRow {
+        Const b"const" => storage(Storage::Constant),
+        In b"in" => storage(Storage::Input),
+        Out b"out" => storage(Storage::Output),
+        InOut b"inout" => storage(Storage::Parameter(Direction::InOut)),
+        Attribute b"attribute" => keyword(KeywordKind::Legacy).when(Gate::DESKTOP)
+            .reserved(Gate::ES),
+        Varying b"varying" => keyword(KeywordKind::Legacy).when(Gate::DESKTOP).reserved(Gate::ES),
+        Uniform b"uniform" => storage(Storage::Uniform),
+        Buffer b"buffer" => storage(Storage::Buffer).when(BUFFERS),
+        Shared b"shared" => storage(Storage::Shared),
+        RayPayload b"rayPayloadEXT" => storage(Storage::RayPayload).when(RAYS),
+        RayPayloadIn b"rayPayloadInEXT" => storage(Storage::RayPayloadIn).when(RAYS),
+        HitAttribute b"hitAttributeEXT" => storage(Storage::HitAttribute).when(RAYS),
+        CallableData b"callableDataEXT" => storage(Storage::CallableData).when(RAYS),
+        CallableDataIn b"callableDataInEXT" => storage(Storage::CallableDataIn).when(RAYS),
+        TaskPayloadShared b"taskPayloadSharedEXT" => storage(Storage::TaskPayload).when(MESHES),
+
+        Smooth b"smooth" => keyword(KeywordKind::Interpolation),
+        Flat b"flat" => decorates(KeywordKind::Interpolation, Decoration::Flat),
+        NoPerspective b"noperspective" =>
+            decorates(KeywordKind::Interpolation, Decoration::NoPerspective)
+            .when(Gate::DESKTOP).reserved(Gate::ES),
+        Centroid b"centroid" => decorates(KeywordKind::Auxiliary, Decoration::Centroid),
+        Sample b"sample" => decorates(KeywordKind::Auxiliary, Decoration::Sample)
+            .when(SAMPLE).reserved(Gate::ES)
+            .needs(&[PER_SAMPLE]),
+        Patch b"patch" => decorates(KeywordKind::Auxiliary, Decoration::Patch)
+            .when(PATCH).reserved(Gate::ES)
+            .usable(Gate::ALWAYS.only(Stages::of(&[TessellationControl, TessellationEvaluation]))),
+        PerPrimitive b"perprimitiveEXT" =>
+            decorates(KeywordKind::Varying, Decoration::PerPrimitiveEXT)
+            .when(MESHES).usable(MESHES.only(Stages::of(&[Mesh, Fragment])).spirv(4))
+            .needs(&[needs::MESH_SHADING]),
+        PerVertex b"pervertexEXT" => decorates(KeywordKind::Varying, Decoration::PerVertexKHR)
+            .when(Gate::extension(&[EXT_fragment_shader_barycentric]))
+            .usable(Gate::ALWAYS.only(Stages::of(&[Fragment]))).needs(&[needs::BARYCENTRICS]),
+
+        Invariant b"invariant" => decorates(KeywordKind::Other, Decoration::Invariant),
+        Precise b"precise" => keyword(KeywordKind::Other).when(PRECISE).reserved(Gate::ES),
+        NonUniform b"nonuniformEXT" => keyword(KeywordKind::Other)
+            .when(Gate::extension(&[EXT_nonuniform_qualifier])),
+
+        Volatile b"volatile" => keyword(KeywordKind::Memory).in_scope(Scope::QueueFamily)
+            .when(IMAGES).reserved(Gate::ALWAYS),
+        Coherent b"coherent" => coherence(Scope::QueueFamily).when(IMAGES),
+        DeviceCoherent b"devicecoherent" => coherence(Scope::Device).when(SCOPES),
+        QueueFamilyCoherent b"queuefamilycoherent" => coherence(Scope::QueueFamily).when(SCOPES),
+        WorkgroupCoherent b"workgroupcoherent" => coherence(Scope::Workgroup).when(SCOPES),
+        SubgroupCoherent b"subgroupcoherent" => coherence(Scope::Subgroup).when(SCOPES),
+        ShaderCallCoherent b"shadercallcoherent" => coherence(Scope::ShaderCallKHR).when(RAYS),
+        NonPrivate b"nonprivate" => keyword(KeywordKind::Memory).when(SCOPES),
+        Restrict b"restrict" => decorates(KeywordKind::Memory, Decoration::Restrict).when(IMAGES),
+        ReadOnly b"readonly" => decorates(KeywordKind::Memory, Decoration::NonWritable)
+            .when(IMAGES),
+        WriteOnly b"writeonly" => decorates(KeywordKind::Memory, Decoration::NonReadable)
+            .when(IMAGES),
+
+        LowP b"lowp" => precision(Precision::Low),
+        MediumP b"mediump" => precision(Precision::Medium),
+        HighP b"highp" => precision(Precision::High),
+    }
+}
+
+impl Keyword {
+    /// The precision that it names, if it is a precision qualifier.
+    pub fn precision(self) -> Precision {
+        if let KeywordKind::Precision(precision) = self.row().kind {
+            precision
+        } else {
+            Precision::None
+        }
+    }
+
+    /// The first keyword that gives a variable this storage.
+    pub fn of_storage(storage: Storage) -> Option<Self> {
+        let gives =
+            |it: &Self| matches!(it.row().kind, KeywordKind::Storage(own) if own == storage);
+        Self::ALL.iter().copied().find(gives)
+    }
+}
+
+/// A set of keywords, with one bit for each.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Keywords(u64);
+pub(crate) struct Keywords(u128);
+
+const _: () = assert!(Keyword::ALL.len() <= u128::BITS as usize);
+
+/// The keywords whose kind matches a pattern.
+macro_rules! of_kind {
+    ($kind:pat) => {{
+        let mut found = Keywords::NONE;
+        let mut rest = Keyword::ALL;
+        while let [keyword, later @ ..] = rest {
+            if matches!(keyword.row().kind, $kind) {
+                found = found.with(*keyword);
+            }
+            rest = later;
+        }
+        found
+    }};
+}
 
 impl Keywords {
     pub const NONE: Self = Self(0);
-    pub const INTERPOLATION: Self =
-        Self::of(&[Keyword::Smooth, Keyword::Flat, Keyword::NoPerspective, Keyword::PerVertex]);
-    pub const AUXILIARY: Self = Self::of(&[Keyword::Centroid, Keyword::Sample, Keyword::Patch]);
+    pub const STORAGE: Self = of_kind!(KeywordKind::Storage(_) | KeywordKind::Legacy);
+    pub const PRECISION: Self = of_kind!(KeywordKind::Precision(_));
+    pub const INTERPOLATION: Self = of_kind!(KeywordKind::Interpolation);
+    pub const AUXILIARY: Self = of_kind!(KeywordKind::Auxiliary);
     /// What only an input or output can have.
-    pub const VARYING: Self = Self::INTERPOLATION.or(Self::AUXILIARY).with(Keyword::PerPrimitive);
-    pub const COHERENCE: Self = Self::of(&[
-        Keyword::Coherent,
-        Keyword::DeviceCoherent,
-        Keyword::QueueFamilyCoherent,
-        Keyword::WorkgroupCoherent,
-        Keyword::SubgroupCoherent,
-        Keyword::ShaderCallCoherent,
-    ]);
-    pub const MEMORY: Self = Self::COHERENCE.or(Self::of(&[
-        Keyword::NonPrivate,
-        Keyword::Volatile,
-        Keyword::Restrict,
-        Keyword::ReadOnly,
-        Keyword::WriteOnly,
-    ]));
+    pub const VARYING: Self =
+        Self::INTERPOLATION.or(Self::AUXILIARY).or(of_kind!(KeywordKind::Varying));
+    pub const COHERENCE: Self = of_kind!(KeywordKind::Coherence);
+    /// What only an image or a buffer can have.
+    pub const MEMORY: Self = Self::COHERENCE.or(of_kind!(KeywordKind::Memory));
 
     pub const fn of(keywords: &[Keyword]) -> Self {
         match keywords {
@@ -80,7 +253,7 @@ impl Keywords {
 
     #[inline(always)]
     pub const fn with(self, keyword: Keyword) -> Self {
-        Self(self.0 | 1 << keyword as u64)
+        Self(self.0 | 1 << keyword as u32)
     }
 
     #[inline(always)]
@@ -100,22 +273,20 @@ impl Keywords {
 
     #[inline(always)]
     pub const fn has(self, keyword: Keyword) -> bool {
-        self.0 & 1 << keyword as u64 != 0
+        self.0 & 1 << keyword as u32 != 0
     }
 
     #[inline(always)]
     pub const fn any(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
-}
 
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub(crate) enum Jump {
-    Break,
-    Continue,
-    Discard,
-    Demote,
-    TerminateInvocation,
-    IgnoreIntersection,
-    TerminateRay,
+    /// In the order of the table.
+    pub fn iter(mut self) -> impl Iterator<Item = Keyword> {
+        std::iter::from_fn(move || {
+            let lowest = *Keyword::ALL.get(self.0.trailing_zeros() as usize)?;
+            self.0 &= self.0 - 1;
+            Some(lowest)
+        })
+    }
 }

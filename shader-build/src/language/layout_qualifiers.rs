@@ -1,11 +1,12 @@
 //! The rows of the layout qualifiers: where each may stand, and what it sets.
 
 use Effect::*;
-use spirv::ExecutionMode;
+use spirv::{Capability, ExecutionMode};
 
 use super::Extension::{self, *};
 use super::Storage::{self, *};
 use super::builtins::{FRAGMENT, RAY_TRACING, WORKGROUP};
+use super::needs::{self, Need, capability};
 use super::{Gate, ModeGroup, ModeRow, Packing, Stage, Stages};
 
 pub(crate) struct LayoutQualifier {
@@ -59,7 +60,7 @@ pub(crate) enum Effect {
     PrimitiveCulling,
     SetMode(ModeRow),
     /// Sets a mode with a number, from the first of these to the second.
-    NumberedMode(ExecutionMode, u32, u32),
+    NumberedMode(ModeRow, u32, u32),
     /// Sets the size of the workgroup along an axis.
     LocalSize(usize),
     /// Makes the size along an axis a specialization constant.
@@ -106,7 +107,8 @@ pub(crate) enum Field {
 }
 
 /// The mode of a shader in which any output has an `xfb_` qualifier.
-pub(crate) const FEEDBACK_MODE: ModeRow = ModeRow::new(ExecutionMode::Xfb);
+pub(crate) const FEEDBACK_MODE: ModeRow =
+    ModeRow::new(ExecutionMode::Xfb).needs(&[capability(Capability::TransformFeedback)]);
 
 const ANY_NUMBER: u32 = i32::MAX as u32;
 // The highest location, binding and set are glslc's, which lie above every device's.
@@ -134,7 +136,18 @@ const EVALUATION: Stages = Stages::of(&[Stage::TessellationEvaluation]);
 const MESH: Stages = Stages::of(&[Stage::Mesh]);
 pub(crate) const ENHANCED: Gate = Gate::desktop(440).or(&[ARB_enhanced_layouts]);
 const FEEDBACK: Gate = ENHANCED.only(VERTEX_STAGES);
+const SECOND_SOURCE: Gate = Gate::desktop(330)
+    .or(&[ARB_separate_shader_objects, ARB_explicit_attrib_location, EXT_blend_func_extended])
+    .only(FRAGMENT);
 const REFERENCES: Gate = Gate::extension(&[EXT_buffer_reference]);
+const DERIVATIVES: &str = "SPV_KHR_compute_shader_derivatives";
+const INTERLOCK: &str = "SPV_EXT_fragment_shader_interlock";
+pub(super) const PIXEL_INTERLOCK: &[Need] =
+    &[capability(Capability::FragmentShaderPixelInterlockEXT).of(INTERLOCK)];
+const SAMPLE_INTERLOCK: &[Need] =
+    &[capability(Capability::FragmentShaderSampleInterlockEXT).of(INTERLOCK)];
+const COVERAGE: Need =
+    capability(Capability::SampleMaskPostDepthCoverage).of("SPV_KHR_post_depth_coverage");
 const NO_PACKING: Effect =
     Refused("Vulkan has no implementation-chosen layouts: use `std140`, `std430` or `scalar`");
 
@@ -164,6 +177,10 @@ const fn flag(mode: ExecutionMode) -> Effect {
     SetMode(ModeRow::new(mode))
 }
 
+const fn number(mode: ExecutionMode, lowest: u32, highest: u32) -> Effect {
+    NumberedMode(ModeRow::new(mode), lowest, highest)
+}
+
 /// The primitive that a stage takes.
 const fn takes(primitive: ExecutionMode) -> Effect {
     SetMode(ModeGroup::Input.mode(primitive))
@@ -182,18 +199,26 @@ const fn winding(mode: ExecutionMode) -> Effect {
     SetMode(ModeGroup::Winding.mode(mode))
 }
 
-const fn interlock(name: &'static str, mode: ExecutionMode) -> LayoutQualifier {
-    input(name, FRAGMENT, SetMode(ModeGroup::Interlock.mode(mode)))
+const fn interlock(
+    name: &'static str,
+    mode: ExecutionMode,
+    needs: &'static [Need],
+) -> LayoutQualifier {
+    input(name, FRAGMENT, SetMode(ModeGroup::Interlock.mode(mode).needs(needs)))
         .with(&[ARB_fragment_shader_interlock])
 }
 
 const fn quad_control(name: &'static str, mode: ExecutionMode) -> LayoutQualifier {
-    input(name, FRAGMENT, SetMode(ModeRow::new(mode).prefers_spirv(3)))
-        .with(&[EXT_shader_quad_control])
+    let mode = ModeRow::new(mode).needs(&[needs::QUAD_CONTROL]).prefers_spirv(3);
+    input(name, FRAGMENT, SetMode(mode)).with(&[EXT_shader_quad_control])
 }
 
-const fn derivatives(name: &'static str, mode: ExecutionMode) -> LayoutQualifier {
-    input(name, WORKGROUP, SetMode(ModeGroup::Derivatives.mode(mode)))
+const fn derivatives(
+    name: &'static str,
+    mode: ExecutionMode,
+    needs: &'static [Need],
+) -> LayoutQualifier {
+    input(name, WORKGROUP, SetMode(ModeGroup::Derivatives.mode(mode).needs(needs)))
         .with(&[KHR_compute_shader_derivatives])
 }
 
@@ -211,7 +236,8 @@ impl LayoutQualifier {
 /// Rows of one name differ in their storage or stages. The most frequent come first.
 #[rustfmt::skip]
 pub(crate) static LAYOUT_QUALIFIERS: &[LayoutQualifier] = &[
-    row("location", SLOTS, &[Input, Output, Uniform, RayPayload, RayPayloadIn, CallableData, CallableDataIn],
+    row("location", SLOTS,
+        &[Input, Output, Uniform, RayPayload, RayPayloadIn, CallableData, CallableDataIn],
         Number(Field::Location, MAX_LOCATION)),
     row("binding", OBJECTS, &[Uniform, Buffer], Number(Field::Binding, MAX_BINDING))
         .when(Gate::since(420, 310).or(&[ARB_shading_language_420pack])),
@@ -232,8 +258,7 @@ pub(crate) static LAYOUT_QUALIFIERS: &[LayoutQualifier] = &[
         Number(Field::InputAttachmentIndex, ANY_NUMBER)),
     row("component", &[Site::Global, Site::BlockMember], &[Input, Output],
         Number(Field::Component, 3)).when(ENHANCED),
-    row("index", VARIABLES, &[Output], Number(Field::Index, 1))
-        .when(Gate::desktop(330).or(&[ARB_separate_shader_objects, ARB_explicit_attrib_location, EXT_blend_func_extended]).only(FRAGMENT)),
+    row("index", VARIABLES, &[Output], Number(Field::Index, 1)).when(SECOND_SOURCE),
     row("buffer_reference", &[Site::Block], &[Buffer], BufferReference).when(REFERENCES),
     row("buffer_reference_align", &[Site::Block], &[Buffer], PowerOfTwo(Field::ReferenceAlign))
         .when(REFERENCES),
@@ -251,26 +276,29 @@ pub(crate) static LAYOUT_QUALIFIERS: &[LayoutQualifier] = &[
     input("local_size_x_id", WORKGROUP, LocalSizeId(0)),
     input("local_size_y_id", WORKGROUP, LocalSizeId(1)),
     input("local_size_z_id", WORKGROUP, LocalSizeId(2)),
-    derivatives("derivative_group_quadsKHR", ExecutionMode::DerivativeGroupQuadsKHR),
-    derivatives("derivative_group_linearKHR", ExecutionMode::DerivativeGroupLinearKHR),
+    derivatives("derivative_group_quadsKHR", ExecutionMode::DerivativeGroupQuadsKHR,
+        &[capability(Capability::ComputeDerivativeGroupQuadsKHR).of(DERIVATIVES)]),
+    derivatives("derivative_group_linearKHR", ExecutionMode::DerivativeGroupLinearKHR,
+        &[capability(Capability::ComputeDerivativeGroupLinearKHR).of(DERIVATIVES)]),
 
     input("points", GEOMETRY, takes(ExecutionMode::InputPoints)),
     input("lines", GEOMETRY, takes(ExecutionMode::InputLines)),
     input("lines_adjacency", GEOMETRY, takes(ExecutionMode::InputLinesAdjacency)),
     input("triangles", GEOMETRY.or(EVALUATION), takes(ExecutionMode::Triangles)),
     input("triangles_adjacency", GEOMETRY, takes(ExecutionMode::InputTrianglesAdjacency)),
-    input("invocations", GEOMETRY, NumberedMode(ExecutionMode::Invocations, 1, 127))
+    input("invocations", GEOMETRY, number(ExecutionMode::Invocations, 1, 127))
         .when(Gate::since(400, 310).or(&[ARB_gpu_shader5]).only(GEOMETRY)),
     output("points", GEOMETRY.or(MESH), makes(ExecutionMode::OutputPoints)),
     output("line_strip", GEOMETRY, makes(ExecutionMode::OutputLineStrip)),
     output("triangle_strip", GEOMETRY, makes(ExecutionMode::OutputTriangleStrip)),
-    output("max_vertices", GEOMETRY, NumberedMode(ExecutionMode::OutputVertices, 0, 256)),
-    output("max_vertices", MESH, NumberedMode(ExecutionMode::OutputVertices, 1, 256)),
-    output("max_primitives", MESH, NumberedMode(ExecutionMode::OutputPrimitivesEXT, 1, 512)),
+    output("max_vertices", GEOMETRY, number(ExecutionMode::OutputVertices, 0, 256)),
+    output("max_vertices", MESH, number(ExecutionMode::OutputVertices, 1, 256)),
+    output("max_primitives", MESH, number(ExecutionMode::OutputPrimitivesEXT, 1, 512)),
     output("lines", MESH, makes(ExecutionMode::OutputLinesEXT)),
     output("triangles", MESH, makes(ExecutionMode::OutputTrianglesEXT)),
 
-    output("vertices", Stages::of(&[Stage::TessellationControl]), NumberedMode(ExecutionMode::OutputVertices, 1, 32)),
+    output("vertices", Stages::of(&[Stage::TessellationControl]),
+        number(ExecutionMode::OutputVertices, 1, 32)),
     input("quads", EVALUATION, takes(ExecutionMode::Quads)),
     input("isolines", EVALUATION, takes(ExecutionMode::Isolines)),
     input("equal_spacing", EVALUATION, spacing(ExecutionMode::SpacingEqual)),
@@ -282,16 +310,22 @@ pub(crate) static LAYOUT_QUALIFIERS: &[LayoutQualifier] = &[
 
     input("early_fragment_tests", FRAGMENT, flag(ExecutionMode::EarlyFragmentTests))
         .when(Gate::since(420, 310).or(&[ARB_shader_image_load_store]).only(FRAGMENT)),
-    input("post_depth_coverage", FRAGMENT, flag(ExecutionMode::PostDepthCoverage))
+    input("post_depth_coverage", FRAGMENT,
+        SetMode(ModeRow::new(ExecutionMode::PostDepthCoverage).needs(&[COVERAGE])))
         .when(Gate::extension(&[ARB_post_depth_coverage, EXT_post_depth_coverage]).only(FRAGMENT)),
-    interlock("pixel_interlock_ordered", ExecutionMode::PixelInterlockOrderedEXT),
-    interlock("pixel_interlock_unordered", ExecutionMode::PixelInterlockUnorderedEXT),
-    interlock("sample_interlock_ordered", ExecutionMode::SampleInterlockOrderedEXT),
-    interlock("sample_interlock_unordered", ExecutionMode::SampleInterlockUnorderedEXT),
+    interlock("pixel_interlock_ordered", ExecutionMode::PixelInterlockOrderedEXT, PIXEL_INTERLOCK),
+    interlock("pixel_interlock_unordered", ExecutionMode::PixelInterlockUnorderedEXT,
+        PIXEL_INTERLOCK),
+    interlock("sample_interlock_ordered", ExecutionMode::SampleInterlockOrderedEXT,
+        SAMPLE_INTERLOCK),
+    interlock("sample_interlock_unordered", ExecutionMode::SampleInterlockUnorderedEXT,
+        SAMPLE_INTERLOCK),
     quad_control("quad_derivatives", ExecutionMode::QuadDerivativesKHR),
     quad_control("full_quads", ExecutionMode::RequireFullQuadsKHR),
-    row("origin_upper_left", VARIABLES, &[Input], OnBuiltIn(None)).when(Gate::desktop(140).only(FRAGMENT)),
-    row("pixel_center_integer", VARIABLES, &[Input], Refused("Vulkan's pixel centres are always at half-integers")),
+    row("origin_upper_left", VARIABLES, &[Input], OnBuiltIn(None))
+        .when(Gate::desktop(140).only(FRAGMENT)),
+    row("pixel_center_integer", VARIABLES, &[Input],
+        Refused("Vulkan's pixel centres are always at half-integers")),
     depth("depth_any", None),
     depth("depth_greater", Some(ModeGroup::Depth.mode(ExecutionMode::DepthGreater))),
     depth("depth_less", Some(ModeGroup::Depth.mode(ExecutionMode::DepthLess))),

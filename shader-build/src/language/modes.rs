@@ -2,11 +2,14 @@
 
 use spirv::ExecutionMode;
 
-/// An execution mode without operands.
+use super::Need;
+
+/// An execution mode.
 #[derive(Clone, Copy)]
 pub(crate) struct ModeRow {
     pub mode: ExecutionMode,
     pub group: Option<ModeGroup>,
+    pub needs: &'static [Need],
     /// The minor version of SPIR-V that the Vulkan extension behind the mode asks for. Only a
     /// target that is not fixed is raised to it, since glslc accepts the mode in any version.
     pub preferred_spirv: u8,
@@ -26,7 +29,11 @@ pub(crate) enum ModeGroup {
 
 impl ModeRow {
     pub const fn new(mode: ExecutionMode) -> Self {
-        Self { mode, group: None, preferred_spirv: 0 }
+        Self { mode, group: None, needs: &[], preferred_spirv: 0 }
+    }
+
+    pub const fn needs(self, needs: &'static [Need]) -> Self {
+        Self { needs, ..self }
     }
 
     pub const fn prefers_spirv(self, preferred_spirv: u8) -> Self {

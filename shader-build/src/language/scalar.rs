@@ -113,9 +113,10 @@ impl Contents {
     pub const BITS_16: Self = Self::of(&[I16, U16, F16]);
     pub const NARROW: Self = Self::BITS_8.or(Self::BITS_16);
     pub const BITS_64: Self = Self::of(&[I64, U64, F64]);
-    /// A sampler, texture, image, acceleration structure or ray query.
+    /// A sampler, an image or another opaque type.
     pub const OPAQUE: Self = Self(1 << 12);
-    pub const RAY_QUERY: Self = Self(1 << 13);
+    /// An opaque type that lives in an ordinary variable, such as a ray query.
+    pub const OBJECT: Self = Self(1 << 13);
     pub const REFERENCE: Self = Self(1 << 14);
     pub const COOPERATIVE: Self = Self(1 << 15);
     pub const MATRIX: Self = Self(1 << 16);

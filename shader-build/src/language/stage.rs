@@ -104,6 +104,10 @@ impl Stages {
         Self(self.0 | other.0)
     }
 
+    pub const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     pub fn has(self, stage: Stage) -> bool {
         self.0 & 1 << stage as u16 != 0
     }

@@ -1,7 +1,7 @@
 //! Types. A [`Type`] is a small value that compares by `==`. Arrays, structs and cooperative
 //! matrices are handles into the table of types that each shader has.
 
-use super::{Image, Scalar};
+use super::{Image, OpaqueType, Scalar};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Type {
@@ -19,9 +19,8 @@ pub(crate) enum Type {
     Sampler {
         shadow: bool,
     },
-    AccelerationStructure,
-    RayQuery,
-    /// Of the literal that `debugPrintfEXT` takes.
+    Opaque(OpaqueType),
+    /// The type of the literal that `debugPrintfEXT` takes.
     String,
 }
 
@@ -32,7 +31,7 @@ impl Type {
     pub const FLOAT: Self = Self::Vector(Scalar::F32, 1);
     pub const UINT64: Self = Self::Vector(Scalar::U64, 1);
 
-    /// The component type of a scalar, vector or matrix of either kind.
+    /// The component type of a scalar, vector or matrix, cooperative or not.
     pub fn scalar(self) -> Option<Scalar> {
         match self {
             Self::Vector(scalar, _) | Self::Matrix(scalar, ..) | Self::Cooperative(scalar, _) => {

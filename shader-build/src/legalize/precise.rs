@@ -6,7 +6,7 @@
 //! memory, and the order of statements is ignored. So a few operations too many may be marked.
 
 use crate::ir::{Direction, ExprId, ExprKind, Keyword, Module, Storage, Type};
-use crate::language::builtins::Mode;
+use crate::language::builtins::Passing;
 
 pub(super) fn propagate(module: &mut Module) {
     if !module.modes.has_precise {
@@ -73,7 +73,8 @@ fn for_each_target(module: &Module, id: ExprId, mut visit: impl FnMut(ExprId)) {
         }
         ExprKind::BuiltIn(row, list) => {
             for (position, &argument) in module.list(list).iter().enumerate() {
-                if matches!(row.mode(position), Mode::Out | Mode::InOut | Mode::Memory) {
+                if matches!(row.passing(position), Passing::Out | Passing::InOut | Passing::Memory)
+                {
                     visit(argument);
                 }
             }

@@ -10,7 +10,7 @@ use crate::check::flow::Flow;
 use crate::check::log::Checked;
 use crate::ir::ExprId;
 use crate::language::Extension::KHR_memory_scope_semantics;
-use crate::language::builtins::{self, Mode, WORKGROUP};
+use crate::language::builtins::{self, Passing, WORKGROUP};
 use crate::language::{Format, Gate, Stage, Type};
 use crate::source::diagnostic::Span;
 
@@ -88,11 +88,8 @@ pub(super) fn check_atomic(
         }
         let format = cx.module.root(target).and_then(|root| cx.module[root].qualifiers.format);
         let lacks_format = !format.is_some_and(Format::is_atomic);
-        cx.refuse(
-            lacks_format,
-            span,
-            "an image needs a format such as `r32ui` for atomic operations",
-        )?;
+        let message = "an image needs a format such as `r32ui` for atomic operations";
+        cx.refuse(lacks_format, span, message)?;
     } else if writes {
         check_writable(cx, target)?;
     }
@@ -101,7 +98,7 @@ pub(super) fn check_atomic(
     cx.require(&gate, span, |module| {
         format!("this atomic operation on {}", module.shown(signature.generic))
     })?;
-    match signature.parameters.iter().position(|parameter| parameter.1 == Mode::Literal) {
+    match signature.parameters.iter().position(|parameter| parameter.1 == Passing::Literal) {
         Some(first) => check_ordering(cx, flow, op, &arguments[first..], span),
         None => Ok(()),
     }

@@ -10,9 +10,9 @@ use crate::check::expr::coercion::convert;
 use crate::check::expr::places::storage_of;
 use crate::check::flow::Flow;
 use crate::check::log::Checked;
-use crate::ir::{Expr, ExprId, ExprKind, Precision, Variable};
-use crate::language::builtins::{self, BuiltInFunction, Lowering, Mode, Pattern, Rule};
-use crate::language::{Bits, Gate, Keywords, Stage, Storage, Type};
+use crate::ir::{Expr, ExprId, ExprKind, Variable};
+use crate::language::builtins::{self, BuiltInFunction, Lowering, Passing, Pattern, Rule};
+use crate::language::{Bits, Gate, Keyword, Keywords, Precision, Stage, Storage, Type};
 use crate::source::diagnostic::Span;
 
 /// The arguments have been converted to the signature's types.
@@ -31,17 +31,18 @@ pub(super) fn built_in_call(
             && cx.module[argument].ty != signature.generic
         {
             *slot = cx.construct(signature.generic, &[argument], span);
-        } else if !matches!(signature.parameters[index].1, Mode::In) {
+        } else if !matches!(signature.parameters[index].1, Passing::In) {
             *slot = special_argument(cx, argument, signature.parameters[index].1)?;
         }
     }
     if let Some(rule) = row.rule {
-        check_rule(cx, flow, rule, signature.generic, span)?;
+        check_rule(cx, flow, rule, signature.generic, &arguments, span)?;
     }
     check_lowering(cx, flow, row, signature, &arguments, span)?;
     let list = cx.module.add_list(&arguments);
     let call = cx.node(ExprKind::BuiltIn(row, list), signature.result, span);
-    // Like the conversions that it stands for, it passes on its operands' qualifiers.
+    // A pass will make this a conversion of a 32-bit call, and a conversion has the precision and
+    // the non-uniformity of its operands.
     if row.resizing_for(signature.generic).is_some() {
         return Ok(call);
     }
@@ -57,7 +58,14 @@ pub(super) fn built_in_call(
     Ok(call)
 }
 
-fn check_rule(cx: &mut Context, flow: &mut Flow, rule: Rule, generic: Type, span: Span) -> Checked {
+fn check_rule(
+    cx: &mut Context,
+    flow: &mut Flow,
+    rule: Rule,
+    generic: Type,
+    arguments: &[ExprId],
+    span: Span,
+) -> Checked {
     match rule {
         Rule::Derivative => flow.derivatives.push((None, span)),
         Rule::DerivativeIfReached => flow.note_derivative_if_reached(span),
@@ -67,6 +75,7 @@ fn check_rule(cx: &mut Context, flow: &mut Flow, rule: Rule, generic: Type, span
                 format!("a subgroup operation on {}", module.shown(generic))
             })?;
         }
+        Rule::Prints => check_printed(cx, &arguments[1..])?,
         Rule::Begins(section) => flow.delimit_section(&mut cx.log, section, false, span)?,
         Rule::Ends(section) => flow.delimit_section(&mut cx.log, section, true, span)?,
     }
@@ -91,7 +100,6 @@ fn check_lowering(
             flow.check_straight_line(&mut cx.log, row.name, span)
         }
         Lowering::ExplicitBarrier(op) => check_ordering(cx, flow, op, arguments, span),
-        Lowering::Printf => check_printed(cx, &arguments[1..]),
         Lowering::CooperativeLoad | Lowering::CooperativeStore => {
             check_cooperative_transfer(cx, row, arguments, span)
         }
@@ -117,31 +125,33 @@ fn check_lowering(
 }
 
 /// Checks an argument that is more than a value, and returns what is passed for it.
-fn special_argument(cx: &mut Context, argument: ExprId, mode: Mode) -> Checked<ExprId> {
+fn special_argument(cx: &mut Context, argument: ExprId, passing: Passing) -> Checked<ExprId> {
     let Expr { span, value, .. } = cx.module[argument];
     let literal = cx.module.literal(argument);
-    match (mode, literal) {
-        (Mode::In | Mode::Out | Mode::InOut, _) | (Mode::Literal, Some(_)) => {}
-        (Mode::Memory, _) => {
-            let is_memory = matches!(
-                storage_of(&cx.module, argument),
-                Some(Storage::Buffer | Storage::Shared | Storage::TaskPayload)
-            );
+    match (passing, literal) {
+        (Passing::In | Passing::Out | Passing::InOut, _) | (Passing::Literal, Some(_)) => {}
+        (Passing::Memory, _) => {
+            let is_memory =
+                storage_of(&cx.module, argument).is_some_and(|it| it.row().is_addressable);
             cx.refuse(!is_memory, span, "this argument must be in a buffer or in shared memory")?;
         }
-        (Mode::Interpolant, _) => check_interpolant(cx, argument, span)?,
-        (Mode::Constant | Mode::Lane, _) if value.is_some() => {}
-        (Mode::Lane, _) => cx.require(&Gate::ALWAYS.spirv(5), span, |_| {
+        (Passing::Interpolant, _) => check_interpolant(cx, argument, span)?,
+        (Passing::Constant | Passing::Lane, _) if value.is_some() => {}
+        (Passing::Lane, _) => cx.require(&Gate::ALWAYS.spirv(5), span, |_| {
             "an invocation id that is no constant".into()
         })?,
-        (Mode::ClusterSize, None) if value.is_some() => {}
-        (Mode::ClusterSize, Some(size)) => {
+        (Passing::ClusterSize, None) if value.is_some() => {}
+        (Passing::ClusterSize, Some(size)) => {
             cx.refuse(!size.is_power_of_two(), span, "the cluster size must be a power of two")?
         }
-        (Mode::Committed, Some(_)) => return Ok(convert(cx, argument, Type::UINT)),
-        (Mode::Payload(space), Some(location)) => return payload(cx, space, location, span),
+        (Passing::Committed, Some(_)) => return Ok(convert(cx, argument, Type::UINT)),
+        (Passing::Payload(space), Some(location)) => return payload(cx, space, location, span),
         (
-            Mode::Constant | Mode::Literal | Mode::ClusterSize | Mode::Committed | Mode::Payload(_),
+            Passing::Constant
+            | Passing::Literal
+            | Passing::ClusterSize
+            | Passing::Committed
+            | Passing::Payload(_),
             _,
         ) => return cx.fail(span, "this argument must be a constant expression"),
     }
@@ -149,11 +159,8 @@ fn special_argument(cx: &mut Context, argument: ExprId, mode: Mode) -> Checked<E
 }
 
 fn check_interpolant(cx: &mut Context, mut part: ExprId, span: Span) -> Checked {
-    cx.refuse(
-        storage_of(&cx.module, part) != Some(Storage::Input),
-        span,
-        "only an input can be interpolated",
-    )?;
+    let message = "only an input can be interpolated";
+    cx.refuse(storage_of(&cx.module, part) != Some(Storage::Input), span, message)?;
     while let ExprKind::Index(base, _) = cx.module[part].kind {
         part = base;
     }
@@ -166,9 +173,9 @@ fn check_interpolant(cx: &mut Context, mut part: ExprId, span: Span) -> Checked 
 }
 
 fn payload(cx: &mut Context, space: Storage, location: Bits, span: Span) -> Checked<ExprId> {
-    let keyword = if space == Storage::RayPayload { "rayPayloadEXT" } else { "callableDataEXT" };
+    let keyword = Keyword::of_storage(space).expect("a payload has a keyword").spelling();
     let is_it = |variable: &Variable| {
-        variable.storage.payload_space() == Some(space)
+        variable.storage.row().payload_space == Some(space)
             && variable.qualifiers.location.map(Bits::from) == Some(location)
     };
     match cx.module.globals.iter().find(|&&id| is_it(&cx.module[id])) {

@@ -32,11 +32,8 @@ pub(super) fn check_cooperative_transfer(
         )?,
     }
     let is_known = cx.module.literal(arguments[4]).is_none_or(|layout| layout < 2);
-    cx.refuse(
-        !is_known,
-        span,
-        "the layout must be one of the `gl_CooperativeMatrixLayout` constants",
-    )
+    let message = "the layout must be one of the `gl_CooperativeMatrixLayout` constants";
+    cx.refuse(!is_known, span, message)
 }
 
 pub(super) fn check_cooperative_product(

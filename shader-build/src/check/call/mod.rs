@@ -20,7 +20,7 @@ use super::flow::Flow;
 use super::log::Checked;
 use super::scope::Meaning;
 use crate::ir::{Expr, ExprId, ExprKind, Function, FunctionId};
-use crate::language::builtins::{self, Mode};
+use crate::language::builtins::{self, Passing};
 use crate::language::{Contents, Keyword, Keywords, Type};
 use crate::source::diagnostic::Span;
 use crate::syntax::ast::{self, Name};
@@ -78,15 +78,23 @@ impl Checker<'_> {
     }
 }
 
-fn pass(cx: &mut Context, argument: ExprId, (ty, mode): (Type, Mode)) -> Checked<ExprId> {
-    match mode {
-        Mode::Memory | Mode::Interpolant => Ok(argument),
-        Mode::Out => check_writable(cx, argument).map(|()| argument),
-        Mode::InOut if cx.contents(ty).any(Contents::RAY_QUERY) => Ok(argument),
-        Mode::InOut => check_readable(cx, argument)
+fn pass(cx: &mut Context, argument: ExprId, (ty, passing): (Type, Passing)) -> Checked<ExprId> {
+    match passing {
+        Passing::Memory | Passing::Interpolant => Ok(argument),
+        Passing::Out => check_writable(cx, argument).map(|()| argument),
+        Passing::InOut if cx.contents(ty).any(Contents::OBJECT) => Ok(argument),
+        Passing::InOut => check_readable(cx, argument)
             .and_then(|()| check_writable(cx, argument))
             .map(|()| argument),
-        _ => check_readable_leniently(cx, argument).map(|()| convert(cx, argument, ty)),
+        Passing::In
+        | Passing::Constant
+        | Passing::Literal
+        | Passing::Lane
+        | Passing::ClusterSize
+        | Passing::Committed
+        | Passing::Payload(_) => {
+            check_readable_leniently(cx, argument).map(|()| convert(cx, argument, ty))
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use crate::check::context::Context;
 use crate::check::expr::conversions::converts;
 use crate::check::log::Checked;
 use crate::ir::{FunctionId, Module, Variable, VariableId};
-use crate::language::builtins::{self, Mode};
+use crate::language::builtins::{self, Passing};
 use crate::language::{Direction, Gate, Scalar, Storage, Type};
 use crate::source::diagnostic::{Report, Span};
 use crate::source::limits;
@@ -108,9 +108,9 @@ pub(super) fn resolve(
 
 fn own_candidate(module: &Module, id: FunctionId) -> Candidate {
     let parameter = |&id: &VariableId| match module[id] {
-        Variable { ty, storage: Storage::Parameter(Direction::Out), .. } => (ty, Mode::Out),
-        Variable { ty, storage: Storage::Parameter(Direction::InOut), .. } => (ty, Mode::InOut),
-        Variable { ty, .. } => (ty, Mode::In),
+        Variable { ty, storage: Storage::Parameter(Direction::Out), .. } => (ty, Passing::Out),
+        Variable { ty, storage: Storage::Parameter(Direction::InOut), .. } => (ty, Passing::InOut),
+        Variable { ty, .. } => (ty, Passing::In),
     };
     let signature = Signature {
         parameters: module[id].parameters.iter().map(parameter).collect(),
@@ -139,9 +139,9 @@ fn with_candidates(
         (signature.parameters.len().abs_diff(arguments.len()), misses.sum::<usize>())
     });
     for Candidate { signature, .. } in candidates.iter().take(SHOWN) {
-        let parameter = |&(ty, mode): &(Type, Mode)| match mode {
-            Mode::Out => format!("out {}", cx.module.describe(ty)),
-            Mode::InOut | Mode::Memory => format!("inout {}", cx.module.describe(ty)),
+        let parameter = |&(ty, passing): &(Type, Passing)| match passing {
+            Passing::Out => format!("out {}", cx.module.describe(ty)),
+            Passing::InOut | Passing::Memory => format!("inout {}", cx.module.describe(ty)),
             _ => cx.module.describe(ty),
         };
         let parameters: Vec<String> = signature.parameters.iter().map(parameter).collect();

@@ -7,7 +7,7 @@
 use super::signatures::Signature;
 use crate::check::expr::conversions::{converts, is_better_conversion};
 use crate::ir::FunctionId;
-use crate::language::builtins::{BuiltInFunction, Mode};
+use crate::language::builtins::{BuiltInFunction, Passing};
 use crate::language::{Dialect, Type};
 
 #[derive(Clone, Copy)]
@@ -83,10 +83,16 @@ pub(super) fn is_exact(signature: &Signature, arguments: &[Type]) -> bool {
 }
 
 fn is_viable(dialect: &Dialect, signature: &Signature, arguments: &[Type]) -> bool {
-    let fits = |(&argument, &(parameter, mode)): (&Type, &(Type, Mode))| match mode {
-        Mode::Out => converts(dialect, parameter, argument),
-        Mode::InOut | Mode::Memory | Mode::Interpolant => argument == parameter,
-        _ => converts(dialect, argument, parameter),
+    let fits = |(&argument, &(parameter, passing)): (&Type, &(Type, Passing))| match passing {
+        Passing::Out => converts(dialect, parameter, argument),
+        Passing::InOut | Passing::Memory | Passing::Interpolant => argument == parameter,
+        Passing::In
+        | Passing::Constant
+        | Passing::Literal
+        | Passing::Lane
+        | Passing::ClusterSize
+        | Passing::Committed
+        | Passing::Payload(_) => converts(dialect, argument, parameter),
     };
     signature.parameters.len() == arguments.len()
         && arguments.iter().zip(&signature.parameters).all(fits)

@@ -3,13 +3,13 @@
 use super::texture_signatures;
 use crate::ir::{Length, Types};
 use crate::language::Scalar::{F32, I32};
-use crate::language::builtins::{BuiltInFunction, Lowering, Mode, Pattern, Shapes};
+use crate::language::builtins::{BuiltInFunction, Lowering, Passing, Pattern, Shapes};
 use crate::language::{Contents, Gate, Image, ImageClass, Scalar, Type};
 
 /// One overload with concrete types.
 #[derive(Clone)]
 pub(crate) struct Signature {
-    pub parameters: Vec<(Type, Mode)>,
+    pub parameters: Vec<(Type, Passing)>,
     pub result: Type,
     /// What the overload needs beyond its row's gate.
     pub gate: Gate,
@@ -99,17 +99,18 @@ fn instantiate(
             (Pattern::ImageAt, &[ty @ Type::Image(image), ..])
                 if generic.scalar() == Some(image.scalar) && takes(row, image) =>
             {
-                parameters
-                    .extend([(ty, Mode::In), (Type::Vector(I32, image.texel_axes()), Mode::In)]);
-                parameters.extend(image.multisampled.then_some((Type::INT, Mode::In)));
+                parameters.extend([
+                    (ty, Passing::In),
+                    (Type::Vector(I32, image.texel_axes()), Passing::In),
+                ]);
+                parameters.extend(image.multisampled.then_some((Type::INT, Passing::In)));
             }
             (Pattern::ImageAt, _) => return,
-            (Pattern::Rest, _) => {
-                parameters.extend(arguments.iter().skip(parameters.len()).map(|&ty| (ty, Mode::In)))
-            }
+            (Pattern::Rest, _) => parameters
+                .extend(arguments.iter().skip(parameters.len()).map(|&ty| (ty, Passing::In))),
             (pattern, _) => {
                 spreads |= matches!(pattern, Pattern::Spread);
-                parameters.push((type_for(pattern, types, arguments, generic), parameter.mode));
+                parameters.push((type_for(pattern, types, arguments, generic), parameter.passing));
             }
         }
     }

@@ -10,7 +10,9 @@ use super::signatures::{self, Signature};
 use crate::ir::{Length, Module};
 use crate::language::Extension::{EXT_mesh_shader, KHR_compute_shader_derivatives};
 use crate::language::Scalar::F16;
-use crate::language::builtins::{BuiltInFunction, Lowering, Mode, Pattern, functions, type_named};
+use crate::language::builtins::{
+    BuiltInFunction, Lowering, Passing, Pattern, Rule, functions, type_named,
+};
 use crate::language::{
     Contents, Dim, Extension, FORMATS, Image, ImageClass, Scalar, Stage, Type, Version,
 };
@@ -28,7 +30,8 @@ const STAGES: [(Stage, &str); 7] = [
     (Stage::Mesh, "layout(points, max_vertices = 1, max_primitives = 1) out;"),
     (
         Stage::RayGeneration,
-        "layout(location = 0) rayPayloadEXT int ray; layout(location = 0) callableDataEXT int data;",
+        "layout(location = 0) rayPayloadEXT int ray;
+         layout(location = 0) callableDataEXT int data;",
     ),
     (Stage::Intersection, ""),
 ];
@@ -49,9 +52,9 @@ impl Shader {
             Lowering::Atomic(_) => [1].iter(),
             _ => [].iter(),
         };
-        let argument = |&(ty, mode): &(Type, Mode)| match mode {
-            Mode::Literal => literals.next().unwrap_or(&0).to_string(),
-            _ => self.argument(module, ty, mode),
+        let argument = |&(ty, passing): &(Type, Passing)| match passing {
+            Passing::Literal => literals.next().unwrap_or(&0).to_string(),
+            _ => self.argument(module, ty, passing),
         };
         let call = format!(
             "{}({})",
@@ -64,21 +67,21 @@ impl Shader {
         });
     }
 
-    fn argument(&mut self, module: &Module, ty: Type, mode: Mode) -> String {
+    fn argument(&mut self, module: &Module, ty: Type, passing: Passing) -> String {
         let text = module.describe(ty);
-        let (prefix, template) = match (mode, ty) {
+        let (prefix, template) = match (passing, ty) {
             (_, Type::String) => return "\"%d\"".into(),
-            (Mode::Constant, Type::Array(_)) => {
+            (Passing::Constant, Type::Array(_)) => {
                 return format!("{text}(ivec2(0), ivec2(1), ivec2(2), ivec2(3))");
             }
-            (Mode::Payload(_), _) => return "0".into(),
-            (Mode::Constant | Mode::Lane | Mode::ClusterSize | Mode::Committed, _) => {
+            (Passing::Payload(_), _) => return "0".into(),
+            (Passing::Constant | Passing::Lane | Passing::ClusterSize | Passing::Committed, _) => {
                 return format!("{text}(1)");
             }
-            (Mode::Memory, _) => ("memory", "buffer NAME_block { TYPE NAME; };".into()),
-            (Mode::Interpolant, _) => ("input", "flat in TYPE NAME;".into()),
+            (Passing::Memory, _) => ("memory", "buffer NAME_block { TYPE NAME; };".into()),
+            (Passing::Interpolant, _) => ("input", "flat in TYPE NAME;".into()),
             (_, Type::Image(image)) => ("bound", format!("{} uniform TYPE NAME;", layout(image))),
-            (_, Type::AccelerationStructure) => ("bound", "uniform TYPE NAME;".into()),
+            (_, Type::Opaque(it)) if !it.is_object() => ("bound", "uniform TYPE NAME;".into()),
             _ => ("global", "TYPE NAME;".into()),
         };
         let name = format!("{prefix}_{}", text.replace(|c: char| !c.is_alphanumeric(), ""));
@@ -143,7 +146,7 @@ fn seeds(module: &mut Module, row: &BuiltInFunction, images: &[Type]) -> Vec<Vec
         Lowering::CooperativeLoad | Lowering::CooperativeStore => {
             vec![vec![a, module.types.array_of(Type::UINT, Length::Fixed(256))]]
         }
-        Lowering::Printf => vec![vec![Type::String, Type::INT]],
+        _ if matches!(row.rule, Some(Rule::Prints)) => vec![vec![Type::String, Type::INT]],
         _ if signatures::is_derived(row)
             || row.parameters.first().is_some_and(|it| matches!(it.pattern, Pattern::ImageAt)) =>
         {

@@ -11,7 +11,7 @@ use crate::language::Scalar::{F32, I32};
 use crate::language::builtins::texture::{
     FETCH, Form, GATHER, LOD, PROJ, Role, SPARSE, fills_coordinate,
 };
-use crate::language::builtins::{BuiltInFunction, DERIVATIVE_STAGES, Lowering, Mode};
+use crate::language::builtins::{BuiltInFunction, DERIVATIVE_STAGES, Lowering, Passing};
 use crate::language::{Dim, Gate, Image, ImageClass, Type};
 
 const SHADOW_LOD: Gate = Gate::extension(&[EXT_texture_shadow_lod]);
@@ -39,7 +39,7 @@ pub(super) fn expand(
         }
         _ => return,
     };
-    let parameters = [generic].into_iter().chain(second).map(|ty| (ty, Mode::In)).collect();
+    let parameters = [generic].into_iter().chain(second).map(|ty| (ty, Passing::In)).collect();
     let is_samplerless = image.class == ImageClass::Texture && image.dim != Dim::Buffer;
     let gate = if is_samplerless { SAMPLERLESS } else { Gate::ALWAYS };
     found.push(Signature { parameters, result, gate, generic });
@@ -71,17 +71,19 @@ fn coordinate(form: Form, image: Image) -> Type {
     Type::Vector(if form.has(FETCH) { I32 } else { F32 }, size)
 }
 
-fn parameter(form: Form, types: &mut Types, image: Image, role: Role) -> (Type, Mode) {
+fn parameter(form: Form, types: &mut Types, image: Image, role: Role) -> (Type, Passing) {
     match role {
-        Role::Coordinate => (coordinate(form, image), Mode::In),
-        Role::Lod | Role::Sample if form.has(FETCH) => (Type::INT, Mode::In),
-        Role::Gradient => (Type::Vector(F32, image.axes()), Mode::In),
-        Role::Offset => (Type::Vector(I32, image.axes()), Mode::In),
-        Role::Offsets => (types.array_of(Type::Vector(I32, 2), Length::Fixed(4)), Mode::Constant),
-        Role::Texel => (form.texel(image), Mode::Out),
-        Role::Component => (Type::INT, Mode::Constant),
+        Role::Coordinate => (coordinate(form, image), Passing::In),
+        Role::Lod | Role::Sample if form.has(FETCH) => (Type::INT, Passing::In),
+        Role::Gradient => (Type::Vector(F32, image.axes()), Passing::In),
+        Role::Offset => (Type::Vector(I32, image.axes()), Passing::In),
+        Role::Offsets => {
+            (types.array_of(Type::Vector(I32, 2), Length::Fixed(4)), Passing::Constant)
+        }
+        Role::Texel => (form.texel(image), Passing::Out),
+        Role::Component => (Type::INT, Passing::Constant),
         Role::Reference | Role::Lod | Role::Sample | Role::MinLod | Role::Bias => {
-            (Type::FLOAT, Mode::In)
+            (Type::FLOAT, Passing::In)
         }
     }
 }
@@ -90,7 +92,7 @@ fn expand_form(form: Form, types: &mut Types, image: Image, found: &mut Vec<Sign
     let roles = form.roles(image);
     let generic = Type::Image(image);
     let mut parameters = Vec::with_capacity(8);
-    parameters.push((generic, Mode::In));
+    parameters.push((generic, Passing::In));
     for &role in &roles {
         parameters.push(parameter(form, types, image, role));
     }

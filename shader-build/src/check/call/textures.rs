@@ -17,8 +17,12 @@ pub(super) fn check_texture(
     arguments: &[ExprId],
     span: Span,
 ) -> Checked {
-    let (Type::Image(image), 3..) = (cx.module[arguments[0]].ty, arguments.len()) else {
+    // A sampler and a coordinate alone break no rule.
+    if arguments.len() < 3 {
         return Ok(());
+    }
+    let Type::Image(image) = cx.module[arguments[0]].ty else {
+        unreachable!("the first argument of a texture function is its image")
     };
     for (role, &argument) in form.roles(image).into_iter().zip(&arguments[1..]) {
         let at = cx.module[argument].span;
@@ -59,9 +63,6 @@ pub(super) fn check_image_readable(cx: &mut Context, image: ExprId) -> Checked {
 
 pub(super) fn check_image_writable(cx: &mut Context, image: ExprId) -> Checked {
     let Expr { keywords, span, .. } = cx.module[image];
-    cx.refuse(
-        keywords.has(Keyword::ReadOnly),
-        span,
-        "the image is `readonly` and cannot be written",
-    )
+    let message = "the image is `readonly` and cannot be written";
+    cx.refuse(keywords.has(Keyword::ReadOnly), span, message)
 }

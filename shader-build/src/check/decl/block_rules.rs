@@ -4,12 +4,14 @@ use super::qualifiers::Declared;
 use super::varyings::{check_invariant, lacks_flat};
 use crate::check::context::Context;
 use crate::check::log::{Checked, Log};
-use crate::ir::{Array, Block, Length, Member, Precision};
+use crate::ir::{Array, Block, Length, Member};
 use crate::language::Extension::{
     ARB_separate_shader_objects, EXT_mesh_shader, EXT_scalar_block_layout, EXT_shader_io_blocks,
     EXT_shared_memory_block, OES_shader_io_blocks,
 };
-use crate::language::{Contents, Gate, Keyword, Keywords, Packing, Stage, Storage, StructId, Type};
+use crate::language::{
+    Contents, Gate, Keyword, Keywords, Packing, Precision, Stage, Storage, StructId, Type,
+};
 use crate::source::diagnostic::{Report, Span};
 
 pub(super) fn check_block_storage(cx: &mut Context, declared: &Declared, span: Span) -> Checked {
@@ -41,12 +43,9 @@ pub(super) fn check_block_storage(cx: &mut Context, declared: &Declared, span: S
     cx.require(&gate, span, |_| what.into())?;
     require_packing(cx, declared.storage, declared.packing, span)?;
     let is_bound = own.set.or(own.binding).is_some();
-    cx.refuse(
-        is_bound && !declared.storage.has_binding(),
-        span,
-        "this kind of block has no `set` or `binding`",
-    )?;
-    let has_location = own.location.is_some() && declared.storage.is_laid_out();
+    let message = "this kind of block has no `set` or `binding`";
+    cx.refuse(is_bound && !declared.storage.has_binding(), span, message)?;
+    let has_location = own.location.is_some() && declared.storage.row().is_laid_out;
     cx.refuse(has_location, span, "this kind of block has no `location`")?;
     cx.refuse(own.precision != Precision::None, span, "a block cannot have a precision qualifier")?;
     let is_interpolated = own.keywords.any(Keywords::of(&[
@@ -57,11 +56,8 @@ pub(super) fn check_block_storage(cx: &mut Context, declared: &Declared, span: S
         Keyword::Sample,
         Keyword::Invariant,
     ]));
-    cx.refuse(
-        is_interpolated,
-        span,
-        "interpolation qualifiers and `invariant` go on a block's members",
-    )
+    let message = "interpolation qualifiers and `invariant` go on a block's members";
+    cx.refuse(is_interpolated, span, message)
 }
 
 pub(super) fn require_packing(
@@ -104,23 +100,14 @@ pub(super) fn inherit(
         cx.refuse(lacks_size, span, "only the last member of a buffer block can lack a size")?;
     }
     if storage.is_varying() {
-        cx.refuse(
-            own.keywords.any(Keywords::MEMORY),
-            span,
-            "only images and buffers have memory qualifiers",
-        )?;
+        let message = "only images and buffers have memory qualifiers";
+        cx.refuse(own.keywords.any(Keywords::MEMORY), span, message)?;
     } else {
         let is_interpolated = own.keywords.any(Keywords::VARYING);
-        cx.refuse(
-            is_interpolated,
-            span,
-            "only inputs and outputs have interpolation and auxiliary qualifiers",
-        )?;
-        cx.refuse(
-            own.location.is_some(),
-            span,
-            "only members of input and output blocks have a `location`",
-        )?;
+        let message = "only inputs and outputs have interpolation and auxiliary qualifiers";
+        cx.refuse(is_interpolated, span, message)?;
+        let message = "only members of input and output blocks have a `location`";
+        cx.refuse(own.location.is_some(), span, message)?;
         own.row_major = own.row_major.or(row_major);
         own.align = own.align.or(block.qualifiers.align);
     }
@@ -167,7 +154,8 @@ pub(super) fn warn_of_forward_qualifiers(
     }
 }
 
-/// Each access is aligned to its own scalars at least, whatever the block says.
+/// Every load and store is aligned to the size of its scalars at least, so a lower alignment on the
+/// block promises less than the module does.
 pub(super) fn warn_of_low_alignment(cx: &mut Context, block: StructId, align: u32, span: Span) {
     let largest = cx.contents(Type::Struct(block)).largest_scalar_size();
     if align < largest {

@@ -144,17 +144,11 @@ impl Checker<'_> {
             .map_or((None, span), |instance| (Some(instance.name.symbol), instance.name.span));
         let dimensions =
             self.cx.module.types.depth(ty) - self.cx.module.types.depth(Type::Struct(id));
-        self.cx.refuse(
-            storage.has_binding() && dimensions > 1,
-            span,
-            "Vulkan has no arrays of arrays of descriptors",
-        )?;
+        let message = "Vulkan has no arrays of arrays of descriptors";
+        self.cx.refuse(storage.has_binding() && dimensions > 1, span, message)?;
         let is_single = matches!(storage, Storage::PushConstant | Storage::ShaderRecord);
-        self.cx.refuse(
-            is_single && dimensions > 0,
-            span,
-            "there are no arrays of push-constant or shader-record blocks",
-        )?;
+        let message = "there are no arrays of push-constant or shader-record blocks";
+        self.cx.refuse(is_single && dimensions > 0, span, message)?;
         let is_shared_array = storage == Storage::Shared && dimensions > 0;
         self.cx.refuse(is_shared_array, span, "there are no arrays of shared blocks")?;
         let mut variable = Variable::new(symbol, span, ty, storage, declared.qualifiers);

@@ -11,13 +11,14 @@ use crate::check::log::Checked;
 use crate::check::scope::Meaning;
 use crate::check::types::set_members;
 use crate::ir::{
-    Block, ExprId, ExprKind, Length, Member, Modes, Module, Precision, Qualifiers, Variable,
-    VariableId,
+    Block, ExprId, ExprKind, Length, Member, Modes, Module, Qualifiers, Variable, VariableId,
 };
 use crate::language::builtins::{
     self, BLOCKS, BuiltInBlock, BuiltInConstant, BuiltInVariable, Elements, VARIABLES,
 };
-use crate::language::{Bits, Keyword, Keywords, ModeGroup, Scalar, Stage, Storage, Type};
+use crate::language::{
+    Bits, Keyword, Keywords, ModeGroup, Precision, Scalar, Stage, Storage, Type,
+};
 use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::Name;
 
@@ -78,10 +79,8 @@ impl Checker<'_> {
     pub fn specialize_built_in(&mut self, name: Name, id: u32) -> Checked {
         let text = self.cx.text(name.symbol);
         let Some(constant) = builtins::constant(text).filter(|it| it.values.is_some()) else {
-            return self.cx.fail(
-                name.span,
-                "only a built-in constant can be given a `constant_id` afterwards",
-            );
+            let message = "only a built-in constant can be given a `constant_id` afterwards";
+            return self.cx.fail(name.span, message);
         };
         let qualifiers = Qualifiers { constant_id: Some(id), ..Qualifiers::default() };
         let mut variable =

@@ -85,11 +85,8 @@ impl Checker<'_> {
         let is_built_in = self.cx.dialect.version.es
             && builtins::functions_named(self.cx.text(name.symbol))
                 .any(|row| row.gate.is_open(&self.cx.dialect));
-        self.cx.refuse(
-            is_built_in,
-            name.span,
-            "GLSL ES does not let a shader overload a built-in function",
-        )?;
+        let message = "GLSL ES does not let a shader overload a built-in function";
+        self.cx.refuse(is_built_in, name.span, message)?;
         self.scopes.declare(self.cx, name, Meaning::Function)?;
         let module = &self.cx.module;
         let types = parameters.iter().map(|&parameter| module[parameter].ty).collect();
@@ -136,10 +133,8 @@ impl Checker<'_> {
             specifier.span,
         )?;
         if prototype.parameters.len() > MAX_PARAMETERS {
-            return self.cx.fail(
-                name.span,
-                format!("more parameters than SPIR-V's limit of {MAX_PARAMETERS}"),
-            );
+            let message = format!("more parameters than SPIR-V's limit of {MAX_PARAMETERS}");
+            return self.cx.fail(name.span, message);
         }
         let mut parameters = Vec::with_capacity(prototype.parameters.len());
         for parameter in &prototype.parameters {
@@ -181,13 +176,10 @@ impl Checker<'_> {
         let contents = self.cx.contents(ty);
         self.cx.refuse(contents.any(Contents::UNSIZED), span, "an array parameter needs a size")?;
         let is_written = declared.storage != Storage::Parameter(Direction::In)
-            && !contents.any(Contents::RAY_QUERY);
+            && !contents.any(Contents::OBJECT);
         let writes_opaque = is_written && contents.any(Contents::OPAQUE);
-        self.cx.refuse(
-            writes_opaque,
-            span,
-            "a parameter of an opaque type cannot be `out` or `inout`",
-        )?;
+        let message = "a parameter of an opaque type cannot be `out` or `inout`";
+        self.cx.refuse(writes_opaque, span, message)?;
         require_arithmetic(self.cx, ty, span)?;
         note_coherent_reference(self.cx, ty, declared.qualifiers.keywords, span)?;
         if let Some(name) = parameter.name {
@@ -195,7 +187,7 @@ impl Checker<'_> {
         }
         declared.qualifiers.precision =
             precision_of(self.cx, &mut self.scopes, ty, declared.qualifiers.precision, span)?;
-        if contents.any(Contents::RAY_QUERY) {
+        if contents.any(Contents::OBJECT) {
             declared.storage = Storage::Parameter(Direction::In);
         }
         let variable = Variable::new(

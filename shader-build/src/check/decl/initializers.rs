@@ -31,11 +31,8 @@ impl Checker<'_> {
                 "the initialiser `{}`".into()
             })?;
             check_first_class(self.cx, ty, span, "initialised with `{}`")?;
-            self.cx.refuse(
-                self.cx.contents(ty).any(Contents::REFERENCE),
-                span,
-                "a buffer reference has no null value",
-            )?;
+            let message = "a buffer reference has no null value";
+            self.cx.refuse(self.cx.contents(ty).any(Contents::REFERENCE), span, message)?;
             return Ok(self.cx.node(ExprKind::Zero, ty, span));
         }
         self.cx.require(&Gate::desktop(420).or(&[ARB_shading_language_420pack]), span, |_| {

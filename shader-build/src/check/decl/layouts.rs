@@ -75,10 +75,8 @@ impl Checker<'_> {
             }
         };
         if number < lowest.into() || number > highest.into() {
-            return self.cx.fail(
-                span,
-                format!("`{name}` must be from {lowest} to {highest}, but is {number}"),
-            );
+            let message = format!("`{name}` must be from {lowest} to {highest}, but is {number}");
+            return self.cx.fail(span, message);
         }
         Ok(number as u32)
     }

@@ -20,14 +20,13 @@ mod varyings;
 use super::Checker;
 use super::log::{Checked, Log};
 use super::stmt::attributes::function_attributes;
-use crate::ir::{ExprKind, Precision, Statement};
+use crate::ir::{ExprKind, Statement};
 use crate::language::layout_qualifiers::Site;
-use crate::language::{Keyword, Keywords, Storage, Type};
+use crate::language::{Keyword, Keywords, Precision, Storage, Type};
 use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::{Declaration, DeclarationKind, Name, Qualifier};
 use block_rules::require_packing;
 use precision::set_default_precision;
-use qualifiers::precision_named;
 use varyings::check_invariant;
 
 impl Checker<'_> {
@@ -44,20 +43,14 @@ impl Checker<'_> {
                 self.variables(ty, declarators, block)
             }
             DeclarationKind::Block { qualifiers, name, members, instance } => {
-                self.cx.refuse(
-                    self.flow.body.is_some(),
-                    name.span,
-                    "a block cannot be declared inside a function",
-                )?;
+                let message = "a block cannot be declared inside a function";
+                self.cx.refuse(self.flow.body.is_some(), name.span, message)?;
                 self.block(qualifiers, *name, members, instance.as_ref())
             }
             DeclarationKind::Prototype(prototype) => {
                 let is_local = self.flow.body.is_some() && self.cx.dialect.version.es;
-                self.cx.refuse(
-                    is_local,
-                    span,
-                    "GLSL ES has no function declarations inside functions",
-                )?;
+                let message = "GLSL ES has no function declarations inside functions";
+                self.cx.refuse(is_local, span, message)?;
                 self.prototype(prototype).map(drop)
             }
             DeclarationKind::Precision { precision, ty } => {
@@ -65,7 +58,7 @@ impl Checker<'_> {
                 set_default_precision(
                     self.cx,
                     &mut self.scopes,
-                    precision_named(*precision),
+                    precision.precision(),
                     named,
                     ty.span,
                 )
@@ -82,19 +75,13 @@ impl Checker<'_> {
 
     /// `layout(..) in;` and the like. The execution modes among them take effect as they are read.
     fn defaults(&mut self, qualifiers: &[Qualifier], span: Span) -> Checked {
-        self.cx.refuse(
-            self.flow.body.is_some(),
-            span,
-            "defaults cannot be declared inside a function",
-        )?;
+        let message = "defaults cannot be declared inside a function";
+        self.cx.refuse(self.flow.body.is_some(), span, message)?;
         let declared = self.qualifiers(qualifiers, Site::Defaults, Storage::Private)?;
         let own = declared.qualifiers;
         let has_more = own.keywords != Keywords::NONE || own.precision != Precision::None;
-        self.cx.refuse(
-            has_more,
-            span,
-            "a declaration of defaults takes only layout and storage qualifiers",
-        )?;
+        let message = "a declaration of defaults takes only layout and storage qualifiers";
+        self.cx.refuse(has_more, span, message)?;
         match declared.storage {
             Storage::Uniform | Storage::Buffer | Storage::Shared => {
                 require_packing(self.cx, declared.storage, declared.packing, span)?;
@@ -105,10 +92,9 @@ impl Checker<'_> {
             // Such as `layout(primitive_culling);`
             _ if matches!(qualifiers, [Qualifier::Layout(..)]) => {}
             _ => {
-                return self.cx.fail(
-                    span,
-                    "defaults can be declared only for `uniform`, `buffer`, `in` and `out`",
-                );
+                let message =
+                    "defaults can be declared only for `uniform`, `buffer`, `in` and `out`";
+                return self.cx.fail(span, message);
             }
         }
         Ok(())
@@ -146,21 +132,15 @@ impl Checker<'_> {
             && added.without(Keywords::of(&[Keyword::Invariant, Keyword::Precise]))
                 == Keywords::NONE
             && !qualifiers.iter().any(is_layout);
-        self.cx.refuse(
-            !is_valid,
-            name.span,
-            "only `invariant` and `precise` can be added to a declared variable",
-        )?;
+        let message = "only `invariant` and `precise` can be added to a declared variable";
+        self.cx.refuse(!is_valid, name.span, message)?;
         let named = self.name(name)?;
         let Some(root) = self.cx.module.root(named) else {
             return self.cx.fail(name.span, "a constant cannot be requalified");
         };
         if added.has(Keyword::Invariant) {
-            self.cx.refuse(
-                self.flow.body.is_some(),
-                name.span,
-                "`invariant` can be declared only at global scope",
-            )?;
+            let message = "`invariant` can be declared only at global scope";
+            self.cx.refuse(self.flow.body.is_some(), name.span, message)?;
             check_invariant(self.cx, self.cx.module[root].storage, name.span)?;
         }
         let qualifiers = match (self.cx.module[named].kind, self.cx.module[root].ty) {

@@ -45,11 +45,8 @@ impl OutputDefaults {
         }
         let mut is_captured = own.xfb_buffer.or(own.xfb_offset).is_some();
         let is_unsized = cx.contents(variable.ty).any(Contents::UNSIZED) && !variable.per_vertex;
-        cx.refuse(
-            is_unsized && own.xfb_offset.is_some(),
-            variable.span,
-            "a captured array needs a size",
-        )?;
+        let message = "a captured array needs a size";
+        cx.refuse(is_unsized && own.xfb_offset.is_some(), variable.span, message)?;
         let buffer = *own.xfb_buffer.get_or_insert(self.xfb_buffer);
         let stream = *own.stream.get_or_insert(self.stream);
         for member in cx.module.types.block(variable.ty).map_or(&[][..], |block| &block.members) {
@@ -58,10 +55,8 @@ impl OutputDefaults {
             if xfb_buffer.is_some_and(|other| other != buffer)
                 || member_stream.is_some_and(|other| other != stream)
             {
-                return cx.fail(
-                    member.span,
-                    "a member's `xfb_buffer` and `stream` must be those of its block",
-                );
+                let message = "a member's `xfb_buffer` and `stream` must be those of its block";
+                return cx.fail(member.span, message);
             }
             is_captured |= xfb_buffer.or(xfb_offset).is_some();
         }

@@ -3,8 +3,8 @@
 use crate::check::context::Context;
 use crate::check::log::Checked;
 use crate::check::scope::Scopes;
-use crate::ir::{Module, Precision};
-use crate::language::{Dim, Image, ImageClass, Scalar, Stage, Type};
+use crate::ir::Module;
+use crate::language::{Dim, Image, ImageClass, Precision, Scalar, Stage, Type};
 use crate::source::diagnostic::Span;
 
 /// Whether it is one of the few textures that have a default precision in GLSL ES.

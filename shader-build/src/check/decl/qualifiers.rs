@@ -3,11 +3,9 @@
 use crate::check::Checker;
 use crate::check::context::Context;
 use crate::check::log::Checked;
-use crate::ir::{Precision, Qualifiers};
-use crate::language::Extension::EXT_mesh_shader;
-use crate::language::builtins::WORKGROUP;
+use crate::ir::Qualifiers;
 use crate::language::layout_qualifiers::{Field, Site};
-use crate::language::{Direction, Gate, Keyword, Keywords, Packing, Stage, Stages, Storage};
+use crate::language::{Direction, Keyword, KeywordKind, Keywords, Packing, Stage, Storage};
 use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::Qualifier;
 
@@ -46,40 +44,16 @@ impl Declared {
     }
 }
 
-const PRECISION: Keywords = Keywords::of(&[Keyword::LowP, Keyword::MediumP, Keyword::HighP]);
 const DIRECTIONS: Keywords = Keywords::of(&[Keyword::In, Keyword::Out, Keyword::InOut]);
-const ANYWHERE: Keywords = PRECISION.with(Keyword::Precise).with(Keyword::NonUniform);
-const STORAGE: Keywords = DIRECTIONS.or(Keywords::of(&[
-    Keyword::Const,
-    Keyword::Attribute,
-    Keyword::Varying,
-    Keyword::Uniform,
-    Keyword::Buffer,
-    Keyword::Shared,
-    Keyword::RayPayload,
-    Keyword::RayPayloadIn,
-    Keyword::HitAttribute,
-    Keyword::CallableData,
-    Keyword::CallableDataIn,
-    Keyword::TaskPayloadShared,
-]));
+const ANYWHERE: Keywords = Keywords::PRECISION.with(Keyword::Precise).with(Keyword::NonUniform);
 
 /// At most one of each group may be written.
 const EXCLUSIVE: [(Keywords, &str); 4] = [
-    (PRECISION, "precision"),
-    (Keywords::of(&[Keyword::Smooth, Keyword::Flat, Keyword::NoPerspective]), "interpolation"),
+    (Keywords::PRECISION, "precision"),
+    (Keywords::INTERPOLATION, "interpolation"),
     (Keywords::AUXILIARY, "auxiliary storage"),
     (Keywords::COHERENCE, "coherence"),
 ];
-
-pub(super) fn precision_named(keyword: Keyword) -> Precision {
-    match keyword {
-        Keyword::LowP => Precision::Low,
-        Keyword::MediumP => Precision::Medium,
-        Keyword::HighP => Precision::High,
-        _ => Precision::None,
-    }
-}
 
 fn admits(site: Site, keyword: Keyword) -> bool {
     let of_values = ANYWHERE.or(Keywords::MEMORY).with(Keyword::Const);
@@ -89,13 +63,12 @@ fn admits(site: Site, keyword: Keyword) -> bool {
         }
         Site::Local | Site::Result => of_values.has(keyword),
         Site::Parameter => of_values.or(DIRECTIONS).has(keyword),
-        Site::StructMember => PRECISION.with(Keyword::Precise).has(keyword),
+        Site::StructMember => Keywords::PRECISION.with(Keyword::Precise).has(keyword),
     }
 }
 
 impl Checker<'_> {
-    /// `storage` is what applies unless a storage qualifier is written; for a block member, the
-    /// block's.
+    /// `storage` applies unless a storage qualifier is written. For a member, it is the block's.
     pub fn qualifiers(
         &mut self,
         list: &[Qualifier],
@@ -121,7 +94,8 @@ impl Checker<'_> {
                 written = written.with(keyword);
             }
         }
-        declared.qualifiers.keywords = written.without(STORAGE).without(PRECISION);
+        declared.qualifiers.keywords =
+            written.without(Keywords::STORAGE).without(Keywords::PRECISION);
         self.cx.module.modes.has_precise |= written.has(Keyword::Precise);
         if site == Site::Parameter && written.has(Keyword::Const) {
             declared.qualifiers.keywords = declared.qualifiers.keywords.with(Keyword::Const);
@@ -147,20 +121,20 @@ fn add_keyword(
         return cx.fail(span, format!("this qualifier cannot be used on {}", site.describe()));
     }
     cx.refuse(before.has(keyword), span, "this qualifier is written twice")?;
-    if !STORAGE.has(keyword) {
+    if !Keywords::STORAGE.has(keyword) {
         if let Some((_, kind)) =
             EXCLUSIVE.iter().find(|(group, _)| group.has(keyword) && group.any(before))
         {
             return cx.fail(span, format!("only one {kind} qualifier can be used"));
         }
-        declared.qualifiers.precision = declared.qualifiers.precision.max(precision_named(keyword));
-        return keyword_stage(cx, keyword, span);
+        declared.qualifiers.precision = declared.qualifiers.precision.max(keyword.precision());
+        return cx.require(&keyword.row().usage, span, |_| "this qualifier".into());
     }
     if site == Site::Parameter {
-        return direction(cx, before.with(keyword).and(STORAGE), span)
+        return direction(cx, before.with(keyword).and(Keywords::STORAGE), span)
             .map(|to| declared.storage = Storage::Parameter(to));
     }
-    cx.refuse(before.any(STORAGE), span, "only one storage qualifier can be used")?;
+    cx.refuse(before.any(Keywords::STORAGE), span, "only one storage qualifier can be used")?;
     let storage = storage_named(cx, keyword, span)?;
     if !matches!(site, Site::BlockMember | Site::BuiltInMember) {
         declared.storage = storage;
@@ -179,11 +153,8 @@ fn direction(cx: &mut Context, written: Keywords, span: Span) -> Checked<Directi
     let writes = written.has(Keyword::Out);
     let both = written.has(Keyword::InOut);
     cx.refuse(both && (reads || writes), span, "only one storage qualifier can be used")?;
-    cx.refuse(
-        written.has(Keyword::Const) && (writes || both),
-        span,
-        "a `const` parameter cannot be `out`",
-    )?;
+    let message = "a `const` parameter cannot be `out`";
+    cx.refuse(written.has(Keyword::Const) && (writes || both), span, message)?;
     Ok(match (reads, writes) {
         _ if both => Direction::InOut,
         (true, true) => Direction::InOut,
@@ -192,62 +163,18 @@ fn direction(cx: &mut Context, written: Keywords, span: Span) -> Checked<Directi
     })
 }
 
-fn keyword_stage(cx: &mut Context, keyword: Keyword, span: Span) -> Checked {
-    use Stage::{Fragment, Mesh, TessellationControl, TessellationEvaluation};
-    let gate = match keyword {
-        Keyword::Patch => {
-            Gate::ALWAYS.only(Stages::of(&[TessellationControl, TessellationEvaluation]))
-        }
-        Keyword::PerPrimitive => {
-            Gate::extension(&[EXT_mesh_shader]).only(Stages::of(&[Mesh, Fragment])).spirv(4)
-        }
-        Keyword::PerVertex => Gate::ALWAYS.only(Stages::of(&[Fragment])),
-        _ => return Ok(()),
-    };
-    cx.require(&gate, span, |_| "this qualifier".into())
-}
-
 fn storage_named(cx: &mut Context, keyword: Keyword, span: Span) -> Checked<Storage> {
-    use Stage::{
-        AnyHit, Callable, ClosestHit, Fragment, Geometry, Intersection, Mesh, Miss, RayGeneration,
-        Task, TessellationControl, TessellationEvaluation, Vertex,
-    };
-    const PIPELINE: Stages =
-        Stages::of(&[Vertex, TessellationControl, TessellationEvaluation, Geometry, Fragment]);
-    let (storage, stages) = match keyword {
-        Keyword::In => (Storage::Input, PIPELINE.or(WORKGROUP)),
-        Keyword::Out => (Storage::Output, PIPELINE.or(Stages::of(&[Mesh]))),
-        Keyword::Uniform => return Ok(Storage::Uniform),
-        Keyword::Buffer => return Ok(Storage::Buffer),
-        Keyword::Attribute | Keyword::Varying => return legacy_storage(cx, keyword, span),
-        Keyword::Shared => (Storage::Shared, WORKGROUP),
-        Keyword::TaskPayloadShared => (Storage::TaskPayload, Stages::of(&[Task, Mesh])),
-        Keyword::RayPayload => {
-            (Storage::RayPayload, Stages::of(&[RayGeneration, AnyHit, ClosestHit, Miss]))
-        }
-        Keyword::RayPayloadIn => (Storage::RayPayloadIn, Stages::of(&[AnyHit, ClosestHit, Miss])),
-        Keyword::HitAttribute => {
-            (Storage::HitAttribute, Stages::of(&[Intersection, AnyHit, ClosestHit]))
-        }
-        Keyword::CallableData => {
-            (Storage::CallableData, Stages::of(&[RayGeneration, ClosestHit, Miss, Callable]))
-        }
-        Keyword::CallableDataIn => (Storage::CallableDataIn, Stages::of(&[Callable])),
-        _ => return Ok(Storage::Constant),
-    };
-    cx.require(&Gate::ALWAYS.only(stages), span, |_| "this storage qualifier".into())
-        .map(|()| storage)
+    let row = keyword.row();
+    let KeywordKind::Storage(storage) = row.kind else { return legacy_storage(cx, keyword, span) };
+    cx.require(&row.usage, span, |_| "this storage qualifier".into()).map(|()| storage)
 }
 
 fn legacy_storage(cx: &mut Context, keyword: Keyword, span: Span) -> Checked<Storage> {
-    let (name, storage) = match (keyword, cx.dialect.stage) {
-        (Keyword::Attribute, Stage::Vertex) => ("attribute", Storage::Input),
-        (Keyword::Attribute, _) => {
-            return cx.fail(span, "`attribute` can be used only in vertex shaders");
-        }
-        (_, Stage::Vertex) => ("varying", Storage::Output),
-        _ => ("varying", Storage::Input),
-    };
+    let name = keyword.spelling();
+    let is_vertex = cx.dialect.stage == Stage::Vertex;
+    let is_attribute = keyword == Keyword::Attribute;
+    cx.refuse(is_attribute && !is_vertex, span, "`attribute` can be used only in vertex shaders")?;
+    let storage = if is_vertex && !is_attribute { Storage::Output } else { Storage::Input };
     let report = match cx.dialect.since(420, 300) {
         true => Report::error(span, format!("`{name}` was removed from this version of GLSL")),
         false => Report::glslc_warning(span, format!("`{name}` is deprecated")),

@@ -33,17 +33,11 @@ impl Checker<'_> {
         let Some(row) = standalone.or_else(member).filter(is_open) else {
             return check_name(self.cx, name);
         };
-        self.cx.refuse(
-            again.storage != row.storage,
-            span,
-            "a redeclaration must keep the built-in's storage qualifier",
-        )?;
+        let message = "a redeclaration must keep the built-in's storage qualifier";
+        self.cx.refuse(again.storage != row.storage, span, message)?;
         let length = check_redeclared_type(self.cx, row, again.ty, span)?;
-        self.cx.refuse(
-            again.qualifiers.location.is_some(),
-            span,
-            "a built-in has no `location`",
-        )?;
+        let message = "a built-in has no `location`";
+        self.cx.refuse(again.qualifiers.location.is_some(), span, message)?;
         if row.redeclaration == Redeclaration::WithLayout {
             declared.built_in_layout = None;
         }
@@ -84,24 +78,16 @@ impl Checker<'_> {
         let Some(block) = BLOCKS.iter().find(|block| {
             block.name == text && block.storage == declared.storage && block.stages.has(stage)
         }) else {
-            return self.cx.fail(
-                span,
-                format!(
-                    "a {stage} shader has no built-in block `{text}` with this storage qualifier"
-                ),
+            let message = format!(
+                "a {stage} shader has no built-in block `{text}` with this storage qualifier"
             );
+            return self.cx.fail(span, message);
         };
         let is_declared = self.built_ins.block(block).is_some();
-        self.cx.refuse(
-            is_declared,
-            span,
-            "a built-in block must be redeclared once, before its first use",
-        )?;
-        self.cx.refuse(
-            declared.qualifiers.location.is_some(),
-            span,
-            "a built-in has no `location`",
-        )?;
+        let message = "a built-in block must be redeclared once, before its first use";
+        self.cx.refuse(is_declared, span, message)?;
+        let message = "a built-in has no `location`";
+        self.cx.refuse(declared.qualifiers.location.is_some(), span, message)?;
         let length = match (block.instance, instance) {
             (None, None) => Length::Unsized,
             (Some(expected), Some(instance))
@@ -109,7 +95,7 @@ impl Checker<'_> {
                     && instance.dimensions.len() == 1 =>
             {
                 let ty = self.arrayed(Type::INT, &instance.dimensions)?;
-                self.cx.module.types.length(ty).unwrap_or(Length::Unsized)
+                self.cx.module.types.length(ty).expect("it has one dimension")
             }
             (Some(expected), _) => {
                 return self.cx.fail(span, format!("this block's instance must be `{expected}[]`"));
@@ -130,11 +116,8 @@ impl Checker<'_> {
                     .fail(member.span, format!("`{}` has no member `{text}`", block.name));
             };
             check_redeclared_type(self.cx, row, member.ty, member.span)?;
-            self.cx.refuse(
-                member.qualifiers.location.is_some(),
-                member.span,
-                "a built-in has no `location`",
-            )?;
+            let message = "a built-in has no `location`";
+            self.cx.refuse(member.qualifiers.location.is_some(), member.span, message)?;
             let own =
                 built_in_member(&mut self.cx.module, &self.outputs, row, member.span).qualifiers;
             member.qualifiers = Qualifiers {
@@ -167,14 +150,12 @@ fn check_redeclared_type(
     let element = if length.is_some() { cx.module.types.part(ty, 0) } else { ty };
     if element != row.ty || length.is_some() != row.length.is_some() {
         let brackets = if row.length.is_some() { "[]" } else { "" };
-        return cx.fail(
-            span,
-            format!(
-                "`{}` must keep its type, `{}{brackets}`",
-                row.name,
-                cx.module.describe(row.ty)
-            ),
+        let message = format!(
+            "`{}` must keep its type, `{}{brackets}`",
+            row.name,
+            cx.module.describe(row.ty)
         );
+        return cx.fail(span, message);
     }
     Ok(length)
 }

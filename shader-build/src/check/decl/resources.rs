@@ -49,18 +49,13 @@ pub(super) fn check_opaque_uniform(cx: &mut Context, variable: &Variable) -> Che
     let is_flattened = cx.module.types.depth(ty) > 1;
     let has_fixed_size = !cx.contents(ty).any(Contents::SPECIALIZED);
     let is_uncountable = is_flattened && !has_fixed_size;
-    cx.refuse(
-        is_uncountable,
-        span,
-        "nested opaque arrays cannot be sized by specialization constants",
-    )?;
+    let message = "nested opaque arrays cannot be sized by specialization constants";
+    cx.refuse(is_uncountable, span, message)?;
     /// Each opaque member becomes a variable, and SPIR-V has a limit on those.
     const MAX_LEAVES: u32 = 65_535;
     if cx.module.types.opaque_leaves(ty) > MAX_LEAVES {
-        return cx.fail(
-            span,
-            format!("the struct has more opaque members than the limit of {MAX_LEAVES}"),
-        );
+        let message = format!("the struct has more opaque members than the limit of {MAX_LEAVES}");
+        return cx.fail(span, message);
     }
     match element {
         Type::Image(_) | Type::Sampler { .. } => require_binding(cx, variable),
@@ -79,11 +74,8 @@ fn check_format(cx: &mut Context, image: Image, qualifiers: &Qualifiers, span: S
         Some(format) => {
             let is_limited = cx.dialect.version.es && !format.is_atomic();
             let is_both = is_limited && is_read && is_written;
-            cx.refuse(
-                is_both,
-                span,
-                "in GLSL ES an image of this format must be `readonly` or `writeonly`",
-            )
+            let message = "in GLSL ES an image of this format must be `readonly` or `writeonly`";
+            cx.refuse(is_both, span, message)
         }
         None if is_read => {
             let what =

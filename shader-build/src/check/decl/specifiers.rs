@@ -68,10 +68,8 @@ impl Checker<'_> {
         };
         let is_constant = self.cx.module[expr].is_constant();
         if value > i32::MAX.into() || is_constant && value < lowest.into() {
-            return self.cx.fail(
-                span,
-                format!("{what} must be from {lowest} to {}, but is {value}", i32::MAX),
-            );
+            let message = format!("{what} must be from {lowest} to {}, but is {value}", i32::MAX);
+            return self.cx.fail(span, message);
         }
         if is_constant {
             return Ok(Length::Fixed(value as u32));
@@ -120,16 +118,10 @@ impl Checker<'_> {
         ];
         let is_scope_wrong = matches!(shape[0], Length::Fixed(..2 | 4..));
         let is_use_wrong = matches!(shape[3], Length::Fixed(3..));
-        self.cx.refuse(
-            is_scope_wrong,
-            span,
-            "the scope must be `gl_ScopeSubgroup` or `gl_ScopeWorkgroup`",
-        )?;
-        self.cx.refuse(
-            is_use_wrong,
-            span,
-            "the use must be one of the `gl_MatrixUse` constants",
-        )?;
+        let message = "the scope must be `gl_ScopeSubgroup` or `gl_ScopeWorkgroup`";
+        self.cx.refuse(is_scope_wrong, span, message)?;
+        let message = "the use must be one of the `gl_MatrixUse` constants";
+        self.cx.refuse(is_use_wrong, span, message)?;
 
         Ok(self.cx.module.types.cooperative_of(scalar, shape))
     }
@@ -174,11 +166,8 @@ impl Checker<'_> {
     ) -> Checked {
         let specifier = &line.ty.specifier;
         let is_definition = matches!(specifier.base, BaseType::Struct { .. });
-        self.cx.refuse(
-            is_definition,
-            specifier.span,
-            "a struct cannot be defined inside a struct or block",
-        )?;
+        let message = "a struct cannot be defined inside a struct or block";
+        self.cx.refuse(is_definition, specifier.span, message)?;
         let declared = self.qualifiers(&line.ty.qualifiers, site, storage)?;
         let base = self.specifier(specifier)?;
         self.cx.refuse(base == Type::Void, specifier.span, "a member cannot be `void`")?;
@@ -195,11 +184,9 @@ impl Checker<'_> {
                 check_name(self.cx, declarator.name)?;
             }
             let ty = self.arrayed(base, &declarator.dimensions)?;
-            self.cx.refuse(
-                self.cx.contents(ty).any(Contents::RAY_QUERY),
-                span,
-                "a member cannot be a ray query",
-            )?;
+            if let Some(object) = self.cx.module.types.object(ty) {
+                return self.cx.fail(span, format!("a member cannot be {}", object.row().noun));
+            }
             list.members.push(Member {
                 name: symbol,
                 span,

@@ -1,7 +1,5 @@
 //! Execution modes, as layout qualifiers and pragmas declare them.
 
-use spirv::ExecutionMode;
-
 use super::outputs::OutputDefaults;
 use crate::check::context::Context;
 use crate::check::log::Checked;
@@ -27,7 +25,7 @@ pub(crate) fn apply_pragmas(
 pub(super) fn set_mode(cx: &mut Context, row: ModeRow, span: Span) -> Checked {
     let is_rival =
         |other: &ModeRow| row.group.is_some() && other.group == row.group && other.mode != row.mode;
-    if let Some(&(_, earlier)) = cx.module.modes.declared.iter().find(|entry| is_rival(&entry.0)) {
+    if let Some(&(_, earlier)) = cx.module.modes.flags.iter().find(|entry| is_rival(&entry.0)) {
         let report = Report::error(span, "this layout contradicts an earlier one");
         return Err(cx.report(report.related(earlier, "set here")));
     }
@@ -37,16 +35,16 @@ pub(super) fn set_mode(cx: &mut Context, row: ModeRow, span: Span) -> Checked {
 
 pub(super) fn set_numbered_mode(
     cx: &mut Context,
-    mode: ExecutionMode,
+    row: ModeRow,
     number: u32,
     span: Span,
 ) -> Checked {
-    match cx.module.modes.number(mode) {
+    match cx.module.modes.number(row.mode) {
         Some(earlier) if earlier != number => {
             return cx.fail(span, format!("this was already set to {earlier}"));
         }
         Some(_) => {}
-        None => cx.module.modes.numbers.push((mode, number)),
+        None => cx.module.modes.numbers.push((row, number)),
     }
     Ok(())
 }

@@ -30,16 +30,12 @@ struct First {
 
 impl Claims {
     fn check_constant_id(&mut self, cx: &mut Context, variable: &Variable) -> Checked {
-        let (Some(id), span) = (variable.qualifiers.constant_id, variable.span) else {
-            return Ok(());
-        };
+        let Some(id) = variable.qualifiers.constant_id else { return Ok(()) };
+        let span = variable.span;
         cx.refuse(!variable.ty.is_scalar(), span, "a specialization constant must be a scalar")?;
         let is_literal = variable.initializer.is_some_and(|value| cx.module[value].is_constant());
-        cx.refuse(
-            !is_literal,
-            span,
-            "a specialization constant's default cannot depend on another one",
-        )?;
+        let message = "a specialization constant's default cannot depend on another one";
+        cx.refuse(!is_literal, span, message)?;
         match self.constant_ids.insert(id, span) {
             Some(earlier) => {
                 let report = Report::error(span, format!("`constant_id` {id} is already taken"))
@@ -57,16 +53,18 @@ impl Claims {
         is_block: bool,
         span: Span,
     ) -> Checked {
+        let single = storage.row().single;
+        if single.is_none() && storage != Storage::Shared {
+            return Ok(());
+        }
         let Some(first) = self.firsts.iter().find(|first| first.storage == storage) else {
             self.firsts.push(First { storage, is_block, span });
             return Ok(());
         };
-        let message = match storage {
-            Storage::Shared if is_block == first.is_block => return Ok(()),
-            Storage::Shared => "shared variables must be all in blocks or all outside them",
-            Storage::PushConstant => "a shader can have only one push-constant block",
-            Storage::ShaderRecord => "a shader can have only one shader-record block",
-            _ => "a shader can have only one variable with this storage qualifier",
+        let message = match single {
+            Some(noun) => format!("a shader can have only one {noun}"),
+            None if is_block == first.is_block => return Ok(()),
+            None => "shared variables must be all in blocks or all outside them".into(),
         };
         Err(log.report(Report::error(span, message).related(first.span, "the first is here")))
     }
@@ -88,19 +86,13 @@ impl Checker<'_> {
         if let Type::Array(id) = ty {
             let is_inner_unsized = self.cx.module.types.length(self.cx.module.types[id].element)
                 == Some(Length::Unsized);
-            self.cx.refuse(
-                is_inner_unsized,
-                span,
-                "only an array's outermost size can be left out",
-            )?;
+            let message = "only an array's outermost size can be left out";
+            self.cx.refuse(is_inner_unsized, span, message)?;
         }
         if !storage.is_varying() {
             let is_interpolated = keywords.any(Keywords::VARYING);
-            self.cx.refuse(
-                is_interpolated,
-                span,
-                "only inputs and outputs have interpolation and auxiliary qualifiers",
-            )?;
+            let message = "only inputs and outputs have interpolation and auxiliary qualifiers";
+            self.cx.refuse(is_interpolated, span, message)?;
         }
         if keywords.has(Keyword::Invariant) {
             check_invariant(self.cx, storage, span)?;
@@ -110,27 +102,23 @@ impl Checker<'_> {
         }
         if keywords.has(Keyword::NonUniform) {
             let is_allowed = matches!(storage, Storage::Local | Storage::Private | Storage::Input);
-            self.cx.refuse(
-                !is_allowed,
-                span,
-                "only inputs and ordinary variables can be `nonuniformEXT`",
-            )?;
+            let message = "only inputs and ordinary variables can be `nonuniformEXT`";
+            self.cx.refuse(!is_allowed, span, message)?;
         }
         let is_ordinary = matches!(storage, Storage::Local | Storage::Private | Storage::Constant);
-        if contents.any(Contents::RAY_QUERY) {
-            self.cx.refuse(!is_ordinary, span, "a ray query cannot have a storage qualifier")?;
+        if let Some(object) = self.cx.module.types.object(ty) {
+            if !is_ordinary {
+                let message = format!("{} cannot have a storage qualifier", object.row().noun);
+                return self.cx.fail(span, message);
+            }
         } else if contents.any(Contents::OPAQUE) && storage != Storage::Uniform {
-            return self.cx.fail(
-                span,
-                format!("a variable of the opaque type {} must be `uniform`", self.cx.shown(ty)),
-            );
+            let message =
+                format!("a variable of the opaque type {} must be `uniform`", self.cx.shown(ty));
+            return self.cx.fail(span, message);
         }
         let is_stored_matrix = contents.any(Contents::COOPERATIVE) && !is_ordinary;
-        self.cx.refuse(
-            is_stored_matrix,
-            span,
-            "a cooperative matrix cannot have a storage qualifier",
-        )?;
+        let message = "a cooperative matrix cannot have a storage qualifier";
+        self.cx.refuse(is_stored_matrix, span, message)?;
         match storage {
             Storage::Input | Storage::Output => {
                 check_varying(self.cx, &self.outputs, variable, xfb_stride)?
@@ -141,7 +129,6 @@ impl Checker<'_> {
                 return self.cx.fail(span, "a `buffer` variable must be a member of a block");
             }
             Storage::Constant => self.claims.check_constant_id(self.cx, variable)?,
-            Storage::Local | Storage::Private | Storage::RayPayload | Storage::CallableData => {}
             _ => self.claims.check_uniqueness(&mut self.cx.log, storage, is_block, span)?,
         }
         let has_stray_id =
@@ -170,8 +157,8 @@ fn check_memory_qualifiers(cx: &mut Context, ty: Type, keywords: Keywords, span:
     note_coherent_reference(cx, ty, keywords, span)
 }
 
-/// A reference has nothing to decorate, so its coherence can be said only on each access, under
-/// this model.
+/// A reference has no variable to decorate. Its coherence can be stated only on each access, and
+/// that takes the Vulkan memory model.
 pub(super) fn note_coherent_reference(
     cx: &mut Context,
     ty: Type,

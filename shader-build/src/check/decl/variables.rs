@@ -104,11 +104,8 @@ impl Checker<'_> {
         {
             return Ok(());
         }
-        self.cx.refuse(
-            matches!(declared.storage, Storage::Constant),
-            name.span,
-            "a constant needs an initialiser",
-        )?;
+        let message = "a constant needs an initialiser";
+        self.cx.refuse(matches!(declared.storage, Storage::Constant), name.span, message)?;
         self.check_variable(&mut variable, declared.xfb_stride)?;
         self.introduce(name, variable, block)?;
         size_newest_variable(&mut self.cx.module, &mut self.cx.log, &self.sizes)
@@ -131,11 +128,8 @@ impl Checker<'_> {
             Storage::Constant => {
                 if !is_zero && !self.cx.folder.is_table_lookup(&self.cx.module, value) {
                     let is_global = self.flow.body.is_none();
-                    self.cx.refuse(
-                        is_global,
-                        span,
-                        "a global constant's initialiser must be a constant expression",
-                    )?;
+                    let message = "a global constant's initialiser must be a constant expression";
+                    self.cx.refuse(is_global, span, message)?;
                     let gate = Gate::desktop(420)
                         .or(&[ARB_shading_language_420pack, EXT_null_initializer]);
                     self.cx.require(&gate, span, |_| {
@@ -155,10 +149,8 @@ impl Checker<'_> {
             }
             Storage::Shared if is_zero => variable.initializer = Some(value),
             _ => {
-                return self.cx.fail(
-                    span,
-                    "a variable with this storage qualifier cannot have an initialiser",
-                );
+                let message = "a variable with this storage qualifier cannot have an initialiser";
+                return self.cx.fail(span, message);
             }
         }
         self.check_variable(&mut variable, None)?;

@@ -19,11 +19,8 @@ pub(super) fn check_invariant(cx: &mut Context, storage: Storage, span: Span) ->
     let is_old_input = storage == Storage::Input
         && cx.dialect.stage != Stage::Vertex
         && !cx.dialect.since(420, 300);
-    cx.refuse(
-        storage != Storage::Output && !is_old_input,
-        span,
-        "only an output can be `invariant`",
-    )
+    let message = "only an output can be `invariant`";
+    cx.refuse(storage != Storage::Output && !is_old_input, span, message)
 }
 
 /// Whether a variable is an array with an element for each vertex or primitive.
@@ -58,10 +55,9 @@ pub(super) fn check_varying(
     if variable.per_vertex {
         let Type::Array(id) = ty else {
             let name = cx.module.public_name(variable);
-            return cx.fail(
-                span,
-                format!("`{name}` must be an array, with an element for each vertex or primitive"),
-            );
+            let message =
+                format!("`{name}` must be an array, with an element for each vertex or primitive");
+            return cx.fail(span, message);
         };
         ty = cx.module.types[id].element;
     }
@@ -102,11 +98,8 @@ fn check_varying_type(
     if contents.any(Contents::BITS_8) {
         cx.require(&arithmetic_gate(Scalar::I8), span, |_| "an 8-bit input or output".into())?;
     }
-    cx.refuse(
-        contents.any(Contents::REFERENCE),
-        span,
-        "an input or output cannot hold a buffer reference",
-    )?;
+    let message = "an input or output cannot hold a buffer reference";
+    cx.refuse(contents.any(Contents::REFERENCE), span, message)?;
     let is_input = storage == Storage::Input;
     match cx.dialect.stage {
         Stage::Vertex if is_input => {
@@ -118,27 +111,18 @@ fn check_varying_type(
         Stage::Fragment if !is_input => {
             let is_wrong =
                 contents.any(Contents::STRUCT.or(Contents::MATRIX).or(Contents::BITS_64));
-            cx.refuse(
-                is_wrong,
-                span,
-                "a fragment output cannot be a struct, a matrix or of a 64-bit type",
-            )?;
-            cx.refuse(
-                keywords.any(Keywords::VARYING),
-                span,
-                "a fragment output is not interpolated",
-            )?;
+            let message = "a fragment output cannot be a struct, a matrix or of a 64-bit type";
+            cx.refuse(is_wrong, span, message)?;
+            let message = "a fragment output is not interpolated";
+            cx.refuse(keywords.any(Keywords::VARYING), span, message)?;
         }
         Stage::Fragment if lacks_flat(contents, keywords) => {
             return cx.fail(span, "a fragment input that holds integers or doubles must be `flat`");
         }
         stage if keywords.has(Keyword::Patch) => {
             let is_right = is_input == (stage == Stage::TessellationEvaluation);
-            cx.refuse(
-                !is_right,
-                span,
-                "`patch` is for what the control shader passes to the evaluation shader",
-            )?;
+            let message = "`patch` is for what the control shader passes to the evaluation shader";
+            cx.refuse(!is_right, span, message)?;
         }
         _ => {}
     }

@@ -96,10 +96,9 @@ pub(super) fn element(
         (Some(at), Length::Specialized { expr, default })
             if at >= default.into() && is_named_constant(&cx.module, expr) =>
         {
-            return cx.fail(
-                span,
-                format!("the index {at} is out of range for the array's default size, {default}"),
-            );
+            let message =
+                format!("the index {at} is out of range for the array's default size, {default}");
+            return cx.fail(span, message);
         }
         (_, Length::Unsized) => sizes.note_index(cx, base, constant.map(|at| at as u32), span)?,
         _ => {}
@@ -113,7 +112,8 @@ pub(super) fn element(
 }
 
 fn is_named_constant(module: &Module, expr: ExprId) -> bool {
-    matches!(module[expr].kind, ExprKind::Variable(id) if module[id].qualifiers.constant_id.is_some())
+    let ExprKind::Variable(id) = module[expr].kind else { return false };
+    module[id].qualifiers.constant_id.is_some()
 }
 
 /// An index into a swizzled place first picks the component's number from a constant vector.
@@ -183,11 +183,8 @@ pub(super) fn method(
                 return cx.log.miss(span, "the array has no size yet");
             }
             let is_behind_reference = cx.module.root(base).is_none();
-            cx.refuse(
-                is_behind_reference,
-                span,
-                "an array behind a buffer reference has no known length",
-            )?;
+            let message = "an array behind a buffer reference has no known length";
+            cx.refuse(is_behind_reference, span, message)?;
             Ok(cx.node(ExprKind::Length(base), Type::INT, span))
         }
     }

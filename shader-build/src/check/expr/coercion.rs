@@ -1,11 +1,14 @@
 //! Converts expressions, implicitly or on request.
+//!
+//! An 8- or 16-bit type is storage-only where the shader has the extension to load and store it,
+//! but not the one to compute with it. Its values pass through the 32-bit type of their kind.
 
 use super::conversions::{converts, scalar_converts};
 use crate::check::context::Context;
 use crate::check::log::Checked;
-use crate::ir::{Expr, ExprId, ExprKind, Precision};
+use crate::ir::{Expr, ExprId, ExprKind};
 use crate::language::Scalar::F64;
-use crate::language::Type;
+use crate::language::{Precision, Type};
 use crate::source::diagnostic::Report;
 
 /// Converts without asking whether that is allowed.
@@ -15,8 +18,8 @@ pub(crate) fn convert(cx: &mut Context, mut expr: ExprId, to: Type) -> ExprId {
         return expr;
     }
     // A storage-only type converts only to and from the 32-bit type of its own kind.
-    if let (Some(a), Some(b), false) =
-        (from.scalar(), to.scalar(), matches!(to, Type::Cooperative(..)))
+    if let (Some(a), Some(b)) = (from.scalar(), to.scalar())
+        && !matches!(to, Type::Cooperative(..))
     {
         for narrow in [a, b] {
             let wide = to.with_scalar(narrow.widened());
@@ -59,9 +62,8 @@ pub(crate) fn coerce(cx: &mut Context, expr: ExprId, to: Type) -> Checked<ExprId
 /// A literal without a suffix is a `float` even where a `double` is wanted. glslc keeps all its
 /// digits there.
 fn warn_of_widened_literal(cx: &mut Context, expr: ExprId, to: Type) {
-    let (Type::Vector(F64, _), Expr { ty: Type::FLOAT, precision: Precision::None, span, .. }) =
-        (to, cx.module[expr])
-    else {
+    let Type::Vector(F64, _) = to else { return };
+    let Expr { ty: Type::FLOAT, precision: Precision::None, span, .. } = cx.module[expr] else {
         return;
     };
     let Some(value) = cx.module.literal(expr).map(|bits| f32::from_bits(bits as u32)) else {

@@ -36,7 +36,9 @@ pub(crate) fn constructor(
             let converted = convert(cx, first, ty);
             Ok(rvalue(cx, converted))
         }
-        (Type::AccelerationStructure, Type::UINT64 | UVEC2, 1) => Ok(convert(cx, first, ty)),
+        (Type::Opaque(opaque), Type::UINT64 | UVEC2, 1) if opaque.conversion().is_some() => {
+            Ok(convert(cx, first, ty))
+        }
         (Type::Vector(..) | Type::Matrix(..), ..) => numeric(cx, ty, arguments, span),
         (Type::Array(_) | Type::Struct(_), ..) => aggregate(cx, ty, arguments, span),
         (Type::Cooperative(scalar, _), Type::Vector(_, 1), 1) => {
@@ -97,19 +99,17 @@ fn numeric(cx: &mut Context, ty: Type, mut arguments: Vec<ExprId>, span: Span) -
             }
             (_, Type::Vector(..) | Type::Matrix(..)) => given += cx.module.types.components(from),
             _ => {
-                return cx.fail(
-                    at,
-                    format!("{} cannot be constructed from {}", cx.shown(ty), cx.shown(from)),
-                );
+                let message =
+                    format!("{} cannot be constructed from {}", cx.shown(ty), cx.shown(from));
+                return cx.fail(at, message);
             }
         }
     }
     let first = cx.module[arguments[0]].ty;
     if given < needed && given > 1 && !matches!((ty, first), (Type::Matrix(..), Type::Matrix(..))) {
-        return cx.fail(
-            span,
-            format!("{} needs {needed} components, but the arguments have {given}", cx.shown(ty)),
-        );
+        let message =
+            format!("{} needs {needed} components, but the arguments have {given}", cx.shown(ty));
+        return cx.fail(span, message);
     }
     let Some(own) = ty.scalar() else { return Ok(arguments[0]) };
     if is_alone && first.with_scalar(own) == ty {
@@ -146,10 +146,9 @@ pub(crate) fn aggregate(
     span: Span,
 ) -> Checked<ExprId> {
     if parts.len() > MAX_CONSTITUENTS {
-        return cx.fail(
-            span,
-            format!("more elements than SPIR-V's limit of {MAX_CONSTITUENTS} in one constructor"),
-        );
+        let message =
+            format!("more elements than SPIR-V's limit of {MAX_CONSTITUENTS} in one constructor");
+        return cx.fail(span, message);
     }
     if let Type::Array(id) = ty {
         let Array { element, length, .. } = cx.module.types[id];

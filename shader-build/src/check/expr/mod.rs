@@ -15,7 +15,7 @@ use super::log::{Checked, Reported};
 use super::scope::Meaning;
 use super::types::check_first_class;
 use crate::ir::{Expr, ExprId, ExprKind, VariableId, fold};
-use crate::language::{BinaryOp, Scalar, Stage, Storage, Type};
+use crate::language::{BinaryOp, Scalar, Type};
 use crate::source::diagnostic::Span;
 use crate::syntax::ast::{self, Name};
 use places::{check_readable, discarded};
@@ -139,16 +139,9 @@ impl Checker<'_> {
     }
 
     fn named_variable(&mut self, id: VariableId, span: Span) -> Checked<ExprId> {
-        // An any-hit shader traces no rays, but may include a file that declares a payload.
-        if let (Stage::AnyHit, Storage::RayPayload) =
-            (self.cx.dialect.stage, self.cx.module[id].storage)
-        {
-            self.flow.refuse_if_reached(
-                &mut self.cx.log,
-                true,
-                span,
-                "an any-hit shader can use only its `rayPayloadInEXT`",
-            )?;
+        if let Some((stages, message)) = self.cx.module[id].storage.row().unusable {
+            let is_unusable = stages.has(self.cx.dialect.stage);
+            self.flow.refuse_if_reached(&mut self.cx.log, is_unusable, span, message)?;
         }
         Ok(self.cx.module.add_use(id, span))
     }
@@ -161,13 +154,10 @@ impl Checker<'_> {
         let mut left = self.value(first);
         for &(op, right) in rest {
             left = match (left, self.value(right)) {
-                (Ok(left), Ok(right)) => operators::binary(
-                    self.cx,
-                    op,
-                    left,
-                    right,
-                    self.cx.module[left].span.to(self.cx.module[right].span),
-                ),
+                (Ok(left), Ok(right)) => {
+                    let span = self.cx.module[left].span.to(self.cx.module[right].span);
+                    operators::binary(self.cx, op, left, right, span)
+                }
                 (Err(reported), _) | (_, Err(reported)) => Err(reported),
             };
         }

@@ -86,6 +86,7 @@ pub(super) fn unary(cx: &mut Context, op: UnaryOp, operand: ExprId, span: Span) 
         PreIncrement | PostIncrement => Add,
         PreDecrement | PostDecrement => Subtract,
     };
+    // A reference steps by an `int`.
     let scalar = ty.scalar().unwrap_or(Scalar::I32);
     let one = cx.module.add_scalar(Type::Vector(scalar, 1), fold::from_integer(scalar, 1), span);
     modify(cx, step, operand, one, matches!(op, PostIncrement | PostDecrement), span)
@@ -188,14 +189,12 @@ pub(super) fn conditional(
     let ty = cx.module[yes].ty;
     let other = cx.module[no].ty;
     if ty != other {
-        return cx.fail(
-            span,
-            format!(
-                "the branches of `?:` differ in type: {} and {}",
-                cx.shown(ty),
-                cx.shown(other)
-            ),
+        let message = format!(
+            "the branches of `?:` differ in type: {} and {}",
+            cx.shown(ty),
+            cx.shown(other)
         );
+        return cx.fail(span, message);
     }
     check_first_class(cx, ty, span, "the result of `?:`")?;
     if let Type::Vector(scalar, size) = ty
@@ -213,11 +212,8 @@ pub(super) fn conditional(
 }
 
 pub(super) fn nonuniform(cx: &mut Context, value: ExprId, span: Span) -> Checked<ExprId> {
-    cx.refuse(
-        matches!(cx.module[value].ty, Type::Void | Type::String),
-        span,
-        "`nonuniformEXT` needs a value",
-    )?;
+    let message = "`nonuniformEXT` needs a value";
+    cx.refuse(matches!(cx.module[value].ty, Type::Void | Type::String), span, message)?;
     let expr = cx.node(ExprKind::NonUniform(value), cx.module[value].ty, span);
     if !cx.module[expr].is_constant() {
         cx.module[expr].keywords = cx.module[expr].keywords.with(Keyword::NonUniform);

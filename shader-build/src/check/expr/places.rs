@@ -78,11 +78,8 @@ pub(crate) fn check_writable(cx: &mut Context, expr: ExprId) -> Checked {
                 let named =
                     swizzle.as_slice().iter().fold(0_u8, |named, component| named | 1 << component);
                 let repeats = named.count_ones() != swizzle.len as u32;
-                cx.refuse(
-                    repeats,
-                    span,
-                    "a swizzle that repeats a component cannot be assigned to",
-                )?;
+                let message = "a swizzle that repeats a component cannot be assigned to";
+                cx.refuse(repeats, span, message)?;
                 part = base;
             }
             ExprKind::NonUniform(_) if part.0 == expr.0 => {
@@ -94,21 +91,19 @@ pub(crate) fn check_writable(cx: &mut Context, expr: ExprId) -> Checked {
     };
     cx.module[root].needs_memory = true;
     let variable = &cx.module[root];
-    let what = match (variable.storage, cx.dialect.stage) {
+    let stage = cx.dialect.stage;
+    let is_control_output =
+        stage == Stage::TessellationControl && variable.storage == Storage::Output;
+    let what = match variable.storage.row().read_only {
         _ if keywords.has(Keyword::Const) => "a constant",
-        (Storage::Input, _) => "an input",
-        (Storage::Uniform, _) => "a uniform",
-        (Storage::PushConstant, _) => "a push constant",
-        (Storage::ShaderRecord, _) => "a shader record",
-        (Storage::TaskPayload, Stage::Mesh) => "the task payload",
-        (Storage::HitAttribute, Stage::AnyHit | Stage::ClosestHit) => "a hit attribute",
-        (Storage::Output, Stage::TessellationControl)
-            if variable.per_vertex && !is_invocation_id(&cx.module, first_index) =>
+        Some((stages, noun)) if stages.has(stage) => noun,
+        _ if is_control_output
+            && variable.per_vertex
+            && !is_invocation_id(&cx.module, first_index) =>
         {
-            return cx.fail(
-                span,
-                "a control shader can write only the vertex `[gl_InvocationID]` of an output",
-            );
+            let message =
+                "a control shader can write only the vertex `[gl_InvocationID]` of an output";
+            return cx.fail(span, message);
         }
         _ => return Ok(()),
     };

@@ -5,7 +5,7 @@ use super::operators::mismatch;
 use crate::check::context::Context;
 use crate::check::log::Checked;
 use crate::ir::layout::{Layout, round_up};
-use crate::ir::{Block, ExprId, ExprKind};
+use crate::ir::{ExprId, ExprKind};
 use crate::language::BinaryOp::{Add, Divide, Multiply, Subtract};
 use crate::language::Extension::EXT_buffer_reference2;
 use crate::language::{BinaryOp, Contents, Gate, Scalar, StructId, Type};
@@ -19,11 +19,11 @@ fn reference_stride(cx: &mut Context, id: StructId, span: Span) -> Checked<ExprI
     let types = &cx.module.types;
     let ty = Type::Struct(id);
     let is_sized = !types[id].members.is_empty() && !types.contents(ty).any(Contents::UNSIZED);
-    let (Some(Block { reference_align: Some(align), .. }), Some(layout), true) =
-        (types[id].block, Layout::of_block(types, ty), is_sized)
-    else {
+    if !is_sized {
         return cx.fail(span, format!("{} has no fixed size to step by", cx.shown(ty)));
-    };
+    }
+    let align = types.reference_align(ty).expect("it is the block of a reference");
+    let layout = Layout::of_block(types, ty).expect("a buffer block has a layout");
     let stride = round_up(layout.members(types, id).end, align);
     Ok(cx.module.add_scalar(Type::Vector(Scalar::I64, 1), stride.into(), span))
 }

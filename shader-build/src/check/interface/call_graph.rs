@@ -53,19 +53,15 @@ pub(super) fn check_call_graph(module: &Module, log: &mut Log) -> Checked {
             let Function { name, ref body, .. } = module[callee];
             match states[callee.0 as usize] {
                 State::Open => {
-                    return log.fail(
-                        span,
-                        format!(
-                            "this call makes {} recursive, which GLSL forbids",
-                            module.quoted(name)
-                        ),
+                    let message = format!(
+                        "this call makes {} recursive, which GLSL forbids",
+                        module.quoted(name)
                     );
+                    return log.fail(span, message);
                 }
                 _ if root == entry.0 && body.is_none() => {
-                    return log.fail(
-                        span,
-                        format!("{} is declared but never defined", module.quoted(name)),
-                    );
+                    let message = format!("{} is declared but never defined", module.quoted(name));
+                    return log.fail(span, message);
                 }
                 State::New => stack.push((callee, 0)),
                 State::Done => {}

@@ -85,11 +85,14 @@ fn collect_captures(module: &mut Module, id: VariableId, captures: &mut Vec<Capt
         return;
     };
     let types = &mut module.types;
-    let (Type::Struct(block), Some(_)) = (types.innermost(ty), types.block(ty)) else {
-        if let Some(offset) = xfb_offset {
-            captures.push(Capture { buffer, offset, extent: extent(types, ty), span });
+    let block = match types.innermost(ty) {
+        Type::Struct(id) if types[id].block.is_some() => id,
+        _ => {
+            if let Some(offset) = xfb_offset {
+                captures.push(Capture { buffer, offset, extent: extent(types, ty), span });
+            }
+            return;
         }
-        return;
     };
     let mut next = xfb_offset;
     for index in 0..types[block].members.len() {

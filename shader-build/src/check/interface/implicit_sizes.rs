@@ -96,10 +96,9 @@ impl ImplicitSizes {
             (self.uses.get(&owner), length)
             && size < needed
         {
-            return log.fail(
-                at,
-                format!("the index {} is out of range for an array of {size}", needed - 1),
-            );
+            let message =
+                format!("the index {} is out of range for an array of {size}", needed - 1);
+            return log.fail(at, message);
         }
         let (ty, qualifiers, _) = declaration_of(module, owner);
         let is_distance =

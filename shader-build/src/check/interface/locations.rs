@@ -96,7 +96,7 @@ pub(super) fn assign_locations(module: &mut Module, log: &mut Log) -> Checked {
     for index in 0..module.globals.len() {
         let id = module.globals[index];
         let variable = &module[id];
-        if let Some(space) = variable.storage.payload_space() {
+        if let Some(space) = variable.storage.row().payload_space {
             outcome = check_payload_location(log, variable, space, &mut payloads).and(outcome);
         } else if !module.is_user_varying(variable) {
             continue;
@@ -154,10 +154,9 @@ fn place_variable(
     for index in 0..module.types[block].members.len() {
         let Member { ty, span, qualifiers, .. } = module.types[block].members[index];
         let Some(location) = qualifiers.location.or(next.filter(|_| has_own)) else {
-            return log.fail(
-                span,
-                "in a block without a `location`, either every member has one or none has",
-            );
+            let message =
+                "in a block without a `location`, either every member has one or none has";
+            return log.fail(span, message);
         };
         module.types[block].members[index].qualifiers.location = Some(location);
         next = Some(place_value(module, log, slots, ty, location, &qualifiers, span)?);

@@ -24,11 +24,17 @@ pub(super) fn stage_gate(dialect: &Dialect) -> Gate {
         Stage::Geometry => Gate::since(150, 320).or(&[EXT_geometry_shader, OES_geometry_shader]),
         Stage::Compute => Gate::since(420, 310).or(&[ARB_compute_shader]),
         Stage::Task | Stage::Mesh => Gate::extension(&[EXT_mesh_shader]).spirv(4),
-        stage if RAY_TRACING.has(stage) && dialect.has(EXT_ray_tracing) => Gate::ALWAYS.spirv(4),
-        // A shader that uses nothing of the extension, such as an empty miss shader, need not name
-        // it.
-        stage if RAY_TRACING.has(stage) => Gate::desktop(460).or(&[EXT_ray_tracing, EXT_ray_query]),
-        _ => Gate::ALWAYS,
+        Stage::RayGeneration
+        | Stage::Intersection
+        | Stage::AnyHit
+        | Stage::ClosestHit
+        | Stage::Miss
+        | Stage::Callable => match dialect.has(EXT_ray_tracing) {
+            true => Gate::ALWAYS.spirv(4),
+            // A shader that uses nothing of it, such as an empty miss shader, need not name it.
+            false => Gate::desktop(460).or(&[EXT_ray_tracing, EXT_ray_query]),
+        },
+        Stage::Vertex | Stage::Fragment => Gate::ALWAYS,
     }
 }
 
@@ -37,7 +43,7 @@ pub(super) fn stage_gate(dialect: &Dialect) -> Gate {
 pub(super) fn preferred_spirv(module: &Module, dialect: &Dialect) -> u8 {
     let has_rays = RAY_TRACING.has(module.stage) || dialect.has(EXT_ray_query);
     let lowest = module.spirv.max(if has_rays { 4 } else { 0 });
-    module.modes.declared.iter().map(|entry| entry.0.preferred_spirv).fold(lowest, u8::max)
+    module.modes.flags.iter().map(|entry| entry.0.preferred_spirv).fold(lowest, u8::max)
 }
 
 pub(super) fn finish_modes(module: &mut Module, log: &mut Log, dialect: &Dialect) -> Checked {
@@ -48,7 +54,7 @@ pub(super) fn finish_modes(module: &mut Module, log: &mut Log, dialect: &Dialect
         return log.fail(span, format!("a {stage} shader needs a declaration such as `{example}`"));
     }
     if stage == Stage::Geometry && modes.number(ExecutionMode::Invocations).is_none() {
-        modes.numbers.push((ExecutionMode::Invocations, 1));
+        modes.numbers.push((ModeRow::new(ExecutionMode::Invocations), 1));
     }
     if stage == Stage::TessellationEvaluation {
         modes.declare_default(ModeGroup::Spacing.mode(ExecutionMode::SpacingEqual), span);

@@ -28,7 +28,8 @@ fn per_vertex_length(module: &Module, variable: &Variable) -> Option<u32> {
                 ExecutionMode::InputLines => 2,
                 ExecutionMode::InputLinesAdjacency => 4,
                 ExecutionMode::InputTrianglesAdjacency => 6,
-                _ => 3,
+                ExecutionMode::Triangles => 3,
+                _ => unreachable!("a geometry shader takes no {primitive:?}"),
             })
         }
         (Stage::Fragment, _) => Some(3),

@@ -10,8 +10,7 @@ use super::expr::coercion::{coerce, convert};
 use super::flow::Enclosure;
 use super::log::Checked;
 use crate::ir::{Case, Expr, ExprId, Loop, Statement, fold};
-use crate::language::builtins::FRAGMENT;
-use crate::language::{Gate, Jump, Scalar, Stage, Stages, Type};
+use crate::language::{Gate, Jump, JumpKind, Scalar, Type};
 use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::{self, Attribute, Condition};
 use attributes::selection_control;
@@ -270,18 +269,14 @@ fn jump_statement(
     span: Span,
 ) -> Checked<Statement> {
     let Enclosure { can_break, can_continue, .. } = enclosure;
-    match jump {
-        Jump::Break => {
+    let row = jump.row();
+    match row.kind {
+        JumpKind::Break => {
             cx.refuse(!can_break, span, "`break` must be inside a loop or a `switch`")?
         }
-        Jump::Continue => cx.refuse(!can_continue, span, "`continue` must be inside a loop")?,
-        Jump::Discard | Jump::Demote | Jump::TerminateInvocation => {
-            cx.require(&Gate::ALWAYS.only(FRAGMENT), span, |_| "this statement".into())?
-        }
-        Jump::IgnoreIntersection | Jump::TerminateRay => {
-            cx.require(&Gate::ALWAYS.only(Stages::of(&[Stage::AnyHit])), span, |_| {
-                "this statement".into()
-            })?;
+        JumpKind::Continue => cx.refuse(!can_continue, span, "`continue` must be inside a loop")?,
+        JumpKind::Terminator(_) | JumpKind::Effect(_) => {
+            cx.require(&Gate::ALWAYS.only(row.stages), span, |_| "this statement".into())?
         }
     }
     Ok(Statement::Jump(jump, span))

@@ -8,6 +8,7 @@ use crate::ir::{
     self, Dim, ExprKind, ImageClass, Keyword, Module, Storage, StructId, Usage, Variable,
     VariableId, VariableUse,
 };
+use crate::language::OpaqueType;
 use crate::language::builtins::WORKGROUP;
 use crate::source::SourceMap;
 use crate::source::diagnostic::Span;
@@ -356,7 +357,8 @@ fn resource_kind(storage: Storage, element: ir::Type) -> ResourceKind {
             (ImageClass::Subpass, _) => ResourceKind::InputAttachment,
         },
         ir::Type::Sampler { .. } => ResourceKind::Sampler,
-        ir::Type::AccelerationStructure => ResourceKind::AccelerationStructure,
+        ir::Type::Opaque(OpaqueType::AccelerationStructure) => ResourceKind::AccelerationStructure,
+        ir::Type::Opaque(other) => unreachable!("no kind of descriptor is known for {other:?}"),
         _ if storage == Storage::Buffer => ResourceKind::StorageBuffer,
         _ => ResourceKind::UniformBuffer,
     }

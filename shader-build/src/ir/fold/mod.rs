@@ -18,10 +18,10 @@ struct Operand<'a> {
 
 impl Operand<'_> {
     fn scalar(&self) -> Scalar {
-        self.ty.scalar().unwrap_or(Scalar::Bool)
+        self.ty.scalar().expect("an operation by components takes numbers or bools")
     }
 
-    /// One component, where a scalar stands for all.
+    /// One component. A scalar operand gives its value for every index.
     fn at(&self, index: usize) -> Bits {
         self.bits[if self.bits.len() == 1 { 0 } else { index }]
     }

@@ -10,8 +10,13 @@ pub(super) fn unary(op: UnaryOp, operand: Operand<'_>) -> Vec<Bits> {
     let apply = |&bits: &Bits| match op {
         UnaryOp::Not => bits ^ 1,
         UnaryOp::Complement => from_integer(scalar, !integer(scalar, bits)),
-        _ if scalar.is_float() => bits ^ 1 << (scalar.width() - 1),
-        _ => from_integer(scalar, -integer(scalar, bits)),
+        UnaryOp::Negate if scalar.is_float() => bits ^ 1 << (scalar.width() - 1),
+        UnaryOp::Negate => from_integer(scalar, -integer(scalar, bits)),
+        UnaryOp::Plus
+        | UnaryOp::PreIncrement
+        | UnaryOp::PreDecrement
+        | UnaryOp::PostIncrement
+        | UnaryOp::PostDecrement => unreachable!("the IR has no such unary operator"),
     };
     operand.bits.iter().map(apply).collect()
 }
@@ -110,11 +115,12 @@ fn compare(op: BinaryOp, ordering: Option<Ordering>) -> Bits {
         BinaryOp::LessEqual => ordering.is_some_and(Ordering::is_le),
         BinaryOp::GreaterEqual => ordering.is_some_and(Ordering::is_ge),
         BinaryOp::Equal => ordering.is_some_and(Ordering::is_eq),
-        _ => !ordering.is_some_and(Ordering::is_eq),
+        BinaryOp::NotEqual => !ordering.is_some_and(Ordering::is_eq),
+        _ => unreachable!("`{}` is no comparison", op.spelling()),
     })
 }
 
-/// `left` and `right` start with a value of the type each.
+/// Compares the values of type `ty` that `left` and `right` start with.
 fn equal(types: &Types, ty: Type, left: &[Bits], right: &[Bits]) -> bool {
     if let Type::Vector(scalar, 1) = ty {
         return if scalar.is_float() {

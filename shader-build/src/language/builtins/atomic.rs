@@ -3,7 +3,7 @@
 use super::row::*;
 use super::texture::{IMAGE_AT, IMAGES, TEXELS};
 
-const MEMORY: Parameter = T.by(Mode::Memory);
+const MEMORY: Parameter = T.by(Passing::Memory);
 const ATOMICS: Gate =
     Gate::since(430, 310).or(&[ARB_shader_storage_buffer_object, ARB_compute_shader]);
 const IMAGE_ATOMICS: Gate =
@@ -43,10 +43,13 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     on_memory("atomicOr", INTEGRAL, same(Op::AtomicOr)),
     on_memory("atomicXor", INTEGRAL, same(Op::AtomicXor)),
     on_memory("atomicExchange", NUMERIC, same(Op::AtomicExchange)),
-    row("atomicCompSwap", INTEGRAL, &[MEMORY, T, T, ORDER, ORDER, ORDER, ORDER, ORDER], T, same(Op::AtomicCompareExchange))
+    row("atomicCompSwap", INTEGRAL, &[MEMORY, T, T, ORDER, ORDER, ORDER, ORDER, ORDER], T,
+        same(Op::AtomicCompareExchange))
         .optional(5).highp().when(ATOMICS),
-    row("atomicLoad", NUMERIC, &[MEMORY, ORDER, ORDER, ORDER], T, same(Op::AtomicLoad)).highp().when(SCOPES),
-    row("atomicStore", NUMERIC, &[MEMORY, T, ORDER, ORDER, ORDER], VOID, same(Op::AtomicStore)).when(SCOPES),
+    row("atomicLoad", NUMERIC, &[MEMORY, ORDER, ORDER, ORDER], T, same(Op::AtomicLoad)).highp()
+        .when(SCOPES),
+    row("atomicStore", NUMERIC, &[MEMORY, T, ORDER, ORDER, ORDER], VOID, same(Op::AtomicStore))
+        .when(SCOPES),
 
     on_image("imageAtomicAdd", TEXELS, ADD),
     on_image("imageAtomicMin", TEXELS, MIN),
@@ -57,36 +60,43 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     on_image("imageAtomicExchange", TEXELS, same(Op::AtomicExchange)),
     row("imageAtomicCompSwap", INTEGRAL, &[IMAGE_AT, T, T, ORDER, ORDER, ORDER, ORDER, ORDER], T,
         same(Op::AtomicCompareExchange)).optional(5).highp().when(IMAGE_ATOMICS),
-    row("imageAtomicLoad", TEXELS, &[IMAGE_AT, ORDER, ORDER, ORDER], T, same(Op::AtomicLoad)).highp().when(IMAGES),
-    row("imageAtomicStore", TEXELS, &[IMAGE_AT, T, ORDER, ORDER, ORDER], VOID, same(Op::AtomicStore)).when(IMAGES),
+    row("imageAtomicLoad", TEXELS, &[IMAGE_AT, ORDER, ORDER, ORDER], T, same(Op::AtomicLoad))
+        .highp().when(IMAGES),
+    row("imageAtomicStore", TEXELS, &[IMAGE_AT, T, ORDER, ORDER, ORDER], VOID,
+        same(Op::AtomicStore)).when(IMAGES),
 ];
+
+const FLOAT_ADD: &str = "SPV_EXT_shader_atomic_float_add";
+const FLOAT_MIN_MAX: &str = "SPV_EXT_shader_atomic_float_min_max";
+const ADD_16: &[Need] = &[
+    capability(Capability::AtomicFloat16AddEXT).of("SPV_EXT_shader_atomic_float16_add"),
+    extension(FLOAT_ADD),
+];
+const ADD_32: &[Need] = &[capability(Capability::AtomicFloat32AddEXT).of(FLOAT_ADD)];
+const ADD_64: &[Need] = &[capability(Capability::AtomicFloat64AddEXT).of(FLOAT_ADD)];
+const MIN_MAX_16: &[Need] = &[capability(Capability::AtomicFloat16MinMaxEXT).of(FLOAT_MIN_MAX)];
+const MIN_MAX_32: &[Need] = &[capability(Capability::AtomicFloat32MinMaxEXT).of(FLOAT_MIN_MAX)];
+const MIN_MAX_64: &[Need] = &[capability(Capability::AtomicFloat64MinMaxEXT).of(FLOAT_MIN_MAX)];
+const INTEGERS_64: &[Need] = &[capability(Capability::Int64Atomics)];
 
 /// What an atomic function needs for a type other than `int` and `uint`. `op` is its instruction
 /// for floats.
-pub(crate) fn atomic_needs(op: Op, scalar: Scalar, on_image: bool) -> (Gate, Option<Capability>) {
+pub(crate) fn atomic_needs(op: Op, scalar: Scalar, on_image: bool) -> (Gate, &'static [Need]) {
+    const INT64: Gate = Gate::extension(&[EXT_shader_atomic_int64, KHR_memory_scope_semantics]);
     const FLOAT: Gate = Gate::extension(&[EXT_shader_atomic_float, EXT_shader_atomic_float2]);
     const FLOAT2: Gate = Gate::extension(&[EXT_shader_atomic_float2]);
     match (op, scalar) {
-        (_, I64 | U64) if on_image => (Gate::ALWAYS, Some(Capability::Int64Atomics)),
-        (_, I64 | U64) => (
-            Gate::extension(&[EXT_shader_atomic_int64, KHR_memory_scope_semantics]),
-            Some(Capability::Int64Atomics),
-        ),
-        (Op::AtomicFAddEXT, F16) => (FLOAT2, Some(Capability::AtomicFloat16AddEXT)),
-        (Op::AtomicFAddEXT, F32) => (FLOAT, Some(Capability::AtomicFloat32AddEXT)),
-        (Op::AtomicFAddEXT, F64) => (FLOAT, Some(Capability::AtomicFloat64AddEXT)),
-        (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, F16) => {
-            (FLOAT2, Some(Capability::AtomicFloat16MinMaxEXT))
-        }
-        (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, F32) => {
-            (FLOAT2, Some(Capability::AtomicFloat32MinMaxEXT))
-        }
-        (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, F64) => {
-            (FLOAT2, Some(Capability::AtomicFloat64MinMaxEXT))
-        }
-        (Op::AtomicExchange, F32) if on_image => (Gate::ALWAYS, None),
-        (_, F16) => (FLOAT2, None),
-        (_, F32 | F64) => (FLOAT, None),
-        _ => (Gate::ALWAYS, None),
+        (_, I64 | U64) if on_image => (Gate::ALWAYS, INTEGERS_64),
+        (_, I64 | U64) => (INT64, INTEGERS_64),
+        (Op::AtomicFAddEXT, F16) => (FLOAT2, ADD_16),
+        (Op::AtomicFAddEXT, F32) => (FLOAT, ADD_32),
+        (Op::AtomicFAddEXT, F64) => (FLOAT, ADD_64),
+        (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, F16) => (FLOAT2, MIN_MAX_16),
+        (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, F32) => (FLOAT2, MIN_MAX_32),
+        (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, F64) => (FLOAT2, MIN_MAX_64),
+        (Op::AtomicExchange, F32) if on_image => (Gate::ALWAYS, &[]),
+        (_, F16) => (FLOAT2, &[]),
+        (_, F32 | F64) => (FLOAT, &[]),
+        (_, Bool | I8 | U8 | I16 | U16 | I32 | U32) => (Gate::ALWAYS, &[]),
     }
 }

@@ -14,6 +14,12 @@ const DOT: Gate = Gate::extension(&[EXT_integer_dot_product]);
 const EXPECT: Gate = Gate::extension(&[EXT_expect_assume]);
 const COOPERATIVE: Gate = Gate::extension(&[KHR_cooperative_matrix]);
 
+const SHADER_CLOCK: Need = capability(Capability::ShaderClockKHR).of("SPV_KHR_shader_clock");
+const EXPECT_ASSUME: Need = capability(Capability::ExpectAssumeKHR).of("SPV_KHR_expect_assume");
+
+/// The array that a cooperative matrix is loaded from or stored to, and its layout there.
+const ELEMENTS: Parameter = argument(1).by(Passing::Memory);
+const LAYOUT: Parameter = INT.by(Passing::Constant);
 const UNSIGNED: Parameter = of(Pattern::Unsigned);
 const SUM: Parameter = of(Pattern::Accumulator { signed: true });
 const UNSIGNED_SUM: Parameter = of(Pattern::Accumulator { signed: false });
@@ -50,7 +56,7 @@ const fn packed_dot(
 const fn clock(name: &'static str, result: Parameter, scope: Scope, gate: Gate) -> BuiltInFunction {
     single(name, &[], result, Lowering::Scoped([Op::ReadClockKHR; 4], scope, None))
         .when(gate)
-        .needs(&[Capability::ShaderClockKHR])
+        .needs(&[SHADER_CLOCK])
 }
 
 const fn argument(position: u8) -> Parameter {
@@ -75,7 +81,8 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     bitcast("int16BitsToFloat16", I16, F16).when(INT16),
     bitcast("uint16BitsToFloat16", U16, F16).when(INT16),
 
-    row("frexp", generic(&[F16]), &[T, like(I16).out()], T, Lowering::Pair(Instruction::Glsl(Glsl::FrexpStruct))).when(INT16),
+    row("frexp", generic(&[F16]), &[T, like(I16).out()], T,
+        Lowering::Pair(Instruction::Glsl(Glsl::FrexpStruct))).when(INT16),
     regroup("packInt2x32", (I32, 2), (I64, 1), INT64),
     PACK_UINT_2X32,
     regroup("unpackInt2x32", (I64, 1), (I32, 2), INT64),
@@ -130,18 +137,22 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
 
     clock("clock2x32ARB", UVEC2, Scope::Subgroup, Gate::extension(&[ARB_shader_clock])),
     clock("clockARB", scalar(U64), Scope::Subgroup, Gate::extension(&[ARB_shader_clock])),
-    clock("clockRealtime2x32EXT", UVEC2, Scope::Device, Gate::extension(&[EXT_shader_realtime_clock])),
-    clock("clockRealtimeEXT", scalar(U64), Scope::Device, Gate::extension(&[EXT_shader_realtime_clock])),
+    clock("clockRealtime2x32EXT", UVEC2, Scope::Device,
+        Gate::extension(&[EXT_shader_realtime_clock])),
+    clock("clockRealtimeEXT", scalar(U64), Scope::Device,
+        Gate::extension(&[EXT_shader_realtime_clock])),
 
-    single("assumeEXT", &[BOOL], VOID, op(Op::AssumeTrueKHR)).when(EXPECT).needs(&[Capability::ExpectAssumeKHR]),
-    row("expectEXT", DISCRETE, &[T, T], T, op(Op::ExpectKHR)).when(EXPECT).needs(&[Capability::ExpectAssumeKHR]),
-    single("debugPrintfEXT", &[exact(Type::String), of(Pattern::Rest)], VOID, Lowering::Printf)
+    single("assumeEXT", &[BOOL], VOID, op(Op::AssumeTrueKHR)).when(EXPECT).needs(&[EXPECT_ASSUME]),
+    row("expectEXT", DISCRETE, &[T, T], T, op(Op::ExpectKHR)).when(EXPECT).needs(&[EXPECT_ASSUME]),
+    single("debugPrintfEXT", &[exact(Type::String), of(Pattern::Rest)], VOID,
+        extended("NonSemantic.DebugPrintf", [1; 3]))
+        .obeys(Rule::Prints).needs(&[extension("SPV_KHR_non_semantic_info").core_in(6)])
         .when(Gate::extension(&[EXT_debug_printf])),
 
-    single("coopMatLoad", &[argument(0).out(), argument(1).by(Mode::Memory), UINT, UINT, INT.by(Mode::Constant)], VOID,
+    single("coopMatLoad", &[argument(0).out(), ELEMENTS, UINT, UINT, LAYOUT], VOID,
         Lowering::CooperativeLoad).when(COOPERATIVE),
-    single("coopMatStore", &[argument(0), argument(1).by(Mode::Memory), UINT, UINT, INT.by(Mode::Constant)], VOID,
+    single("coopMatStore", &[argument(0), ELEMENTS, UINT, UINT, LAYOUT], VOID,
         Lowering::CooperativeStore).when(COOPERATIVE),
-    single("coopMatMulAdd", &[argument(0), argument(1), argument(2), INT.by(Mode::Literal)], argument(2),
-        Lowering::CooperativeMulAdd).optional(1).when(COOPERATIVE),
+    single("coopMatMulAdd", &[argument(0), argument(1), argument(2), INT.by(Passing::Literal)],
+        argument(2), Lowering::CooperativeMulAdd).optional(1).when(COOPERATIVE),
 ];

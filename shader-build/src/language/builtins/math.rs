@@ -130,17 +130,22 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     row("mod", FLOATS, &[T, SPREAD], T, op(Op::FMod)).real(|x| x[0] - x[1] * (x[0] / x[1]).floor()),
     row("modf", FLOATS, &[T, T.out()], T, Lowering::Pair(Instruction::Glsl(Glsl::ModfStruct))),
     row("min", FLOATS, &[T, SPREAD], T, glsl(Glsl::FMin)).real(|x| x[0].min(x[1])),
-    row("min", INTEGERS, &[T, SPREAD], T, glsl_by_sign(Glsl::SMin, Glsl::UMin)).integer(|x| x[0].min(x[1])),
+    row("min", INTEGERS, &[T, SPREAD], T, glsl_by_sign(Glsl::SMin, Glsl::UMin))
+        .integer(|x| x[0].min(x[1])),
     row("max", FLOATS, &[T, SPREAD], T, glsl(Glsl::FMax)).real(|x| x[0].max(x[1])),
-    row("max", INTEGERS, &[T, SPREAD], T, glsl_by_sign(Glsl::SMax, Glsl::UMax)).integer(|x| x[0].max(x[1])),
-    row("clamp", FLOATS, &[T, SPREAD, SPREAD], T, glsl(Glsl::FClamp)).real(|x| x[0].max(x[1]).min(x[2])),
+    row("max", INTEGERS, &[T, SPREAD], T, glsl_by_sign(Glsl::SMax, Glsl::UMax))
+        .integer(|x| x[0].max(x[1])),
+    row("clamp", FLOATS, &[T, SPREAD, SPREAD], T, glsl(Glsl::FClamp))
+        .real(|x| x[0].max(x[1]).min(x[2])),
     row("clamp", INTEGERS, &[T, SPREAD, SPREAD], T, glsl_by_sign(Glsl::SClamp, Glsl::UClamp))
         .integer(|x| x[0].max(x[1]).min(x[2])),
-    row("mix", FLOATS, &[T, T, SPREAD], T, glsl(Glsl::FMix)).real(|x| x[0] * (1.0 - x[2]) + x[1] * x[2]),
+    row("mix", FLOATS, &[T, T, SPREAD], T, glsl(Glsl::FMix))
+        .real(|x| x[0] * (1.0 - x[2]) + x[1] * x[2]),
     row("mix", FLOATS, &[T, T, like(Bool)], T, Lowering::Select).folds(Fold::Select),
     row("mix", DISCRETE, &[T, T, like(Bool)], T, Lowering::Select).folds(Fold::Select)
         .when(Gate::since(450, 310).or(&[EXT_shader_integer_mix])),
-    row("step", FLOATS, &[SPREAD, T], T, glsl(Glsl::Step)).real(|x| if x[1] < x[0] { 0.0 } else { 1.0 }),
+    row("step", FLOATS, &[SPREAD, T], T, glsl(Glsl::Step))
+        .real(|x| if x[1] < x[0] { 0.0 } else { 1.0 }),
     row("smoothstep", FLOATS, &[SPREAD, SPREAD, T], T, glsl(Glsl::SmoothStep)).real(smoothstep),
     row("isnan", FLOATS, &[T], like(Bool), op(Op::IsNan)).real(|x| x[0].is_nan().into()),
     row("isinf", FLOATS, &[T], like(Bool), op(Op::IsInf)).real(|x| x[0].is_infinite().into()),
@@ -149,23 +154,29 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     bitcast("intBitsToFloat", I32, F32).when(ENCODING),
     bitcast("uintBitsToFloat", U32, F32).when(ENCODING),
     row("fma", FLOATS, &[T, T, T], T, glsl(Glsl::Fma)).real(|x| x[0].mul_add(x[1], x[2])).when(FMA),
-    row("frexp", FLOATS, &[T, like(I32).out()], T, Lowering::Pair(Instruction::Glsl(Glsl::FrexpStruct)))
+    row("frexp", FLOATS, &[T, like(I32).out()], T,
+        Lowering::Pair(Instruction::Glsl(Glsl::FrexpStruct)))
         .highp().when(EXPONENT),
     row("ldexp", FLOATS, &[T, like(I32)], T, glsl(Glsl::Ldexp)).highp().when(EXPONENT)
         .real(|x| x[0] * (x[1] / 2.0).floor().exp2() * (x[1] / 2.0).ceil().exp2()),
 
     pack("packUnorm2x16", 2, Glsl::PackUnorm2x16, |x| normalized(x, 0.0, 65535.0)).when(PACKING),
-    pack("packSnorm2x16", 2, Glsl::PackSnorm2x16, |x| normalized(x, -1.0, 32767.0)).when(PACKING_420),
+    pack("packSnorm2x16", 2, Glsl::PackSnorm2x16, |x| normalized(x, -1.0, 32767.0))
+        .when(PACKING_420),
     pack("packUnorm4x8", 4, Glsl::PackUnorm4x8, |x| normalized(x, 0.0, 255.0)).when(PACKING),
     pack("packSnorm4x8", 4, Glsl::PackSnorm4x8, |x| normalized(x, -1.0, 127.0)).when(PACKING),
     pack("packHalf2x16", 2, Glsl::PackHalf2x16, |x| to_half(x).into()).when(PACKING_420),
     unpack("unpackUnorm2x16", 2, Glsl::UnpackUnorm2x16, |x| f64::from(x) / 65535.0).when(PACKING),
-    unpack("unpackSnorm2x16", 2, Glsl::UnpackSnorm2x16, |x| (f64::from(x as i16) / 32767.0).max(-1.0)).when(PACKING_420),
+    unpack("unpackSnorm2x16", 2, Glsl::UnpackSnorm2x16,
+        |x| (f64::from(x as i16) / 32767.0).max(-1.0)).when(PACKING_420),
     unpack("unpackUnorm4x8", 4, Glsl::UnpackUnorm4x8, |x| f64::from(x) / 255.0).when(PACKING),
-    unpack("unpackSnorm4x8", 4, Glsl::UnpackSnorm4x8, |x| (f64::from(x as i8) / 127.0).max(-1.0)).when(PACKING),
+    unpack("unpackSnorm4x8", 4, Glsl::UnpackSnorm4x8, |x| (f64::from(x as i8) / 127.0).max(-1.0))
+        .when(PACKING),
     unpack("unpackHalf2x16", 2, Glsl::UnpackHalf2x16, from_half).when(PACKING_420),
-    single("packDouble2x32", &[UVEC2], scalar(F64), glsl(Glsl::PackDouble2x32)).folds(Fold::Bitcast).when(DOUBLES),
-    single("unpackDouble2x32", &[scalar(F64)], UVEC2, glsl(Glsl::UnpackDouble2x32)).folds(Fold::Bitcast).when(DOUBLES),
+    single("packDouble2x32", &[UVEC2], scalar(F64), glsl(Glsl::PackDouble2x32)).folds(Fold::Bitcast)
+        .when(DOUBLES),
+    single("unpackDouble2x32", &[scalar(F64)], UVEC2, glsl(Glsl::UnpackDouble2x32))
+        .folds(Fold::Bitcast).when(DOUBLES),
 
     row("length", FLOATS, &[T], COMPONENT, glsl(Glsl::Length)).whole(geometry::length),
     row("distance", FLOATS, &[T, T], COMPONENT, glsl(Glsl::Distance)).whole(geometry::distance),
@@ -180,44 +191,56 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     row("outerProduct", MATRICES, &[of(Pattern::Column), of(Pattern::Row)], T, op(Op::OuterProduct))
         .whole(geometry::outer_product),
     TRANSPOSE,
-    row("determinant", SQUARES, &[T], COMPONENT, glsl(Glsl::Determinant)).whole(geometry::determinant)
-        .when(Gate::since(150, 300)),
+    row("determinant", SQUARES, &[T], COMPONENT, glsl(Glsl::Determinant))
+        .whole(geometry::determinant).when(Gate::since(150, 300)),
     row("inverse", SQUARES, &[T], T, glsl(Glsl::MatrixInverse)).whole(geometry::inverse),
 
-    relation("lessThan", NUMBERS, ops(Op::FOrdLessThan, Op::SLessThan, Op::ULessThan, Op::Nop), BinaryOp::Less),
+    relation("lessThan", NUMBERS, ops(Op::FOrdLessThan, Op::SLessThan, Op::ULessThan, Op::Nop),
+        BinaryOp::Less),
     relation("lessThanEqual", NUMBERS,
-        ops(Op::FOrdLessThanEqual, Op::SLessThanEqual, Op::ULessThanEqual, Op::Nop), BinaryOp::LessEqual),
+        ops(Op::FOrdLessThanEqual, Op::SLessThanEqual, Op::ULessThanEqual, Op::Nop),
+        BinaryOp::LessEqual),
     relation("greaterThan", NUMBERS,
         ops(Op::FOrdGreaterThan, Op::SGreaterThan, Op::UGreaterThan, Op::Nop), BinaryOp::Greater),
     relation("greaterThanEqual", NUMBERS,
-        ops(Op::FOrdGreaterThanEqual, Op::SGreaterThanEqual, Op::UGreaterThanEqual, Op::Nop), BinaryOp::GreaterEqual),
-    relation("equal", ANY, ops(Op::FOrdEqual, Op::IEqual, Op::IEqual, Op::LogicalEqual), BinaryOp::Equal),
+        ops(Op::FOrdGreaterThanEqual, Op::SGreaterThanEqual, Op::UGreaterThanEqual, Op::Nop),
+        BinaryOp::GreaterEqual),
+    relation("equal", ANY, ops(Op::FOrdEqual, Op::IEqual, Op::IEqual, Op::LogicalEqual),
+        BinaryOp::Equal),
     relation("notEqual", ANY,
-        ops(Op::FUnordNotEqual, Op::INotEqual, Op::INotEqual, Op::LogicalNotEqual), BinaryOp::NotEqual),
+        ops(Op::FUnordNotEqual, Op::INotEqual, Op::INotEqual, Op::LogicalNotEqual),
+        BinaryOp::NotEqual),
     row("any", BOOLS.vectors(), &[T], BOOL, op(Op::Any)).whole(|v| vec![v[0].iter().sum()]),
     row("all", BOOLS.vectors(), &[T], BOOL, op(Op::All)).whole(|v| vec![v[0].iter().product()]),
     row("not", BOOLS.vectors(), &[T], T, op(Op::LogicalNot)).integer(|x| x[0] ^ 1),
 
-    row("uaddCarry", generic(&[U32]), &[T, T, T.out()], T, Lowering::Pair(Instruction::Core(Op::IAddCarry)))
+    row("uaddCarry", generic(&[U32]), &[T, T, T.out()], T,
+        Lowering::Pair(Instruction::Core(Op::IAddCarry)))
         .highp().when(SHADER5),
-    row("usubBorrow", generic(&[U32]), &[T, T, T.out()], T, Lowering::Pair(Instruction::Core(Op::ISubBorrow)))
+    row("usubBorrow", generic(&[U32]), &[T, T, T.out()], T,
+        Lowering::Pair(Instruction::Core(Op::ISubBorrow)))
         .highp().when(SHADER5),
     row("umulExtended", generic(&[U32]), &[T, T, T.out(), T.out()], VOID,
         Lowering::Pair(Instruction::Core(Op::UMulExtended))).when(SHADER5),
     row("imulExtended", generic(&[I32]), &[T, T, T.out(), T.out()], VOID,
         Lowering::Pair(Instruction::Core(Op::SMulExtended))).when(SHADER5),
-    row("bitfieldExtract", generic(&[I8, I16, I32]), &[T, BIT_POSITION, BIT_POSITION], T, op(Op::BitFieldSExtract))
+    row("bitfieldExtract", generic(&[I8, I16, I32]), &[T, BIT_POSITION, BIT_POSITION], T,
+        op(Op::BitFieldSExtract))
         .integer(extract_signed).resized(Resizing::Value).when(SHADER5),
-    row("bitfieldExtract", generic(&[U8, U16, U32]), &[T, BIT_POSITION, BIT_POSITION], T, op(Op::BitFieldUExtract))
+    row("bitfieldExtract", generic(&[U8, U16, U32]), &[T, BIT_POSITION, BIT_POSITION], T,
+        op(Op::BitFieldUExtract))
         .integer(extract_unsigned).resized(Resizing::Value).when(SHADER5),
-    row("bitfieldInsert", BIT_FIELDS, &[T, T, BIT_POSITION, BIT_POSITION], T, op(Op::BitFieldInsert))
+    row("bitfieldInsert", BIT_FIELDS, &[T, T, BIT_POSITION, BIT_POSITION], T,
+        op(Op::BitFieldInsert))
         .integer(insert).resized(Resizing::Value).when(SHADER5),
     row("bitfieldReverse", BIT_FIELDS, &[T], T, op(Op::BitReverse))
-        .integer(|x| (x[0] as u32).reverse_bits().into()).resized(Resizing::HighBits).highp().when(SHADER5),
+        .integer(|x| (x[0] as u32).reverse_bits().into()).resized(Resizing::HighBits).highp()
+        .when(SHADER5),
     row("bitCount", BIT_FIELDS, &[T], SIGNED_T, op(Op::BitCount))
         .integer(|x| (x[0] as u32).count_ones().into()).resized(Resizing::LowBits).when(SHADER5),
     row("findLSB", BIT_FIELDS, &[T], SIGNED_T, glsl(Glsl::FindILsb))
-        .integer(|x| if x[0] == 0 { -1 } else { x[0].trailing_zeros().into() }).resized(Resizing::Value).when(SHADER5),
+        .integer(|x| if x[0] == 0 { -1 } else { x[0].trailing_zeros().into() })
+        .resized(Resizing::Value).when(SHADER5),
     row("findMSB", BIT_FIELDS, &[T], SIGNED_T, glsl_by_sign(Glsl::FindSMsb, Glsl::FindUMsb))
         .integer(most_significant_bit).resized(Resizing::Value).when(SHADER5),
 ];

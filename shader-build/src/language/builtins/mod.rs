@@ -17,7 +17,7 @@ mod variables;
 pub(crate) use atomic::atomic_needs;
 pub(crate) use constants::{BuiltInConstant, constant};
 pub(crate) use row::{
-    BuiltInFunction, Fold, Instruction, Lowering, Mode, Pattern, Resizing, Rule, Section, Shapes,
+    BuiltInFunction, Fold, Instruction, Lowering, Passing, Pattern, Resizing, Rule, Section, Shapes,
 };
 pub(crate) use stage::DERIVATIVE_STAGES;
 pub(crate) use subgroup::subgroup_type_gate;

@@ -5,6 +5,7 @@ pub(super) use spirv::{Capability, GlslStd450Op as Glsl, GroupOperation, Op, Sco
 use super::texture::Form;
 pub(super) use crate::language::Extension::*;
 pub(super) use crate::language::Scalar::{self, *};
+pub(super) use crate::language::needs::{self, Need, capability, extension};
 pub(super) use crate::language::{
     BinaryOp, Contents, Gate, ImageClass, ModeGroup, ModeRow, Stage, Stages, Storage, Type,
 };
@@ -21,7 +22,7 @@ pub(crate) struct BuiltInFunction {
     pub lowering: Lowering,
     pub fold: Option<Fold>,
     pub gate: Gate,
-    pub capabilities: &'static [Capability],
+    pub needs: &'static [Need],
     /// Whether the result is `highp` whatever the arguments are.
     pub is_highp: bool,
     pub rule: Option<Rule>,
@@ -42,6 +43,8 @@ pub(crate) enum Rule {
     /// Its `T` passes between invocations, which [`subgroup_type_gate`](super::subgroup_type_gate)
     /// must allow.
     Subgroup,
+    /// The arguments after the first are printed, so they must be scalars, vectors or references.
+    Prints,
     Begins(&'static Section),
     Ends(&'static Section),
 }
@@ -113,7 +116,7 @@ pub(crate) enum Pattern {
     Unsigned,
     /// `T` with signed components.
     Signed,
-    /// The component type of that.
+    /// `T`'s component type, signed.
     SignedComponent,
     /// An integer at least as wide as `int` and as `T`'s components.
     Accumulator {
@@ -141,11 +144,11 @@ pub(crate) enum Pattern {
 #[derive(Clone, Copy)]
 pub(crate) struct Parameter {
     pub pattern: Pattern,
-    pub mode: Mode,
+    pub passing: Passing,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Mode {
+pub(crate) enum Passing {
     In,
     /// A constant or a specialization constant.
     Constant,
@@ -171,7 +174,10 @@ pub(crate) enum Mode {
 #[derive(Clone, Copy)]
 pub(crate) enum Instruction {
     Core(Op),
+    /// One of `GLSL.std.450`.
     Glsl(Glsl),
+    /// One of another extended instruction set, by the set's name and its number there.
+    Extended(&'static str, u32),
 }
 
 #[derive(Clone, Copy)]
@@ -217,7 +223,6 @@ pub(crate) enum Lowering {
     ImageWrite,
     SubpassLoad,
     EmitMeshTasks,
-    Printf,
     CooperativeLoad,
     CooperativeStore,
     CooperativeMulAdd,
@@ -241,7 +246,7 @@ pub(super) const fn row(
         lowering,
         fold: None,
         gate,
-        capabilities: &[],
+        needs: &[],
         is_highp: false,
         rule: None,
         image_classes: &[],
@@ -264,8 +269,8 @@ impl BuiltInFunction {
         Self { gate, ..self }
     }
 
-    pub(super) const fn needs(self, capabilities: &'static [Capability]) -> Self {
-        Self { capabilities, ..self }
+    pub(super) const fn needs(self, needs: &'static [Need]) -> Self {
+        Self { needs, ..self }
     }
 
     pub(super) const fn optional(self, optional: u8) -> Self {
@@ -308,10 +313,14 @@ impl BuiltInFunction {
         }
     }
 
-    /// The mode of the argument in a position. Those of a texture function follow from its
+    /// The passing of the argument in a position. Those of a texture function follow from its
     /// [`Form`].
-    pub fn mode(&self, position: usize) -> Mode {
-        if position < self.parameters.len() { self.parameters[position].mode } else { Mode::In }
+    pub fn passing(&self, position: usize) -> Passing {
+        if position < self.parameters.len() {
+            self.parameters[position].passing
+        } else {
+            Passing::In
+        }
     }
 }
 
@@ -326,6 +335,13 @@ pub(super) const fn ops(float: Op, signed: Op, unsigned: Op, bool: Op) -> Loweri
 
 pub(super) const fn glsl(op: Glsl) -> Lowering {
     Lowering::Direct([Instruction::Glsl(op); 4])
+}
+
+/// An instruction of an extended set, with its numbers for float, signed and unsigned operands.
+pub(super) const fn extended(set: &'static str, [float, signed, unsigned]: [u32; 3]) -> Lowering {
+    use Instruction::Extended;
+    let unsigned = Extended(set, unsigned);
+    Lowering::Direct([Extended(set, float), Extended(set, signed), unsigned, unsigned])
 }
 
 pub(super) const fn glsl_by_sign(signed: Glsl, unsigned: Glsl) -> Lowering {
@@ -364,7 +380,7 @@ pub(super) const DISCRETE: Family =
 pub(super) const ANY: Family = Family(Contents::SCALARS, Shapes::Sizes(1, 4));
 
 pub(super) const fn of(pattern: Pattern) -> Parameter {
-    Parameter { pattern, mode: Mode::In }
+    Parameter { pattern, passing: Passing::In }
 }
 
 pub(super) const fn exact(ty: Type) -> Parameter {
@@ -384,12 +400,12 @@ pub(super) const fn like(scalar: Scalar) -> Parameter {
 }
 
 impl Parameter {
-    pub(super) const fn by(self, mode: Mode) -> Self {
-        Self { mode, ..self }
+    pub(super) const fn by(self, passing: Passing) -> Self {
+        Self { passing, ..self }
     }
 
     pub(super) const fn out(self) -> Self {
-        self.by(Mode::Out)
+        self.by(Passing::Out)
     }
 }
 
@@ -406,4 +422,4 @@ pub(super) const VEC3: Parameter = vector(F32, 3);
 pub(super) const UVEC2: Parameter = vector(U32, 2);
 pub(super) const UVEC4: Parameter = vector(U32, 4);
 /// A scope, a storage class mask or a memory semantics mask.
-pub(super) const ORDER: Parameter = INT.by(Mode::Literal);
+pub(super) const ORDER: Parameter = INT.by(Passing::Literal);

@@ -3,6 +3,7 @@
 
 use super::row::*;
 use super::{FRAGMENT, WORKGROUP};
+use crate::language::layout_qualifiers::PIXEL_INTERLOCK;
 
 /// Outside fragment shaders, `check` also asks for a derivative group.
 pub(crate) const DERIVATIVE_STAGES: Stages = FRAGMENT.or(WORKGROUP);
@@ -14,9 +15,13 @@ const SCOPES: Gate = Gate::extension(&[KHR_memory_scope_semantics]);
 const INTERLOCK: Gate = Gate::extension(&[ARB_fragment_shader_interlock]).only(FRAGMENT);
 const CRITICAL_SECTION: Section = Section {
     name: "the interlock",
-    default_mode: ModeGroup::Interlock.mode(spirv::ExecutionMode::PixelInterlockOrderedEXT),
+    default_mode: ModeGroup::Interlock
+        .mode(spirv::ExecutionMode::PixelInterlockOrderedEXT)
+        .needs(PIXEL_INTERLOCK),
 };
-const INTERPOLANT: Parameter = T.by(Mode::Interpolant);
+const DERIVATIVE_CONTROL: Need = capability(Capability::DerivativeControl);
+const INTERPOLATION_FUNCTION: Need = capability(Capability::InterpolationFunction);
+const INTERPOLANT: Parameter = T.by(Passing::Interpolant);
 
 pub(super) const BUFFER_MEMORY: u32 = spirv::MemorySemantics::UNIFORM_MEMORY.bits();
 pub(super) const SHARED_MEMORY: u32 = spirv::MemorySemantics::WORKGROUP_MEMORY.bits();
@@ -37,7 +42,7 @@ const fn derivative(name: &'static str, instruction: Op) -> BuiltInFunction {
 
 const fn controlled_derivative(name: &'static str, instruction: Op) -> BuiltInFunction {
     let gate = Gate::desktop(450).or(&[ARB_derivative_control]).only(DERIVATIVE_STAGES);
-    derivative(name, instruction).when(gate).needs(&[Capability::DerivativeControl])
+    derivative(name, instruction).when(gate).needs(&[DERIVATIVE_CONTROL])
 }
 
 const fn interpolation(
@@ -51,7 +56,7 @@ const fn interpolation(
     row(name, generic(&[F32, F64]), parameters, T, glsl(op))
         .resized(Resizing::Flat)
         .when(gate)
-        .needs(&[Capability::InterpolationFunction])
+        .needs(&[INTERPOLATION_FUNCTION])
 }
 
 pub(super) const fn memory_barrier(
@@ -75,10 +80,11 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     controlled_derivative("fwidthCoarse", Op::FwidthCoarse),
     interpolation("interpolateAtCentroid", &[INTERPOLANT], Glsl::InterpolateAtCentroid),
     interpolation("interpolateAtSample", &[INTERPOLANT, INT], Glsl::InterpolateAtSample),
-    interpolation("interpolateAtOffset", &[INTERPOLANT, of(Pattern::Pair)], Glsl::InterpolateAtOffset),
+    interpolation("interpolateAtOffset", &[INTERPOLANT, of(Pattern::Pair)],
+        Glsl::InterpolateAtOffset),
     single("helperInvocationEXT", &[], BOOL, op(Op::IsHelperInvocationEXT))
         .when(Gate::extension(&[EXT_demote_to_helper_invocation]).only(FRAGMENT))
-        .needs(&[Capability::DemoteToHelperInvocation]),
+        .needs(&[needs::DEMOTION]),
     single("beginInvocationInterlockARB", &[], VOID, op(Op::BeginInvocationInterlockEXT))
         .obeys(Rule::Begins(&CRITICAL_SECTION)).when(INTERLOCK),
     single("endInvocationInterlockARB", &[], VOID, op(Op::EndInvocationInterlockEXT))
@@ -86,10 +92,10 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
 
     single("EmitVertex", &[], VOID, op(Op::EmitVertex)).when(Gate::ALWAYS.only(GEOMETRY)),
     single("EndPrimitive", &[], VOID, op(Op::EndPrimitive)).when(Gate::ALWAYS.only(GEOMETRY)),
-    single("EmitStreamVertex", &[INT.by(Mode::Constant)], VOID, op(Op::EmitStreamVertex))
-        .when(STREAMS).needs(&[Capability::GeometryStreams]),
-    single("EndStreamPrimitive", &[INT.by(Mode::Constant)], VOID, op(Op::EndStreamPrimitive))
-        .when(STREAMS).needs(&[Capability::GeometryStreams]),
+    single("EmitStreamVertex", &[INT.by(Passing::Constant)], VOID, op(Op::EmitStreamVertex))
+        .when(STREAMS).needs(&[capability(Capability::GeometryStreams)]),
+    single("EndStreamPrimitive", &[INT.by(Passing::Constant)], VOID, op(Op::EndStreamPrimitive))
+        .when(STREAMS).needs(&[capability(Capability::GeometryStreams)]),
     single("SetMeshOutputsEXT", &[UINT, UINT], VOID, op(Op::SetMeshOutputsEXT))
         .when(Gate::ALWAYS.only(Stages::of(&[Stage::Mesh]))),
     single("EmitMeshTasksEXT", &[UINT, UINT, UINT], VOID, Lowering::EmitMeshTasks)
@@ -100,8 +106,12 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     memory_barrier("memoryBarrier", Scope::Device, ALL_MEMORY).when(BARRIERS),
     memory_barrier("memoryBarrierBuffer", Scope::Device, BUFFER_MEMORY).when(BARRIERS),
     memory_barrier("memoryBarrierImage", Scope::Device, IMAGE_MEMORY).when(BARRIERS),
-    memory_barrier("memoryBarrierShared", Scope::Device, SHARED_MEMORY).when(Gate::ALWAYS.only(WORKGROUP)),
-    memory_barrier("groupMemoryBarrier", Scope::Workgroup, ALL_MEMORY).when(Gate::ALWAYS.only(WORKGROUP)),
-    single("memoryBarrier", &[ORDER, ORDER, ORDER], VOID, Lowering::ExplicitBarrier(Op::MemoryBarrier)).when(SCOPES),
-    single("controlBarrier", &[ORDER, ORDER, ORDER, ORDER], VOID, Lowering::ExplicitBarrier(Op::ControlBarrier)).when(SCOPES),
+    memory_barrier("memoryBarrierShared", Scope::Device, SHARED_MEMORY)
+        .when(Gate::ALWAYS.only(WORKGROUP)),
+    memory_barrier("groupMemoryBarrier", Scope::Workgroup, ALL_MEMORY)
+        .when(Gate::ALWAYS.only(WORKGROUP)),
+    single("memoryBarrier", &[ORDER, ORDER, ORDER], VOID,
+        Lowering::ExplicitBarrier(Op::MemoryBarrier)).when(SCOPES),
+    single("controlBarrier", &[ORDER, ORDER, ORDER, ORDER], VOID,
+        Lowering::ExplicitBarrier(Op::ControlBarrier)).when(SCOPES),
 ];

@@ -5,36 +5,42 @@ use super::row::*;
 use super::stage::{ALL_MEMORY, BUFFER_MEMORY, IMAGE_MEMORY, SHARED_MEMORY, memory_barrier};
 use GroupOperation::{ClusteredReduce, ExclusiveScan, InclusiveScan, Reduce};
 
-/// One extension: its gate and its capabilities.
+/// One extension: its gate and its needs.
 #[derive(Clone, Copy)]
-struct Group(Gate, &'static [Capability]);
+struct Group(Gate, &'static [Need]);
 
-const fn group(
-    extensions: &'static [crate::language::Extension],
-    capabilities: &'static [Capability],
-) -> Group {
-    Group(Gate::extension(extensions).spirv(3), capabilities)
+const fn group(extensions: &'static [crate::language::Extension], needs: &'static [Need]) -> Group {
+    Group(Gate::extension(extensions).spirv(3), needs)
 }
 
-const BASIC: Group = group(&[KHR_shader_subgroup_basic], &[Capability::GroupNonUniform]);
-const VOTE: Group = group(&[KHR_shader_subgroup_vote], &[Capability::GroupNonUniformVote]);
-const BALLOT: Group = group(&[KHR_shader_subgroup_ballot], &[Capability::GroupNonUniformBallot]);
-const SHUFFLE: Group = group(&[KHR_shader_subgroup_shuffle], &[Capability::GroupNonUniformShuffle]);
-const RELATIVE: Group =
-    group(&[KHR_shader_subgroup_shuffle_relative], &[Capability::GroupNonUniformShuffleRelative]);
+const BASIC: Group =
+    group(&[KHR_shader_subgroup_basic], &[capability(Capability::GroupNonUniform)]);
+const VOTE: Group =
+    group(&[KHR_shader_subgroup_vote], &[capability(Capability::GroupNonUniformVote)]);
+const BALLOT: Group =
+    group(&[KHR_shader_subgroup_ballot], &[capability(Capability::GroupNonUniformBallot)]);
+const SHUFFLE: Group =
+    group(&[KHR_shader_subgroup_shuffle], &[capability(Capability::GroupNonUniformShuffle)]);
+const RELATIVE: Group = group(
+    &[KHR_shader_subgroup_shuffle_relative],
+    &[capability(Capability::GroupNonUniformShuffleRelative)],
+);
 const ARITHMETIC: Group =
-    group(&[KHR_shader_subgroup_arithmetic], &[Capability::GroupNonUniformArithmetic]);
+    group(&[KHR_shader_subgroup_arithmetic], &[capability(Capability::GroupNonUniformArithmetic)]);
 const CLUSTERED: Group =
-    group(&[KHR_shader_subgroup_clustered], &[Capability::GroupNonUniformClustered]);
-const QUAD: Group = group(&[KHR_shader_subgroup_quad], &[Capability::GroupNonUniformQuad]);
-const ROTATE: Group = group(&[KHR_shader_subgroup_rotate], &[Capability::GroupNonUniformRotateKHR]);
+    group(&[KHR_shader_subgroup_clustered], &[capability(Capability::GroupNonUniformClustered)]);
+const QUAD: Group =
+    group(&[KHR_shader_subgroup_quad], &[capability(Capability::GroupNonUniformQuad)]);
+const ROTATE: Group = group(
+    &[KHR_shader_subgroup_rotate],
+    &[capability(Capability::GroupNonUniformRotateKHR).of("SPV_KHR_subgroup_rotate")],
+);
 const QUAD_CONTROL: Group =
-    group(&[EXT_shader_quad_control, KHR_shader_subgroup_vote], &[Capability::QuadControlKHR]);
-const ARB_BALLOT: Group =
-    Group(Gate::extension(&[ARB_shader_ballot]), &[Capability::SubgroupBallotKHR]);
-const ARB_VOTE: Group =
-    Group(Gate::extension(&[ARB_shader_group_vote]), &[Capability::SubgroupVoteKHR]);
-const CORE_VOTE: Group = Group(Gate::desktop(460), &[Capability::SubgroupVoteKHR]);
+    group(&[EXT_shader_quad_control, KHR_shader_subgroup_vote], &[needs::QUAD_CONTROL]);
+const ARB_BALLOT: Group = Group(Gate::extension(&[ARB_shader_ballot]), &[needs::BALLOT]);
+const SUBGROUP_VOTE: Need = capability(Capability::SubgroupVoteKHR).of("SPV_KHR_subgroup_vote");
+const ARB_VOTE: Group = Group(Gate::extension(&[ARB_shader_group_vote]), &[SUBGROUP_VOTE]);
+const CORE_VOTE: Group = Group(Gate::desktop(460), &[SUBGROUP_VOTE]);
 
 /// The values that an operation takes, and its instruction for float, signed, unsigned and bool
 /// ones.
@@ -61,8 +67,8 @@ const AND: Operation = bitwise(Op::GroupNonUniformBitwiseAnd, Op::GroupNonUnifor
 const OR: Operation = bitwise(Op::GroupNonUniformBitwiseOr, Op::GroupNonUniformLogicalOr);
 const XOR: Operation = bitwise(Op::GroupNonUniformBitwiseXor, Op::GroupNonUniformLogicalXor);
 
-const CLUSTER_SIZE: Parameter = UINT.by(Mode::ClusterSize);
-const LANE: Parameter = UINT.by(Mode::Lane);
+const CLUSTER_SIZE: Parameter = UINT.by(Passing::ClusterSize);
+const LANE: Parameter = UINT.by(Passing::Lane);
 
 impl BuiltInFunction {
     const fn from(self, group: Group) -> Self {
@@ -90,11 +96,13 @@ const fn bit_count(name: &'static str, kind: GroupOperation) -> BuiltInFunction 
 
 #[rustfmt::skip]
 pub(super) const ROWS: &[BuiltInFunction] = &[
-    single("subgroupBarrier", &[], VOID, Lowering::FixedBarrier(Some(Scope::Subgroup), Scope::Subgroup, ALL_MEMORY)).from(BASIC),
+    single("subgroupBarrier", &[], VOID,
+        Lowering::FixedBarrier(Some(Scope::Subgroup), Scope::Subgroup, ALL_MEMORY)).from(BASIC),
     memory_barrier("subgroupMemoryBarrier", Scope::Subgroup, ALL_MEMORY).from(BASIC),
     memory_barrier("subgroupMemoryBarrierBuffer", Scope::Subgroup, BUFFER_MEMORY).from(BASIC),
     memory_barrier("subgroupMemoryBarrierImage", Scope::Subgroup, IMAGE_MEMORY).from(BASIC),
-    memory_barrier("subgroupMemoryBarrierShared", Scope::Subgroup, SHARED_MEMORY).from(BASIC).when(BASIC.0.only(WORKGROUP)),
+    memory_barrier("subgroupMemoryBarrierShared", Scope::Subgroup, SHARED_MEMORY).from(BASIC)
+        .when(BASIC.0.only(WORKGROUP)),
     single("subgroupElect", &[], BOOL, scoped(Op::GroupNonUniformElect)).from(BASIC),
 
     single("subgroupAll", &[BOOL], BOOL, scoped(Op::GroupNonUniformAll)).from(VOTE),
@@ -102,22 +110,31 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     row("subgroupAllEqual", ANY, &[T], BOOL, scoped(Op::GroupNonUniformAllEqual)).from(VOTE),
 
     row("subgroupBroadcast", ANY, &[T, LANE], T, scoped(Op::GroupNonUniformBroadcast)).from(BALLOT),
-    row("subgroupBroadcastFirst", ANY, &[T], T, scoped(Op::GroupNonUniformBroadcastFirst)).from(BALLOT),
+    row("subgroupBroadcastFirst", ANY, &[T], T, scoped(Op::GroupNonUniformBroadcastFirst))
+        .from(BALLOT),
     single("subgroupBallot", &[BOOL], UVEC4, scoped(Op::GroupNonUniformBallot)).from(BALLOT),
-    single("subgroupInverseBallot", &[UVEC4], BOOL, scoped(Op::GroupNonUniformInverseBallot)).from(BALLOT),
-    single("subgroupBallotBitExtract", &[UVEC4, UINT], BOOL, scoped(Op::GroupNonUniformBallotBitExtract)).from(BALLOT),
+    single("subgroupInverseBallot", &[UVEC4], BOOL, scoped(Op::GroupNonUniformInverseBallot))
+        .from(BALLOT),
+    single("subgroupBallotBitExtract", &[UVEC4, UINT], BOOL,
+        scoped(Op::GroupNonUniformBallotBitExtract)).from(BALLOT),
     bit_count("subgroupBallotBitCount", Reduce),
     bit_count("subgroupBallotInclusiveBitCount", InclusiveScan),
     bit_count("subgroupBallotExclusiveBitCount", ExclusiveScan),
-    single("subgroupBallotFindLSB", &[UVEC4], UINT, scoped(Op::GroupNonUniformBallotFindLSB)).from(BALLOT),
-    single("subgroupBallotFindMSB", &[UVEC4], UINT, scoped(Op::GroupNonUniformBallotFindMSB)).from(BALLOT),
+    single("subgroupBallotFindLSB", &[UVEC4], UINT, scoped(Op::GroupNonUniformBallotFindLSB))
+        .from(BALLOT),
+    single("subgroupBallotFindMSB", &[UVEC4], UINT, scoped(Op::GroupNonUniformBallotFindMSB))
+        .from(BALLOT),
 
     row("subgroupShuffle", ANY, &[T, UINT], T, scoped(Op::GroupNonUniformShuffle)).from(SHUFFLE),
-    row("subgroupShuffleXor", ANY, &[T, UINT], T, scoped(Op::GroupNonUniformShuffleXor)).from(SHUFFLE),
-    row("subgroupShuffleUp", ANY, &[T, UINT], T, scoped(Op::GroupNonUniformShuffleUp)).from(RELATIVE),
-    row("subgroupShuffleDown", ANY, &[T, UINT], T, scoped(Op::GroupNonUniformShuffleDown)).from(RELATIVE),
+    row("subgroupShuffleXor", ANY, &[T, UINT], T, scoped(Op::GroupNonUniformShuffleXor))
+        .from(SHUFFLE),
+    row("subgroupShuffleUp", ANY, &[T, UINT], T, scoped(Op::GroupNonUniformShuffleUp))
+        .from(RELATIVE),
+    row("subgroupShuffleDown", ANY, &[T, UINT], T, scoped(Op::GroupNonUniformShuffleDown))
+        .from(RELATIVE),
     row("subgroupRotate", ANY, &[T, UINT], T, scoped(Op::GroupNonUniformRotateKHR)).from(ROTATE),
-    row("subgroupClusteredRotate", ANY, &[T, UINT, CLUSTER_SIZE], T, scoped(Op::GroupNonUniformRotateKHR)).from(ROTATE),
+    row("subgroupClusteredRotate", ANY, &[T, UINT, CLUSTER_SIZE], T,
+        scoped(Op::GroupNonUniformRotateKHR)).from(ROTATE),
 
     scan("subgroupAdd", ADD, Reduce),
     scan("subgroupMul", MUL, Reduce),
@@ -148,7 +165,8 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     scan("subgroupClusteredOr", OR, ClusteredReduce),
     scan("subgroupClusteredXor", XOR, ClusteredReduce),
 
-    row("subgroupQuadBroadcast", ANY, &[T, LANE], T, scoped(Op::GroupNonUniformQuadBroadcast)).from(QUAD),
+    row("subgroupQuadBroadcast", ANY, &[T, LANE], T, scoped(Op::GroupNonUniformQuadBroadcast))
+        .from(QUAD),
     row("subgroupQuadSwapHorizontal", ANY, &[T], T, Lowering::QuadSwap(0)).from(QUAD),
     row("subgroupQuadSwapVertical", ANY, &[T], T, Lowering::QuadSwap(1)).from(QUAD),
     row("subgroupQuadSwapDiagonal", ANY, &[T], T, Lowering::QuadSwap(2)).from(QUAD),
@@ -156,9 +174,11 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     single("subgroupQuadAny", &[BOOL], BOOL, op(Op::GroupNonUniformQuadAnyKHR)).from(QUAD_CONTROL),
 
     single("ballotARB", &[BOOL], scalar(U64), Lowering::Ballot64).from(ARB_BALLOT),
-    row("readInvocationARB", generic(&[F32, I32, U32]), &[T, UINT], T, Lowering::PerComponent(Op::SubgroupReadInvocationKHR))
+    row("readInvocationARB", generic(&[F32, I32, U32]), &[T, UINT], T,
+        Lowering::PerComponent(Op::SubgroupReadInvocationKHR))
         .from(ARB_BALLOT),
-    row("readFirstInvocationARB", generic(&[F32, I32, U32]), &[T], T, Lowering::PerComponent(Op::SubgroupFirstInvocationKHR))
+    row("readFirstInvocationARB", generic(&[F32, I32, U32]), &[T], T,
+        Lowering::PerComponent(Op::SubgroupFirstInvocationKHR))
         .from(ARB_BALLOT),
     single("anyInvocationARB", &[BOOL], BOOL, op(Op::SubgroupAnyKHR)).from(ARB_VOTE),
     single("allInvocationsARB", &[BOOL], BOOL, op(Op::SubgroupAllKHR)).from(ARB_VOTE),

@@ -36,8 +36,8 @@ pub(crate) enum Role {
     Component,
 }
 
-/// Whether a depth reference leaves no room in a four-component coordinate. Core GLSL's forms stop
-/// there.
+/// Whether a depth reference leaves no room in a four-component coordinate. Core GLSL lacks
+/// some forms for such samplers.
 pub(crate) fn fills_coordinate(image: Image) -> bool {
     image.shadow && image.axes() + u8::from(image.arrayed) >= 3
 }
@@ -112,12 +112,9 @@ const fn texture(name: &'static str, words: u16) -> BuiltInFunction {
     let row = derived(name, Lowering::Texture(Form(words)));
     match (words & SPARSE != 0, words & CLAMP != 0) {
         (false, false) => row,
-        (true, false) => row.when(SPARSE_TEXTURE).needs(&[Capability::SparseResidency]).highp(),
-        (false, true) => row.when(TEXTURE_CLAMP).needs(&[Capability::MinLod]),
-        (true, true) => row
-            .when(TEXTURE_CLAMP)
-            .needs(&[Capability::SparseResidency, Capability::MinLod])
-            .highp(),
+        (true, false) => row.when(SPARSE_TEXTURE).needs(&[SPARSE_RESIDENCY]).highp(),
+        (false, true) => row.when(TEXTURE_CLAMP).needs(&[MIN_LOD]),
+        (true, true) => row.when(TEXTURE_CLAMP).needs(&[SPARSE_RESIDENCY, MIN_LOD]).highp(),
     }
 }
 
@@ -126,7 +123,7 @@ const fn query(
     image_classes: &'static [ImageClass],
     op: Op,
 ) -> BuiltInFunction {
-    let row = derived(name, Lowering::Query(op)).needs(&[Capability::ImageQuery]).highp();
+    let row = derived(name, Lowering::Query(op)).needs(&[IMAGE_QUERY]).highp();
     BuiltInFunction { image_classes, ..row }
 }
 
@@ -136,6 +133,9 @@ const fn query_lod(name: &'static str) -> BuiltInFunction {
         .when(Gate::desktop(400).or(&[ARB_texture_query_lod]).only(DERIVATIVE_STAGES))
 }
 
+const SPARSE_RESIDENCY: Need = capability(Capability::SparseResidency);
+const MIN_LOD: Need = capability(Capability::MinLod);
+const IMAGE_QUERY: Need = capability(Capability::ImageQuery);
 const SAMPLED: &[ImageClass] = &[ImageClass::Combined, ImageClass::Texture];
 const STORAGE: &[ImageClass] = &[ImageClass::Storage];
 const SPARSE_TEXTURE: Gate = Gate::extension(&[ARB_sparse_texture2, ARB_sparse_texture_clamp]);
@@ -154,9 +154,11 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     query("textureSize", SAMPLED, Op::ImageQuerySizeLod),
     query_lod("textureQueryLod"),
     query_lod("textureQueryLOD"),
-    query("textureQueryLevels", SAMPLED, Op::ImageQueryLevels).when(Gate::desktop(430).or(&[ARB_texture_query_levels])),
+    query("textureQueryLevels", SAMPLED, Op::ImageQueryLevels)
+        .when(Gate::desktop(430).or(&[ARB_texture_query_levels])),
     query("textureSamples", SAMPLED, Op::ImageQuerySamples).when(SAMPLES),
-    query("imageSize", STORAGE, Op::ImageQuerySize).when(Gate::since(420, 310).or(&[ARB_shader_image_size, ARB_shader_image_load_store])),
+    query("imageSize", STORAGE, Op::ImageQuerySize)
+        .when(Gate::since(420, 310).or(&[ARB_shader_image_size, ARB_shader_image_load_store])),
     query("imageSamples", STORAGE, Op::ImageQuerySamples).when(SAMPLES),
 
     texture("texture", 0),
@@ -197,11 +199,13 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     texture("textureGradClampARB", GRAD | CLAMP),
     texture("textureGradOffsetClampARB", GRAD | OFFSET | CLAMP),
     single("sparseTexelsResidentARB", &[INT], BOOL, op(Op::ImageSparseTexelsResident))
-        .when(SPARSE_TEXTURE).needs(&[Capability::SparseResidency]),
+        .when(SPARSE_TEXTURE).needs(&[SPARSE_RESIDENCY]),
 
-    row("imageLoad", TEXELS, &[IMAGE_AT], TEXEL, Lowering::ImageRead { sparse: false }).when(IMAGES),
+    row("imageLoad", TEXELS, &[IMAGE_AT], TEXEL, Lowering::ImageRead { sparse: false })
+        .when(IMAGES),
     row("imageStore", TEXELS, &[IMAGE_AT, TEXEL], VOID, Lowering::ImageWrite).when(IMAGES),
-    row("sparseImageLoadARB", TEXELS, &[IMAGE_AT, TEXEL.out()], INT, Lowering::ImageRead { sparse: true })
-        .when(SPARSE_TEXTURE).needs(&[Capability::SparseResidency]).highp(),
+    row("sparseImageLoadARB", TEXELS, &[IMAGE_AT, TEXEL.out()], INT,
+        Lowering::ImageRead { sparse: true })
+        .when(SPARSE_TEXTURE).needs(&[SPARSE_RESIDENCY]).highp(),
     derived("subpassLoad", Lowering::SubpassLoad).when(Gate::ALWAYS.only(FRAGMENT)),
 ];

@@ -4,7 +4,7 @@
 use super::FRAGMENT;
 use super::row::*;
 use super::texture::IMAGES;
-use crate::language::{Dim, Image, ImageClass};
+use crate::language::{Dim, Image, OpaqueType};
 
 /// What computing with a scalar type needs. The 8- and 16-bit ones can be loaded and stored with
 /// less.
@@ -66,18 +66,6 @@ const ALIASES: [(Scalar, (&str, &str), Gate); 4] = [
     (F64, ("float64_t", "f64"), FLOAT64),
 ];
 
-const OTHERS: [(&str, Type, Gate); 5] = [
-    ("void", Type::Void, Gate::ALWAYS),
-    ("sampler", Type::Sampler { shadow: false }, Gate::ALWAYS),
-    ("samplerShadow", Type::Sampler { shadow: true }, Gate::ALWAYS),
-    (
-        "accelerationStructureEXT",
-        Type::AccelerationStructure,
-        Gate::extension(&[EXT_ray_tracing, EXT_ray_query]),
-    ),
-    ("rayQueryEXT", Type::RayQuery, Gate::extension(&[EXT_ray_query])),
-];
-
 /// The type that a name spells, with the gate that makes the name a keyword.
 pub(crate) fn type_named(name: &str) -> Option<(Type, Gate)> {
     let (scalar, gate, rest) = match name.as_bytes() {
@@ -90,9 +78,9 @@ pub(crate) fn type_named(name: &str) -> Option<(Type, Gate)> {
             return sized(name, |spelling| spelling.0)
                 .map(|(scalar, gate)| (Type::Vector(scalar, 1), gate));
         }
-        b"void" | b"sampler" | b"samplerShadow" | [.., b'E', b'X', b'T'] => {
-            return OTHERS.iter().find(|row| row.0 == name).map(|row| (row.1, row.2));
-        }
+        b"void" => return Some((Type::Void, Gate::ALWAYS)),
+        b"sampler" => return Some((Type::Sampler { shadow: false }, Gate::ALWAYS)),
+        b"samplerShadow" => return Some((Type::Sampler { shadow: true }, Gate::ALWAYS)),
         [b'i' | b'u' | b'f', b'0'..=b'9', second, ..] => {
             let (prefix, rest) = name.split_at_checked(2 + usize::from(second.is_ascii_digit()))?;
             let (scalar, gate) = sized(prefix, |spelling| spelling.1)?;
@@ -122,7 +110,7 @@ pub(crate) fn type_named(name: &str) -> Option<(Type, Gate)> {
                 .filter(|_| name.strip_suffix(rest) == Some(scalar.spelling().1))?;
             return Some((Type::Image(image), image_gate(image)));
         }
-        _ => return None,
+        _ => return OpaqueType::from_spelling(name).map(|it| (Type::Opaque(it), it.row().gate)),
     };
     Some((ty, gate))
 }
@@ -192,7 +180,8 @@ fn image_gate(image: Image) -> Gate {
 
 /// The type names that are worth suggesting for a misspelt one.
 pub(crate) fn type_names() -> impl Iterator<Item = &'static str> {
-    "void bool int uint float double vec2 vec3 vec4 ivec2 ivec3 ivec4 uvec2 uvec3 uvec4 bvec2 bvec3 bvec4 mat2 mat3 mat4 \
-     sampler sampler2D sampler3D samplerCube sampler2DArray sampler2DShadow texture2D image2D subpassInput"
+    "void bool int uint float double vec2 vec3 vec4 ivec2 ivec3 ivec4 uvec2 uvec3 uvec4 \
+     bvec2 bvec3 bvec4 mat2 mat3 mat4 sampler sampler2D sampler3D samplerCube sampler2DArray \
+     sampler2DShadow texture2D image2D subpassInput"
         .split(' ')
 }

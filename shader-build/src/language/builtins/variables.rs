@@ -4,7 +4,7 @@ use spirv::{BuiltIn, ExecutionMode};
 
 use super::extended::PACK_UINT_2X32;
 use super::math::TRANSPOSE;
-use super::row::{BuiltInFunction, Capability, Gate, Stages};
+use super::row::{BuiltInFunction, Capability, Gate, Need, Stages, capability, needs};
 use super::{FRAGMENT, RAY_TRACING, WORKGROUP};
 use crate::language::Extension::{self, *};
 use crate::language::Scalar::*;
@@ -22,8 +22,8 @@ pub(crate) struct BuiltInVariable {
     /// `None` for the legacy colour outputs, which are ordinary variables at location 0.
     pub built_in: Option<BuiltIn>,
     pub gate: Gate,
-    /// What using it needs in some stages.
-    pub capabilities: &'static [(Stages, Capability)],
+    /// What using it needs.
+    pub needs: &'static [Need],
     pub keywords: Keywords,
     /// Set where the name stands for a function of the variable.
     pub view: Option<&'static View>,
@@ -113,7 +113,7 @@ const fn input(name: &'static str, ty: Type, built_in: BuiltIn, stages: Stages) 
         storage: Storage::Input,
         built_in: Some(built_in),
         gate: Gate::ALWAYS.only(stages),
-        capabilities: &[],
+        needs: &[],
         keywords: Keywords::NONE,
         view: None,
         mode: None,
@@ -145,8 +145,8 @@ impl BuiltInVariable {
         self.when(Gate::extension(extensions))
     }
 
-    const fn needs(self, capabilities: &'static [(Stages, Capability)]) -> Self {
-        Self { capabilities, ..self }
+    const fn needs(self, needs: &'static [Need]) -> Self {
+        Self { needs, ..self }
     }
 
     const fn array(self, length: u32) -> Self {
@@ -188,7 +188,7 @@ const fn draw_parameter(
     stages: Stages,
     gate: Gate,
 ) -> BuiltInVariable {
-    input(name, INT, built_in, stages).when(gate).needs(&[(ALL, Capability::DrawParameters)])
+    input(name, INT, built_in, stages).when(gate).needs(&[DRAW_PARAMETERS])
 }
 
 const fn subgroup(name: &'static str, built_in: BuiltIn, stages: Stages) -> BuiltInVariable {
@@ -196,7 +196,7 @@ const fn subgroup(name: &'static str, built_in: BuiltIn, stages: Stages) -> Buil
     input(name, UINT, built_in, stages)
         .volatile(REPACKING, 0)
         .when(gate)
-        .needs(&[(ALL, Capability::GroupNonUniform)])
+        .needs(&[GROUP_NON_UNIFORM])
 }
 
 const fn subgroup_mask(name: &'static str, built_in: BuiltIn) -> BuiltInVariable {
@@ -204,48 +204,61 @@ const fn subgroup_mask(name: &'static str, built_in: BuiltIn) -> BuiltInVariable
     input(name, UVEC4, built_in, ALL)
         .volatile(REPACKING, 0)
         .when(gate)
-        .needs(&[(ALL, Capability::GroupNonUniformBallot)])
+        .needs(&[GROUP_NON_UNIFORM_BALLOT])
 }
 
 const fn arb_subgroup(name: &'static str, ty: Type, built_in: BuiltIn) -> BuiltInVariable {
     input(name, ty, built_in, ALL)
         .volatile(REPACKING, 0)
         .with(&[ARB_shader_ballot])
-        .needs(&[(ALL, Capability::SubgroupBallotKHR)])
+        .needs(&[needs::BALLOT])
 }
 
 const fn barycentric(name: &'static str, built_in: BuiltIn) -> BuiltInVariable {
     input(name, VEC3, built_in, FRAGMENT)
         .with(&[EXT_fragment_shader_barycentric])
-        .needs(&[(ALL, Capability::FragmentBarycentricKHR)])
+        .needs(&[needs::BARYCENTRICS])
 }
 
 const fn density(name: &'static str, ty: Type, built_in: BuiltIn) -> BuiltInVariable {
     input(name, ty, built_in, FRAGMENT)
         .with(&[EXT_fragment_invocation_density])
-        .needs(&[(ALL, Capability::FragmentDensityEXT)])
+        .needs(&[FRAGMENT_DENSITY])
 }
 
 const fn shading_rate(variable: BuiltInVariable) -> BuiltInVariable {
-    variable.with(&[EXT_fragment_shading_rate]).needs(&[(ALL, Capability::FragmentShadingRateKHR)])
+    variable.with(&[EXT_fragment_shading_rate]).needs(&[FRAGMENT_SHADING_RATE])
 }
 
 const fn clip_distance(variable: BuiltInVariable) -> BuiltInVariable {
     let gate = Gate::desktop(130).or(&[EXT_clip_cull_distance]);
-    variable
-        .implicit_array(Elements::Distances)
-        .when(gate)
-        .needs(&[(ALL, Capability::ClipDistance)])
+    variable.implicit_array(Elements::Distances).when(gate).needs(&[CLIP_DISTANCE])
 }
 
 const fn cull_distance(variable: BuiltInVariable) -> BuiltInVariable {
     let gate = Gate::desktop(450).or(&[ARB_cull_distance, EXT_clip_cull_distance]);
-    variable
-        .implicit_array(Elements::Distances)
-        .when(gate)
-        .needs(&[(ALL, Capability::CullDistance)])
+    variable.implicit_array(Elements::Distances).when(gate).needs(&[CULL_DISTANCE])
 }
 
+const fn viewport_layer(which: Capability) -> Need {
+    capability(which)
+        .of("SPV_EXT_shader_viewport_index_layer")
+        .core_in(5)
+        .formerly(Capability::ShaderViewportIndexLayerEXT)
+}
+
+const STENCIL_EXPORT: Need =
+    capability(Capability::StencilExportEXT).of("SPV_EXT_shader_stencil_export");
+const DRAW_PARAMETERS: Need =
+    capability(Capability::DrawParameters).of("SPV_KHR_shader_draw_parameters").core_in(3);
+const GROUP_NON_UNIFORM: Need = capability(Capability::GroupNonUniform);
+const GROUP_NON_UNIFORM_BALLOT: Need = capability(Capability::GroupNonUniformBallot);
+const FRAGMENT_DENSITY: Need =
+    capability(Capability::FragmentDensityEXT).of("SPV_EXT_fragment_invocation_density");
+const FRAGMENT_SHADING_RATE: Need =
+    capability(Capability::FragmentShadingRateKHR).of("SPV_KHR_fragment_shading_rate");
+const CLIP_DISTANCE: Need = capability(Capability::ClipDistance);
+const CULL_DISTANCE: Need = capability(Capability::CullDistance);
 const DRAW_460: Gate = Gate::desktop(460);
 const DRAW_ARB: Gate = Gate::extension(&[ARB_shader_draw_parameters]);
 const SAMPLE_VARIABLES: Gate =
@@ -253,7 +266,7 @@ const SAMPLE_VARIABLES: Gate =
 const FROM_GEOMETRY: Gate =
     Gate::since(150, 320).or(&[EXT_geometry_shader, OES_geometry_shader, EXT_mesh_shader]);
 const VIEWPORTS: Gate = Gate::desktop(410).or(&[ARB_viewport_array]);
-const PER_SAMPLE: &[(Stages, Capability)] = &[(ALL, Capability::SampleRateShading)];
+const PER_SAMPLE: &[Need] = &[capability(Capability::SampleRateShading)];
 
 #[rustfmt::skip]
 pub(crate) static VARIABLES: &[BuiltInVariable] = &[
@@ -272,55 +285,76 @@ pub(crate) static VARIABLES: &[BuiltInVariable] = &[
     draw_parameter("gl_BaseVertexARB", BuiltIn::BaseVertex, VERTEX, DRAW_ARB),
     draw_parameter("gl_BaseInstanceARB", BuiltIn::BaseInstance, VERTEX, DRAW_ARB),
     draw_parameter("gl_DrawIDARB", BuiltIn::DrawIndex, VERTEX.or(MESHING), DRAW_ARB),
-    input("gl_ViewIndex", INT, BuiltIn::ViewIndex, GRAPHICS).with(&[EXT_multiview]).needs(&[(ALL, Capability::MultiView)]),
-    input("gl_DeviceIndex", INT, BuiltIn::DeviceIndex, ALL).with(&[EXT_device_group]).needs(&[(ALL, Capability::DeviceGroup)]),
+    input("gl_ViewIndex", INT, BuiltIn::ViewIndex, GRAPHICS).with(&[EXT_multiview])
+        .needs(&[capability(Capability::MultiView).of("SPV_KHR_multiview").core_in(3)]),
+    input("gl_DeviceIndex", INT, BuiltIn::DeviceIndex, ALL).with(&[EXT_device_group])
+        .needs(&[capability(Capability::DeviceGroup).of("SPV_KHR_device_group").core_in(3)]),
     output("gl_Layer", INT, BuiltIn::Layer, VERTEX.or(EVALUATION))
-        .with(&[ARB_shader_viewport_layer_array]).needs(&[(ALL, Capability::ShaderLayer)]),
+        .with(&[ARB_shader_viewport_layer_array]).needs(&[viewport_layer(Capability::ShaderLayer)]),
     output("gl_ViewportIndex", INT, BuiltIn::ViewportIndex, VERTEX.or(EVALUATION))
-        .with(&[ARB_shader_viewport_layer_array]).needs(&[(ALL, Capability::ShaderViewportIndex)]),
-    shading_rate(output("gl_PrimitiveShadingRateEXT", INT, BuiltIn::PrimitiveShadingRateKHR, VERTEX.or(GEOMETRY))),
+        .with(&[ARB_shader_viewport_layer_array])
+        .needs(&[viewport_layer(Capability::ShaderViewportIndex)]),
+    shading_rate(output("gl_PrimitiveShadingRateEXT", INT, BuiltIn::PrimitiveShadingRateKHR,
+        VERTEX.or(GEOMETRY))),
 
     input("gl_PatchVerticesIn", INT, BuiltIn::PatchVertices, TESSELLATION),
     input("gl_PrimitiveID", INT, BuiltIn::PrimitiveId, TESSELLATION.or(OBJECTS)),
     input("gl_InvocationID", INT, BuiltIn::InvocationId, CONTROL),
     input("gl_TessCoord", VEC3, BuiltIn::TessCoord, EVALUATION),
-    output("gl_TessLevelOuter", FLOAT, BuiltIn::TessLevelOuter, CONTROL).array(4).is(Keyword::Patch),
-    output("gl_TessLevelInner", FLOAT, BuiltIn::TessLevelInner, CONTROL).array(2).is(Keyword::Patch),
-    input("gl_TessLevelOuter", FLOAT, BuiltIn::TessLevelOuter, EVALUATION).array(4).is(Keyword::Patch),
-    input("gl_TessLevelInner", FLOAT, BuiltIn::TessLevelInner, EVALUATION).array(2).is(Keyword::Patch),
+    output("gl_TessLevelOuter", FLOAT, BuiltIn::TessLevelOuter, CONTROL).array(4)
+        .is(Keyword::Patch),
+    output("gl_TessLevelInner", FLOAT, BuiltIn::TessLevelInner, CONTROL).array(2)
+        .is(Keyword::Patch),
+    input("gl_TessLevelOuter", FLOAT, BuiltIn::TessLevelOuter, EVALUATION).array(4)
+        .is(Keyword::Patch),
+    input("gl_TessLevelInner", FLOAT, BuiltIn::TessLevelInner, EVALUATION).array(2)
+        .is(Keyword::Patch),
 
     input("gl_PrimitiveIDIn", INT, BuiltIn::PrimitiveId, GEOMETRY),
-    input("gl_InvocationID", INT, BuiltIn::InvocationId, GEOMETRY).when(Gate::since(400, 310).or(&[ARB_gpu_shader5])),
+    input("gl_InvocationID", INT, BuiltIn::InvocationId, GEOMETRY)
+        .when(Gate::since(400, 310).or(&[ARB_gpu_shader5])),
     output("gl_PrimitiveID", INT, BuiltIn::PrimitiveId, GEOMETRY),
     output("gl_Layer", INT, BuiltIn::Layer, GEOMETRY),
-    output("gl_ViewportIndex", INT, BuiltIn::ViewportIndex, GEOMETRY).when(VIEWPORTS).needs(&[(ALL, Capability::MultiViewport)]),
+    output("gl_ViewportIndex", INT, BuiltIn::ViewportIndex, GEOMETRY).when(VIEWPORTS)
+        .needs(&[capability(Capability::MultiViewport)]),
 
-    output("gl_PrimitivePointIndicesEXT", UINT, BuiltIn::PrimitivePointIndicesEXT, MESH).implicit_array(Elements::Primitives(ExecutionMode::OutputPoints)),
-    output("gl_PrimitiveLineIndicesEXT", Type::Vector(U32, 2), BuiltIn::PrimitiveLineIndicesEXT, MESH).implicit_array(Elements::Primitives(ExecutionMode::OutputLinesEXT)),
-    output("gl_PrimitiveTriangleIndicesEXT", UVEC3, BuiltIn::PrimitiveTriangleIndicesEXT, MESH).implicit_array(Elements::Primitives(ExecutionMode::OutputTrianglesEXT)),
+    output("gl_PrimitivePointIndicesEXT", UINT, BuiltIn::PrimitivePointIndicesEXT, MESH)
+        .implicit_array(Elements::Primitives(ExecutionMode::OutputPoints)),
+    output("gl_PrimitiveLineIndicesEXT", Type::Vector(U32, 2), BuiltIn::PrimitiveLineIndicesEXT,
+        MESH).implicit_array(Elements::Primitives(ExecutionMode::OutputLinesEXT)),
+    output("gl_PrimitiveTriangleIndicesEXT", UVEC3, BuiltIn::PrimitiveTriangleIndicesEXT, MESH)
+        .implicit_array(Elements::Primitives(ExecutionMode::OutputTrianglesEXT)),
 
     input("gl_FrontFacing", BOOL, BuiltIn::FrontFacing, FRAGMENT),
     input("gl_PointCoord", VEC2, BuiltIn::PointCoord, FRAGMENT),
     clip_distance(input("gl_ClipDistance", FLOAT, BuiltIn::ClipDistance, FRAGMENT)),
     cull_distance(input("gl_CullDistance", FLOAT, BuiltIn::CullDistance, FRAGMENT)),
-    input("gl_PrimitiveID", INT, BuiltIn::PrimitiveId, FRAGMENT).when(FROM_GEOMETRY).needs(&[(ALL, Capability::Geometry)]),
+    input("gl_PrimitiveID", INT, BuiltIn::PrimitiveId, FRAGMENT).when(FROM_GEOMETRY)
+        .needs(&[capability(Capability::Geometry)]),
     input("gl_Layer", INT, BuiltIn::Layer, FRAGMENT)
-        .when(Gate::since(430, 320).or(FROM_GEOMETRY.extensions)).needs(&[(ALL, Capability::Geometry)]),
+        .when(Gate::since(430, 320).or(FROM_GEOMETRY.extensions))
+        .needs(&[capability(Capability::Geometry)]),
     input("gl_ViewportIndex", INT, BuiltIn::ViewportIndex, FRAGMENT)
-        .when(Gate::desktop(430)).needs(&[(ALL, Capability::MultiViewport)]),
+        .when(Gate::desktop(430)).needs(&[capability(Capability::MultiViewport)]),
     input("gl_SampleID", INT, BuiltIn::SampleId, FRAGMENT).when(SAMPLE_VARIABLES).needs(PER_SAMPLE),
-    input("gl_SamplePosition", VEC2, BuiltIn::SamplePosition, FRAGMENT).when(SAMPLE_VARIABLES).needs(PER_SAMPLE),
-    input("gl_SampleMaskIn", INT, BuiltIn::SampleMask, FRAGMENT).implicit_array(Elements::SampleMask).when(SAMPLE_VARIABLES),
-    input("gl_HelperInvocation", BOOL, BuiltIn::HelperInvocation, FRAGMENT).volatile(ALL, 6).when(Gate::since(450, 310)),
+    input("gl_SamplePosition", VEC2, BuiltIn::SamplePosition, FRAGMENT).when(SAMPLE_VARIABLES)
+        .needs(PER_SAMPLE),
+    input("gl_SampleMaskIn", INT, BuiltIn::SampleMask, FRAGMENT)
+        .implicit_array(Elements::SampleMask).when(SAMPLE_VARIABLES),
+    input("gl_HelperInvocation", BOOL, BuiltIn::HelperInvocation, FRAGMENT).volatile(ALL, 6)
+        .when(Gate::since(450, 310)),
     barycentric("gl_BaryCoordEXT", BuiltIn::BaryCoordKHR),
     barycentric("gl_BaryCoordNoPerspEXT", BuiltIn::BaryCoordNoPerspKHR),
     density("gl_FragSizeEXT", Type::Vector(I32, 2), BuiltIn::FragSizeEXT),
     density("gl_FragInvocationCountEXT", INT, BuiltIn::FragInvocationCountEXT),
     shading_rate(input("gl_ShadingRateEXT", INT, BuiltIn::ShadingRateKHR, FRAGMENT)),
-    output("gl_FragDepth", FLOAT, BuiltIn::FragDepth, FRAGMENT).takes_layout().sets(ModeRow::new(ExecutionMode::DepthReplacing)),
-    output("gl_SampleMask", INT, BuiltIn::SampleMask, FRAGMENT).implicit_array(Elements::SampleMask).when(SAMPLE_VARIABLES),
-    output("gl_FragStencilRefARB", INT, BuiltIn::FragStencilRefEXT, FRAGMENT).redeclarable().sets(ModeRow::new(ExecutionMode::StencilRefReplacingEXT))
-        .with(&[ARB_shader_stencil_export]).needs(&[(ALL, Capability::StencilExportEXT)]),
+    output("gl_FragDepth", FLOAT, BuiltIn::FragDepth, FRAGMENT).takes_layout()
+        .sets(ModeRow::new(ExecutionMode::DepthReplacing)),
+    output("gl_SampleMask", INT, BuiltIn::SampleMask, FRAGMENT).implicit_array(Elements::SampleMask)
+        .when(SAMPLE_VARIABLES),
+    output("gl_FragStencilRefARB", INT, BuiltIn::FragStencilRefEXT, FRAGMENT).redeclarable()
+        .sets(ModeRow::new(ExecutionMode::StencilRefReplacingEXT).needs(&[STENCIL_EXPORT]))
+        .with(&[ARB_shader_stencil_export]).needs(&[STENCIL_EXPORT]),
     legacy_color("gl_FragColor"),
     legacy_color("gl_FragData").array(8),
 
@@ -351,7 +385,8 @@ pub(crate) static VARIABLES: &[BuiltInVariable] = &[
     input("gl_ObjectRayOriginEXT", VEC3, BuiltIn::ObjectRayOriginKHR, OBJECTS),
     input("gl_ObjectRayDirectionEXT", VEC3, BuiltIn::ObjectRayDirectionKHR, OBJECTS),
     input("gl_RayTminEXT", FLOAT, BuiltIn::RayTminKHR, RAYS),
-    input("gl_RayTmaxEXT", FLOAT, BuiltIn::RayTmaxKHR, RAYS).volatile(Stages::of(&[Intersection]), 0),
+    input("gl_RayTmaxEXT", FLOAT, BuiltIn::RayTmaxKHR, RAYS)
+        .volatile(Stages::of(&[Intersection]), 0),
     input("gl_IncomingRayFlagsEXT", UINT, BuiltIn::IncomingRayFlagsKHR, RAYS),
     input("gl_HitTEXT", FLOAT, BuiltIn::RayTmaxKHR, HITS),
     input("gl_HitKindEXT", UINT, BuiltIn::HitKindKHR, HITS),
@@ -359,9 +394,11 @@ pub(crate) static VARIABLES: &[BuiltInVariable] = &[
     input("gl_WorldToObjectEXT", MAT4X3, BuiltIn::WorldToObjectKHR, OBJECTS),
     input("gl_ObjectToWorld3x4EXT", MAT4X3, BuiltIn::ObjectToWorldKHR, OBJECTS).viewed(TRANSPOSED),
     input("gl_WorldToObject3x4EXT", MAT4X3, BuiltIn::WorldToObjectKHR, OBJECTS).viewed(TRANSPOSED),
-    input("gl_CullMaskEXT", UINT, BuiltIn::CullMaskKHR, RAYS).with(&[EXT_ray_cull_mask]).needs(&[(ALL, Capability::RayCullMaskKHR)]),
-    input("gl_HitTriangleVertexPositionsEXT", VEC3, BuiltIn::HitTriangleVertexPositionsKHR, HITS).array(3)
-        .with(&[EXT_ray_tracing_position_fetch]).needs(&[(ALL, Capability::RayTracingPositionFetchKHR)]),
+    input("gl_CullMaskEXT", UINT, BuiltIn::CullMaskKHR, RAYS).with(&[EXT_ray_cull_mask])
+        .needs(&[capability(Capability::RayCullMaskKHR).of("SPV_KHR_ray_cull_mask")]),
+    input("gl_HitTriangleVertexPositionsEXT", VEC3, BuiltIn::HitTriangleVertexPositionsKHR, HITS)
+        .array(3).with(&[EXT_ray_tracing_position_fetch])
+        .needs(&[needs::position_fetch(Capability::RayTracingPositionFetchKHR)]),
 ];
 
 #[rustfmt::skip]
@@ -370,10 +407,10 @@ const PER_VERTEX: &[BuiltInVariable] = &[
     output("gl_PointSize", FLOAT, BuiltIn::PointSize, VERTEX.or(MESH)).redeclarable(),
     output("gl_PointSize", FLOAT, BuiltIn::PointSize, GEOMETRY).redeclarable()
         .when(Gate::desktop(150).or(&[EXT_geometry_point_size, OES_geometry_point_size]))
-        .needs(&[(ALL, Capability::GeometryPointSize)]),
+        .needs(&[capability(Capability::GeometryPointSize)]),
     output("gl_PointSize", FLOAT, BuiltIn::PointSize, TESSELLATION).redeclarable()
         .when(Gate::desktop(150).or(&[EXT_tessellation_point_size, OES_tessellation_point_size]))
-        .needs(&[(ALL, Capability::TessellationPointSize)]),
+        .needs(&[capability(Capability::TessellationPointSize)]),
     clip_distance(output("gl_ClipDistance", FLOAT, BuiltIn::ClipDistance, ALL)),
     cull_distance(output("gl_CullDistance", FLOAT, BuiltIn::CullDistance, ALL)),
 ];
@@ -384,7 +421,8 @@ const PER_PRIMITIVE: &[BuiltInVariable] = &[
     output("gl_Layer", INT, BuiltIn::Layer, MESH).is(Keyword::PerPrimitive),
     output("gl_ViewportIndex", INT, BuiltIn::ViewportIndex, MESH).is(Keyword::PerPrimitive),
     output("gl_CullPrimitiveEXT", BOOL, BuiltIn::CullPrimitiveEXT, MESH).is(Keyword::PerPrimitive),
-    shading_rate(output("gl_PrimitiveShadingRateEXT", INT, BuiltIn::PrimitiveShadingRateKHR, MESH)).is(Keyword::PerPrimitive),
+    shading_rate(output("gl_PrimitiveShadingRateEXT", INT, BuiltIn::PrimitiveShadingRateKHR, MESH))
+        .is(Keyword::PerPrimitive),
 ];
 
 const fn block(

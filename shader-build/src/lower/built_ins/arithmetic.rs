@@ -5,6 +5,7 @@ use spirv::{Capability, GlslStd450Op, Op, PackedVectorFormat};
 use super::{Call, write};
 use crate::ir::{Scalar, Type};
 use crate::language::builtins::Instruction;
+use crate::language::needs;
 use crate::lower::function::FunctionWriter;
 use crate::lower::values::by_column;
 use crate::spv::{Id, Operand};
@@ -55,7 +56,7 @@ pub(super) fn integer_dot(writer: &mut FunctionWriter, is_packed: bool, mut call
     let ty = writer.module.type_id(call.result);
     let format = Operand::Literal(PackedVectorFormat::PackedVectorFormat4x8Bit as u32);
     let id = writer.compute(op, ty, &call.values, is_packed.then_some(format).as_slice());
-    writer.module.need(Capability::DotProduct);
+    writer.module.need(needs::INTEGER_DOT_PRODUCT);
     writer.module.need(match types[0] {
         _ if is_packed => Capability::DotProductInput4x8BitPacked,
         Type::Vector(Scalar::I8 | Scalar::U8, 4) => Capability::DotProductInput4x8Bit,

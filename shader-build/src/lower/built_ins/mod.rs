@@ -11,12 +11,10 @@ use spirv::{Op, Scope};
 use super::function::{FunctionWriter, Place};
 use super::values::{componentwise, convert, kind_of};
 use crate::ir::{BinaryOp, Expr, ExprId, Module, Scalar, Storage, Type};
-use crate::language::builtins::{BuiltInFunction, Instruction, Lowering, Mode};
+use crate::language::builtins::{BuiltInFunction, Instruction, Lowering, Passing};
 use crate::spv::{Id, Operand};
 
 const GLSL_SET: &str = "GLSL.std.450";
-/// The one instruction of `NonSemantic.DebugPrintf`.
-const DEBUG_PRINTF: u32 = 1;
 
 /// An `out` argument.
 struct Output {
@@ -73,7 +71,7 @@ pub(super) fn call(
         writer.precisely(expr, |writer| lower(writer, call))
     };
     let result = match row.lowering {
-        Lowering::Direct([instruction, ..]) if row.mode(0) == Mode::Interpolant => {
+        Lowering::Direct([instruction, ..]) if row.passing(0) == Passing::Interpolant => {
             interpolate(writer, instruction, arguments)
         }
         Lowering::Direct(choices) => {
@@ -142,15 +140,9 @@ pub(super) fn call(
         Lowering::CooperativeStore => cooperative::store(writer, arguments),
         Lowering::CooperativeMulAdd => evaluated(writer, &cooperative::product),
         Lowering::EmitMeshTasks => evaluated(writer, &emit_mesh_tasks),
-        Lowering::Printf => evaluated(writer, &|writer, call| {
-            let void = writer.module.type_id(Type::Void);
-            let id = writer.extended("NonSemantic.DebugPrintf", DEBUG_PRINTF, void, &call.values);
-            writer.module.need_extension("SPV_KHR_non_semantic_info", 6);
-            id
-        }),
     };
-    for &capability in row.capabilities {
-        writer.module.need_since(start, capability);
+    for &need in row.needs {
+        writer.module.need_since(start, need);
     }
     result
 }
@@ -166,17 +158,17 @@ fn evaluate<'c>(
     // These are loaded last, because another argument may end the block.
     let mut structures = Vec::new();
     for (position, &argument) in arguments.iter().enumerate() {
-        match (row.mode(position), writer.ir[argument].ty) {
-            (Mode::Out, _) => outputs.push(Output::new(writer, argument)),
-            (Mode::Payload(_), _) => {
+        match (row.passing(position), writer.ir[argument].ty) {
+            (Passing::Out, _) => outputs.push(Output::new(writer, argument)),
+            (Passing::Payload(_), _) => {
                 let mut place = writer.place(argument);
                 values.push(writer.pointer(&mut place));
             }
-            (_, Type::RayQuery) => {
+            (_, Type::Opaque(opaque)) if opaque.is_object() => {
                 let resource = writer.resource(argument);
                 values.push(writer.resource_pointer(resource).0);
             }
-            (_, Type::AccelerationStructure) => {
+            (_, Type::Opaque(_)) => {
                 structures.push((values.len(), writer.opaque(argument)));
                 values.push(Id::NONE);
             }
@@ -198,6 +190,7 @@ fn write(writer: &mut FunctionWriter, instruction: Instruction, ty: Id, operands
     match instruction {
         Instruction::Core(op) => writer.compute(op, ty, operands, &[]),
         Instruction::Glsl(op) => writer.extended(GLSL_SET, op as u32, ty, operands),
+        Instruction::Extended(set, number) => writer.extended(set, number, ty, operands),
     }
 }
 

@@ -63,9 +63,8 @@ pub(super) fn atomic(
         _ => result = writer.op(op, ty, &operands),
     }
     let on_image = matches!(target.ty, Type::Image(_));
-    if let (_, Some(capability)) = builtins::atomic_needs(choices[0], scalar, on_image) {
-        writer.module.need(capability);
-    }
+    let (_, needs) = builtins::atomic_needs(choices[0], scalar, on_image);
+    writer.module.need_all(needs);
     result
 }
 

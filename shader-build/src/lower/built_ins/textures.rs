@@ -1,12 +1,12 @@
 //! Sampling, gathering and fetching.
 
-use spirv::{Capability, ExecutionMode, ImageOperands as Mask, Op};
+use spirv::{Capability, ImageOperands as Mask, Op};
 
 use super::Output;
 use super::images::{ImageOperands, TexelRead, image_of};
 use crate::ir::{Dim, ExprId, Image, Module, Scalar, Type};
-use crate::language::Stage;
 use crate::language::builtins::texture::{FETCH, Form, GATHER, GRAD, LOD, PROJ, Role, SPARSE};
+use crate::language::{ModeGroup, Stage};
 use crate::lower::function::{FunctionWriter, Opaque, Resource};
 use crate::lower::values::Typed;
 use crate::spv::Id;
@@ -130,9 +130,7 @@ pub(super) fn texture(
 }
 
 fn has_derivatives(ir: &Module) -> bool {
-    use ExecutionMode::{DerivativeGroupLinearKHR, DerivativeGroupQuadsKHR};
-    let is_group = |mode: &_| matches!(mode, DerivativeGroupLinearKHR | DerivativeGroupQuadsKHR);
-    ir.stage == Stage::Fragment || ir.modes.flags.iter().any(is_group)
+    ir.stage == Stage::Fragment || ir.modes.in_group(ModeGroup::Derivatives).is_some()
 }
 
 fn load_for_sampling(writer: &mut FunctionWriter, mut opaque: Opaque, compares: bool) -> Id {

@@ -13,17 +13,6 @@ use crate::spv::{Id, Operand};
 /// An array with more scalars than this is copied or compared in a loop.
 const MAX_UNROLLED: u32 = 64;
 
-/// The scope that each qualifier stands for under the Vulkan memory model. The first that fits wins.
-const SCOPES: [(Keyword, Scope); 7] = [
-    (Keyword::Volatile, Scope::QueueFamily),
-    (Keyword::Coherent, Scope::QueueFamily),
-    (Keyword::DeviceCoherent, Scope::Device),
-    (Keyword::QueueFamilyCoherent, Scope::QueueFamily),
-    (Keyword::WorkgroupCoherent, Scope::Workgroup),
-    (Keyword::SubgroupCoherent, Scope::Subgroup),
-    (Keyword::ShaderCallCoherent, Scope::ShaderCallKHR),
-];
-
 /// What the Vulkan memory model wants said on an access. Under the older model, that is nothing.
 #[derive(Default)]
 pub(in crate::lower) struct Coherence {
@@ -218,9 +207,9 @@ impl FunctionWriter<'_, '_> {
         if !self.ir.modes.vulkan_memory_model {
             return Coherence::default();
         }
-        let scope = SCOPES.into_iter().find(|&(keyword, _)| keywords.has(keyword));
+        let scope = keywords.iter().find_map(|keyword| keyword.row().scope);
         Coherence {
-            scope: scope.map(|(_, scope)| self.memory_scope(scope as u32)),
+            scope: scope.map(|scope| self.memory_scope(scope as u32)),
             is_non_private: keywords.any(NON_PRIVATE),
         }
     }

@@ -8,6 +8,7 @@ use spirv::{Capability, Op};
 
 use super::FunctionWriter;
 use crate::ir::{Dim, ExprId, ExprKind, ImageClass, Keyword, Type, VariableId};
+use crate::language::needs;
 use crate::lower::values::convert;
 use crate::spv::Id;
 
@@ -58,8 +59,10 @@ impl FunctionWriter<'_, '_> {
             }
             ExprKind::Convert(address) => {
                 let address = self.value(address);
-                let op = Op::ConvertUToAccelerationStructureKHR;
-                Opaque::Value(self.op(op, Type::AccelerationStructure, &[address]))
+                let ty = self.ir[expr].ty;
+                let Type::Opaque(opaque) = ty else { unreachable!("no image has an address") };
+                let op = opaque.conversion().expect("the checker has found one");
+                Opaque::Value(self.op(op, ty, &[address]))
             }
             ExprKind::NonUniform(inner) => match self.opaque(inner) {
                 Opaque::Resource(resource) => Opaque::Resource(nonuniform(resource)),
@@ -164,7 +167,7 @@ impl FunctionWriter<'_, '_> {
         if let Subscript::Dynamic(_) = resource.subscript
             && let Some(capability) = indexing_capability(element, is_nonuniform)
         {
-            self.module.need(capability);
+            self.module.need(needs::descriptor_indexing(capability));
         }
         if is_nonuniform {
             self.mark_nonuniform(pointer);

@@ -8,6 +8,7 @@ use crate::ir::{
     VariableId,
 };
 use crate::language::builtins::BuiltInVariable;
+use crate::language::needs;
 use crate::spv::Id;
 
 /// Memory whose indices have been evaluated. The access chain is written when a pointer is needed.
@@ -122,7 +123,7 @@ impl FunctionWriter<'_, '_> {
     fn variable_place(&mut self, id: VariableId) -> Place {
         let variable = &self.ir[id];
         let mut place = Place::new(self.variable(id), self.module.storage_class(id), variable.ty);
-        if variable.storage.is_laid_out() || matches!(variable.storage, Storage::Shared) {
+        if variable.storage.row().is_laid_out || matches!(variable.storage, Storage::Shared) {
             place.layout = Layout::of_block(&self.ir.types, place.ty);
             place.in_descriptor_array =
                 variable.storage.has_binding() && matches!(place.ty, Type::Array(_));
@@ -207,10 +208,11 @@ impl FunctionWriter<'_, '_> {
     fn nonuniform_block_index(&mut self, id: Id, index: ExprId, ty: Type) -> Id {
         let copy = self.nonuniform_copy(id, self.ir[index].ty);
         let block = self.ir.types.block(ty).and_then(|block| block.block);
-        self.module.need(match block.is_some_and(|block| block.is_storage) {
+        let capability = match block.is_some_and(|block| block.is_storage) {
             true => Capability::StorageBufferArrayNonUniformIndexing,
             false => Capability::UniformBufferArrayNonUniformIndexing,
-        });
+        };
+        self.module.need(needs::descriptor_indexing(capability));
         copy
     }
 
@@ -224,7 +226,7 @@ impl FunctionWriter<'_, '_> {
     pub fn mark_nonuniform(&mut self, id: Id) {
         if self.module.features.nonuniform {
             self.module.decorate(id, Decoration::NonUniform, None);
-            self.module.need(Capability::ShaderNonUniform);
+            self.module.need(needs::descriptor_indexing(Capability::ShaderNonUniform));
         }
     }
 
@@ -235,7 +237,7 @@ impl FunctionWriter<'_, '_> {
             let ty = self.module.pointer_type(place.class, pointee);
             let pointer = self.compute(Op::AccessChain, ty, &place.chain, &[]);
             if let Some(row) = place.built_in {
-                self.module.need_built_in(row);
+                self.module.need_all(row.needs);
             }
             if place.in_descriptor_array && place.keywords.has(Keyword::NonUniform) {
                 self.mark_nonuniform(pointer);

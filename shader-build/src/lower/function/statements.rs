@@ -1,9 +1,10 @@
 //! Statements. Code after a jump is left out.
 
-use spirv::{Capability, Op, SelectionControl};
+use spirv::{Op, SelectionControl};
 
 use super::FunctionWriter;
 use crate::ir::{Case, ExprId, Jump, Loop, Statement};
+use crate::language::JumpKind;
 use crate::lower::module::literal_words;
 use crate::spv::{Id, Operand};
 
@@ -161,27 +162,20 @@ impl StatementWriter<'_, '_, '_> {
 
     fn jump(&mut self, jump: Jump) {
         let writer = &mut *self.writer;
-        match jump {
-            Jump::Break => {
+        let row = jump.row();
+        match row.kind {
+            JumpKind::Break => {
                 let exit = self.exits.last_mut().expect("`break` is in a loop or a `switch`");
                 exit.is_taken = true;
                 writer.branch(exit.merge);
             }
-            Jump::Continue => {
+            JumpKind::Continue => {
                 let next = self.exits.iter().rev().find_map(|exit| exit.next);
                 writer.branch(next.expect("`continue` is in a loop"));
             }
-            Jump::Demote => {
-                writer.effect(Op::DemoteToHelperInvocation, &[], &[]);
-                writer.module.need(Capability::DemoteToHelperInvocation);
-            }
-            Jump::TerminateInvocation => {
-                writer.terminate(Op::TerminateInvocation, &[], &[]);
-                writer.module.need_extension("SPV_KHR_terminate_invocation", 6);
-            }
-            Jump::Discard => _ = writer.terminate(Op::Kill, &[], &[]),
-            Jump::IgnoreIntersection => _ = writer.terminate(Op::IgnoreIntersectionKHR, &[], &[]),
-            Jump::TerminateRay => _ = writer.terminate(Op::TerminateRayKHR, &[], &[]),
+            JumpKind::Terminator(op) => _ = writer.terminate(op, &[], &[]),
+            JumpKind::Effect(op) => writer.effect(op, &[], &[]),
         }
+        writer.module.need_all(row.needs);
     }
 }

@@ -1,79 +1,18 @@
-//! Capabilities, and the SPIR-V extensions that they come from.
+//! Declares what rows and types need: capabilities and SPIR-V extensions.
 
 use spirv::Capability::{self, *};
 use spirv::StorageClass;
 
 use super::ModuleWriter;
 use crate::ir::{Contents, Dim, Format, FormatTier, Image, ImageClass, Scalar, Storage, Type};
+use crate::language::needs::{self, Need};
 use crate::spv::{Handle, Requirement};
-
-/// The SPIR-V version that absorbed an extension which none has.
-pub(super) const NEVER: u8 = u8::MAX;
-
-/// The extension that a capability comes from, and the SPIR-V version that absorbed it.
-fn extension_of(capability: Capability) -> Option<(&'static str, u8)> {
-    Some(match capability {
-        DrawParameters => ("SPV_KHR_shader_draw_parameters", 3),
-        MultiView => ("SPV_KHR_multiview", 3),
-        DeviceGroup => ("SPV_KHR_device_group", 3),
-        StorageBuffer16BitAccess
-        | UniformAndStorageBuffer16BitAccess
-        | StoragePushConstant16
-        | StorageInputOutput16 => ("SPV_KHR_16bit_storage", 3),
-        StorageBuffer8BitAccess | UniformAndStorageBuffer8BitAccess | StoragePushConstant8 => {
-            ("SPV_KHR_8bit_storage", 5)
-        }
-        _ if (ShaderNonUniform as u32..=StorageTexelBufferArrayNonUniformIndexing as u32)
-            .contains(&(capability as u32)) =>
-        {
-            ("SPV_EXT_descriptor_indexing", 5)
-        }
-        PhysicalStorageBufferAddresses => ("SPV_KHR_physical_storage_buffer", 5),
-        VulkanMemoryModel => ("SPV_KHR_vulkan_memory_model", 5),
-        DemoteToHelperInvocation => ("SPV_EXT_demote_to_helper_invocation", 6),
-        DotProduct => ("SPV_KHR_integer_dot_product", 6),
-        ShaderViewportIndexLayerEXT => ("SPV_EXT_shader_viewport_index_layer", NEVER),
-        SubgroupBallotKHR => ("SPV_KHR_shader_ballot", NEVER),
-        SubgroupVoteKHR => ("SPV_KHR_subgroup_vote", NEVER),
-        GroupNonUniformRotateKHR => ("SPV_KHR_subgroup_rotate", NEVER),
-        QuadControlKHR => ("SPV_KHR_quad_control", NEVER),
-        SampleMaskPostDepthCoverage => ("SPV_KHR_post_depth_coverage", NEVER),
-        StencilExportEXT => ("SPV_EXT_shader_stencil_export", NEVER),
-        FragmentShaderPixelInterlockEXT | FragmentShaderSampleInterlockEXT => {
-            ("SPV_EXT_fragment_shader_interlock", NEVER)
-        }
-        FragmentBarycentricKHR => ("SPV_KHR_fragment_shader_barycentric", NEVER),
-        FragmentDensityEXT => ("SPV_EXT_fragment_invocation_density", NEVER),
-        FragmentShadingRateKHR => ("SPV_KHR_fragment_shading_rate", NEVER),
-        ComputeDerivativeGroupQuadsKHR | ComputeDerivativeGroupLinearKHR => {
-            ("SPV_KHR_compute_shader_derivatives", NEVER)
-        }
-        MeshShadingEXT => ("SPV_EXT_mesh_shader", NEVER),
-        RayTracingKHR => ("SPV_KHR_ray_tracing", NEVER),
-        RayQueryKHR => ("SPV_KHR_ray_query", NEVER),
-        RayCullMaskKHR => ("SPV_KHR_ray_cull_mask", NEVER),
-        RayTracingPositionFetchKHR | RayQueryPositionFetchKHR => {
-            ("SPV_KHR_ray_tracing_position_fetch", NEVER)
-        }
-        Int64ImageEXT => ("SPV_EXT_shader_image_int64", NEVER),
-        AtomicFloat32AddEXT | AtomicFloat64AddEXT => ("SPV_EXT_shader_atomic_float_add", NEVER),
-        AtomicFloat16AddEXT => ("SPV_EXT_shader_atomic_float16_add", NEVER),
-        AtomicFloat16MinMaxEXT | AtomicFloat32MinMaxEXT | AtomicFloat64MinMaxEXT => {
-            ("SPV_EXT_shader_atomic_float_min_max", NEVER)
-        }
-        ShaderClockKHR => ("SPV_KHR_shader_clock", NEVER),
-        ExpectAssumeKHR => ("SPV_KHR_expect_assume", NEVER),
-        CooperativeMatrixKHR => ("SPV_KHR_cooperative_matrix", NEVER),
-        WorkgroupMemoryExplicitLayoutKHR => ("SPV_KHR_workgroup_memory_explicit_layout", NEVER),
-        _ => return None,
-    })
-}
 
 /// What declaring an image type needs.
 pub(super) fn of_image(
     image: Image,
     format: Option<&Format>,
-) -> impl Iterator<Item = Capability> + use<> {
+) -> impl Iterator<Item = Need> + use<> {
     let is_storage = image.class == ImageClass::Storage;
     let by_class = |storage, sampled| Some(if is_storage { storage } else { sampled });
     let shape = match image.dim {
@@ -84,59 +23,46 @@ pub(super) fn of_image(
         _ => (is_storage && image.multisampled).then_some(StorageImageMultisample),
     };
     let texels = match format.map(|format| format.tier) {
-        _ if image.scalar.width() == 64 => Some(Int64ImageEXT),
-        Some(FormatTier::Extended) => Some(StorageImageExtendedFormats),
+        _ if image.scalar.width() == 64 => Some(needs::WIDE_TEXELS),
+        Some(FormatTier::Extended) => Some(StorageImageExtendedFormats.into()),
         _ => None,
     };
-    [shape, texels, (is_storage && image.multisampled && image.arrayed).then_some(ImageMSArray)]
-        .into_iter()
-        .flatten()
+    let layers = (is_storage && image.multisampled && image.arrayed).then_some(ImageMSArray);
+    [shape.map(Need::from), texels, layers.map(Need::from)].into_iter().flatten()
 }
 
 /// What lets memory of a kind hold 8-bit and 16-bit scalars. `None` where that takes the capability
 /// to compute with them.
-fn of_narrow_storage(
-    storage: Storage,
-    class: StorageClass,
-    is_block: bool,
-) -> [Option<Capability>; 2] {
+fn of_narrow_storage(storage: Storage, class: StorageClass, is_block: bool) -> [Option<Need>; 2] {
+    let own = storage.row().narrow;
     match (storage, class) {
-        (Storage::Input | Storage::Output, _) => [None, Some(StorageInputOutput16)],
-        (Storage::PushConstant, _) => [Some(StoragePushConstant8), Some(StoragePushConstant16)],
-        (Storage::Uniform, _) => {
-            [Some(UniformAndStorageBuffer8BitAccess), Some(UniformAndStorageBuffer16BitAccess)]
-        }
-        (Storage::Buffer, StorageClass::Uniform) => {
-            [Some(UniformAndStorageBuffer8BitAccess), Some(StorageBuffer16BitAccess)]
-        }
-        (Storage::Buffer, _) => [Some(StorageBuffer8BitAccess), Some(StorageBuffer16BitAccess)],
-        (Storage::Shared, _) if is_block => [
-            Some(WorkgroupMemoryExplicitLayout8BitAccessKHR),
-            Some(WorkgroupMemoryExplicitLayout16BitAccessKHR),
-        ],
-        _ => [None, None],
+        // The 8-bit capability of buffers does not cover their old class, but the 16-bit one does.
+        (Storage::Buffer, StorageClass::Uniform) => [Storage::Uniform.row().narrow[0], own[1]],
+        (Storage::Shared, _) if !is_block => [None, None],
+        _ => own,
     }
 }
 
 impl ModuleWriter<'_> {
-    /// Declares a capability for the newest instruction.
-    pub fn need(&mut self, capability: Capability) {
-        self.need_since(self.spv.next_handle(), capability);
+    /// Declares what the newest instruction needs. A bare capability must be one of core SPIR-V.
+    pub fn need(&mut self, need: impl Into<Need>) {
+        self.need_since(self.spv.next_handle(), need);
     }
 
-    /// Declares a capability for the code that was written from `since` on.
-    pub fn need_since(&mut self, since: Handle, mut capability: Capability) {
-        if self.ir.spirv < 5 && matches!(capability, ShaderLayer | ShaderViewportIndex) {
-            capability = ShaderViewportIndexLayerEXT;
+    pub fn need_all(&mut self, needs: &[Need]) {
+        for &need in needs {
+            self.need(need);
         }
-        self.spv.require(since, Requirement::Capability(capability));
-        if let Some((extension, core)) = extension_of(capability)
-            && self.ir.spirv < core
-        {
+    }
+
+    /// Declares what the code needs that was written from `since` on.
+    pub fn need_since(&mut self, since: Handle, need: impl Into<Need>) {
+        let need = need.into();
+        if let Some(capability) = need.capability(self.ir.spirv) {
+            self.spv.require(since, Requirement::Capability(capability));
+        }
+        if let Some(extension) = need.extension(self.ir.spirv) {
             self.spv.require(since, Requirement::Extension(extension));
-        }
-        if capability == AtomicFloat16AddEXT {
-            self.spv.require(since, Requirement::Extension("SPV_EXT_shader_atomic_float_add"));
         }
     }
 
@@ -144,13 +70,6 @@ impl ModuleWriter<'_> {
     pub fn need_always(&mut self, capability: Capability) {
         if !self.general_needs.contains(&capability) {
             self.general_needs.push(capability);
-        }
-    }
-
-    /// Declares an extension for the newest instruction, unless the version is `core` or later.
-    pub fn need_extension(&mut self, extension: &'static str, core: u8) {
-        if self.ir.spirv < core {
-            self.spv.require(self.spv.next_handle(), Requirement::Extension(extension));
         }
     }
 
@@ -186,11 +105,10 @@ impl ModuleWriter<'_> {
         if storage.is_varying() && !self.features.narrow_varyings {
             return self.need_narrow_arithmetic(contents);
         }
-        let capabilities = of_narrow_storage(storage, class, self.ir.types.block(ty).is_some());
-        let widths = [Contents::BITS_8, Contents::BITS_16];
-        for (width, capability) in widths.into_iter().zip(capabilities) {
-            match capability {
-                Some(capability) if contents.any(width) => self.need(capability),
+        let needs = of_narrow_storage(storage, class, self.ir.types.block(ty).is_some());
+        for (width, need) in [Contents::BITS_8, Contents::BITS_16].into_iter().zip(needs) {
+            match need {
+                Some(need) if contents.any(width) => self.need(need),
                 Some(_) => {}
                 None => self.need_narrow_arithmetic(contents.and(width)),
             }

@@ -7,20 +7,6 @@ use crate::ir::{Contents, Keyword, Keywords, Precision, Qualifiers, Scalar, Type
 use crate::language::builtins::BuiltInVariable;
 use crate::spv::{Id, Operand, Section};
 
-const DECORATIONS: [(Keyword, Decoration); 11] = [
-    (Keyword::Flat, Decoration::Flat),
-    (Keyword::NoPerspective, Decoration::NoPerspective),
-    (Keyword::Centroid, Decoration::Centroid),
-    (Keyword::Sample, Decoration::Sample),
-    (Keyword::Patch, Decoration::Patch),
-    (Keyword::PerPrimitive, Decoration::PerPrimitiveEXT),
-    (Keyword::PerVertex, Decoration::PerVertexKHR),
-    (Keyword::Invariant, Decoration::Invariant),
-    (Keyword::Restrict, Decoration::Restrict),
-    (Keyword::ReadOnly, Decoration::NonWritable),
-    (Keyword::WriteOnly, Decoration::NonReadable),
-];
-
 impl ModuleWriter<'_> {
     pub fn decorate(&mut self, id: Id, decoration: Decoration, value: Option<u32>) {
         self.annotate(id, None, decoration, value);
@@ -93,7 +79,7 @@ impl ModuleWriter<'_> {
             self.decorate(id, Decoration::Index, Some(index));
         }
         if let Some(buffer) = own.xfb_buffer
-            && self.ir.modes.flags.contains(&ExecutionMode::Xfb)
+            && self.ir.modes.has(ExecutionMode::Xfb)
         {
             self.decorate(id, Decoration::XfbBuffer, Some(buffer));
             self.decorate(id, Decoration::XfbStride, self.ir.modes.xfb_stride(buffer));
@@ -130,7 +116,7 @@ impl ModuleWriter<'_> {
             // These may stand unused in a block without their capabilities.
             let is_free = matches!(built_in, Position | PointSize | ClipDistance | CullDistance);
             if member.is_none() || !is_free {
-                self.need_built_in(row);
+                self.need_all(row.needs);
             }
         }
         if qualifiers.keywords != Keywords::NONE {
@@ -139,16 +125,10 @@ impl ModuleWriter<'_> {
     }
 
     fn decorate_keywords(&mut self, id: Id, member: Option<u32>, qualifiers: &Qualifiers) {
-        for (keyword, decoration) in DECORATIONS {
-            if !qualifiers.has(keyword) {
-                continue;
-            }
-            self.annotate(id, member, decoration, None);
-            match decoration {
-                Decoration::Sample => self.need(Capability::SampleRateShading),
-                Decoration::PerPrimitiveEXT => self.need(Capability::MeshShadingEXT),
-                Decoration::PerVertexKHR => self.need(Capability::FragmentBarycentricKHR),
-                _ => {}
+        for row in qualifiers.keywords.iter().map(Keyword::row) {
+            if let Some(decoration) = row.decoration {
+                self.annotate(id, member, decoration, None);
+                self.need_all(row.needs);
             }
         }
         // The Vulkan memory model says these on each access instead.
@@ -160,15 +140,6 @@ impl ModuleWriter<'_> {
                 && qualifiers.built_in.is_none()
             {
                 self.annotate(id, member, Decoration::Coherent, None);
-            }
-        }
-    }
-
-    /// Lets the newest instruction use a built-in variable.
-    pub fn need_built_in(&mut self, row: &BuiltInVariable) {
-        for &(stages, capability) in row.capabilities {
-            if stages.has(self.ir.stage) {
-                self.need(capability);
             }
         }
     }

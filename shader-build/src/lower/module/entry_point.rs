@@ -1,33 +1,34 @@
 //! The entry point, its execution modes and the memory model.
 
 use spirv::{
-    AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode as Mode,
-    ExecutionModel as Model, MemoryModel, Op,
+    AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel as Model,
+    MemoryModel, Op,
 };
 
 use super::ModuleWriter;
-use super::capabilities::NEVER;
 use crate::ir::{Scalar, Type};
-use crate::language::Stage;
 use crate::language::builtins::{RAY_TRACING, WORKGROUP};
+use crate::language::{ModeRow, Need, Stage, needs};
 use crate::spv::{Id, Operand, Section};
 
-fn model_of(stage: Stage) -> (Model, Capability) {
+fn model_of(stage: Stage) -> (Model, Need) {
     match stage {
-        Stage::Vertex => (Model::Vertex, Capability::Shader),
-        Stage::TessellationControl => (Model::TessellationControl, Capability::Tessellation),
-        Stage::TessellationEvaluation => (Model::TessellationEvaluation, Capability::Tessellation),
-        Stage::Geometry => (Model::Geometry, Capability::Geometry),
-        Stage::Task => (Model::TaskEXT, Capability::MeshShadingEXT),
-        Stage::Mesh => (Model::MeshEXT, Capability::MeshShadingEXT),
-        Stage::Fragment => (Model::Fragment, Capability::Shader),
-        Stage::Compute => (Model::GLCompute, Capability::Shader),
-        Stage::RayGeneration => (Model::RayGenerationKHR, Capability::RayTracingKHR),
-        Stage::Intersection => (Model::IntersectionKHR, Capability::RayTracingKHR),
-        Stage::AnyHit => (Model::AnyHitKHR, Capability::RayTracingKHR),
-        Stage::ClosestHit => (Model::ClosestHitKHR, Capability::RayTracingKHR),
-        Stage::Miss => (Model::MissKHR, Capability::RayTracingKHR),
-        Stage::Callable => (Model::CallableKHR, Capability::RayTracingKHR),
+        Stage::Vertex => (Model::Vertex, Capability::Shader.into()),
+        Stage::TessellationControl => (Model::TessellationControl, Capability::Tessellation.into()),
+        Stage::TessellationEvaluation => {
+            (Model::TessellationEvaluation, Capability::Tessellation.into())
+        }
+        Stage::Geometry => (Model::Geometry, Capability::Geometry.into()),
+        Stage::Task => (Model::TaskEXT, needs::MESH_SHADING),
+        Stage::Mesh => (Model::MeshEXT, needs::MESH_SHADING),
+        Stage::Fragment => (Model::Fragment, Capability::Shader.into()),
+        Stage::Compute => (Model::GLCompute, Capability::Shader.into()),
+        Stage::RayGeneration => (Model::RayGenerationKHR, needs::RAY_PIPELINES),
+        Stage::Intersection => (Model::IntersectionKHR, needs::RAY_PIPELINES),
+        Stage::AnyHit => (Model::AnyHitKHR, needs::RAY_PIPELINES),
+        Stage::ClosestHit => (Model::ClosestHitKHR, needs::RAY_PIPELINES),
+        Stage::Miss => (Model::MissKHR, needs::RAY_PIPELINES),
+        Stage::Callable => (Model::CallableKHR, needs::RAY_PIPELINES),
     }
 }
 
@@ -35,14 +36,14 @@ fn model_of(stage: Stage) -> (Model, Capability) {
 pub(in crate::lower) fn declare_entry_point(writer: &mut ModuleWriter<'_>, entry: Id) {
     let ir = writer.ir;
     writer.spv.span = ir[ir.entry].span;
-    let (model, capability) = model_of(ir.stage);
+    let (model, need) = model_of(ir.stage);
     let mut operands =
         vec![Operand::Literal(model as u32), Operand::Id(entry), writer.spv.text("main")];
     operands.extend(writer.interface.iter().copied().map(Operand::Id));
     writer.check_length(operands.len() + 2);
     writer.state(Section::EntryPoints, Op::EntryPoint, &[], &operands);
     writer.need(Capability::Shader);
-    writer.need(capability);
+    writer.need(need);
     for capability in std::mem::take(&mut writer.general_needs) {
         writer.need(capability);
     }
@@ -51,7 +52,7 @@ pub(in crate::lower) fn declare_entry_point(writer: &mut ModuleWriter<'_>, entry
         writer.need(Capability::RayTraversalPrimitiveCullingKHR);
     }
     writer.cover_narrow_types();
-    for &mode in &ir.modes.flags {
+    for &(mode, _) in &ir.modes.flags {
         execution_mode(writer, entry, mode, &[]);
     }
     for &(mode, number) in &ir.modes.numbers {
@@ -63,33 +64,11 @@ pub(in crate::lower) fn declare_entry_point(writer: &mut ModuleWriter<'_>, entry
     declare_memory_model(writer);
 }
 
-fn execution_mode(writer: &mut ModuleWriter<'_>, entry: Id, mode: Mode, numbers: &[u32]) {
-    let mut operands = vec![Operand::Literal(mode as u32)];
+fn execution_mode(writer: &mut ModuleWriter<'_>, entry: Id, row: ModeRow, numbers: &[u32]) {
+    let mut operands = vec![Operand::Literal(row.mode as u32)];
     operands.extend(numbers.iter().copied().map(Operand::Literal));
     writer.state(Section::ExecutionModes, Op::ExecutionMode, &[entry], &operands);
-    match mode {
-        Mode::Xfb => writer.need(Capability::TransformFeedback),
-        Mode::PostDepthCoverage => writer.need(Capability::SampleMaskPostDepthCoverage),
-        Mode::StencilRefReplacingEXT => writer.need(Capability::StencilExportEXT),
-        Mode::PixelInterlockOrderedEXT | Mode::PixelInterlockUnorderedEXT => {
-            writer.need(Capability::FragmentShaderPixelInterlockEXT)
-        }
-        Mode::SampleInterlockOrderedEXT | Mode::SampleInterlockUnorderedEXT => {
-            writer.need(Capability::FragmentShaderSampleInterlockEXT)
-        }
-        Mode::QuadDerivativesKHR | Mode::RequireFullQuadsKHR => {
-            writer.need(Capability::QuadControlKHR)
-        }
-        Mode::DerivativeGroupQuadsKHR => writer.need(Capability::ComputeDerivativeGroupQuadsKHR),
-        Mode::DerivativeGroupLinearKHR => writer.need(Capability::ComputeDerivativeGroupLinearKHR),
-        Mode::SubgroupUniformControlFlowKHR => {
-            writer.need_extension("SPV_KHR_subgroup_uniform_control_flow", NEVER)
-        }
-        Mode::MaximallyReconvergesKHR => {
-            writer.need_extension("SPV_KHR_maximal_reconvergence", NEVER)
-        }
-        _ => {}
-    }
+    writer.need_all(row.needs);
 }
 
 /// A specialized size is the `WorkgroupSize` constant in every version, because `LocalSizeId` needs
@@ -97,7 +76,7 @@ fn execution_mode(writer: &mut ModuleWriter<'_>, entry: Id, mode: Mode, numbers:
 fn declare_workgroup_size(writer: &mut ModuleWriter<'_>, entry: Id) {
     let modes = &writer.ir.modes;
     let size = modes.local_size.map(|size| size.unwrap_or(1));
-    execution_mode(writer, entry, Mode::LocalSize, &size);
+    execution_mode(writer, entry, ModeRow::new(ExecutionMode::LocalSize), &size);
     if modes.local_size_constants.iter().any(Option::is_some) {
         let axes = [0, 1, 2].map(|axis| match modes.local_size_constants[axis] {
             Some(constant) => writer.variable_ids[constant.0 as usize],
@@ -119,9 +98,9 @@ fn declare_memory_model(writer: &mut ModuleWriter<'_>) {
     let operands = [addressing as u32, model as u32].map(Operand::Literal);
     writer.state(Section::MemoryModel, Op::MemoryModel, &[], &operands);
     if addressing != AddressingModel::Logical {
-        writer.need(Capability::PhysicalStorageBufferAddresses);
+        writer.need(needs::BUFFER_REFERENCES);
     }
     if is_vulkan {
-        writer.need(Capability::VulkanMemoryModel);
+        writer.need(needs::VULKAN_MEMORY_MODEL);
     }
 }

@@ -8,7 +8,7 @@ use super::{ModuleWriter, capabilities};
 use crate::ir::{
     Contents, Dim, Format, Image, ImageClass, Layout, Length, Scalar, Storage, StructId, Type,
 };
-use crate::language::builtins::RAY_TRACING;
+use crate::language::needs;
 use crate::spv::Operand::{self, Literal};
 use crate::spv::{Id, Section};
 
@@ -114,7 +114,7 @@ impl ModuleWriter<'_> {
 
     fn declare_type(&mut self, ty: Type, layout: Option<Layout>) -> Id {
         let types = &self.ir.types;
-        let (op, capability) = match ty {
+        let op = match ty {
             Type::Array(id) => {
                 return self.declare_array(ty, types[id].element, types[id].length, layout);
             }
@@ -130,7 +130,7 @@ impl ModuleWriter<'_> {
                 let class = Literal(REFERENCE_CLASS as u32);
                 self.state(Section::Globals, Op::TypeForwardPointer, &[id], &[class]);
                 self.types.pending.push((block, id));
-                self.need(Capability::PhysicalStorageBufferAddresses);
+                self.need(needs::BUFFER_REFERENCES);
                 return id;
             }
             Type::Cooperative(scalar, shape) => {
@@ -139,28 +139,26 @@ impl ModuleWriter<'_> {
                     types.cooperative(shape).map(|it| self.length(it));
                 let operands = [component, scope, rows, columns, usage];
                 let id = self.global(Op::TypeCooperativeMatrixKHR, Id::NONE, &operands, &[]);
-                self.need(Capability::CooperativeMatrixKHR);
+                self.need(needs::COOPERATIVE_MATRICES);
                 self.need_narrow_arithmetic(Contents::scalar(scalar));
                 return id;
             }
-            Type::AccelerationStructure => {
-                let is_for_queries = !RAY_TRACING.has(self.ir.stage);
-                (
-                    Op::TypeAccelerationStructureKHR,
-                    is_for_queries.then_some(Capability::RayQueryKHR),
-                )
+            Type::Opaque(opaque) => {
+                let row = opaque.row();
+                let id = self.global(row.op, Id::NONE, &[], &[]);
+                for &(stages, need) in row.needs {
+                    if stages.has(self.ir.stage) {
+                        self.need(need);
+                    }
+                }
+                return id;
             }
-            Type::RayQuery => (Op::TypeRayQueryKHR, Some(Capability::RayQueryKHR)),
-            Type::Sampler { .. } => (Op::TypeSampler, None),
-            Type::Void => (Op::TypeVoid, None),
+            Type::Sampler { .. } => Op::TypeSampler,
+            Type::Void => Op::TypeVoid,
             Type::Vector(..) | Type::Image(_) => unreachable!("these have caches of their own"),
             Type::String => unreachable!("a string is an `OpString`, which has no type"),
         };
-        let id = self.global(op, Id::NONE, &[], &[]);
-        if let Some(capability) = capability {
-            self.need(capability);
-        }
-        id
+        self.global(op, Id::NONE, &[], &[])
     }
 
     /// Defines a pointer that has been declared forward.
@@ -274,7 +272,7 @@ impl ModuleWriter<'_> {
         ];
         let component = self.type_id(Type::Vector(image.scalar, 1));
         let id = self.global(Op::TypeImage, Id::NONE, &[component], &operands);
-        capabilities::of_image(image, format).for_each(|capability| self.need(capability));
+        capabilities::of_image(image, format).for_each(|need| self.need(need));
         self.types.images.push((image, texels, id));
         id
     }

@@ -20,7 +20,7 @@ pub(in crate::lower) fn declare_unused_variables(writer: &mut ModuleWriter<'_>) 
     for id in unused {
         let variable = &ir[id];
         let stays = match variable.storage {
-            Storage::Output if ir.modes.flags.contains(&ExecutionMode::Xfb) => true,
+            Storage::Output if ir.modes.has(ExecutionMode::Xfb) => true,
             Storage::Input | Storage::Output => ir.is_user_varying(variable),
             // Clearing it is an effect.
             Storage::Shared => variable.initializer.is_some(),
@@ -28,7 +28,7 @@ pub(in crate::lower) fn declare_unused_variables(writer: &mut ModuleWriter<'_>) 
             Storage::Uniform | Storage::Buffer => {
                 kept.get_or_insert_with(|| kept_bindings(writer))[&variable.slot()]
             }
-            storage => storage.is_laid_out() && !costs_capability(writer, variable),
+            storage => storage.row().is_laid_out && !costs_capability(writer, variable),
         };
         if stays {
             writer.spv.span = variable.span;
@@ -58,8 +58,9 @@ fn costs_capability(writer: &ModuleWriter<'_>, variable: &Variable) -> bool {
     types.length(variable.ty) == Some(Length::Unsized)
         || match types.innermost(variable.ty) {
             Type::Image(image) => capabilities::of_image(image, variable.qualifiers.format)
+                .filter_map(|need| need.capability(writer.ir.spirv))
                 .any(|capability| !writer.spv.has_required(capability)),
-            Type::AccelerationStructure => true,
+            Type::Opaque(_) => true,
             ty => types.contents(ty).any(COSTLY),
         }
 }

@@ -4,6 +4,7 @@ use spirv::{Capability, Decoration, Op, StorageClass};
 
 use super::ModuleWriter;
 use crate::ir::{Keywords, Layout, Length, SplitVarying, Storage, Type, Variable, VariableId};
+use crate::language::needs;
 use crate::spv::{Id, Operand};
 
 /// SPIR-V's limit.
@@ -26,28 +27,15 @@ impl<'a> ModuleWriter<'a> {
             // Functions are never recursive, so a local ray query can be global, and be passed
             // without a pointer.
             Storage::Local if types.is_opaque(variable.ty) => StorageClass::Private,
-            Storage::Local | Storage::Parameter(_) => StorageClass::Function,
-            Storage::Private | Storage::Constant => StorageClass::Private,
             Storage::Input | Storage::Output if self.split(id).is_some() => StorageClass::Private,
-            Storage::Input => StorageClass::Input,
-            Storage::Output => StorageClass::Output,
             Storage::Uniform if types.is_opaque(variable.ty) => StorageClass::UniformConstant,
             Storage::Buffer
-                if self.has_storage_buffer_class()
-                    || types.reference_align(variable.ty).is_some() =>
+                if !self.has_storage_buffer_class()
+                    && types.reference_align(variable.ty).is_none() =>
             {
-                StorageClass::StorageBuffer
+                StorageClass::Uniform
             }
-            Storage::Uniform | Storage::Buffer => StorageClass::Uniform,
-            Storage::PushConstant => StorageClass::PushConstant,
-            Storage::ShaderRecord => StorageClass::ShaderRecordBufferKHR,
-            Storage::Shared => StorageClass::Workgroup,
-            Storage::TaskPayload => StorageClass::TaskPayloadWorkgroupEXT,
-            Storage::RayPayload => StorageClass::RayPayloadKHR,
-            Storage::RayPayloadIn => StorageClass::IncomingRayPayloadKHR,
-            Storage::HitAttribute => StorageClass::HitAttributeKHR,
-            Storage::CallableData => StorageClass::CallableDataKHR,
-            Storage::CallableDataIn => StorageClass::IncomingCallableDataKHR,
+            storage => storage.row().class,
         }
     }
 
@@ -101,14 +89,15 @@ impl<'a> ModuleWriter<'a> {
     /// For the newest variable, which something outside the invocation can see.
     fn decorate_visible_memory(&mut self, id: Id, variable: &Variable, class: StorageClass) {
         if class == StorageClass::StorageBuffer {
-            self.need_extension("SPV_KHR_storage_buffer_storage_class", 3);
+            self.need(needs::STORAGE_BUFFER_CLASS);
         }
+        self.need_all(variable.storage.row().needs);
         self.need_narrow_storage(variable.ty, variable.storage, class);
         let mut qualifiers = variable.qualifiers;
         if variable.storage == Storage::Shared {
             qualifiers.keywords = Keywords::NONE;
             if self.ir.types.block(variable.ty).is_some() {
-                self.need(Capability::WorkgroupMemoryExplicitLayoutKHR);
+                self.need(needs::SHARED_BLOCKS);
                 self.decorate(id, Decoration::Aliased, None);
             }
         }
@@ -126,7 +115,7 @@ impl<'a> ModuleWriter<'a> {
                 let element = self.variable_type(variable, types[id].element);
                 let array = self.array_type(element, types[id].length);
                 if types[id].length == Length::Unsized {
-                    self.need(Capability::RuntimeDescriptorArray);
+                    self.need(needs::descriptor_indexing(Capability::RuntimeDescriptorArray));
                 }
                 array
             }

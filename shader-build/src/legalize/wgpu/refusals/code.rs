@@ -71,9 +71,8 @@ fn call(module: &Module, row: &BuiltInFunction, arguments: &[ExprId], span: Span
             return sampling(module, form, image, &arguments[1..], span);
         }
         (Lowering::Atomic(_), Type::Image(_), _) => true,
-        (Lowering::Printf, _, ExprKind::String(text)) => {
-            module.strings[text as usize].contains("%v")
-        }
+        // Only `debugPrintfEXT` takes a string.
+        (_, _, ExprKind::String(text)) => module.strings[text as usize].contains("%v"),
         _ => false,
     };
     if is_missing { refuse_call(row, span) } else { missing_instruction(row, span) }

@@ -34,7 +34,8 @@ fn stage(&Lowered { module, .. }: &Lowered<'_>) -> Verdict {
     if let Some(&size) = module.modes.local_size_constants.iter().flatten().next() {
         return refuse(module[size].span, "a workgroup size that specialization constants set");
     }
-    match module.modes.flags.iter().find(|mode| !tables::MODES.contains(mode)) {
+    let mut modes = module.modes.flags.iter().map(|flag| flag.0.mode);
+    match modes.find(|mode| !tables::MODES.contains(mode)) {
         Some(mode) => refuse(main, &format!("the execution mode `{mode:?}`")),
         None => Ok(()),
     }

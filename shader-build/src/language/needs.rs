@@ -1,0 +1,143 @@
+//! What a module must declare in order to use a feature: a capability, a SPIR-V extension, or both.
+//!
+//! A row states its own needs. Those below are shared by several tables, or follow from a type.
+
+use spirv::Capability;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Need {
+    capability: Option<Capability>,
+    extension: Option<&'static str>,
+    /// The minor version of SPIR-V that absorbed the extension.
+    core: u8,
+    /// What the extension calls the capability, if that is not what the core calls it.
+    former: Option<Capability>,
+}
+
+/// A capability that every version of SPIR-V has, unless [`Need::of`] says otherwise.
+pub(crate) const fn capability(capability: Capability) -> Need {
+    Need { capability: Some(capability), extension: None, core: u8::MAX, former: None }
+}
+
+/// An extension that has no capability.
+pub(crate) const fn extension(name: &'static str) -> Need {
+    Need { capability: None, extension: Some(name), core: u8::MAX, former: None }
+}
+
+impl Need {
+    /// Says which extension the capability comes from.
+    pub const fn of(self, extension: &'static str) -> Self {
+        Self { extension: Some(extension), ..self }
+    }
+
+    /// Says which minor version of SPIR-V absorbed the extension.
+    pub const fn core_in(self, core: u8) -> Self {
+        Self { core, ..self }
+    }
+
+    pub const fn formerly(self, former: Capability) -> Self {
+        Self { former: Some(former), ..self }
+    }
+
+    /// The capability to declare in a minor version of SPIR-V.
+    pub fn capability(&self, spirv: u8) -> Option<Capability> {
+        if spirv < self.core { self.former.or(self.capability) } else { self.capability }
+    }
+
+    /// The extension to declare in a minor version of SPIR-V.
+    pub fn extension(&self, spirv: u8) -> Option<&'static str> {
+        if spirv < self.core { self.extension } else { None }
+    }
+}
+
+impl From<Capability> for Need {
+    fn from(core: Capability) -> Self {
+        capability(core)
+    }
+}
+
+pub(crate) const BALLOT: Need =
+    capability(Capability::SubgroupBallotKHR).of("SPV_KHR_shader_ballot");
+pub(crate) const BARYCENTRICS: Need =
+    capability(Capability::FragmentBarycentricKHR).of("SPV_KHR_fragment_shader_barycentric");
+pub(crate) const BUFFER_REFERENCES: Need = capability(Capability::PhysicalStorageBufferAddresses)
+    .of("SPV_KHR_physical_storage_buffer")
+    .core_in(5);
+pub(crate) const COOPERATIVE_MATRICES: Need =
+    capability(Capability::CooperativeMatrixKHR).of("SPV_KHR_cooperative_matrix");
+pub(crate) const DEMOTION: Need = capability(Capability::DemoteToHelperInvocation)
+    .of("SPV_EXT_demote_to_helper_invocation")
+    .core_in(6);
+pub(crate) const INTEGER_DOT_PRODUCT: Need =
+    capability(Capability::DotProduct).of("SPV_KHR_integer_dot_product").core_in(6);
+pub(crate) const MESH_SHADING: Need =
+    capability(Capability::MeshShadingEXT).of("SPV_EXT_mesh_shader");
+pub(crate) const QUAD_CONTROL: Need =
+    capability(Capability::QuadControlKHR).of("SPV_KHR_quad_control");
+pub(crate) const RAY_PIPELINES: Need =
+    capability(Capability::RayTracingKHR).of("SPV_KHR_ray_tracing");
+pub(crate) const SHARED_BLOCKS: Need = shared_blocks(Capability::WorkgroupMemoryExplicitLayoutKHR);
+pub(crate) const STORAGE_BUFFER_CLASS: Need =
+    extension("SPV_KHR_storage_buffer_storage_class").core_in(3);
+pub(crate) const VULKAN_MEMORY_MODEL: Need =
+    capability(Capability::VulkanMemoryModel).of("SPV_KHR_vulkan_memory_model").core_in(5);
+pub(crate) const WIDE_TEXELS: Need =
+    capability(Capability::Int64ImageEXT).of("SPV_EXT_shader_image_int64");
+
+pub(crate) const fn descriptor_indexing(which: Capability) -> Need {
+    capability(which).of("SPV_EXT_descriptor_indexing").core_in(5)
+}
+
+pub(super) const fn position_fetch(which: Capability) -> Need {
+    capability(which).of("SPV_KHR_ray_tracing_position_fetch")
+}
+
+pub(super) const fn shared_blocks(which: Capability) -> Need {
+    capability(which).of("SPV_KHR_workgroup_memory_explicit_layout")
+}
+
+#[cfg(test)]
+mod tests {
+    use rspirv::dr::Operand;
+
+    use super::*;
+    use crate::language::attributes::FUNCTION_ATTRIBUTES;
+    use crate::language::builtins::{BLOCKS, VARIABLES, functions};
+    use crate::language::layout_qualifiers::{Effect, LAYOUT_QUALIFIERS};
+    use crate::language::{Jump, Keyword, OpaqueType, Storage};
+
+    fn needs_of_all_rows() -> Vec<Need> {
+        let variables = || VARIABLES.iter().chain(BLOCKS.iter().flat_map(|block| block.members));
+        let layout_modes = LAYOUT_QUALIFIERS.iter().filter_map(|row| match row.effect {
+            Effect::SetMode(mode) | Effect::NumberedMode(mode, ..) => Some(mode),
+            Effect::OnBuiltIn(mode) => mode,
+            _ => None,
+        });
+        let modes = layout_modes
+            .chain(variables().filter_map(|row| row.mode))
+            .chain(FUNCTION_ATTRIBUTES.iter().map(|row| row.mode));
+        let mut needs: Vec<Need> = Vec::new();
+        needs.extend(functions().flat_map(|row| row.needs));
+        needs.extend(variables().flat_map(|row| row.needs));
+        needs.extend(modes.flat_map(|row| row.needs));
+        needs.extend(Keyword::ALL.iter().flat_map(|it| it.row().needs));
+        needs.extend(Jump::ALL.iter().flat_map(|it| it.row().needs));
+        needs.extend(OpaqueType::ALL.iter().flat_map(|it| it.row().needs).map(|need| need.1));
+        for row in Storage::ROWS {
+            needs.extend(row.needs.iter().chain(row.narrow.iter().flatten()));
+        }
+        needs
+    }
+
+    #[test]
+    fn each_capability_comes_with_an_extension_that_the_grammar_names() {
+        for need in needs_of_all_rows() {
+            let Some(capability) = need.capability(0) else { continue };
+            let sources = Operand::Capability(capability).required_extensions();
+            match need.extension(0) {
+                Some(name) => assert!(sources.contains(&name), "{capability:?} is not of {name}"),
+                None => assert!(sources.is_empty(), "{capability:?} needs one of {sources:?}"),
+            }
+        }
+    }
+}
