@@ -113,7 +113,7 @@ fn translate(
     module.binding_bases = options.binding_bases;
     let target = if options.target == Target::Wgpu { &legalize::WGPU } else { &legalize::VULKAN };
     target.legalize(&mut module);
-    write(&module, source, target, options).map_err(|report| reports.push(report)).ok()
+    write(&module, source, target, options, reports).map_err(|error| reports.push(error)).ok()
 }
 
 /// From the legalized IR to SPIR-V.
@@ -122,6 +122,7 @@ fn write(
     source: &Preprocessed,
     target: &TargetRow,
     options: &Options,
+    warnings: &mut Vec<Report>,
 ) -> Result<(Vec<u32>, Reflection), Report> {
     let settings = lower::Settings {
         features: &target.features,
@@ -133,7 +134,7 @@ fn write(
     spirv.self_check("lower");
     if target.has_checks() {
         let capabilities = &Vec::from_iter(spirv.first_uses());
-        target.check(&Lowered { module, usage: &usage, capabilities })?;
+        warnings.extend(target.check(&Lowered { module, usage: &usage, capabilities })?);
     }
     let declarations = spirv.declarations();
     let reflection = reflect::reflect(module, &usage, &declarations, source);

@@ -26,10 +26,33 @@ pub(crate) struct Function {
     pub results: Vec<ExprId>,
 }
 
+impl Function {
+    /// One without qualifiers, for a pass to add.
+    pub fn new(
+        name: Symbol,
+        span: Span,
+        result: Type,
+        parameters: Vec<VariableId>,
+        body: Vec<Statement>,
+    ) -> Self {
+        Self {
+            name,
+            span,
+            result,
+            result_precision: Precision::None,
+            result_keywords: Keywords::NONE,
+            parameters,
+            body: Some(body),
+            calls: Vec::new(),
+            results: Vec::new(),
+        }
+    }
+}
+
 /// Every list of statements is a scope, except that the cases of a `switch` share one.
 pub(crate) enum Statement {
     /// Brings a local variable or constant into scope. A variable's initialiser is an assignment
-    /// that follows.
+    /// that follows. A pass's temporaries need none.
     Declare(VariableId),
     /// Statements in braces, or a loop together with what its header declares.
     Scope(Vec<Statement>, Span),
@@ -51,7 +74,7 @@ pub(crate) enum Statement {
 
 impl Statement {
     /// Visits each statement of a block, and then those inside it.
-    fn walk(block: &mut [Self], visit: &mut dyn FnMut(&mut Self)) {
+    pub fn walk(block: &mut [Self], visit: &mut dyn FnMut(&mut Self)) {
         for statement in block {
             visit(statement);
             match statement {

@@ -1,7 +1,5 @@
 //! The part of a target's table that lowering reads.
 
-use super::{Layout, Type, Types};
-
 /// Where SPIR-V has two ways to say a thing, which of them a target reads.
 pub(crate) struct Features {
     /// Whether `OpCopyLogical` may move an aggregate between layouts, in versions that have it.
@@ -17,7 +15,9 @@ pub(crate) struct Features {
     pub narrow_varyings: bool,
     /// Whether source text that is too long for one instruction goes on in `OpSourceContinued`.
     pub source_continued: bool,
-    /// Whether memory with a layout holds a matrix as a matrix, and not as an array of its columns
-    /// or rows.
-    pub holds_matrix: fn(&Types, Type, Layout) -> bool,
+    /// Whether `OpSMod` is exact. Otherwise `%` is `OpSRem`, corrected to the sign of the divisor.
+    pub signed_modulo: bool,
+    /// Whether a block that nothing leads to may end in `OpUnreachable`. Otherwise the code after
+    /// it is written, so that every case and function ends in a jump.
+    pub unreachable: bool,
 }

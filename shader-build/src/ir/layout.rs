@@ -10,6 +10,10 @@ use crate::ir::{Contents, Length, Member, Packing, StructId, Type, Types};
 pub(crate) struct Layout {
     pub packing: Packing,
     pub row_major: bool,
+    /// Whether vectors are held as arrays of scalars. It changes no offset.
+    pub as_scalars: bool,
+    /// Whether nothing outside sees the memory, so that offsets and strides go unsaid.
+    pub is_implicit: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -31,7 +35,7 @@ pub(crate) fn round_up(value: u32, align: u32) -> u32 {
 
 impl Layout {
     pub fn new(packing: Packing) -> Self {
-        Self { packing, row_major: false }
+        Self { packing, row_major: false, as_scalars: false, is_implicit: false }
     }
 
     /// The layout of a block, if it has one.
@@ -40,13 +44,22 @@ impl Layout {
     }
 
     pub fn of_member(self, member: &Member) -> Self {
-        Self { row_major: member.qualifiers.row_major.unwrap_or(self.row_major), ..self }
+        Self {
+            row_major: member.qualifiers.row_major.unwrap_or(self.row_major),
+            as_scalars: self.as_scalars || member.qualifiers.as_scalars,
+            ..self
+        }
     }
 
     /// A number below 6 that is equal for two layouts if they treat the type alike.
     pub fn key(self, types: &Types, ty: Type) -> usize {
         self.packing as usize * 2
             + usize::from(self.row_major && types.contents(ty).any(Contents::MATRIX))
+    }
+
+    /// The same for the type's spelling, which depends on more than its offsets do. It is never 0.
+    pub fn spelling_key(self, types: &Types, ty: Type) -> u8 {
+        1 + self.key(types, ty) as u8 + 8 * self.as_scalars as u8 + 16 * self.is_implicit as u8
     }
 
     pub fn extent(self, types: &Types, ty: Type) -> Extent {
@@ -92,8 +105,12 @@ impl Layout {
         }
     }
 
-    /// The distance between an array's elements, or between a matrix's columns or rows.
+    /// The distance between an array's elements, a matrix's columns or rows, or a vector's
+    /// components.
     pub fn stride(self, types: &Types, ty: Type) -> u32 {
+        if let Type::Vector(scalar, _) = ty {
+            return scalar.width() / 8;
+        }
         let part =
             if let Type::Array(id) = ty { types[id].element } else { self.matrix_vector(ty) };
         let Extent { size, align } = self.extent(types, part);

@@ -26,6 +26,7 @@ pub(crate) mod layout;
 mod modes;
 #[cfg(any(test, feature = "self-checks"))]
 mod print;
+mod spelling;
 mod types;
 mod usage;
 #[cfg(any(test, feature = "self-checks"))]
@@ -40,6 +41,7 @@ pub(crate) use code::{Case, Expr, ExprKind, Function, List, Loop, Statement, Swi
 pub(crate) use features::Features;
 pub(crate) use layout::Layout;
 pub(crate) use modes::*;
+pub(crate) use spelling::{Slot, Spelling, Spellings};
 pub(crate) use types::*;
 pub(crate) use usage::{Usage, VariableUse};
 pub(crate) use variable::*;
@@ -75,17 +77,18 @@ pub(crate) struct Module {
     pub strings: Vec<Box<str>>,
     /// What is added to the bindings of each class of resources.
     pub binding_bases: [u32; 5],
-    pub split_varyings: FxHashMap<VariableId, SplitVarying>,
+    pub splits: FxHashMap<VariableId, SplitVariable>,
+    pub spellings: Spellings,
 }
 
-/// An input or output that a pass has taken apart. The code goes on using the whole, which lives in
-/// private memory.
+/// An input, output or push-constant block that a pass has taken apart. The code goes on using the
+/// whole, which lives in private memory.
 #[derive(Default)]
-pub(crate) struct SplitVarying {
-    /// One real input or output for each of its vectors.
+pub(crate) struct SplitVariable {
+    /// The variables that the outside sees in its place.
     pub parts: Vec<VariableId>,
-    /// Assignments between the whole and its parts. Those of an input run before `main`, if that
-    /// uses it, and those of an output after `main`.
+    /// Assignments between the whole and its parts. Those of an output run after `main`, and others
+    /// before it, if it uses the variable.
     pub copies: Vec<Statement>,
 }
 
@@ -108,7 +111,8 @@ impl Module {
             scalars: Vec::new(),
             strings: Vec::new(),
             binding_bases: [0; 5],
-            split_varyings: FxHashMap::default(),
+            splits: FxHashMap::default(),
+            spellings: Spellings::default(),
         }
     }
 
@@ -139,6 +143,34 @@ impl Module {
         let id = self.add_variable(variable);
         self.globals.push(id);
         id
+    }
+
+    pub fn add_function(&mut self, function: Function) -> FunctionId {
+        self.functions.push(function);
+        FunctionId(self.functions.len() as u32 - 1)
+    }
+
+    /// The layout of a variable's memory, if it has one.
+    pub fn layout_of(&self, id: VariableId) -> Option<Layout> {
+        let variable = &self[id];
+        if variable.qualifiers.as_scalars {
+            return Some(Layout {
+                as_scalars: true,
+                is_implicit: true,
+                ..Layout::new(Packing::Scalar)
+            });
+        }
+        let is_block =
+            variable.storage.row().is_laid_out || matches!(variable.storage, Storage::Shared);
+        if is_block && self.split(id).is_none() {
+            Layout::of_block(&self.types, variable.ty)
+        } else {
+            None
+        }
+    }
+
+    pub fn split(&self, id: VariableId) -> Option<&SplitVariable> {
+        if self.splits.is_empty() { None } else { self.splits.get(&id) }
     }
 
     pub fn list(&self, list: List) -> &[ExprId] {
@@ -182,11 +214,16 @@ impl Module {
         }
     }
 
-    /// The built-in variable that an expression names as a member of its block.
-    pub fn built_in_member(&self, expr: ExprId) -> Option<&'static BuiltInVariable> {
-        let ExprKind::Member(block, index) = self[expr].kind else { return None };
-        let Type::Struct(id) = self[block].ty else { return None };
-        self.types[id].members[index as usize].qualifiers.built_in
+    /// The built-in variable that an expression names, by itself or as a member of its block.
+    pub fn built_in_named(&self, expr: ExprId) -> Option<&'static BuiltInVariable> {
+        match self[expr].kind {
+            ExprKind::Variable(variable) => self[variable].qualifiers.built_in,
+            ExprKind::Member(block, index) => {
+                let Type::Struct(id) = self[block].ty else { return None };
+                self.types[id].members[index as usize].qualifiers.built_in
+            }
+            _ => None,
+        }
     }
 
     /// Where the crate is built with its self-checks, panics if `step` has broken an invariant.

@@ -17,7 +17,7 @@ impl Module {
         let mut printer = Printer { module: self, text: String::new(), indent: 0 };
         for &global in &self.globals {
             printer.line(&format!("{};", self.print_declaration(global)));
-            if let Some(split) = self.split_varyings.get(&global) {
+            if let Some(split) = self.splits.get(&global) {
                 let parts = split.parts.iter().map(|&part| self.print_declaration(part));
                 printer.block(
                     &format!("split into {}", Vec::from_iter(parts).join(", ")),

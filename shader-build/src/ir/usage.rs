@@ -23,6 +23,8 @@ pub(crate) struct VariableUse {
     pub is_compared: bool,
     /// Whether it takes part in sampling without one.
     pub is_filtered: bool,
+    /// Where a texel is first fetched from it.
+    pub first_fetch: Option<Span>,
 }
 
 impl Usage {

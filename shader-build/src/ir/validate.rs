@@ -15,8 +15,11 @@ impl Module {
     /// Says which invariant is broken, if any is.
     pub fn validate(&self) -> Verdict {
         ensure(self[self.entry].body.is_some(), "the entry point has a body")?;
-        let is_global =
-            |it: &Variable| !matches!(it.storage, Storage::Local | Storage::Parameter(_));
+        // A pass's temporary has no name, and no declaration.
+        let is_global = |it: &Variable| match it.storage {
+            Storage::Local => it.name.is_none(),
+            storage => !matches!(storage, Storage::Parameter(_)),
+        };
         let mut validator = Validator {
             module: self,
             is_visible: self.variables.iter().map(is_global).collect(),
@@ -26,7 +29,7 @@ impl Module {
             can_continue: false,
         };
         validator.scope(&self.initializers)?;
-        self.split_varyings.values().try_for_each(|split| validator.scope(&split.copies))?;
+        self.splits.values().try_for_each(|split| validator.scope(&split.copies))?;
         for function in &self.functions {
             let name = self.names.text(function.name);
             validator.function(function).map_err(|fault| format!("{fault}, in {name}"))?;
@@ -139,8 +142,9 @@ impl Validator<'_> {
         let mut pending = vec![top];
         let mut visits = 0;
         while let Some(id) = pending.pop() {
+            // Passes use a few small expressions several times over.
             visits += 1;
-            ensure(visits <= module.exprs.len(), "no expression contains itself")?;
+            ensure(visits <= 64 * module.exprs.len(), "no expression contains itself")?;
             self.node(id).map_err(|fault| format!("{fault}: {}", module.print_expr(id)))?;
             // A specialized length is shared by every `length()` of its array, in any scope.
             if module[id].value.is_none() {

@@ -66,6 +66,8 @@ pub(crate) struct Qualifiers {
     pub keywords: Keywords,
     pub precision: Precision,
     pub row_major: Option<bool>,
+    /// Set by a pass on a block's member or a shared variable: see [`Layout`](super::Layout).
+    pub as_scalars: bool,
     pub format: Option<&'static Format>,
     pub built_in: Option<&'static BuiltInVariable>,
     pub location: Option<u32>,

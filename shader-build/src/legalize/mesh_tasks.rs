@@ -3,8 +3,8 @@
 //! call of a function that does nothing else.
 
 use crate::ir::{
-    Direction, Expr, ExprId, ExprKind, Function, FunctionId, Keywords, Module, Precision,
-    Qualifiers, Statement, Storage, Type, Variable,
+    Direction, Expr, ExprId, ExprKind, Function, FunctionId, Module, Qualifiers, Statement,
+    Storage, Type, Variable,
 };
 use crate::language::Stage;
 use crate::language::builtins::Lowering;
@@ -43,16 +43,5 @@ fn wrap(module: &mut Module, call: ExprId) -> FunctionId {
     let kind = ExprKind::BuiltIn(row, module.add_list(&arguments));
     let body = vec![Statement::Expr(module.add_expr(Expr { kind, ..call }))];
     let name = module.names.intern(row.name);
-    module.functions.push(Function {
-        name,
-        span: call.span,
-        result: Type::Void,
-        result_precision: Precision::None,
-        result_keywords: Keywords::NONE,
-        parameters: parameters.to_vec(),
-        body: Some(body),
-        calls: Vec::new(),
-        results: Vec::new(),
-    });
-    FunctionId(module.functions.len() as u32 - 1)
+    module.add_function(Function::new(name, call.span, Type::Void, parameters.to_vec(), body))
 }

@@ -5,6 +5,7 @@
 //! refused for code that never runs.
 
 mod bindings;
+mod builder;
 mod initializers;
 mod leaves;
 mod mesh_tasks;
@@ -42,6 +43,7 @@ pub(crate) struct TargetRow {
     /// They run after [`COMMON`].
     passes: &'static [Pass],
     checks: &'static [Check],
+    warnings: fn(&Lowered<'_>) -> Vec<Report>,
 }
 
 /// What SPIR-V itself needs, whatever reads it.
@@ -68,8 +70,9 @@ impl TargetRow {
         !self.checks.is_empty()
     }
 
-    /// The first thing that the target cannot do.
-    pub fn check(&self, lowered: &Lowered<'_>) -> Result<(), Report> {
-        self.checks.iter().try_for_each(|check| check(lowered))
+    /// The first thing that the target cannot do, or else what it warns of.
+    pub fn check(&self, lowered: &Lowered<'_>) -> Result<Vec<Report>, Report> {
+        self.checks.iter().try_for_each(|check| check(lowered))?;
+        Ok((self.warnings)(lowered))
     }
 }

@@ -128,10 +128,7 @@ fn a_combined_sampler_becomes_two_resources() {
     let text = "layout(binding = 4) uniform sampler2DShadow maps[2]; void main() {}";
     assert_eq!(
         added_by("split combined samplers", module("a.frag", text)),
-        [
-            "Uniform texture2DShadow[2] maps#0 @binding(4);",
-            "Uniform samplerShadow[2] maps_sampler#1;"
-        ]
+        ["Uniform texture2DShadow[2] maps#0 @binding(4);", "Uniform samplerShadow maps_sampler#1;"]
     );
 }
 
@@ -144,7 +141,7 @@ fn computed_constants_are_assigned_at_run_time() {
         "Private int M#1;",
         "Private float far#2;",
         "(M#1 = (N#0 + 1));",
-        "(far#2 = uintBitsToFloat(uint(2139095040)));",
+        "(far#2 = ((#3 = uint(2139095040)), uintBitsToFloat(#3)));",
     ];
     assert_eq!(added_by("defer constants", module("a.comp", text)), expected);
 }

@@ -12,7 +12,8 @@ pub(crate) static VULKAN: TargetRow = TargetRow {
         unused_resources: true,
         narrow_varyings: true,
         source_continued: true,
-        holds_matrix: |_, _, _| true,
+        signed_modulo: true,
+        unreachable: true,
     },
     passes: &[
         ASSIGN_BINDINGS,
@@ -21,6 +22,7 @@ pub(crate) static VULKAN: TargetRow = TargetRow {
         Pass("terminate on discard", terminate_on_discard),
     ],
     checks: &[],
+    warnings: |_| Vec::new(),
 };
 
 pub(super) const FLATTEN_BUILT_INS: Pass = Pass("flatten integer built-ins", flatten_built_ins);

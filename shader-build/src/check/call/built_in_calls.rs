@@ -112,8 +112,6 @@ fn check_lowering(
         | Lowering::Dot
         | Lowering::IntegerDot { .. }
         | Lowering::MatrixCompMult
-        | Lowering::CarryByComparison(_)
-        | Lowering::OuterProductByColumns
         | Lowering::QuadSwap(_)
         | Lowering::Ballot64
         | Lowering::Barrier

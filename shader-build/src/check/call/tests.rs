@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use spirv::Op;
@@ -44,7 +45,8 @@ struct Shader {
 }
 
 impl Shader {
-    pub fn call(&mut self, module: &Module, row: &BuiltInFunction, signature: &Signature) {
+    /// Numbers come from buffers and go to buffers, so that a run of the shader shows each result.
+    fn call(&mut self, module: &Module, row: &BuiltInFunction, signature: &Signature) {
         // Scopes, storage classes and semantics, in order.
         let mut literals = match row.lowering {
             Lowering::ExplicitBarrier(Op::MemoryBarrier) => [1, 0x40, 0x8].iter(),
@@ -52,24 +54,27 @@ impl Shader {
             Lowering::Atomic(_) => [1].iter(),
             _ => [].iter(),
         };
-        let argument = |&(ty, passing): &(Type, Passing)| match passing {
+        let argument = |(position, &(ty, passing)): (usize, &(Type, Passing))| match passing {
             Passing::Literal => literals.next().unwrap_or(&0).to_string(),
-            _ => self.argument(module, ty, passing),
+            _ => self.argument(module, ty, passing, position),
         };
-        let call = format!(
-            "{}({})",
-            row.name,
-            signature.parameters.iter().map(argument).collect::<Vec<_>>().join(", ")
-        );
-        self.calls.push(match signature.result {
-            Type::Void => format!("{call};"),
-            result => format!("{{ {} result = {call}; }}", module.describe(result)),
-        });
+        let arguments = Vec::from_iter(signature.parameters.iter().enumerate().map(argument));
+        let call = format!("{}({});", row.name, arguments.join(", "));
+        let call = match signature.result {
+            Type::Void => call,
+            ty => {
+                format!(
+                    "{} = {call}",
+                    self.argument(module, ty, Passing::Out, 100 + self.calls.len())
+                )
+            }
+        };
+        self.calls.push(call);
     }
 
-    fn argument(&mut self, module: &Module, ty: Type, passing: Passing) -> String {
+    fn argument(&mut self, module: &Module, ty: Type, passing: Passing, position: usize) -> String {
         let text = module.describe(ty);
-        let (prefix, template) = match (passing, ty) {
+        let template = match (passing, ty) {
             (_, Type::String) => return "\"%d\"".into(),
             (Passing::Constant, Type::Array(_)) => {
                 return format!("{text}(ivec2(0), ivec2(1), ivec2(2), ivec2(3))");
@@ -78,13 +83,15 @@ impl Shader {
             (Passing::Constant | Passing::Lane | Passing::ClusterSize | Passing::Committed, _) => {
                 return format!("{text}(1)");
             }
-            (Passing::Memory, _) => ("memory", "buffer NAME_block { TYPE NAME; };".into()),
-            (Passing::Interpolant, _) => ("input", "flat in TYPE NAME;".into()),
-            (_, Type::Image(image)) => ("bound", format!("{} uniform TYPE NAME;", layout(image))),
-            (_, Type::Opaque(it)) if !it.is_object() => ("bound", "uniform TYPE NAME;".into()),
-            _ => ("global", "TYPE NAME;".into()),
+            (Passing::Interpolant, _) => "flat in TYPE NAME;".into(),
+            (_, Type::Image(image)) => format!("{} BINDING uniform TYPE NAME;", layout(image)),
+            (_, Type::Opaque(it)) if it.is_object() => "TYPE NAME;".into(),
+            (_, Type::Cooperative(..)) => "TYPE NAME;".into(),
+            _ if module.types.is_opaque(ty) => "BINDING uniform TYPE NAME;".into(),
+            _ => "BINDING buffer NAME_block { TYPE NAME; };".into(),
         };
-        let name = format!("{prefix}_{}", text.replace(|c: char| !c.is_alphanumeric(), ""));
+        let kind = if passing == Passing::Interpolant { "input" } else { "at" };
+        let name = format!("{kind}{position}_{}", text.replace(|c: char| !c.is_alphanumeric(), ""));
         self.declarations
             .insert(name.clone(), template.replace("TYPE", &text).replace("NAME", &name));
         name
@@ -100,7 +107,9 @@ impl Shader {
         lines.extend(
             Extension::all().filter(suits).map(|it| format!("#extension {} : enable", it.name())),
         );
-        lines.extend(self.declarations.values().cloned());
+        for (binding, declaration) in self.declarations.values().enumerate() {
+            lines.push(declaration.replace("BINDING", &format!("layout(binding = {binding})")));
+        }
         format!("{}\n{head}\nvoid main() {{\n{}\n}}\n", lines.join("\n"), self.calls.join("\n"))
     }
 }
@@ -156,29 +165,34 @@ fn seeds(module: &mut Module, row: &BuiltInFunction, images: &[Type]) -> Vec<Vec
     }
 }
 
-/// Each stage with a shader that holds the calls for which `wanted` is true.
-fn shaders(wanted: fn(&BuiltInFunction, &Signature) -> bool) -> Vec<(Stage, String)> {
+fn for_each_overload(mut visit: impl FnMut(&Module, &'static BuiltInFunction, &Signature)) {
     let mut module = Module::new(Stage::Fragment, VERSION, Names::default());
     let images = images(&module);
-    let mut shaders = STAGES.map(|_| Shader::default());
     for row in functions() {
         let mut signatures = Vec::new();
         for seed in seeds(&mut module, row, &images) {
             signatures::expand(row, &mut module.types, &seed, Contents::SCALARS, &mut signatures);
         }
         assert!(!signatures.is_empty(), "{} has no overload", row.name);
-        for signature in signatures.iter().filter(|signature| wanted(row, signature)) {
-            let has = |(stage, _): &(Stage, &str)| {
-                row.gate.stages.has(*stage) && signature.gate.stages.has(*stage)
-            };
-            shaders[STAGES.iter().position(has).unwrap()].call(&module, row, signature);
-        }
+        signatures.iter().for_each(|signature| visit(&module, row, signature));
     }
-    STAGES
-        .iter()
-        .zip(shaders)
-        .map(|(&(stage, head), shader)| (stage, shader.source(stage, head)))
-        .collect()
+}
+
+fn is_in(stage: Stage, row: &BuiltInFunction, signature: &Signature) -> bool {
+    row.gate.stages.has(stage) && signature.gate.stages.has(stage)
+}
+
+/// Each stage with a shader that holds the calls for which `wanted` is true.
+fn shaders(wanted: fn(&BuiltInFunction, &Signature) -> bool) -> Vec<(Stage, String)> {
+    let mut shaders = STAGES.map(|_| Shader::default());
+    for_each_overload(|module, row, signature| {
+        if wanted(row, signature) {
+            let first = STAGES.iter().position(|&(stage, _)| is_in(stage, row, signature));
+            shaders[first.unwrap()].call(module, row, signature);
+        }
+    });
+    let sources = STAGES.iter().zip(shaders);
+    sources.map(|(&(stage, head), shader)| (stage, shader.source(stage, head))).collect()
 }
 
 fn compile(stage: Stage, source: &str) -> Vec<u32> {
@@ -246,5 +260,43 @@ fn glslc_accepts_every_overload() {
             format!("{} {message}\n", number.map_or("", |number| lines[number - 1]))
         };
         panic!("in the {stage} shader:\n{}", messages.lines().map(quote).collect::<String>());
+    }
+}
+
+/// With `WGPU_OVERLOADS` set to a folder, this also writes the calls that compile there, for a tool
+/// to follow through naga: one shader for each function, stage and component type.
+#[test]
+fn every_overload_compiles_for_wgpu_or_is_refused_at_its_line() {
+    let mut accepted: BTreeMap<String, (Stage, Shader)> = BTreeMap::new();
+    for_each_overload(|module, row, signature| {
+        let stages = [Stage::Fragment, Stage::Compute].into_iter();
+        for stage in stages.filter(|&stage| is_in(stage, row, signature)) {
+            // Only what may depend on the stage goes into both.
+            let is_arithmetic = matches!(row.lowering, Lowering::Direct(_) | Lowering::Pair(_));
+            if stage == Stage::Compute && is_arithmetic && is_in(Stage::Fragment, row, signature) {
+                continue;
+            }
+            let mut alone = Shader::default();
+            alone.call(module, row, signature);
+            let source = alone.source(stage, "");
+            let options = Options::new().stage(stage).target(Target::Wgpu);
+            if let Err(error) = crate::compile("call", &source, &options, |_| Err(String::new())) {
+                let line = error.diagnostics().iter().find(|it| it.is_error()).unwrap().line();
+                assert!(line >= Some(source.lines().count() as u32 - 2), "{error}");
+                continue;
+            }
+            let scalar = signature.parameters.first().and_then(|it| it.0.scalar());
+            let kind = scalar.filter(|it| it.width() != 32).map_or(32, Scalar::width);
+            let name = format!("{}-{kind}.{}", row.name, stage.ending());
+            let (_, shader) = accepted.entry(name).or_insert((stage, Shader::default()));
+            shader.call(module, row, signature);
+        }
+    });
+    assert!(accepted.contains_key("inverse-32.frag") && accepted.contains_key("barrier-32.comp"));
+    if let Some(folder) = std::env::var_os("WGPU_OVERLOADS").map(PathBuf::from) {
+        std::fs::create_dir_all(&folder).unwrap();
+        for (name, (stage, shader)) in accepted {
+            std::fs::write(folder.join(name), shader.source(stage, "")).unwrap();
+        }
     }
 }

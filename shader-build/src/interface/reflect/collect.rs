@@ -238,7 +238,7 @@ impl Collector<'_> {
             .or_else(|| members.iter().filter_map(|member| member.qualifiers.location).min())
             .unwrap_or(0);
         let id_of = |variable| self.usage[variable].id.expect("every input and output is declared");
-        let ids = match module.split_varyings.get(&id) {
+        let ids = match module.splits.get(&id) {
             Some(split) => {
                 let distance = |part: VariableId| {
                     module[part].qualifiers.location.map_or(0, |at| at - location)

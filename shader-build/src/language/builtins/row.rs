@@ -199,10 +199,6 @@ pub(crate) enum Lowering {
         packed: bool,
     },
     MatrixCompMult,
-    /// `uaddCarry` or `usubBorrow` from this plain instruction and a comparison.
-    CarryByComparison(Op),
-    /// `outerProduct` from one product of a vector and a scalar for each column.
-    OuterProductByColumns,
     QuadSwap(u32),
     /// The first 64 bits of a ballot.
     Ballot64,

@@ -7,7 +7,9 @@ use crate::ir::{
     Expr, ExprId, ExprKind, Keywords, Length, Module, Scalar, Statement, Storage, Type, Variable,
     VariableId,
 };
-use crate::language::builtins;
+use crate::legalize::builder::Builder;
+
+pub(super) const MAX_ID: u32 = u16::MAX as u32;
 
 pub(super) fn defer(module: &mut Module) {
     freeze_computed_lengths(module);
@@ -34,7 +36,7 @@ pub(super) fn defer(module: &mut Module) {
             // Workgroup memory starts as zeros anyway.
             (Storage::Shared, _) => module[id].initializer = None,
             // Each mention of a plain constant is a constant of its own, and has been cast.
-            (_, ExprKind::Constant) | (Storage::Constant, ExprKind::BuiltIn(..)) => {}
+            (_, ExprKind::Constant) | (Storage::Constant, ExprKind::Sequence(_)) => {}
             _ => assignments.push(assign_at_run_time(module, id, value)),
         }
     }
@@ -72,8 +74,23 @@ fn cast_if_not_finite(module: &mut Module, id: ExprId) {
     if scalars.iter().all(|&bits| f32::from_bits(bits as u32).is_finite()) {
         return;
     }
+    // WGSL refuses a constant expression that is not finite, so the bits go through a variable.
     let bits = module.add_expr(Expr { ty: Type::Vector(Scalar::U32, size), ..module[id] });
-    let cast = builtins::functions_named("uintBitsToFloat").next().expect("GLSL has it");
-    module[id].kind = ExprKind::BuiltIn(cast, module.add_list(&[bits]));
-    module[id].value = None;
+    let mut builder = Builder::new(module, module[id].span);
+    let bits = builder.hold(bits);
+    let float = builder.call("uintBitsToFloat", &[bits], Type::Vector(Scalar::F32, size));
+    builder.replace(id, float);
+}
+
+/// WGSL's ids have 16 bits. A larger one moves to the top of that range, to the same number in every
+/// shader, and reflection gives the new id. If that number is taken, the constant is refused.
+pub(super) fn renumber_large_ids(module: &mut Module) {
+    let mut taken: FxHashSet<u32> =
+        module.variables.iter().filter_map(|it| it.qualifiers.constant_id).collect();
+    for id in module.variables.iter_mut().filter_map(|it| it.qualifiers.constant_id.as_mut()) {
+        let small = MAX_ID - *id % (1 << 15);
+        if *id > MAX_ID && taken.insert(small) {
+            *id = small;
+        }
+    }
 }

@@ -3,6 +3,8 @@
 use crate::ir::{Contents, Keyword, Keywords, Module, Storage, Variable};
 use crate::language::Stage;
 
+pub(super) const SAMPLING: Keywords = Keywords::of(&[Keyword::Centroid, Keyword::Sample]);
+
 fn is_user_output(variable: &Variable) -> bool {
     variable.storage == Storage::Output && variable.qualifiers.location.is_some()
 }
@@ -16,6 +18,14 @@ pub(super) fn flatten_integer_outputs(module: &mut Module) {
         if !output.ty.is_aggregate() && module.types.contents(output.ty).any(Contents::INTEGERS) {
             output.qualifiers.keywords = output.qualifiers.keywords.with(Keyword::Flat);
         }
+    }
+}
+
+/// A flat value is the same wherever it is sampled, and naga refuses to be told where.
+pub(super) fn drop_sampling_of_flat_varyings(module: &mut Module) {
+    for variable in module.variables.iter_mut().filter(|it| it.qualifiers.has(Keyword::Flat)) {
+        let keywords = &mut variable.qualifiers.keywords;
+        *keywords = keywords.without(SAMPLING);
     }
 }
 

@@ -15,7 +15,11 @@ pub(super) fn split(module: &mut Module) {
         let length = module.types.length(whole.ty);
         let mut arrayed = |ty| length.map_or(ty, |length| module.types.array_of(ty, length));
         let texture_type = arrayed(Type::Image(Image { class: ImageClass::Texture, ..image }));
-        let ty = arrayed(Type::Sampler { shadow: image.shadow });
+        // naga cannot compare with an element of an array of samplers, so shadow maps share one.
+        let ty = match image.shadow {
+            true => Type::Sampler { shadow: true },
+            false => arrayed(Type::Sampler { shadow: false }),
+        };
         module[id].ty = texture_type;
         // A multisampled texture is only ever fetched from.
         if !image.multisampled {

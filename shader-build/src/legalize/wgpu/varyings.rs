@@ -2,8 +2,9 @@
 //! each of its vectors, and the assignments that copy between them.
 
 use crate::ir::{
-    Expr, ExprId, ExprKind, Module, Qualifiers, SplitVarying, Statement, Storage, Type, Variable,
+    Expr, ExprId, ExprKind, Module, Qualifiers, SplitVariable, Statement, Storage, Type, Variable,
 };
+use crate::legalize::builder::Builder;
 
 pub(super) fn split(module: &mut Module) {
     for index in 0..module.globals.len() {
@@ -20,10 +21,10 @@ pub(super) fn split(module: &mut Module) {
         let whole = module.add_expr(Expr::place(ExprKind::Variable(id), ty, span));
         // A block without a location has one on each member.
         let location = qualifiers.location.unwrap_or(0);
-        let mut splitter = Splitter { module, storage, location, split: SplitVarying::default() };
+        let mut splitter = Splitter { module, storage, location, split: SplitVariable::default() };
         splitter.add_parts(whole, &name, &qualifiers);
         let split = splitter.split;
-        module.split_varyings.insert(id, split);
+        module.splits.insert(id, split);
     }
 }
 
@@ -33,7 +34,7 @@ struct Splitter<'a> {
     storage: Storage,
     /// The location of the next part.
     location: u32,
-    split: SplitVarying,
+    split: SplitVariable,
 }
 
 impl Splitter<'_> {
@@ -44,19 +45,16 @@ impl Splitter<'_> {
             return self.add_vector(place, name, qualifiers);
         }
         for index in 0..self.module.types.part_count(ty) {
-            let module = &mut *self.module;
             let mut own = *qualifiers;
-            let (kind, label) = if let Type::Struct(id) = ty {
-                let member = &module.types[id].members[index as usize];
+            let mut label = index.to_string();
+            if let Type::Struct(id) = ty {
+                let member = &self.module.types[id].members[index as usize];
                 let keywords = member.qualifiers.keywords.or(qualifiers.keywords);
                 own = Qualifiers { keywords, ..member.qualifiers };
                 self.location = own.location.unwrap_or(self.location);
-                (ExprKind::Member(place, index), module.names.text(member.name).to_owned())
-            } else {
-                let number = module.add_scalar(Type::INT, index.into(), span);
-                (ExprKind::Index(place, number), index.to_string())
-            };
-            let part = module.add_expr(Expr::place(kind, module.types.part(ty, index), span));
+                label = self.module.names.text(member.name).to_owned();
+            }
+            let part = Builder::new(self.module, span).part(place, index);
             self.add_parts(part, &format!("{name}_{label}"), &own);
         }
     }

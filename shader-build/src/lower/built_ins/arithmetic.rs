@@ -7,7 +7,6 @@ use crate::ir::{Scalar, Type};
 use crate::language::builtins::Instruction;
 use crate::language::needs;
 use crate::lower::function::FunctionWriter;
-use crate::lower::values::by_column;
 use crate::spv::{Id, Operand};
 
 /// An instruction whose result is a struct of two. The first `out` argument takes the second
@@ -63,24 +62,4 @@ pub(super) fn integer_dot(writer: &mut FunctionWriter, is_packed: bool, mut call
         _ => Capability::DotProductInputAll,
     });
     id
-}
-
-/// A sum has wrapped if it is below an operand, and a difference if the first operand is below the
-/// second.
-pub(super) fn carry(writer: &mut FunctionWriter, op: Op, call: Call) -> Id {
-    let result = writer.op(op, call.result, &call.values);
-    let flags = call.result.with_scalar(Scalar::Bool);
-    let lesser = if op == Op::IAdd { result } else { call.values[0] };
-    let has_wrapped = writer.op(Op::ULessThan, flags, &[lesser, call.values[1]]);
-    for output in call.outputs {
-        output.store(writer, has_wrapped, flags);
-    }
-    result
-}
-
-pub(super) fn outer_product(writer: &mut FunctionWriter, call: Call) -> Id {
-    by_column(writer, call.result, |writer, column, index| {
-        let factor = writer.extract(writer.ir.types.part(column, 0), call.values[1], index);
-        writer.op(Op::VectorTimesScalar, column, &[call.values[0], factor])
-    })
 }

@@ -111,10 +111,6 @@ pub(super) fn call(
         Lowering::IntegerDot { packed } => {
             evaluated(writer, &|writer, call| arithmetic::integer_dot(writer, packed, call))
         }
-        Lowering::CarryByComparison(op) => {
-            evaluated(writer, &|writer, call| arithmetic::carry(writer, op, call))
-        }
-        Lowering::OuterProductByColumns => evaluated(writer, &arithmetic::outer_product),
         Lowering::MatrixCompMult => {
             let [left, right] = [0, 1].map(|index| writer.typed(arguments[index]));
             writer.precisely(expr, |writer| {

@@ -7,7 +7,7 @@ use super::images::{ImageOperands, TexelRead, image_of};
 use crate::ir::{Dim, ExprId, Image, Module, Scalar, Type};
 use crate::language::builtins::texture::{FETCH, Form, GATHER, GRAD, LOD, PROJ, Role, SPARSE};
 use crate::language::{ModeGroup, Stage};
-use crate::lower::function::{FunctionWriter, Opaque, Resource};
+use crate::lower::function::{FunctionWriter, Opaque, Resource, Subscript};
 use crate::lower::values::Typed;
 use crate::spv::Id;
 
@@ -111,7 +111,11 @@ pub(super) fn texture(
         optional.add(Mask::LOD, Some(writer.module.scalar(Scalar::F32, 0)));
     }
     let handle = match form.has(FETCH) {
-        true => writer.load_image(sampler),
+        true => {
+            let span = writer.module.spv.span;
+            writer.module.usage[sampler.image().variable].first_fetch.get_or_insert(span);
+            writer.load_image(sampler)
+        }
         false => load_for_sampling(writer, sampler, image.shadow),
     };
     let required: &[Id] = match third {
@@ -137,7 +141,10 @@ fn load_for_sampling(writer: &mut FunctionWriter, mut opaque: Opaque, compares: 
     if let Opaque::Resource(texture) = opaque
         && let Some(variable) = writer.ir[texture.variable].sampler
     {
-        opaque = Opaque::Combined(texture, Resource { variable, ..texture });
+        // The textures of an array may share one sampler.
+        let is_array = writer.ir[variable].ty.is_aggregate();
+        let subscript = if is_array { texture.subscript } else { Subscript::None };
+        opaque = Opaque::Combined(texture, Resource { variable, subscript, ..texture });
     }
     if let Opaque::Combined(texture, sampler) = opaque {
         for half in [texture, sampler] {

@@ -79,21 +79,21 @@ fn write_function(module: &mut ModuleWriter<'_>, instance: Instance, id: Id) {
     finish_function(writer, function, id, parameters);
 }
 
-/// The entry point: `main` itself, or a function around it that copies the split varyings.
+/// The entry point: `main` itself, or a function around it that copies the split variables.
 pub(in crate::lower) fn wrap_main(module: &mut ModuleWriter<'_>, main: Id) -> Id {
     let ir = module.ir;
-    if ir.split_varyings.is_empty() {
+    if ir.splits.is_empty() {
         return main;
     }
     let mut inputs = Vec::new();
     let mut outputs = Vec::new();
     for &(variable, _) in &module.usage.globals {
-        let Some(split) = ir.split_varyings.get(&variable) else { continue };
+        let Some(split) = ir.splits.get(&variable) else { continue };
         match ir[variable].storage {
+            Storage::Output => outputs.push(&split.copies),
             // An unused input is not loaded, so that linking can take it out of the interface.
-            Storage::Input if !module.usage[variable].is_used => {}
-            Storage::Input => inputs.push(&split.copies),
-            _ => outputs.push(&split.copies),
+            _ if !module.usage[variable].is_used => {}
+            _ => inputs.push(&split.copies),
         }
     }
     let [entry, first] = [(); 2].map(|()| module.new_id());

@@ -56,7 +56,7 @@ impl FunctionWriter<'_, '_> {
     pub(super) fn close_construct(&mut self, merge: Id, is_reached: bool) {
         self.nesting -= 1;
         self.begin_block(merge);
-        if !is_reached {
+        if !is_reached && self.module.features.unreachable {
             self.terminate(Op::Unreachable, &[], &[]);
         }
     }

@@ -202,6 +202,7 @@ impl FunctionWriter<'_, '_> {
             Expr { kind: ExprKind::Member(block, index), ty: Type::Array(_), keywords, .. } => {
                 let mut place = self.place(block);
                 place.keywords = keywords;
+                let index = self.member_position(&place, index);
                 let block = self.pointer(&mut place);
                 let ty = self.module.type_id(Type::UINT);
                 self.compute(Op::ArrayLength, ty, &[block], &[Operand::Literal(index)])

@@ -32,8 +32,8 @@ impl FunctionWriter<'_, '_> {
     /// Whether a place with a layout has to be loaded and stored part by part.
     fn is_accessed_in_parts(&self, place: &Place) -> bool {
         if !place.ty.is_aggregate() {
-            return place.column.is_some()
-                || self.module.is_matrix_as_array(place.ty, place.layout);
+            return !place.column.is_empty()
+                || self.module.spelling(place.ty, place.layout).is_some();
         }
         let has_copy_logical = self.ir.spirv >= 4 && self.module.features.copy_logical;
         !has_copy_logical || self.ir.types.contents(place.ty).any(Contents::BOOL)

@@ -9,7 +9,7 @@ mod places;
 mod statements;
 
 pub(super) use calls::{Instances, wrap_main, write_reachable};
-pub(super) use opaque::{Opaque, Resource};
+pub(super) use opaque::{Opaque, Resource, Subscript};
 pub(super) use places::Place;
 
 use spirv::{Decoration, Op, StorageClass};

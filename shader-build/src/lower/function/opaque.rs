@@ -154,7 +154,7 @@ impl FunctionWriter<'_, '_> {
         let whole = self.variable(resource.variable);
         let variable = &self.ir[resource.variable];
         let element = self.ir.types.innermost(variable.ty);
-        let pointee = self.module.variable_type(variable, element);
+        let pointee = self.module.variable_type(resource.variable, element);
         let index = match resource.subscript {
             Subscript::None => return (whole, pointee),
             Subscript::Fixed(index) => self.module.int(index),

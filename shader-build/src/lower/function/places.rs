@@ -4,8 +4,8 @@ use spirv::{Capability, Decoration, Op, StorageClass};
 
 use super::FunctionWriter;
 use crate::ir::{
-    Direction, ExprId, ExprKind, Keyword, Keywords, Layout, Storage, Swizzle, Type, Variable,
-    VariableId,
+    Direction, ExprId, ExprKind, Keyword, Keywords, Layout, Slot, Spelling, Storage, Swizzle, Type,
+    Variable, VariableId,
 };
 use crate::language::builtins::BuiltInVariable;
 use crate::language::needs;
@@ -23,9 +23,9 @@ pub(in crate::lower) struct Place {
     /// A swizzle of two or more components. A single component is an index in the chain instead.
     pub swizzle: Option<Swizzle>,
     pub keywords: Keywords,
-    /// For a column of a matrix that is stored as an array of rows: its index, which has to wait
+    /// For a column of a matrix that is stored as an array of rows: the indices that have to wait
     /// for the row's.
-    pub column: Option<Id>,
+    pub column: Vec<Id>,
     /// Behind a buffer reference: its alignment, ORed with every distance that was added to it. So
     /// the lowest bit that is set is what the address is known to be a multiple of. Otherwise 0.
     distances: u32,
@@ -45,7 +45,7 @@ impl Place {
             ty,
             layout: None,
             swizzle: None,
-            column: None,
+            column: Vec::new(),
             keywords: Keywords::NONE,
             distances: 0,
             in_descriptor_array: false,
@@ -123,11 +123,9 @@ impl FunctionWriter<'_, '_> {
     fn variable_place(&mut self, id: VariableId) -> Place {
         let variable = &self.ir[id];
         let mut place = Place::new(self.variable(id), self.module.storage_class(id), variable.ty);
-        if variable.storage.row().is_laid_out || matches!(variable.storage, Storage::Shared) {
-            place.layout = Layout::of_block(&self.ir.types, place.ty);
-            place.in_descriptor_array =
-                variable.storage.has_binding() && matches!(place.ty, Type::Array(_));
-        }
+        place.layout = self.ir.layout_of(id);
+        place.in_descriptor_array =
+            variable.storage.has_binding() && matches!(place.ty, Type::Array(_));
         place
     }
 
@@ -148,10 +146,19 @@ impl FunctionWriter<'_, '_> {
         Place::new(temporary, StorageClass::Function, ty)
     }
 
+    /// Where a member stands in the struct's SPIR-V type. Any other index is as it is.
+    pub(super) fn member_position(&self, place: &Place, member: u32) -> u32 {
+        let Some(Spelling::Members(slots)) = self.module.spelling(place.ty, place.layout) else {
+            return member;
+        };
+        let is_it = |slot: &Slot| matches!(*slot, Slot::Part { index, .. } if index == member);
+        slots.iter().position(is_it).expect("every member has a slot") as u32
+    }
+
     /// Narrows a place to a member, or to an element or component with a known index.
     pub(super) fn step(&mut self, place: &mut Place, index: u32) {
         let types = &self.ir.types;
-        let constant = self.module.int(index);
+        let constant = self.module.int(self.member_position(place, index));
         let Type::Struct(id) = place.ty else { return self.step_by(place, constant, index) };
         let member = &types[id].members.as_slice()[index as usize];
         if let Some(layout) = place.layout {
@@ -180,13 +187,22 @@ impl FunctionWriter<'_, '_> {
                 place.distances |= stride;
             }
         }
-        if place.layout.is_some_and(|layout| layout.row_major)
-            && self.module.is_matrix_as_array(place.ty, place.layout)
+        let spelling = self.module.spelling(place.ty, place.layout);
+        let is_wrapped =
+            matches!(spelling, Some(Spelling::Elements(wrapper)) if !wrapper.is_empty());
+        let unwrap = is_wrapped.then(|| self.module.int(0));
+        if let (Type::Matrix(..), Some(Layout { row_major: true, .. }), Some(_)) =
+            (place.ty, place.layout, spelling)
         {
-            place.column = Some(index);
+            place.column.extend(unwrap.into_iter().chain([index]));
         } else {
             place.chain.push(index);
-            place.chain.extend(place.column.take());
+            if let Some(unwrap) = unwrap {
+                place.chain.push(unwrap);
+            }
+            if let [_, ..] = place.column.as_slice() {
+                place.chain.append(&mut place.column);
+            }
         }
         place.ty = types.part(place.ty, 0);
     }

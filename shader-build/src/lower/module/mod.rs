@@ -1,5 +1,6 @@
 //! The writer of all that stands outside functions.
 
+mod aggregates;
 mod capabilities;
 mod constants;
 mod debug;

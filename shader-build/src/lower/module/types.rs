@@ -2,11 +2,12 @@
 //! it is used in.
 
 use rustc_hash::FxHashMap;
-use spirv::{Capability, Decoration, ImageFormat, Op, StorageClass};
+use spirv::{Capability, ImageFormat, Op, StorageClass};
 
 use super::{ModuleWriter, capabilities};
 use crate::ir::{
-    Contents, Dim, Format, Image, ImageClass, Layout, Length, Scalar, Storage, StructId, Type,
+    Contents, Dim, Format, Image, ImageClass, Layout, Length, Scalar, Spelling, Storage, StructId,
+    Type,
 };
 use crate::language::needs;
 use crate::spv::Operand::{self, Literal};
@@ -18,7 +19,7 @@ const REFERENCE_CLASS: StorageClass = StorageClass::PhysicalStorageBuffer;
 pub(super) struct Cache {
     /// By scalar type, and then by vector size or matrix shape.
     numeric: [[Id; 13]; Scalar::ALL.len()],
-    /// By type, and by 0 for no layout or else one more than the layout's key.
+    /// By type, and by 0 for no layout or else the layout's key.
     others: FxHashMap<(Type, u8), Id>,
     images: Vec<(Image, ImageFormat, Id)>,
     /// For each type id, the pointers to it.
@@ -31,7 +32,7 @@ pub(super) struct Cache {
     depth: u32,
 }
 
-impl ModuleWriter<'_> {
+impl<'a> ModuleWriter<'a> {
     /// The type of a value, which has no layout.
     pub fn type_id(&mut self, ty: Type) -> Id {
         let (scalar, shape) = match ty {
@@ -73,27 +74,27 @@ impl ModuleWriter<'_> {
         id
     }
 
-    /// Whether it is a matrix that memory with this layout holds as an array of its columns or rows.
-    pub fn is_matrix_as_array(&self, ty: Type, layout: Option<Layout>) -> bool {
-        let (Type::Matrix(..), Some(layout)) = (ty, layout) else { return false };
-        !(self.features.holds_matrix)(&self.ir.types, ty, layout)
+    /// How memory with this layout holds the type, if that is not as it is declared.
+    pub fn spelling(&self, ty: Type, layout: Option<Layout>) -> Option<&'a Spelling> {
+        self.ir.spellings.get(&self.ir.types, ty, layout?)
     }
 
     /// The type as memory with this layout holds it. There a bool is a `uint`.
     pub fn laid_out_type(&mut self, ty: Type, layout: Option<Layout>) -> Id {
         let key = match (ty, layout) {
-            (Type::Vector(Scalar::Bool, size), Some(_)) => {
-                return self.type_id(Type::Vector(Scalar::U32, size));
+            (Type::Vector(scalar, size), Some(_)) if self.spelling(ty, layout).is_none() => {
+                let scalar = if let Scalar::Bool = scalar { Scalar::U32 } else { scalar };
+                return self.type_id(Type::Vector(scalar, size));
             }
-            (Type::Vector(..), _) => return self.type_id(ty),
-            (Type::Matrix(..), _) if !self.is_matrix_as_array(ty, layout) => {
+            (Type::Vector(..) | Type::Matrix(..), _) if self.spelling(ty, layout).is_none() => {
                 return self.type_id(ty);
             }
             (Type::Image(image), _) => return self.opaque_type(image, None),
             (Type::Sampler { .. }, _) => (Type::Sampler { shadow: false }, 0),
-            (Type::Matrix(..) | Type::Array(_) | Type::Struct(_), Some(layout)) => {
-                (ty, 1 + layout.key(&self.ir.types, ty) as u8)
-            }
+            (
+                Type::Vector(..) | Type::Matrix(..) | Type::Array(_) | Type::Struct(_),
+                Some(layout),
+            ) => (ty, layout.spelling_key(&self.ir.types, ty)),
             _ => (ty, 0),
         };
         if let Some(&id) = self.types.others.get(&key) {
@@ -123,6 +124,14 @@ impl ModuleWriter<'_> {
                 let (size, count) = if is_row_major { (columns, rows) } else { (rows, columns) };
                 let length = Length::Fixed(count.into());
                 return self.declare_array(ty, Type::Vector(scalar, size), length, layout);
+            }
+            Type::Vector(scalar, size) => {
+                return self.declare_array(
+                    ty,
+                    Type::Vector(scalar, 1),
+                    Length::Fixed(size.into()),
+                    layout,
+                );
             }
             Type::Struct(id) => return self.declare_struct(id, layout),
             Type::Reference(block) => {
@@ -155,7 +164,7 @@ impl ModuleWriter<'_> {
             }
             Type::Sampler { .. } => Op::TypeSampler,
             Type::Void => Op::TypeVoid,
-            Type::Vector(..) | Type::Image(_) => unreachable!("these have caches of their own"),
+            Type::Image(_) => unreachable!("images have a cache of their own"),
             Type::String => unreachable!("a string is an `OpString`, which has no type"),
         };
         self.global(op, Id::NONE, &[], &[])
@@ -167,66 +176,6 @@ impl ModuleWriter<'_> {
         let operands = [Literal(REFERENCE_CLASS as u32), Operand::Id(pointee)];
         self.spv.append(Section::Globals, Op::TypePointer, Id::NONE, pointer, &[], &operands);
         self.need_narrow_storage(block, Storage::Buffer, REFERENCE_CLASS);
-    }
-
-    fn declare_array(
-        &mut self,
-        ty: Type,
-        element: Type,
-        length: Length,
-        layout: Option<Layout>,
-    ) -> Id {
-        let element = self.laid_out_type(element, layout);
-        let array = self.array_type(element, length);
-        if let Some(layout) = layout {
-            self.decorate(array, Decoration::ArrayStride, Some(layout.stride(&self.ir.types, ty)));
-        }
-        array
-    }
-
-    /// A new array type, with no stride.
-    pub(super) fn array_type(&mut self, element: Id, length: Length) -> Id {
-        if let Length::Unsized = length {
-            return self.global(Op::TypeRuntimeArray, Id::NONE, &[element], &[]);
-        }
-        let length = self.length(length);
-        self.global(Op::TypeArray, Id::NONE, &[element, length], &[])
-    }
-
-    fn declare_struct(&mut self, id: StructId, layout: Option<Layout>) -> Id {
-        let types = &self.ir.types;
-        let declared = &types[id];
-        let mut members = Vec::with_capacity(declared.members.len());
-        for member in &declared.members {
-            members.push(self.laid_out_type(member.ty, layout.map(|it| it.of_member(member))));
-        }
-        let result = self.global(Op::TypeStruct, Id::NONE, &members, &[]);
-        self.name(result, None, declared.name);
-        if let Some(block) = declared.block {
-            let is_legacy = block.is_storage
-                && block.reference_align.is_none()
-                && !self.has_storage_buffer_class();
-            let decoration = if is_legacy { Decoration::BufferBlock } else { Decoration::Block };
-            self.decorate(result, decoration, None);
-        }
-        let offsets = layout.map_or(&[][..], |layout| &layout.members(types, id).offsets);
-        for (member, index) in declared.members.iter().zip(0..) {
-            let at = Some(index);
-            self.name(result, at, Some(member.name));
-            self.decorate_qualifiers(result, at, member.ty, &member.qualifiers);
-            let Some(layout) = layout.map(|layout| layout.of_member(member)) else { continue };
-            self.annotate(result, at, Decoration::Offset, Some(offsets[index as usize]));
-            if let matrix @ Type::Matrix(..) = types.innermost(member.ty)
-                && !self.is_matrix_as_array(matrix, Some(layout))
-            {
-                let order =
-                    if layout.row_major { Decoration::RowMajor } else { Decoration::ColMajor };
-                let stride = layout.stride(types, matrix);
-                self.annotate(result, at, order, None);
-                self.annotate(result, at, Decoration::MatrixStride, Some(stride));
-            }
-        }
-        result
     }
 
     /// The type of a variable: for a combined sampler, that of the image and its sampler together.

@@ -3,21 +3,16 @@
 use spirv::{Capability, Decoration, Op, StorageClass};
 
 use super::ModuleWriter;
-use crate::ir::{Keywords, Layout, Length, SplitVarying, Storage, Type, Variable, VariableId};
+use crate::ir::{Keywords, Length, Storage, Type, Variable, VariableId};
 use crate::language::needs;
 use crate::spv::{Id, Operand};
 
 /// SPIR-V's limit.
 const MAX_GLOBALS: usize = 65_535;
 
-impl<'a> ModuleWriter<'a> {
+impl ModuleWriter<'_> {
     pub(super) fn has_storage_buffer_class(&self) -> bool {
         self.ir.spirv >= 3 || self.ir.modes.storage_buffer_class
-    }
-
-    fn split(&self, id: VariableId) -> Option<&'a SplitVarying> {
-        let splits = &self.ir.split_varyings;
-        if splits.is_empty() { None } else { splits.get(&id) }
     }
 
     pub fn storage_class(&self, id: VariableId) -> StorageClass {
@@ -27,7 +22,7 @@ impl<'a> ModuleWriter<'a> {
             // Functions are never recursive, so a local ray query can be global, and be passed
             // without a pointer.
             Storage::Local if types.is_opaque(variable.ty) => StorageClass::Private,
-            Storage::Input | Storage::Output if self.split(id).is_some() => StorageClass::Private,
+            _ if self.ir.split(id).is_some() => StorageClass::Private,
             Storage::Uniform if types.is_opaque(variable.ty) => StorageClass::UniformConstant,
             Storage::Buffer
                 if !self.has_storage_buffer_class()
@@ -43,11 +38,11 @@ impl<'a> ModuleWriter<'a> {
     pub fn global_variable(&mut self, variable_id: VariableId) -> Id {
         let variable = &self.ir[variable_id];
         let class = self.storage_class(variable_id);
-        for &part in self.split(variable_id).into_iter().flat_map(|split| &split.parts) {
+        for &part in self.ir.split(variable_id).into_iter().flat_map(|split| &split.parts) {
             self.global_variable(part);
         }
         let initializer = variable.initializer.map(|value| self.constant_value(value));
-        let pointee = self.variable_type(variable, variable.ty);
+        let pointee = self.variable_type(variable_id, variable.ty);
         let id = self.new_global(class, pointee, initializer);
         if class == StorageClass::Private {
             self.decorate_private_memory(id, variable.ty);
@@ -107,11 +102,11 @@ impl<'a> ModuleWriter<'a> {
 
     /// The type of a variable, or of an element of it. An array of blocks or of opaque values has
     /// no stride.
-    pub fn variable_type(&mut self, variable: &Variable, ty: Type) -> Id {
+    pub fn variable_type(&mut self, variable: VariableId, ty: Type) -> Id {
         let types = &self.ir.types;
-        let layout = Layout::of_block(types, ty);
+        let layout = self.ir.layout_of(variable);
         match ty {
-            Type::Array(id) if layout.is_some() || types.is_opaque(ty) => {
+            Type::Array(id) if layout.is_some_and(|it| !it.is_implicit) || types.is_opaque(ty) => {
                 let element = self.variable_type(variable, types[id].element);
                 let array = self.array_type(element, types[id].length);
                 if types[id].length == Length::Unsized {
@@ -119,7 +114,7 @@ impl<'a> ModuleWriter<'a> {
                 }
                 array
             }
-            Type::Image(image) => self.opaque_type(image, variable.qualifiers.format),
+            Type::Image(image) => self.opaque_type(image, self.ir[variable].qualifiers.format),
             _ => self.laid_out_type(ty, layout),
         }
     }

@@ -104,7 +104,7 @@ fn column_from(writer: &mut FunctionWriter, source: Typed, column: Type, index: 
 }
 
 /// A matrix from a function of the column type and each column's index.
-pub(in crate::lower) fn by_column(
+pub(super) fn by_column(
     writer: &mut FunctionWriter,
     ty: Type,
     mut column: impl FnMut(&mut FunctionWriter, Type, u32) -> Id,

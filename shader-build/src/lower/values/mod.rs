@@ -5,7 +5,8 @@ mod composites;
 mod conversions;
 mod operators;
 
-pub(super) use composites::{by_column, construct};
+use composites::by_column;
+pub(super) use composites::construct;
 pub(super) use conversions::convert;
 pub(super) use operators::{binary, componentwise, kind_of, spread, unary};
 

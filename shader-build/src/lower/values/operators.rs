@@ -100,6 +100,12 @@ pub(in crate::lower) fn binary(
         (Multiply, Vector(scalar, 1), Vector(_, 2..)) if scalar.is_float() => {
             (Op::VectorTimesScalar, swapped)
         }
+        (BinaryOp::Remainder, Vector(scalar, m), Vector(_, n))
+            if scalar.is_signed() && !writer.module.features.signed_modulo =>
+        {
+            let operands = [spread(writer, left, n), spread(writer, right, m)];
+            return modulo_by_remainder(writer, scalar, m.max(n), operands);
+        }
         (_, Vector(scalar, m), Vector(_, n)) if m == n => (opcode(op, scalar), in_order),
         (_, Vector(scalar, m), Vector(_, n)) => {
             (opcode(op, scalar), [spread(writer, left, n), spread(writer, right, m)])
@@ -118,6 +124,26 @@ pub(in crate::lower) fn binary(
         _ => return componentwise(writer, op, ty, left, right),
     };
     writer.op(instruction, ty, &operands)
+}
+
+/// What `OpSMod` gives: a remainder that is not 0 takes the sign of the divisor.
+fn modulo_by_remainder(
+    writer: &mut FunctionWriter,
+    scalar: Scalar,
+    size: u8,
+    operands: [Id; 2],
+) -> Id {
+    let ty = Type::Vector(scalar, size);
+    let flags = Type::Vector(Scalar::Bool, size);
+    let divisor = operands[1];
+    let zero = writer.module.repeated(scalar, size, 0);
+    let remainder = writer.op(Op::SRem, ty, &operands);
+    let signs = writer.op(Op::BitwiseXor, ty, &[remainder, divisor]);
+    let signs_differ = writer.op(Op::SLessThan, flags, &[signs, zero]);
+    let is_exact = writer.op(Op::IEqual, flags, &[remainder, zero]);
+    let step = writer.op(Op::Select, ty, &[is_exact, zero, divisor]);
+    let step = writer.op(Op::Select, ty, &[signs_differ, step, zero]);
+    writer.op(Op::IAdd, ty, &[remainder, step])
 }
 
 /// An operator on each component of a matrix. Either operand may be a scalar.

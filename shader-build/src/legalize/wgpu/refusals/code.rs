@@ -1,13 +1,15 @@
 //! Calls and constants that wgpu cannot take.
 
 use rustc_hash::FxHashSet;
-use spirv::GlslStd450Op::{PackDouble2x32, UnpackDouble2x32};
+use spirv::GlslStd450Op::{FrexpStruct, PackDouble2x32, UnpackDouble2x32};
+use spirv::Op;
 
 use super::{Verdict, refuse, tables, variables};
 use crate::ir::{Bits, Contents, Dim, Expr, ExprId, ExprKind, Image, Module, Type, Types, fold};
 use crate::language::builtins::texture::{FETCH, Form, GATHER, GRAD, Role};
 use crate::language::builtins::{BuiltInFunction, Instruction, Lowering};
 use crate::legalize::Lowered;
+use crate::legalize::wgpu::constants::MAX_ID;
 use crate::source::diagnostic::Span;
 
 pub(super) fn each_expression(&Lowered { module, usage, .. }: &Lowered<'_>) -> Verdict {
@@ -15,7 +17,7 @@ pub(super) fn each_expression(&Lowered { module, usage, .. }: &Lowered<'_>) -> V
     let mut constants = FxHashSet::default();
     for id in usage.reached() {
         let Expr { kind, ty, span, value, .. } = module[id];
-        if let Some(row) = module.built_in_member(id) {
+        if let Some(row) = module.built_in_named(id) {
             variables::built_in(module, row, span)?;
         } else if let ExprKind::BuiltIn(row, arguments) = kind {
             call(module, row, module.list(arguments), span)?;
@@ -31,7 +33,42 @@ pub(super) fn specialization(&Lowered { module, usage, .. }: &Lowered<'_>) -> Ve
         return refuse(module[length].span, "arrays sized by specialization constants");
     }
     let constants = module.variables.iter().filter(|it| it.qualifiers.constant_id.is_some());
-    constants.filter_map(|it| it.initializer).try_for_each(|default| finite(module, default))
+    for constant in constants {
+        if constant.qualifiers.constant_id > Some(MAX_ID) {
+            return refuse(constant.span, &format!("this `constant_id`: use one up to {MAX_ID}"));
+        }
+        constant.initializer.map_or(Ok(()), |default| finite(module, default))?;
+    }
+    Ok(())
+}
+
+/// naga's size of an array image has no number of layers, so only the other components may be picked.
+pub(super) fn layer_counts(&Lowered { module, usage, .. }: &Lowered<'_>) -> Verdict {
+    let has_layers = |id: ExprId| match module[id].kind {
+        ExprKind::BuiltIn(row, arguments) => {
+            matches!(row.lowering, Lowering::Query(Op::ImageQuerySize | Op::ImageQuerySizeLod))
+                && matches!(module[module.list(arguments)[0]].ty, Type::Image(it) if it.arrayed)
+        }
+        _ => false,
+    };
+    let mut harmless = FxHashSet::default();
+    for id in usage.reached() {
+        if let ExprKind::Swizzle(mut size, swizzle) = module[id].kind
+            && swizzle.as_slice().iter().all(|&component| component < 2)
+        {
+            while let ExprKind::Convert(inner) = module[size].kind {
+                size = inner;
+            }
+            harmless.insert(size);
+        }
+    }
+    match usage.reached().find(|id| has_layers(*id) && !harmless.contains(id)) {
+        Some(id) => refuse(
+            module[id].span,
+            "the number of layers in a size: put `.xy` right after the call",
+        ),
+        None => Ok(()),
+    }
 }
 
 fn finite(module: &Module, constant: ExprId) -> Verdict {
@@ -80,16 +117,11 @@ fn call(module: &Module, row: &BuiltInFunction, arguments: &[ExprId], span: Span
 
 fn missing_instruction(row: &BuiltInFunction, span: Span) -> Verdict {
     match row.lowering {
-        Lowering::Query(op)
-        | Lowering::Scoped([op, ..], ..)
-        | Lowering::Pair(Instruction::Core(op))
-            if tables::MISSING.contains(&op) =>
-        {
+        Lowering::Query(op) | Lowering::Scoped([op, ..], ..) if tables::MISSING.contains(&op) => {
             refuse_call(row, span)
         }
-        Lowering::Direct([Instruction::Glsl(PackDouble2x32 | UnpackDouble2x32), ..]) => {
-            refuse_call(row, span)
-        }
+        Lowering::Direct([Instruction::Glsl(PackDouble2x32 | UnpackDouble2x32), ..])
+        | Lowering::Pair(Instruction::Glsl(FrexpStruct)) => refuse_call(row, span),
         _ => Ok(()),
     }
 }

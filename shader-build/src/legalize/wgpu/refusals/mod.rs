@@ -17,6 +17,7 @@ pub(super) const CHECKS: &[Check] = &[
     code::each_expression,
     capabilities,
     code::specialization,
+    code::layer_counts,
     variables::taken_together,
 ];
 

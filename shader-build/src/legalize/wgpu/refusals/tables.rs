@@ -8,7 +8,6 @@ pub(super) const CAPABILITIES: &[Capability] = {
     &[
         Shader,
         ClipDistance,
-        CullDistance,
         SampleRateShading,
         DerivativeControl,
         ImageQuery,
@@ -45,7 +44,6 @@ pub(super) const BUILT_INS: &[BuiltIn] = {
         FragCoord,
         ViewIndex,
         ClipDistance,
-        CullDistance,
         InstanceIndex,
         PointSize,
         VertexIndex,
@@ -73,10 +71,6 @@ pub(super) const MISSING: &[Op] = {
     use Op::*;
     &[
         ImageQueryLod,
-        UMulExtended,
-        SMulExtended,
-        GroupNonUniformElect,
-        GroupNonUniformAllEqual,
         GroupNonUniformInverseBallot,
         GroupNonUniformBallotBitExtract,
         GroupNonUniformBallotBitCount,

@@ -4,15 +4,13 @@ use rustc_hash::FxHashSet;
 use spirv::{BuiltIn, ImageFormat};
 
 use super::{Verdict, refuse, tables};
-use crate::ir::layout::Layout;
 use crate::ir::{
-    Contents, Dim, Image, ImageClass, Keyword, Keywords, Module, Packing, Storage, Type, Variable,
+    Contents, Dim, Image, ImageClass, Keyword, Keywords, Module, Spelling, Storage, Type, Variable,
     VariableId,
 };
 use crate::language::Stage;
 use crate::language::builtins::BuiltInVariable;
 use crate::legalize::Lowered;
-use crate::legalize::wgpu::layouts;
 use crate::source::diagnostic::Span;
 
 pub(super) fn each_global(&Lowered { module, usage, .. }: &Lowered<'_>) -> Verdict {
@@ -22,13 +20,16 @@ pub(super) fn each_global(&Lowered { module, usage, .. }: &Lowered<'_>) -> Verdi
         if variable.storage.has_binding() && !slots.insert(variable.slot()) {
             return refuse(span, "two resources on one binding");
         }
-        if let Some(row) = variable.qualifiers.built_in {
-            built_in(module, row, span)?;
+        if let (Type::Array(_), Some(fetch)) = (variable.ty, usage[id].first_fetch) {
+            return refuse(
+                fetch,
+                "fetching from an array of textures: sample it, or use an array texture",
+            );
         }
         let fault = match module.types.innermost(variable.ty) {
             Type::Image(image) => image_fault(variable, image),
             _ if variable.storage.is_varying() => varying_fault(module, id),
-            _ => block_fault(module, variable),
+            _ => block_fault(module, id),
         };
         if let Some(what) = fault {
             return refuse(span, what);
@@ -52,6 +53,9 @@ fn image_fault(variable: &Variable, image: Image) -> Option<&'static str> {
         if image.dim == Dim::Cube || image.multisampled {
             return Some("cube and multisampled storage images");
         }
+        if variable.ty.is_aggregate() {
+            return Some("arrays of storage images");
+        }
         if qualifiers.keywords.any(Keywords::COHERENCE.with(Keyword::Volatile)) {
             return Some("`coherent` and `volatile` images");
         }
@@ -70,31 +74,33 @@ fn varying_fault(module: &Module, id: VariableId) -> Option<&'static str> {
         return Some("per-vertex inputs that are not scalars or vectors");
     }
     let is_split =
-        || module.split_varyings.iter().any(|(&whole, it)| whole == id || it.parts.contains(&id));
+        || module.splits.iter().any(|(&whole, it)| whole == id || it.parts.contains(&id));
     if module.types.contents(variable.ty).any(Contents::BITS_16) && !is_split() {
         return Some("16-bit inputs and outputs");
     }
     matches!(variable.qualifiers.component, Some(1..)).then_some("the `component` qualifier")
 }
 
-fn block_fault(module: &Module, variable: &Variable) -> Option<&'static str> {
-    let layout = Layout::of_block(&module.types, variable.ty)?;
-    if let Type::Array(_) = variable.ty {
-        return Some("arrays of blocks");
+fn block_fault(module: &Module, id: VariableId) -> Option<&'static str> {
+    let variable = &module[id];
+    let layout = module.layout_of(id).filter(|layout| !layout.is_implicit)?;
+    let spelling = module.spellings.get(&module.types, variable.ty, layout);
+    match variable.storage {
+        _ if matches!(variable.ty, Type::Array(_)) => Some("arrays of blocks"),
+        Storage::PushConstant if module.types.contents(variable.ty).any(Contents::ARRAY) => {
+            Some("a push-constant block this large")
+        }
+        _ if !matches!(spelling, Some(Spelling::Impossible)) => None,
+        Storage::Uniform => Some("this uniform block's layout: use `std140`"),
+        _ => Some("this block's layout: use `std430`"),
     }
-    let rules =
-        if variable.storage == Storage::Uniform { Packing::Std140 } else { Packing::Std430 };
-    let advice = "this block's layout: use `std140` for uniforms and `std430` for buffers, with \
-                  rising offsets";
-    (!layouts::is_aligned_for(&module.types, variable.ty, layout, rules)).then_some(advice)
 }
 
 /// What no one use shows.
 pub(super) fn taken_together(&Lowered { module, usage, .. }: &Lowered<'_>) -> Verdict {
     let globals = || usage.globals.iter().map(|&(id, _)| id);
     let built_in = |id: VariableId| module[id].qualifiers.built_in?.built_in;
-    let members = usage.reached().filter_map(|id| module.built_in_member(id)?.built_in);
-    let mut built_ins = globals().filter_map(built_in).chain(members);
+    let mut built_ins = usage.reached().filter_map(|id| module.built_in_named(id)?.built_in);
     if module.stage == Stage::Vertex && !built_ins.any(|it| it == BuiltIn::Position) {
         let main = module[module.entry].span;
         return refuse(main, "a vertex shader that does not write `gl_Position`");
@@ -104,6 +110,16 @@ pub(super) fn taken_together(&Lowered { module, usage, .. }: &Lowered<'_>) -> Ve
     });
     if let Some(second) = barycentrics.nth(1) {
         return refuse(module[second].span, "both kinds of barycentric coordinates in one shader");
+    }
+    for id in globals().filter(|&id| usage[id].is_compared && module[id].ty.is_aggregate()) {
+        match module.types.innermost(module[id].ty) {
+            Type::Image(Image { shadow: true, .. }) => {}
+            Type::Image(_) => {
+                let what = "depth comparison through a parameter with an array of textures that are not declared as shadow samplers";
+                return refuse(module[id].span, what);
+            }
+            _ => return refuse(module[id].span, "depth comparison with an array of samplers"),
+        }
     }
     if let Some(id) = globals().find(|&id| usage[id].is_compared && usage[id].is_filtered) {
         let what = "using one texture or sampler both with and without depth comparison";
