@@ -131,9 +131,10 @@ impl Context {
     /// Fails with a fixed message if `is_wrong`.
     #[inline(always)]
     pub fn refuse(&mut self, is_wrong: bool, span: Span, message: &str) -> Checked {
-        self.log.refuse(is_wrong, span, message)
+        if is_wrong { self.log.fail(span, message) } else { Ok(()) }
     }
 
+    #[inline(always)]
     pub fn text(&self, symbol: Symbol) -> &str {
         self.module.names.text(symbol)
     }
@@ -146,6 +147,7 @@ impl Context {
         self.module.shown(ty)
     }
 
+    #[inline(always)]
     pub fn contents(&self, ty: Type) -> Contents {
         self.module.types.contents(ty)
     }

@@ -57,7 +57,14 @@ impl Gate {
 
     /// Whether the version or an extension provides the feature, whatever the stage.
     pub fn is_provided(&self, dialect: &Dialect) -> bool {
-        self.is_core(dialect) || self.extensions.iter().any(|&extension| dialect.has(extension))
+        let mut rest = self.extensions;
+        while let [extension, later @ ..] = rest {
+            if dialect.has(*extension) {
+                return true;
+            }
+            rest = later;
+        }
+        self.is_core(dialect)
     }
 
     pub fn is_open(&self, dialect: &Dialect) -> bool {

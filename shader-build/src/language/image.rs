@@ -59,19 +59,25 @@ impl Dim {
 
 impl Image {
     pub fn spelling(self) -> String {
-        let dim = Dim::SPELLINGS
-            .iter()
-            .find(|row| row.0 == self.dim && self.class != ImageClass::Subpass);
-        let suffix = |present: bool, text: &'static str| if present { text } else { "" };
-        [
-            self.scalar.spelling().1,
-            ImageClass::SPELLINGS[self.class as usize].1,
-            dim.map_or("", |row| row.1),
-            suffix(self.multisampled, "MS"),
-            suffix(self.arrayed, "Array"),
-            suffix(self.shadow, "Shadow"),
-        ]
-        .concat()
+        let mut name = String::with_capacity(24);
+        name += self.scalar.spelling().1;
+        name += ImageClass::SPELLINGS[self.class as usize].1;
+        for &(dim, text) in &Dim::SPELLINGS {
+            if dim == self.dim && self.class != ImageClass::Subpass {
+                name += text;
+                break;
+            }
+        }
+        if self.multisampled {
+            name += "MS";
+        }
+        if self.arrayed {
+            name += "Array";
+        }
+        if self.shadow {
+            name += "Shadow";
+        }
+        name
     }
 
     /// The components of a sampling coordinate, without the layer.

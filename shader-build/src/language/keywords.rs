@@ -210,8 +210,10 @@ impl Keyword {
     }
 }
 
-/// A set of keywords, with one bit for each.
+/// A set of keywords, with one bit for each. Every expression has one, and the alignment of a
+/// `u128` would pad them all.
 #[derive(Clone, Copy, Default, PartialEq)]
+#[repr(C, packed(8))]
 pub(crate) struct Keywords(u128);
 
 const _: () = assert!(Keyword::ALL.len() <= u128::BITS as usize);

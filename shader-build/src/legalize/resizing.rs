@@ -6,18 +6,20 @@ use crate::language::builtins::{BuiltInFunction, Pattern, Resizing};
 use crate::language::{BinaryOp, Contents, Scalar, Type};
 
 pub(super) fn compute_in_32_bits(module: &mut Module) {
-    let mut index = 0;
-    let count = module.exprs.len();
-    while index < count {
-        if let ExprKind::BuiltIn(row, list) = module.exprs.as_slice()[index].kind
-            && let Some(&first) = module.list(list).first()
-            && let Some(resizing) = row.resizing_for(module[first].ty)
+    let mut calls = Vec::new();
+    let mut rest = module.exprs.as_slice();
+    while let [expr, later @ ..] = rest {
+        if let ExprKind::BuiltIn(row @ BuiltInFunction { resizing: Some(_), .. }, list) = expr.kind
         {
-            let arguments = module.list(list).to_vec();
-            let call = ExprId(index as u32);
+            calls.push((ExprId((module.exprs.len() - rest.len()) as u32), row, list));
+        }
+        rest = later;
+    }
+    for (call, row, list) in calls {
+        let arguments = module.list(list).to_vec();
+        if let Some(resizing) = row.resizing_for(module[arguments[0]].ty) {
             module[call].kind = resized_call(module, row, resizing, arguments, module[call]);
         }
-        index += 1;
     }
 }
 

@@ -59,7 +59,6 @@ impl Checker<'_> {
             let variable = self.built_in_variable(row, span)?;
             return Ok(view(self.cx, row, variable, span));
         }
-
         if let Some(constant) = builtins::constant(text) {
             return built_in_constant(self.cx, &constant, name);
         }

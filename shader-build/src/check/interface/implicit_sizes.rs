@@ -147,26 +147,7 @@ impl ImplicitSizes {
 
     /// Gives every array that is still open the size that its indices need.
     pub fn size_open_arrays(&self, module: &mut Module, log: &mut Log) -> Checked {
-        let types = &module.types;
-        let mut open = Vec::new();
-        let is_open = |ty| matches!(types.length(ty), Some(Length::Unsized));
-        for id in
-            types.struct_ids().filter(|&id| types.contents(Type::Struct(id)).any(Contents::UNSIZED))
-        {
-            let members = types[id].members.iter().zip(0..);
-            open.extend(
-                members
-                    .filter(|(member, _)| is_open(member.ty))
-                    .map(|(_, index)| Owner::Member(id, index)),
-            );
-        }
-        let variables = module.variables.iter().zip(0..);
-        open.extend(
-            variables
-                .filter(|(variable, _)| is_open(variable.ty))
-                .map(|(_, id)| Owner::Variable(VariableId(id))),
-        );
-        for owner in open {
+        for owner in open_arrays(module) {
             let (length, span) = match self.uses.get(&owner) {
                 _ if is_run_time_member(module, owner) => continue,
                 Some(Use::RunTime) => continue,
@@ -208,4 +189,25 @@ fn declaration_of(module: &Module, owner: Owner) -> (Type, &Qualifiers, Span) {
             (member.ty, &member.qualifiers, member.span)
         }
     }
+}
+
+fn open_arrays(module: &Module) -> Vec<Owner> {
+    let types = &module.types;
+    let is_open = |ty| matches!(types.length(ty), Some(Length::Unsized));
+    let mut open = Vec::new();
+    for id in types.struct_ids() {
+        if types.contents(Type::Struct(id)).any(Contents::UNSIZED) {
+            let members = types[id].members.iter().zip(0..);
+            let members = members.filter(|(member, _)| is_open(member.ty));
+            open.extend(members.map(|(_, index)| Owner::Member(id, index)));
+        }
+    }
+    let mut rest = module.variables.as_slice();
+    while let [variable, later @ ..] = rest {
+        if matches!(variable.ty, Type::Array(_)) && is_open(variable.ty) {
+            open.push(Owner::Variable(VariableId((module.variables.len() - rest.len()) as u32)));
+        }
+        rest = later;
+    }
+    open
 }

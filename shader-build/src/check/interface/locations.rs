@@ -68,7 +68,11 @@ impl Slots {
                 return Err(Report::error(own.span, format!("location {at} is already in use"))
                     .related(earlier.span, "used here"));
             }
-            if let Some((other, kind)) = slot[0].or(slot[1]).or(slot[2]).or(slot[3])
+            // Any occupant will do, since those of one location agree with each other.
+            if let [Some((other, kind)), ..]
+            | [_, Some((other, kind)), ..]
+            | [.., Some((other, kind)), _]
+            | [.., Some((other, kind))] = *slot
                 && (kind.is_float(), kind.width(), other.interpolation)
                     != (scalar.is_float(), scalar.width(), own.interpolation)
             {

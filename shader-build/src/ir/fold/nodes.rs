@@ -72,10 +72,13 @@ impl Folder {
             let operand = &module[operand];
             all_valued &= matches!(operand.value, Some(Value(_)));
             all_constant &= matches!(operand.kind, ExprKind::Constant);
-            expr.precision = expr.precision.max(operand.precision);
-            expr.keywords = expr.keywords.or(operand.keywords);
+            if operand.precision as u8 > expr.precision as u8 {
+                expr.precision = operand.precision;
+            }
+            if operand.keywords.has(Keyword::NonUniform) {
+                expr.keywords = const { Keywords::NONE.with(Keyword::NonUniform) };
+            }
         });
-        expr.keywords = expr.keywords.and(const { Keywords::NONE.with(Keyword::NonUniform) });
         inherit_from_base(module, &mut expr);
         if all_valued && (all_constant || self.is_specializable(module, kind, ty)) {
             expr.value = self.evaluate(module, kind, ty);

@@ -110,7 +110,10 @@ pub(crate) fn type_named(name: &str) -> Option<(Type, Gate)> {
                 .filter(|_| name.strip_suffix(rest) == Some(scalar.spelling().1))?;
             return Some((Type::Image(image), image_gate(image)));
         }
-        _ => return OpaqueType::from_spelling(name).map(|it| (Type::Opaque(it), it.row().gate)),
+        _ => {
+            let opaque = OpaqueType::from_spelling(name)?;
+            return Some((Type::Opaque(opaque), opaque.row().gate));
+        }
     };
     Some((ty, gate))
 }
