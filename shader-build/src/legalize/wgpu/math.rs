@@ -1,7 +1,7 @@
 //! Built-in functions that wgpu lacks or gets wrong on some platform, from ones that it has.
 
 use crate::ir::BinaryOp::{
-    Add, BitAnd, BitOr, Equal, Greater, Less, Multiply, ShiftRight, Subtract,
+    Add, BitAnd, BitOr, Equal, Greater, Less, Multiply, ShiftLeft, ShiftRight, Subtract,
 };
 use crate::ir::{ExprId, Module, Scalar, Type, fold};
 use crate::legalize::builder::{Builder, Call, rewrite_calls, scalar_of};
@@ -28,6 +28,12 @@ pub(super) fn expand(module: &mut Module) {
             "bitCount" | "findLSB" | "findMSB" if first != call.result => {
                 let unsigned = builder.call_row(call.row, &call.arguments, first);
                 builder.convert(unsigned, call.result)
+            }
+            "pack64" | "packInt2x32" | "packUint2x32" if scalar.width() == 32 => {
+                join_halves(builder, call)
+            }
+            "unpack32" | "unpackInt2x32" | "unpackUint2x32" if scalar.width() == 64 => {
+                split_halves(builder, call)
             }
             "normalize" if first.is_scalar() => builder.apply("sign", &call.arguments),
             "reflect" | "refract" | "faceforward" if first.is_scalar() => on_a_line(builder, call),
@@ -148,6 +154,30 @@ fn extended_product(builder: &mut Builder<'_>, call: &Call) -> ExprId {
     let low = builder.op(a, Multiply, b);
     let low = builder.convert(low, given);
     builder.assign(call.arguments[3], low)
+}
+
+/// naga's D3D12 has no cast between a 64-bit integer and its halves.
+fn join_halves(builder: &mut Builder<'_>, call: &Call) -> ExprId {
+    let halves = builder.cast(call.arguments[0], Scalar::U32);
+    let halves = builder.hold(halves);
+    let [low, high] = [0, 1].map(|index| {
+        let half = builder.part(halves, index);
+        builder.cast(half, Scalar::U64)
+    });
+    let width = builder.bits(Type::UINT, 32);
+    let high = builder.op(high, ShiftLeft, width);
+    let whole = builder.op(high, BitOr, low);
+    builder.convert(whole, call.result)
+}
+
+fn split_halves(builder: &mut Builder<'_>, call: &Call) -> ExprId {
+    let whole = builder.cast(call.arguments[0], Scalar::U64);
+    let whole = builder.hold(whole);
+    let width = builder.bits(Type::UINT, 32);
+    let high = builder.op(whole, ShiftRight, width);
+    let halves = [whole, high].map(|half| builder.cast(half, Scalar::U32));
+    let halves = builder.construct(Type::Vector(Scalar::U32, 2), &halves);
+    builder.convert(halves, call.result)
 }
 
 /// WGSL has the geometric functions for vectors only. A scalar is a vector along the x axis.

@@ -2,7 +2,7 @@
 //! type unless that is square.
 
 use crate::ir::BinaryOp::{Add, Divide, Multiply, Subtract};
-use crate::ir::{ExprId, Type};
+use crate::ir::{ExprId, Scalar, Type};
 use crate::legalize::builder::{Builder, Call, scalar_of};
 
 pub(super) fn outer_product(builder: &mut Builder<'_>, call: &Call) -> ExprId {
@@ -17,7 +17,15 @@ pub(super) fn outer_product(builder: &mut Builder<'_>, call: &Call) -> ExprId {
 
 /// The adjugate over the determinant. Each size works out the adjugate's rows.
 pub(super) fn inverse(builder: &mut Builder<'_>, call: &Call) -> ExprId {
-    let [matrix] = builder.hold_arguments(call);
+    // Products of halves would overflow long before the result does.
+    let matrix = builder.cast(
+        call.arguments[0],
+        match scalar_of(call.result) {
+            Scalar::F16 => Scalar::F32,
+            other => other,
+        },
+    );
+    let matrix = builder.hold(matrix);
     let size = builder.module.types.part_count(call.result);
     let columns = Vec::from_iter((0..size).map(|index| builder.part(matrix, index)));
     let rows = match columns[..] {
@@ -29,8 +37,9 @@ pub(super) fn inverse(builder: &mut Builder<'_>, call: &Call) -> ExprId {
     let determinant = dot(builder, rows[0], columns[0]);
     let determinant = builder.hold(determinant);
     let rows = Vec::from_iter(rows.into_iter().map(|row| builder.op(row, Divide, determinant)));
-    let transposed = builder.construct(call.result, &rows);
-    builder.apply("transpose", &[transposed])
+    let transposed = builder.construct(builder.ty(matrix), &rows);
+    let inverse = builder.apply("transpose", &[transposed]);
+    builder.convert(inverse, call.result)
 }
 
 fn dot(builder: &mut Builder<'_>, a: ExprId, b: ExprId) -> ExprId {

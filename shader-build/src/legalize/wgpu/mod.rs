@@ -1,6 +1,7 @@
 //! The target for wgpu, which reads SPIR-V with naga and takes only what WGSL can say.
 
 mod atomics;
+mod ballots;
 mod constants;
 mod control_flow;
 mod interface;

@@ -6,6 +6,7 @@
 
 use spirv::{GroupOperation, Op};
 
+use super::ballots;
 use crate::ir::BinaryOp::{Add, Equal, Less, LessEqual};
 use crate::ir::{
     Bits, Direction, Expr, ExprId, ExprKind, Function, Loop, Module, Qualifiers, Scalar, Statement,
@@ -24,6 +25,12 @@ pub(super) fn expand(module: &mut Module) {
                 return Some(builder.compare(rank, Equal, zero));
             }
             Op::GroupNonUniformAllEqual => return Some(all_equal(builder, call.arguments[0])),
+            Op::GroupNonUniformInverseBallot | Op::GroupNonUniformBallotBitExtract => {
+                return Some(ballots::bit(builder, call));
+            }
+            Op::GroupNonUniformBallotBitCount => {
+                return Some(ballots::count(builder, call, operation?));
+            }
             Op::GroupNonUniformAll | Op::GroupNonUniformAny | Op::GroupNonUniformBallot => {
                 return None;
             }

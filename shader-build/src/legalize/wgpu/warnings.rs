@@ -1,10 +1,11 @@
 //! What wgpu does on some platforms only, or without keeping a promise.
 
 use rustc_hash::FxHashSet;
-use spirv::BuiltIn;
+use spirv::{BuiltIn, Op};
 
 use super::interface::SAMPLING;
-use crate::ir::{Keyword, Storage, Type};
+use crate::ir::{ExprKind, Keyword, Scalar, Storage, Type};
+use crate::language::builtins::{Instruction, Lowering};
 use crate::legalize::Lowered;
 use crate::source::diagnostic::Report;
 
@@ -12,7 +13,14 @@ pub(super) fn warnings(lowered: &Lowered<'_>) -> Vec<Report> {
     let point_size =
         point(lowered, BuiltIn::PointSize, "without it, points have size 1 on every platform");
     let point_coord = point(lowered, BuiltIn::PointCoord, "draw a quad for each point");
-    let all = [point_size, point_coord, precise(lowered), sampling(lowered), mixed_set(lowered)];
+    let all = [
+        point_size,
+        point_coord,
+        double_bits(lowered),
+        precise(lowered),
+        sampling(lowered),
+        mixed_set(lowered),
+    ];
     all.into_iter().flatten().collect()
 }
 
@@ -26,6 +34,18 @@ fn point(
         let message =
             format!("wgpu has no `{name}` on D3D12 or the web, so the shader fails there");
         Some(Report::warning(module[id].span, message).help(help))
+    })
+}
+
+fn double_bits(&Lowered { module, usage, .. }: &Lowered<'_>) -> Option<Report> {
+    usage.reached().find_map(|id| {
+        let ExprKind::BuiltIn(row, arguments) = module[id].kind else { return None };
+        let Lowering::Direct([Instruction::Core(Op::Bitcast), ..]) = row.lowering else {
+            return None;
+        };
+        let sides = [id, module.list(arguments)[0]].map(|it| module[it].ty.scalar());
+        let message = || format!("wgpu has no `{}` on D3D12, so the shader fails there", row.name);
+        sides.contains(&Some(Scalar::F64)).then(|| Report::warning(module[id].span, message()))
     })
 }
 

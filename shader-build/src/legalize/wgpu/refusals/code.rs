@@ -4,8 +4,11 @@ use rustc_hash::FxHashSet;
 use spirv::GlslStd450Op::{FrexpStruct, PackDouble2x32, UnpackDouble2x32};
 use spirv::Op;
 
-use super::{Verdict, refuse, tables, variables};
-use crate::ir::{Bits, Contents, Dim, Expr, ExprId, ExprKind, Image, Module, Type, Types, fold};
+use super::{Verdict, refuse, variables};
+use crate::ir::{
+    Bits, Contents, Dim, Expr, ExprId, ExprKind, Image, Module, Scalar, Storage, Type, Types, fold,
+};
+use crate::language::Stage;
 use crate::language::builtins::texture::{FETCH, Form, GATHER, GRAD, Role};
 use crate::language::builtins::{BuiltInFunction, Instruction, Lowering};
 use crate::legalize::Lowered;
@@ -100,34 +103,32 @@ fn is_finite(types: &Types, ty: Type, scalars: &[Bits]) -> bool {
 }
 
 fn call(module: &Module, row: &BuiltInFunction, arguments: &[ExprId], span: Span) -> Verdict {
-    let Some(first) = arguments.first().map(|&argument| &module[argument]) else {
-        return missing_instruction(row, span);
-    };
-    let is_missing = match (row.lowering, first.ty, first.kind) {
-        (Lowering::Texture(form), Type::Image(image), _) => {
+    let first = arguments.first().map(|&argument| &module[argument]);
+    let is_missing = match (row.lowering, first.map(|it| it.ty)) {
+        (Lowering::Texture(form), Some(Type::Image(image))) => {
             return sampling(module, form, image, &arguments[1..], span);
         }
-        (Lowering::Atomic(_), Type::Image(_), _) => true,
-        // Only `debugPrintfEXT` takes a string.
-        (_, _, ExprKind::String(text)) => module.strings[text as usize].contains("%v"),
-        _ => false,
-    };
-    if is_missing { refuse_call(row, span) } else { missing_instruction(row, span) }
-}
-
-fn missing_instruction(row: &BuiltInFunction, span: Span) -> Verdict {
-    match row.lowering {
-        Lowering::Query(op) | Lowering::Scoped([op, ..], ..) if tables::MISSING.contains(&op) => {
-            refuse_call(row, span)
+        (Lowering::Atomic(_), Some(Type::Image(_))) => true,
+        (Lowering::Atomic(_), Some(Type::Vector(scalar, _))) if scalar.is_float() => {
+            let is_shared =
+                module.root(arguments[0]).is_some_and(|it| module[it].storage == Storage::Shared);
+            is_shared || scalar != Scalar::F32
         }
-        Lowering::Direct([Instruction::Glsl(PackDouble2x32 | UnpackDouble2x32), ..])
-        | Lowering::Pair(Instruction::Glsl(FrexpStruct)) => refuse_call(row, span),
-        _ => Ok(()),
-    }
-}
-
-fn refuse_call(row: &BuiltInFunction, span: Span) -> Verdict {
-    refuse(span, &format!("this use of `{}`", row.name))
+        (Lowering::Barrier | Lowering::FixedBarrier(..) | Lowering::ExplicitBarrier(_), _)
+            if module.stage != Stage::Compute =>
+        {
+            return refuse(span, &format!("barriers in {} shaders", module.stage));
+        }
+        (Lowering::Query(op), _) => op == Op::ImageQueryLod,
+        (Lowering::Direct([Instruction::Glsl(PackDouble2x32 | UnpackDouble2x32), ..]), _) => true,
+        // Only that of a `double` is left.
+        (Lowering::Pair(Instruction::Glsl(FrexpStruct)), _) => true,
+        // Only `debugPrintfEXT` takes a string.
+        _ => {
+            matches!(first, Some(&Expr { kind: ExprKind::String(text), .. }) if module.strings[text as usize].contains("%v"))
+        }
+    };
+    if is_missing { refuse(span, &format!("this use of `{}`", row.name)) } else { Ok(()) }
 }
 
 /// `arguments` are those after the sampler.

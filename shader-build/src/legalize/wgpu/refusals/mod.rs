@@ -33,7 +33,8 @@ fn stage(&Lowered { module, .. }: &Lowered<'_>) -> Verdict {
         return refuse(main, &format!("{} shaders", module.stage));
     }
     if let Some(&size) = module.modes.local_size_constants.iter().flatten().next() {
-        return refuse(module[size].span, "a workgroup size that specialization constants set");
+        let what = "a workgroup size that specialization constants set: use variants";
+        return refuse(module[size].span, what);
     }
     let mut modes = module.modes.flags.iter().map(|flag| flag.0.mode);
     match modes.find(|mode| !tables::MODES.contains(mode)) {

@@ -1,6 +1,6 @@
 //! What naga's SPIR-V reader takes.
 
-use spirv::{BuiltIn, Capability, ExecutionMode, Op};
+use spirv::{BuiltIn, Capability, ExecutionMode};
 
 /// The capabilities that it takes and can then use.
 pub(super) const CAPABILITIES: &[Capability] = {
@@ -63,17 +63,6 @@ pub(super) const BUILT_INS: &[BuiltIn] = {
         SubgroupId,
         SubgroupSize,
         SubgroupLocalInvocationId,
-    ]
-};
-
-/// Instructions that it lacks although it takes their capabilities.
-pub(super) const MISSING: &[Op] = {
-    use Op::*;
-    &[
-        ImageQueryLod,
-        GroupNonUniformInverseBallot,
-        GroupNonUniformBallotBitExtract,
-        GroupNonUniformBallotBitCount,
     ]
 };
 

@@ -73,11 +73,6 @@ fn varying_fault(module: &Module, id: VariableId) -> Option<&'static str> {
     if variable.per_vertex && !matches!(module.per_vertex_type(variable), Type::Vector(..)) {
         return Some("per-vertex inputs that are not scalars or vectors");
     }
-    let is_split =
-        || module.splits.iter().any(|(&whole, it)| whole == id || it.parts.contains(&id));
-    if module.types.contents(variable.ty).any(Contents::BITS_16) && !is_split() {
-        return Some("16-bit inputs and outputs");
-    }
     matches!(variable.qualifiers.component, Some(1..)).then_some("the `component` qualifier")
 }
 
@@ -91,6 +86,9 @@ fn block_fault(module: &Module, id: VariableId) -> Option<&'static str> {
             Some("a push-constant block this large")
         }
         _ if !matches!(spelling, Some(Spelling::Impossible)) => None,
+        _ if module.types.contents(variable.ty).any(Contents::BITS_8) => {
+            Some("8- and 16-bit integers")
+        }
         Storage::Uniform => Some("this uniform block's layout: use `std140`"),
         _ => Some("this block's layout: use `std430`"),
     }
