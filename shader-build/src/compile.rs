@@ -193,7 +193,8 @@ fn with_stack<T: Send>(
 
 /// Looks up the places of the first errors and warnings, and says how many errors that leaves out.
 fn diagnose(source: &Preprocessed, reports: Vec<Report>, diagnostics: &mut Vec<Diagnostic>) {
-    let (mut errors, mut warnings) = (0, 0);
+    let mut errors = 0;
+    let mut warnings = 0;
     for report in reports {
         let count = if report.is_error { &mut errors } else { &mut warnings };
         *count += 1;

@@ -1,6 +1,8 @@
-//! The language, shader by shader. Each file under `fixtures/language` says in comments what is expected of it.
+//! The language, shader by shader. Each file under `fixtures/language` says in comments what is
+//! expected of it.
 //!
-//! - `// error: text` or `// warning: text` ends the line that gets such a message. No other message is allowed.
+//! - `// error: text` or `// warning: text` ends the line that gets such a message. No other
+//!   message is allowed.
 //! - `// spirv:`, `// capabilities:` and `// resources:` give that part of the reflection in full.
 //! - `// has:` and `// lacks:` list pieces of the disassembly, with commas between.
 
@@ -11,11 +13,12 @@ use shader_tests::{fixture, tools};
 
 /// Runs `check` on every shader of a folder, and fails with all the faults that it returns.
 fn each_shader(folder: &str, check: fn(&str, Result<Compiled, Error>) -> Vec<String>) {
-    let (mut count, mut faults) = (0, Vec::new());
+    let mut count = 0;
+    let mut faults = Vec::new();
     for entry in fs::read_dir(fixture("language").join(folder)).unwrap() {
         let path = entry.unwrap().path();
-        let (name, source) =
-            (path.file_name().unwrap().to_str().unwrap(), fs::read_to_string(&path).unwrap());
+        let name = path.file_name().unwrap().to_str().unwrap();
+        let source = fs::read_to_string(&path).unwrap();
         let outcome =
             shader_build::compile(name, &source, &Options::new(), |_| Err("no includes".into()));
         faults.extend(check(&source, outcome).iter().map(|fault| format!("{name}: {fault}")));
@@ -25,7 +28,8 @@ fn each_shader(folder: &str, check: fn(&str, Result<Compiled, Error>) -> Vec<Str
 }
 
 fn message_faults(source: &str, diagnostics: &[Diagnostic]) -> Vec<String> {
-    let (mut left, mut faults) = (diagnostics.iter().collect::<Vec<_>>(), Vec::new());
+    let mut left = diagnostics.iter().collect::<Vec<_>>();
+    let mut faults = Vec::new();
     for (line, number) in source.lines().zip(1..) {
         for (marker, is_error) in [("// error: ", true), ("// warning: ", false)] {
             let Some((_, text)) = line.split_once(marker) else { continue };

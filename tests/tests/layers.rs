@@ -30,7 +30,8 @@ fn first_names(text: &str) -> Vec<&str> {
     fn word(text: &str) -> &str {
         text.trim_start().split(|it: char| !it.is_alphanumeric() && it != '_').next().unwrap()
     }
-    let (mut found, mut depth) = (vec![word(text)], 0);
+    let mut found = vec![word(text)];
+    let mut depth = 0;
     for (at, character) in text.char_indices().take_while(|_| text.starts_with('{')) {
         depth += i32::from(character == '{') - i32::from(character == '}');
         match (character, depth) {
@@ -90,7 +91,8 @@ fn every_layer_keeps_to_its_imports() {
     for (index, (layer, allowed)) in layers.iter().enumerate() {
         let is_earlier = |name| layers[..index].iter().any(|(earlier, _)| earlier == name);
         assert!(allowed.iter().all(is_earlier), "{layer} may import only from rows above it");
-        let (folder, mut found) = (source.join(layer), Vec::new());
+        let folder = source.join(layer);
+        let mut found = Vec::new();
         visit(&if folder.is_dir() { folder } else { folder.with_extension("rs") }, 1, &mut found);
         for (file, name) in found {
             let home = homes.get(name.as_str()).copied().unwrap_or(&name);

@@ -244,26 +244,28 @@ impl Module {
     }
 
     pub fn for_each_operand(&self, kind: ExprKind, mut visit: impl FnMut(ExprId)) {
-        use ExprKind::*;
         match kind {
-            Constant | Zero | String(_) | Variable(_) => {}
-            Dereference(a)
-            | Member(a, _)
-            | Swizzle(a, _)
-            | Length(a)
-            | Unary(_, a)
-            | Convert(a)
-            | NonUniform(a) => visit(a),
-            Index(a, b)
-            | Binary(_, a, b)
-            | Combine(a, b)
-            | Assign(a, b)
-            | Modify { target: a, operand: b, .. } => {
+            ExprKind::Constant | ExprKind::Zero | ExprKind::String(_) | ExprKind::Variable(_) => {}
+            ExprKind::Dereference(a)
+            | ExprKind::Member(a, _)
+            | ExprKind::Swizzle(a, _)
+            | ExprKind::Length(a)
+            | ExprKind::Unary(_, a)
+            | ExprKind::Convert(a)
+            | ExprKind::NonUniform(a) => visit(a),
+            ExprKind::Index(a, b)
+            | ExprKind::Binary(_, a, b)
+            | ExprKind::Combine(a, b)
+            | ExprKind::Assign(a, b)
+            | ExprKind::Modify { target: a, operand: b, .. } => {
                 visit(a);
                 visit(b);
             }
-            Conditional(a, b, c) => [a, b, c].into_iter().for_each(visit),
-            Construct(list) | Sequence(list) | Call(_, list) | BuiltIn(_, list) => {
+            ExprKind::Conditional(a, b, c) => [a, b, c].into_iter().for_each(visit),
+            ExprKind::Construct(list)
+            | ExprKind::Sequence(list)
+            | ExprKind::Call(_, list)
+            | ExprKind::BuiltIn(_, list) => {
                 self.list(list).iter().copied().for_each(visit);
             }
         }

@@ -40,11 +40,11 @@ pub(crate) use crate::language::{
 pub(crate) use code::{Case, Expr, ExprKind, Function, List, Loop, Statement, Swizzle, Value};
 pub(crate) use features::Features;
 pub(crate) use layout::Layout;
-pub(crate) use modes::*;
+pub(crate) use modes::Modes;
 pub(crate) use spelling::{Slot, Spelling, Spellings};
-pub(crate) use types::*;
+pub(crate) use types::{Array, Block, Length, Member, Types};
 pub(crate) use usage::{Usage, VariableUse};
-pub(crate) use variable::*;
+pub(crate) use variable::{Qualifiers, Variable};
 
 use rustc_hash::FxHashMap;
 
@@ -280,4 +280,8 @@ macro_rules! handles {
     )*};
 }
 
-handles!(ExprId => exprs: Expr, VariableId => variables: Variable, FunctionId => functions: Function);
+handles! {
+    ExprId => exprs: Expr,
+    VariableId => variables: Variable,
+    FunctionId => functions: Function
+}

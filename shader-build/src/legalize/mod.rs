@@ -1,8 +1,8 @@
 //! What a target needs done to a checked module before lowering, and what it refuses after.
 //!
-//! A target is a row: its [`Features`], its passes and its checks. A pass rewrites the IR and cannot
-//! fail. A check runs once lowering has found out what the entry point reaches, so that nothing is
-//! refused for code that never runs.
+//! A target is a row: its [`Features`], its passes and its checks. A pass rewrites the IR and
+//! cannot fail. A check runs once lowering has found out what the entry point reaches, so that
+//! nothing is refused for code that never runs.
 
 mod bindings;
 mod builder;

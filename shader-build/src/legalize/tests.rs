@@ -108,7 +108,8 @@ fn only_a_loop_step_calls_the_wrapper() {
         void main() { for (;; EmitMeshTasksEXT(1, 2, 3)) EmitMeshTasksEXT(4, 5, 6); }";
     let expected = [
         "for (; EmitMeshTasksEXT#1(uint(1), uint(2), uint(3))) {",
-        "void EmitMeshTasksEXT#1(Parameter(In) uint #0, Parameter(In) uint #1, Parameter(In) uint #2) {",
+        "void EmitMeshTasksEXT#1(Parameter(In) uint #0, Parameter(In) uint #1, \
+         Parameter(In) uint #2) {",
         "EmitMeshTasksEXT(#0, #1, #2);",
     ];
     assert_eq!(added_by("move mesh tasks out of loop steps", module("a.task", text)), expected);

@@ -23,8 +23,8 @@ pub fn disassemble(words: &[u32]) -> Result<String, Error> {
     Ok(listing.text)
 }
 
-/// Turns each `OpSpecConstantOp` into the instruction that it wraps, and notes its id. rspirv cannot
-/// parse one that has a list of operands, as a swizzle does.
+/// Turns each `OpSpecConstantOp` into the instruction that it wraps, and notes its id. rspirv
+/// cannot parse one that has a list of operands, as a swizzle does.
 fn unwrap_spec_constant_ops(words: &[u32], ids: &mut BTreeSet<u32>) -> Vec<u32> {
     let (header, mut rest) = words.split_at(HEADER_WORDS.min(words.len()));
     let mut unwrapped = header.to_vec();
@@ -136,7 +136,8 @@ fn number(bits: u64, ty: &Instruction) -> String {
 fn hexadecimal_float(bits: u64, exponent_bits: u32, fraction_bits: u32) -> String {
     let sign = if bits >> (exponent_bits + fraction_bits) & 1 == 1 { "-" } else { "" };
     let mask = (1 << fraction_bits) - 1;
-    let (biased, mut fraction) = (bits >> fraction_bits & ((1 << exponent_bits) - 1), bits & mask);
+    let biased = bits >> fraction_bits & ((1 << exponent_bits) - 1);
+    let mut fraction = bits & mask;
     let mut exponent = biased as i32 - ((1 << (exponent_bits - 1)) - 1);
     match (biased, fraction) {
         (0, 0) => return format!("{sign}0x0p+0"),

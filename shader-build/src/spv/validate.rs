@@ -93,7 +93,8 @@ struct Body<'a> {
     index: usize,
     function: &'a Function,
     predecessors: Vec<Vec<usize>>,
-    /// Each block's immediate dominator. The first block is its own, and an unreachable one has none.
+    /// Each block's immediate dominator. The first block is its own, and an unreachable one has
+    /// none.
     dominators: Vec<Option<usize>>,
     /// Answers of [`Self::dominates`], without which long functions would take quadratic time.
     last_dominated: FxHashMap<usize, usize>,

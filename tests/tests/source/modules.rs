@@ -1,4 +1,5 @@
-//! What a module holds beside the code: unused declarations, debug information, and what `target = "wgpu"` changes.
+//! What a module holds beside the code: unused declarations, debug information, and what `target =
+//! "wgpu"` changes.
 
 use shader_build::reflect::ResourceKind::{SampledImage, Sampler};
 use shader_build::{Compiled, Error, Include, Options, Target, disassemble};
@@ -52,7 +53,8 @@ fn stripping_drops_names_and_unused_resources() {
 
 #[test]
 fn an_id_that_a_workgroup_size_shares_is_listed_once() {
-    let text = "layout(local_size_x_id = 0, local_size_y_id = 1) in; layout(constant_id = 0) const uint WIDTH = 32; void main() {}";
+    let text = "layout(local_size_x_id = 0, local_size_y_id = 1) in; \
+        layout(constant_id = 0) const uint WIDTH = 32; void main() {}";
     let constants = compile("a.comp", text, &Options::new()).unwrap().reflection.spec_constants;
     assert_eq!(
         Vec::from_iter(constants.iter().map(|it| (it.id, &*it.default.name))),
@@ -60,7 +62,8 @@ fn an_id_that_a_workgroup_size_shares_is_listed_once() {
     );
 }
 
-const INCLUDING: &str = "#include \"lib.glsl\"\nlayout(location = 0) out float o;\nvoid main() {\no = half_of(gl_FragCoord.x); }";
+const INCLUDING: &str = "#include \"lib.glsl\"\nlayout(location = 0) out float o;\n\
+    void main() {\no = half_of(gl_FragCoord.x); }";
 
 #[test]
 fn debug_information_has_every_file_and_its_lines() {
@@ -136,7 +139,8 @@ fn what_wgpu_lacks_is_refused_at_its_line() {
     let cases = [
         (
             "a.frag",
-            "layout(input_attachment_index = 0) uniform subpassInput s;\nvoid main() { subpassLoad(s); }",
+            "layout(input_attachment_index = 0) uniform subpassInput s;\n\
+             void main() { subpassLoad(s); }",
             "input attachments",
         ),
         (
@@ -151,7 +155,8 @@ fn what_wgpu_lacks_is_refused_at_its_line() {
         ),
         (
             "a.frag",
-            "uniform sampler2D s;\nvoid main() { textureGatherOffset(s, vec2(0), ivec2(gl_FragCoord)); }",
+            "uniform sampler2D s;\n\
+             void main() { textureGatherOffset(s, vec2(0), ivec2(gl_FragCoord)); }",
             "texel offsets",
         ),
         ("a.frag", "out int o;\nvoid main() { o = gl_Layer; }", "`gl_Layer`"),
@@ -171,6 +176,45 @@ fn what_wgpu_lacks_is_refused_at_its_line() {
             "\nlayout(constant_id = 0) const float FAR = 1.0 / 0.0; void main() {}",
             "infinity",
         ),
+        ("a.frag", "\nvoid main() { memoryBarrier(); }", "barriers in fragment shaders"),
+        (
+            "a.frag",
+            "uniform sampler2DArray s;\nvoid main() { int n = textureSize(s, 0).z; }",
+            "number of layers",
+        ),
+        (
+            "a.frag",
+            "uniform sampler2D s[2];\nvoid main() { texelFetch(s[1], ivec2(0), 0); }",
+            "fetching from an array",
+        ),
+        (
+            "a.comp",
+            "layout(r32f) uniform image2D m[2];\nvoid main() { imageLoad(m[1], ivec2(0)); }",
+            "arrays of storage images",
+        ),
+        (
+            "a.frag",
+            "uniform texture2D t;\nuniform samplerShadow s[2]; \
+             void main() { texture(sampler2DShadow(t, s[1]), vec3(0)); }",
+            "an array of samplers",
+        ),
+        (
+            "a.comp",
+            "#extension GL_EXT_scalar_block_layout : require\n\
+             layout(scalar) uniform U { float w[2]; }; shared float x; void main() { x = w[1]; }",
+            "use `std140`",
+        ),
+        (
+            "a.comp",
+            "#extension GL_KHR_shader_subgroup_basic : require\nlayout(local_size_y = 2) in; \
+             shared uint x; void main() { x = gl_SubgroupID; }",
+            "more than one dimension",
+        ),
+        (
+            "a.vert",
+            "\nvoid main() { gl_Position = vec4(0); gl_CullDistance[0] = 1.0; }",
+            "`gl_CullDistance`",
+        ),
         ("a.vert", "\nvoid main() {}", "does not write `gl_Position`"),
         (
             "a.geom",
@@ -183,4 +227,47 @@ fn what_wgpu_lacks_is_refused_at_its_line() {
         let first = &error.diagnostics()[0];
         assert!(first.message().contains(reason) && first.line() == Some(3), "{error}");
     }
+}
+
+#[test]
+fn what_wgpu_cannot_keep_everywhere_is_a_warning_at_its_line() {
+    let cases = [
+        (
+            "a.vert",
+            "\nvoid main() { gl_Position = vec4(0); gl_PointSize = 2.0; }",
+            "D3D12 or the web",
+        ),
+        ("a.frag", "out vec2 o;\nvoid main() { o = gl_PointCoord; }", "D3D12 or the web"),
+        (
+            "a.frag",
+            "in float x; out float o;\nvoid main() { precise float y = x * x + x; o = y; }",
+            "`precise`",
+        ),
+        ("a.frag", "out float o;\ncentroid in float x; void main() { o = x; }", "`centroid`"),
+        (
+            "a.frag",
+            "uniform U { vec2 at; }; out vec4 o;\nuniform sampler2D s[2]; \
+             void main() { o = texture(s[1], at); }",
+            "bind group",
+        ),
+    ];
+    for (name, text, reason) in cases {
+        let warnings = compile(name, text, &wgpu()).unwrap().warnings;
+        let found =
+            Vec::from_iter(warnings.iter().map(|it| (it.line(), it.message().contains(reason))));
+        assert_eq!(found, [(Some(3), true)], "{text}");
+        assert!(compile(name, text, &Options::new()).unwrap().warnings.is_empty());
+    }
+}
+
+#[test]
+fn wgpu_gets_the_same_small_id_for_a_large_one_in_every_shader() {
+    let ids = |others: &str| {
+        let text =
+            format!("{others} layout(constant_id = 70000) const int LARGE = 1; void main() {{}}");
+        let constants = compile("a.comp", &text, &wgpu()).unwrap().reflection.spec_constants;
+        Vec::from_iter(constants.iter().map(|it| it.id))
+    };
+    assert_eq!(ids(""), [61_071]);
+    assert_eq!(ids("layout(constant_id = 65535) const int TOP = 1;"), [65_535, 61_071]);
 }

@@ -2,7 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::model::*;
+use super::model::{
+    Block, BuiltInBlock, Constant, Dimension, Image, Length, Member, Origin, Reflection, Resource,
+    ResourceKind, SpecConstant, Struct, Type, Varying,
+};
 use crate::ir::layout::{Layout, round_up};
 use crate::ir::{
     self, Dim, ExprKind, ImageClass, Keyword, Module, Storage, StructId, Usage, Variable,
@@ -135,9 +138,11 @@ impl Collector<'_> {
         }
     }
 
-    /// Whether it is a workgroup size whose id belongs to another constant too. An id is listed once.
+    /// Whether it is a workgroup size whose id belongs to another constant too. An id is listed
+    /// once.
     fn is_named_otherwise(&self, constant: VariableId) -> bool {
-        let (module, sizes) = (self.module, &self.module.modes.local_size_constants);
+        let module = self.module;
+        let sizes = &self.module.modes.local_size_constants;
         let takes_over = |&other: &VariableId| {
             module[other].qualifiers.constant_id == module[constant].qualifiers.constant_id
                 && (other.0 < constant.0 || !sizes.contains(&Some(other)))
@@ -151,7 +156,8 @@ impl Collector<'_> {
     }
 
     fn constant(&self, variable: &Variable) -> Option<Constant> {
-        let (scalar, bits) = (variable.ty.scalar()?, self.module.literal(variable.initializer?)?);
+        let scalar = variable.ty.scalar()?;
+        let bits = self.module.literal(variable.initializer?)?;
         Some(Constant {
             name: self.module.public_name(variable).to_owned(),
             scalar,
@@ -162,9 +168,11 @@ impl Collector<'_> {
 
     fn resource(&mut self, id: VariableId, usage: VariableUse) -> Resource {
         let variable = &self.module[id];
-        let (module, qualifiers) = (self.module, &variable.qualifiers);
+        let module = self.module;
+        let qualifiers = &variable.qualifiers;
         let element = module.types.innermost(variable.ty);
-        let (kind, (set, binding)) = (resource_kind(variable.storage, element), variable.slot());
+        let kind = resource_kind(variable.storage, element);
+        let (set, binding) = variable.slot();
         let lacks = |keyword| match module.types.block(element) {
             Some(block) => block.members.iter().any(|member| !member.qualifiers.has(keyword)),
             None => !qualifiers.has(keyword),
@@ -216,17 +224,19 @@ impl Collector<'_> {
     }
 
     fn block(&mut self, variable: &Variable, usage: VariableUse) -> Option<Block> {
-        let (types, ir::Type::Struct(id)) = (&self.module.types, variable.ty) else { return None };
+        let types = &self.module.types;
+        let ir::Type::Struct(id) = variable.ty else { return None };
         let laid_out = Layout::of_block(types, variable.ty)?.members(types, id);
         let offset = laid_out.offsets.iter().min()? / 4 * 4;
-        let (name, size) =
-            (self.module.public_name(variable).to_owned(), round_up(laid_out.end, 4) - offset);
+        let name = self.module.public_name(variable).to_owned();
+        let size = round_up(laid_out.end, 4) - offset;
         Some(Block { name, block: self.block_index(id), offset, size, used: usage.is_used })
     }
 
     fn varying(&mut self, id: VariableId) -> Varying {
         let variable = &self.module[id];
-        let (module, qualifiers) = (self.module, &variable.qualifiers);
+        let module = self.module;
+        let qualifiers = &variable.qualifiers;
         let ty = module.per_vertex_type(variable);
         let members = module.types.block(ty).map_or(&[][..], |block| &block.members);
         let has = |keyword| {
@@ -297,6 +307,7 @@ impl Collector<'_> {
         let stride = || layout.map_or(0, |layout| layout.stride(types, ty));
         match ty {
             ir::Type::Vector(scalar, size @ 2..) => Type::Vector(scalar, size),
+            ir::Type::Vector(scalar, _) => Type::Scalar(scalar),
             ir::Type::Matrix(scalar, columns, rows) => Type::Matrix {
                 scalar,
                 columns,
@@ -311,13 +322,13 @@ impl Collector<'_> {
             },
             ir::Type::Struct(id) => Type::Struct(self.struct_index(id, layout)),
             ir::Type::Reference(id) => Type::Reference(self.block_index(id)),
-            // A scalar; no other type gets into a block or an interface.
-            _ => Type::Scalar(ty.scalar().unwrap_or(Scalar::U32)),
+            _ => unreachable!("no other type gets into a block, an input or an output"),
         }
     }
 
     fn structure(&mut self, id: StructId, layout: Option<Layout>) -> Struct {
-        let (module, declared) = (self.module, &self.module.types[id]);
+        let module = self.module;
+        let declared = &self.module.types[id];
         let laid_out = layout.map(|layout| layout.members(&module.types, id));
         let mut members = Vec::with_capacity(declared.members.len());
         for member in &declared.members {

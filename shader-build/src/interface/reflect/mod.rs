@@ -4,4 +4,8 @@ mod collect;
 mod model;
 
 pub(crate) use collect::reflect;
-pub use model::*;
+pub(crate) use model::BuiltInBlock;
+pub use model::{
+    Block, Constant, Dimension, Image, Length, Member, Origin, Packing, Reflection, Resource,
+    ResourceKind, Scalar, SpecConstant, Struct, Type, Varying,
+};

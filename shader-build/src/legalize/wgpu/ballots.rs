@@ -3,7 +3,7 @@
 use spirv::GroupOperation;
 
 use crate::ir::BinaryOp::{Add, BitAnd, ShiftRight, Subtract};
-use crate::ir::{Expr, ExprId, ExprKind, Qualifiers, Scalar, Type, Variable};
+use crate::ir::{Expr, ExprId, ExprKind, Qualifiers, Scalar, Type, Variable, VariableId};
 use crate::language::builtins::VARIABLES;
 use crate::legalize::builder::{Builder, Call};
 
@@ -49,7 +49,9 @@ fn built_in(builder: &mut Builder<'_>, name: &str) -> ExprId {
     let span = builder.span;
     let module = &mut *builder.module;
     let row = VARIABLES.iter().find(|row| row.name == name).expect("GLSL has it");
-    let is_it = |id: &_| matches!(module[*id], Variable { qualifiers: Qualifiers { built_in: Some(it), .. }, .. } if it.built_in == row.built_in);
+    let is_it = |&id: &VariableId| {
+        module[id].qualifiers.built_in.is_some_and(|it| it.built_in == row.built_in)
+    };
     let id = module.globals.iter().copied().find(is_it).unwrap_or_else(|| {
         let qualifiers = Qualifiers { built_in: Some(row), ..Qualifiers::default() };
         let name = Some(module.names.intern(name));

@@ -59,8 +59,8 @@ fn freeze_computed_lengths(module: &mut Module) {
     for length in types.lengths_mut() {
         let Length::Specialized { expr, .. } = length else { continue };
         let computed = module[*expr];
-        if !matches!(computed.kind, ExprKind::Variable(id) if module[id].qualifiers.constant_id.is_some())
-        {
+        let has_id = |id: VariableId| module[id].qualifiers.constant_id.is_some();
+        if !matches!(computed.kind, ExprKind::Variable(id) if has_id(id)) {
             *expr = module.add_expr(Expr { kind: ExprKind::Constant, ..computed });
         }
     }
@@ -82,8 +82,8 @@ fn cast_if_not_finite(module: &mut Module, id: ExprId) {
     builder.replace(id, float);
 }
 
-/// WGSL's ids have 16 bits. A larger one moves to the top of that range, to the same number in every
-/// shader, and reflection gives the new id. If that number is taken, the constant is refused.
+/// WGSL's ids have 16 bits. A larger one moves to the top of that range, to the same number in
+/// every shader, and reflection gives the new id. If that number is taken, the constant is refused.
 pub(super) fn renumber_large_ids(module: &mut Module) {
     let mut taken: FxHashSet<u32> =
         module.variables.iter().filter_map(|it| it.qualifiers.constant_id).collect();

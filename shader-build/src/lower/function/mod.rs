@@ -27,7 +27,8 @@ pub(super) struct FunctionWriter<'w, 'a> {
     pub ir: &'a Module,
     /// Whether there is no function, and operations become specialization constants.
     is_specializing: bool,
-    /// Whether the code is not the shader's own, so that it has no lines and makes no variable used.
+    /// Whether the code is not the shader's own, so that it has no lines and makes no variable
+    /// used.
     is_generated: bool,
     blocks: Vec<Block>,
     /// The label of the open block. There is none after a jump.

@@ -232,7 +232,8 @@ impl FunctionWriter<'_, '_> {
         copy
     }
 
-    /// Some drivers look for the decoration on the index, though Vulkan asks for it on the resource.
+    /// Some drivers look for the decoration on the index, though Vulkan asks for it on the
+    /// resource.
     pub(super) fn nonuniform_copy(&mut self, index: Id, ty: Type) -> Id {
         let copy = self.op(Op::CopyObject, ty, &[index]);
         self.mark_nonuniform(copy);

@@ -204,8 +204,8 @@ impl ModuleWriter<'_> {
 }
 
 /// A workgroup size often shares its id with a named constant, and tools that read the module keep
-/// the last of the two. glslc's order makes that the same one: by first mention, and from SPIR-V 1.6
-/// on the size before all.
+/// the last of the two. glslc's order makes that the same one: by first mention, and from SPIR-V
+/// 1.6 on the size before all.
 fn sort_by_mention(ir: &Module, constants: &mut [VariableId]) {
     let mut ranks = vec![usize::MAX; ir.variables.len()];
     if ir.spirv >= 6 {

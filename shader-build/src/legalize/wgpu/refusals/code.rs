@@ -45,7 +45,8 @@ pub(super) fn specialization(&Lowered { module, usage, .. }: &Lowered<'_>) -> Ve
     Ok(())
 }
 
-/// naga's size of an array image has no number of layers, so only the other components may be picked.
+/// naga's size of an array image has no number of layers, so only the other components may be
+/// picked.
 pub(super) fn layer_counts(&Lowered { module, usage, .. }: &Lowered<'_>) -> Verdict {
     let has_layers = |id: ExprId| match module[id].kind {
         ExprKind::BuiltIn(row, arguments) => {
@@ -124,9 +125,10 @@ fn call(module: &Module, row: &BuiltInFunction, arguments: &[ExprId], span: Span
         // Only that of a `double` is left.
         (Lowering::Pair(Instruction::Glsl(FrexpStruct)), _) => true,
         // Only `debugPrintfEXT` takes a string.
-        _ => {
-            matches!(first, Some(&Expr { kind: ExprKind::String(text), .. }) if module.strings[text as usize].contains("%v"))
-        }
+        _ => match first.map(|it| it.kind) {
+            Some(ExprKind::String(text)) => module.strings[text as usize].contains("%v"),
+            _ => false,
+        },
     };
     if is_missing { refuse(span, &format!("this use of `{}`", row.name)) } else { Ok(()) }
 }

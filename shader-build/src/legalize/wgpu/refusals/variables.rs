@@ -44,6 +44,12 @@ pub(super) fn built_in(module: &Module, row: &BuiltInVariable, span: Span) -> Ve
     if is_array_input || row.built_in.is_some_and(|it| !tables::BUILT_INS.contains(&it)) {
         return refuse(span, &format!("`{}` in a {} shader", row.name, module.stage));
     }
+    let is_a_row = module.modes.local_size[1..].iter().all(|size| matches!(size, None | Some(1)));
+    if matches!(row.built_in, Some(BuiltIn::SubgroupId | BuiltIn::SubgroupLocalInvocationId))
+        && !is_a_row
+    {
+        return refuse(span, &format!("`{}` in a workgroup of more than one dimension", row.name));
+    }
     Ok(())
 }
 
@@ -113,7 +119,7 @@ pub(super) fn taken_together(&Lowered { module, usage, .. }: &Lowered<'_>) -> Ve
         match module.types.innermost(module[id].ty) {
             Type::Image(Image { shadow: true, .. }) => {}
             Type::Image(_) => {
-                let what = "depth comparison through a parameter with an array of textures that are not declared as shadow samplers";
+                let what = "comparing with this array through a parameter: make it shadow samplers";
                 return refuse(module[id].span, what);
             }
             _ => return refuse(module[id].span, "depth comparison with an array of samplers"),
