@@ -80,6 +80,14 @@ impl Stage {
     }
 }
 
+impl Stage {
+    /// "a vertex shader", or "an any-hit shader".
+    pub(crate) fn with_article(self) -> String {
+        let article = if matches!(self, Self::Intersection | Self::AnyHit) { "an" } else { "a" };
+        format!("{article} {self} shader")
+    }
+}
+
 impl std::fmt::Display for Stage {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(SPELLINGS[*self as usize].3)

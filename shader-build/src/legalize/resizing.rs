@@ -3,7 +3,7 @@
 use crate::ir::fold::Folder;
 use crate::ir::{Expr, ExprId, ExprKind, Module};
 use crate::language::builtins::{BuiltInFunction, Pattern, Resizing};
-use crate::language::{BinaryOp, Contents, Scalar, Type};
+use crate::language::{BinaryOp, Contents, Precision, Scalar, Type};
 
 pub(super) fn compute_in_32_bits(module: &mut Module) {
     let mut calls = Vec::new();
@@ -46,6 +46,7 @@ fn resized_call(
     ExprKind::Convert(module.add_expr(Expr {
         kind: ExprKind::BuiltIn(row, list),
         ty: wide,
+        precision: Precision::High,
         ..call
     }))
 }
@@ -60,6 +61,8 @@ fn widen(module: &mut Module, mut value: ExprId, resizing: Resizing) -> ExprId {
         value = folder.node(module, ExprKind::Convert(value), unsigned, span);
     }
     value = folder.node(module, ExprKind::Convert(value), wide, span);
+    // A `mediump` operand would make these relaxed, and let a GPU lose the high bits.
+    module[value].precision = Precision::High;
     if resizing == Resizing::HighBits {
         let spare = module.add_scalar(Type::UINT, (32 - own.width()).into(), span);
         value =

@@ -97,3 +97,16 @@ fn discard_terminates_unless_it_is_spelled_as_demote() {
         assert_eq!(found, expected);
     }
 }
+
+#[test]
+fn bits_that_are_moved_to_the_top_of_a_word_are_not_relaxed() {
+    let text = "#extension GL_EXT_shader_explicit_arithmetic_types : require
+        layout(binding = 0) buffer Data { mediump int given; int reversed; };
+        void main() { reversed = bitfieldReverse(int8_t(given)); }";
+    let listing = disassemble(&compile("a.comp", text, Target::Auto).words).unwrap();
+    for op in ["OpShiftLeftLogical", "OpBitReverse"] {
+        let line = listing.lines().find(|line| line.contains(op)).unwrap();
+        let id = line.split_whitespace().next().unwrap();
+        assert!(!listing.contains(&format!("OpDecorate {id} RelaxedPrecision")), "{listing}");
+    }
+}

@@ -79,7 +79,8 @@ impl Checker<'_> {
             block.name == text && block.storage == declared.storage && block.stages.has(stage)
         }) else {
             let message = format!(
-                "a {stage} shader has no built-in block `{text}` with this storage qualifier"
+                "{} has no built-in block `{text}` with this storage qualifier",
+                stage.with_article()
             );
             return self.cx.fail(span, message);
         };

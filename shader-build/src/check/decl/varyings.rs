@@ -44,7 +44,7 @@ pub(super) fn check_varying(
     let &mut Variable { span, mut ty, storage, .. } = variable;
     let stage = cx.dialect.stage;
     if WORKGROUP.has(stage) && storage == Storage::Input {
-        return cx.fail(span, format!("a {stage} shader has no inputs of its own"));
+        return cx.fail(span, format!("{} has no inputs of its own", stage.with_article()));
     }
     let block = cx.module.types.block(ty);
     let members = block.map_or(Vec::new(), |block| block.members.clone());

@@ -32,7 +32,7 @@ pub(super) fn finish(cx: &mut Context, mut flow: Flow, sizes: &ImplicitSizes) ->
 
     let stage = cx.dialect.stage;
     let gate = modes::stage_gate(&cx.dialect);
-    cx.require(&gate, cx.module[entry].span, |_| format!("a {stage} shader"))?;
+    cx.require(&gate, cx.module[entry].span, |_| stage.with_article())?;
     let Context { module, dialect, settings, log, .. } = cx;
     module.spirv = settings.spirv.unwrap_or_else(|| modes::preferred_spirv(module, dialect));
     modes::finish_modes(module, log, dialect)?;
