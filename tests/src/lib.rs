@@ -2,8 +2,11 @@
 
 pub mod by_hand;
 pub mod compilers;
+pub mod folding;
 pub mod long;
 pub mod mutation;
+pub mod random_blocks;
+pub mod random_programs;
 pub mod scratch;
 pub mod tools;
 pub mod vulkan;

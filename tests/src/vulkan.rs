@@ -1,6 +1,9 @@
 //! Runs modules on a Vulkan driver, under the validation layer. Any message of the layer is a
 //! failure.
 
+use std::env;
+use std::sync::Once;
+
 use ash::{ext, khr, vk};
 use offscreen::{Gpu, Scope};
 
@@ -54,6 +57,34 @@ impl Vulkan {
     /// Opens a device with every core feature. Panics if there is none, or no validation layer.
     pub fn open() -> Self {
         Self::checked(Gpu::open(&[], &mut []))
+    }
+
+    /// As [`Self::open`], tuned for thousands of modules that each run once. It sets variables of
+    /// the environment, so a program or test binary that calls this opens no driver before it.
+    pub fn open_for_many_modules() -> Self {
+        static TUNED: Once = Once::new();
+        let settings = [
+            // Lavapipe's optimiser and disk cache would take most of the time.
+            ("GALLIVM_PERF", "nopt"),
+            ("MESA_SHADER_CACHE_DISABLE", "true"),
+            ("LP_NATIVE_VECTOR_WIDTH", "128"),
+            // The layer would fall silent after ten messages of a kind.
+            ("VK_LAYER_DUPLICATE_MESSAGE_LIMIT", "0"),
+            // It validates each module a second time after spirv-opt has specialized it, and spirv-opt
+            // can then put a constant vector before its components, in glslc's modules too.
+            (
+                "VK_LAYER_MESSAGE_ID_FILTER",
+                "VUID-VkPipelineShaderStageCreateInfo-pSpecializationInfo-06849",
+            ),
+        ];
+        TUNED.call_once(|| {
+            for (name, value) in settings {
+                // SAFETY: only a driver reads the environment without Rust's lock, and none is
+                // open yet.
+                unsafe { env::set_var(name, value) };
+            }
+        });
+        Self::open()
     }
 
     /// As [`Self::open`], with mesh shaders and ray-tracing pipelines too.

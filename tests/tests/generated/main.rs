@@ -2,7 +2,6 @@
 
 mod errors;
 mod guest;
-mod random_blocks;
 mod random_stages;
 mod round_trip;
 mod stages;

@@ -4,11 +4,10 @@
 use std::fmt::Write;
 use std::fs;
 
+use shader_tests::random_blocks::{Case, Filling, SCALARS, Storage};
 use shader_tests::scratch::Scratch;
 use shader_tests::tools;
 use shader_tests::vulkan::{Buffer, Dispatch, Vulkan};
-
-use crate::random_blocks::{Case, Filling, Storage};
 
 const SEED: u64 = 0x5eed;
 /// For each of the three layouts.
@@ -43,7 +42,7 @@ fn every_scalar_of_360_random_blocks_survives() {
         .into_iter()
         .flat_map(|packing| COUNTS.map(|row| (packing, row)))
     {
-        cases.extend((0..count).map(|_| Case::random(&mut rng, storage, packing)));
+        cases.extend((0..count).map(|_| Case::random(&mut rng, &SCALARS, storage, packing)));
     }
     let names: Vec<String> = (0..cases.len()).map(|number| format!("b{number}.comp")).collect();
     let sources: Vec<(&str, &str)> =

@@ -4,10 +4,9 @@ use std::panic::catch_unwind;
 
 use shader_build::Target;
 use shader_tests::compilers::{GLSLC_TARGET, compile};
+use shader_tests::random_programs::Program;
 use shader_tests::tools::{glslc, glslc_many};
 use shader_tests::vulkan::{Dispatch, Vulkan};
-
-use crate::program::Program;
 
 pub enum Verdict {
     Same,
@@ -66,21 +65,7 @@ pub fn judge(
 /// Every value that the runs leave behind, and where. The validation layer runs spirv-val's checks
 /// on the way.
 fn run(vulkan: &Vulkan, program: &Program, words: &[u32]) -> Result<Vec<(String, u64)>, String> {
-    let spec_constants: [(u32, &[u8]); 2] =
-        [(0, &program.spec_constants[0]), (1, &program.spec_constants[1])];
-    let runs = vulkan.compute_each(
-        Dispatch { spec_constants: &spec_constants, ..Dispatch::of(words) },
-        &program.inputs,
-    )?;
-    let mut values = Vec::new();
-    for (run, buffers) in runs.iter().enumerate() {
-        let stored = program.buffer_layout.read(&buffers[1].bytes);
-        values.extend(
-            stored.iter().map(|(offset, bits)| {
-                (format!("in run {run}, offset {offset} of binding 1"), *bits)
-            }),
-        );
-        values.push((format!("in run {run}, the result"), buffers[2].values::<u32>()[0].into()));
-    }
-    Ok(values)
+    let spec_constants = &program.spec_constants();
+    let dispatch = Dispatch { spec_constants, ..Dispatch::of(words) };
+    Ok(program.values(&vulkan.compute_each(dispatch, &program.inputs)?))
 }

@@ -1,28 +1,17 @@
 //! Hunts miscompiles with random, well-defined compute shaders, held against glslc on a Vulkan
 //! driver.
 
-mod block;
-mod change;
 mod compare;
-mod expression;
-mod generator;
-mod helpers;
-mod layout;
-mod operation;
-mod place;
-mod program;
-mod statement;
-mod types;
 
 use std::io::{IsTerminal, stderr};
 use std::ops::Range;
 use std::process::ExitCode;
 use std::{env, fs};
 
+use shader_tests::random_programs::Program;
 use shader_tests::vulkan::Vulkan;
 
 use crate::compare::{Verdict, judge, references, target_of};
-use crate::program::Program;
 
 const USAGE: &str = "\
 usage: random-programs FIRST COUNT   checks COUNT seeds from FIRST on
@@ -72,7 +61,7 @@ impl Tally {
     }
 
     fn of_seeds(seeds: Range<u64>) -> Self {
-        let vulkan = open_vulkan();
+        let vulkan = Vulkan::open_for_many_modules();
         let mut tally = Self::default();
         for seeds in Vec::from_iter(seeds).chunks(BATCH) {
             tally.check(
@@ -91,31 +80,11 @@ impl Tally {
         let source =
             fs::read_to_string(path).unwrap_or_else(|error| panic!("cannot read {path}: {error}"));
         let mut tally = Self::default();
-        tally.check(&open_vulkan(), &[seed], &[Program { source, ..Program::generate(seed) }]);
+        let mut program = Program::generate(seed);
+        program.source = source;
+        tally.check(&Vulkan::open_for_many_modules(), &[seed], &[program]);
         tally
     }
-}
-
-fn open_vulkan() -> Vulkan {
-    let settings = [
-        // Lavapipe's optimiser and disk cache would take most of the time.
-        ("GALLIVM_PERF", "nopt"),
-        ("MESA_SHADER_CACHE_DISABLE", "true"),
-        ("LP_NATIVE_VECTOR_WIDTH", "128"),
-        // The layer would fall silent after ten messages of a kind.
-        ("VK_LAYER_DUPLICATE_MESSAGE_LIMIT", "0"),
-        // It validates each module a second time after spirv-opt has specialized it, and spirv-opt
-        // can then put a constant vector before its components, in glslc's modules too.
-        (
-            "VK_LAYER_MESSAGE_ID_FILTER",
-            "VUID-VkPipelineShaderStageCreateInfo-pSpecializationInfo-06849",
-        ),
-    ];
-    for (name, value) in settings {
-        // SAFETY: no other thread is at work, in the program or in its one test.
-        unsafe { env::set_var(name, value) };
-    }
-    Vulkan::open()
 }
 
 fn main() -> ExitCode {

@@ -1,13 +1,10 @@
-//! Folding equals running: each form is evaluated as a constant, and by the driver on the same
-//! operands from a buffer.
+//! Shaders that evaluate each operator, conversion and built-in function twice: as a constant, and
+//! on the same operands from a buffer.
 
 mod table;
 mod values;
 
-use shader_build::Target;
-use shader_tests::compilers::compile;
-use shader_tests::vulkan::{Buffer, Dispatch, Vulkan};
-
+use crate::vulkan::Buffer;
 use table::{Precision, Row};
 use values::{Class, FloatLimits, SCALARS, Scalar, Type};
 
@@ -17,7 +14,10 @@ struct Operand {
 }
 
 /// One form for one type, with the operands' components for each case.
-struct Check {
+pub struct Check {
+    /// The form and the type, for a message.
+    pub name: String,
+    precision: Precision,
     result: Type,
     /// The text before each operand, and after the last.
     texts: Vec<String>,
@@ -26,7 +26,7 @@ struct Check {
 }
 
 impl Check {
-    fn new(form: &str, scalar: Scalar, rows: usize) -> Self {
+    fn new(form: &str, scalar: Scalar, rows: usize, precision: Precision) -> Self {
         let parse = |text: &str| Type::parse(text, scalar, rows);
         let (result, expression) = form.split_once(" = ").unwrap();
         let spell = |text: &str| {
@@ -43,6 +43,8 @@ impl Check {
         let pieces = || expression.split(['{', '}']);
         let operands: Vec<_> = pieces().skip(1).step_by(2).map(operand).collect();
         Self {
+            name: format!("{form}, for {}", parse("T").name()),
+            precision,
             result: parse(result),
             texts: pieces().step_by(2).map(spell).collect(),
             cases: cases(&operands),
@@ -66,7 +68,7 @@ impl Check {
     }
 
     /// Writes a pair of the folded and the computed value for each component of each case.
-    fn shader(&self) -> String {
+    pub fn shader(&self) -> String {
         let ty = self.result.name();
         let count = self.cases.len();
         let inputs = self.cases[0].len();
@@ -96,27 +98,29 @@ impl Check {
         )
     }
 
-    fn run(&self, vulkan: &Vulkan, precision: Precision) -> Result<(), String> {
-        let words = compile("folding.comp", &self.shader(), Target::Auto)?;
-        let scalar = self.result.scalar;
-        let components = self.result.components().len();
+    /// The operands, and room for the results.
+    pub fn buffers(&self) -> Vec<Buffer> {
         // Each pair starts as two different values, so that one which is never written fails.
-        let unwritten = [0, 1f64.to_bits()].repeat(self.cases.len() * components);
-        let buffers = [self.cases.concat(), unwritten];
-        let buffers = (0..)
-            .zip(buffers)
-            .map(|(binding, words)| Buffer::storage(binding, bytemuck::cast_slice(&words)));
-        let pairs: Vec<[u64; 2]> =
-            vulkan.compute_each(Dispatch::of(&words), &[buffers.collect()])?[0][1].values();
-        let Some(index) = pairs.iter().position(|&pair| !agree(scalar, pair, precision)) else {
+        let count = self.cases.len() * self.result.components().len();
+        let unwritten = [0, 1f64.to_bits()].repeat(count);
+        let buffer = |binding, words: &[u64]| Buffer::storage(binding, bytemuck::cast_slice(words));
+        vec![buffer(0, &self.cases.concat()), buffer(1, &unwritten)]
+    }
+
+    /// Takes two values for each component of each case, and describes the first that differ by
+    /// more than Vulkan allows.
+    pub fn compare(&self, pairs: &[[u64; 2]]) -> Result<(), String> {
+        let scalar = self.result.scalar;
+        let Some(index) = pairs.iter().position(|&pair| !agree(scalar, pair, self.precision))
+        else {
             return Ok(());
         };
-        let [folded, run] = pairs[index].map(|bits| scalar.shown(bits));
-        let case = &self.cases[index / components];
+        let components = self.result.components().len();
+        let [expected, found] = pairs[index].map(|bits| scalar.shown(bits));
         Err(format!(
-            "component {} of {} folds to {folded} but runs to {run}",
+            "component {} of {} is {found}, not {expected}",
             index % components,
-            self.constant(case)
+            self.constant(&self.cases[index / components])
         ))
     }
 }
@@ -163,52 +167,40 @@ fn agree(scalar: Scalar, pair: [u64; 2], precision: Precision) -> bool {
         || both(&|value| value * folded.signum() >= large * (2.0 - epsilon))
 }
 
-fn assert_agreement(forms: impl Iterator<Item = (Scalar, Precision, String)>) {
-    let vulkan = Vulkan::open();
-    let mut failures = String::new();
-    for (scalar, precision, form) in forms {
-        // A form that leaves its shape open is tried on vectors of three, and at 32 bits on scalars
-        // too: the compiler treats scalars alike at every width.
-        let is_generic =
-            form.split(['{', '}']).skip(1).step_by(2).any(|operand| !operand.contains('.'));
-        for rows in if is_generic && scalar.width == 32 { &[1, 3][..] } else { &[3] } {
-            if let Err(message) = Check::new(&form, scalar, *rows).run(&vulkan, precision) {
-                let message = message.lines().next().unwrap_or_default();
-                failures += &format!("{form}, for {}: {message}\n", scalar.name);
-            }
+/// A form that leaves its shape open is tried on vectors of three, and at 32 bits on scalars too:
+/// the compiler treats scalars alike at every width.
+fn checks_of(form: &str, scalar: Scalar, precision: Precision) -> impl Iterator<Item = Check> {
+    let is_generic =
+        form.split(['{', '}']).skip(1).step_by(2).any(|operand| !operand.contains('.'));
+    let shapes = if is_generic && scalar.width == 32 { &[1, 3][..] } else { &[3] };
+    shapes.iter().map(move |&rows| Check::new(form, scalar, rows, precision))
+}
+
+fn checks_of_rows(rows: &[Row]) -> Vec<Check> {
+    let mut checks = Vec::new();
+    for &(suits, precision, forms) in rows {
+        for scalar in SCALARS.into_iter().filter(|&scalar| suits(scalar)) {
+            checks.extend(forms.iter().flat_map(|form| checks_of(form, scalar, precision)));
         }
     }
-    assert!(failures.is_empty(), "{failures}");
+    checks
 }
 
-fn forms_of(rows: &[Row]) -> impl Iterator<Item = (Scalar, Precision, String)> {
-    rows.iter().flat_map(|&(suits, precision, forms)| {
-        let scalars = SCALARS.into_iter().filter(move |&scalar| suits(scalar));
-        scalars.flat_map(move |scalar| {
-            forms.iter().map(move |form| (scalar, precision, form.to_string()))
-        })
-    })
+pub fn operators() -> Vec<Check> {
+    checks_of_rows(table::OPERATORS)
 }
 
-#[test]
-#[ignore = "needs a Vulkan driver and the validation layer"]
-fn operators_fold_as_they_run() {
-    assert_agreement(forms_of(table::OPERATORS));
+pub fn built_in_functions() -> Vec<Check> {
+    checks_of_rows(table::BUILT_INS)
 }
 
-#[test]
-#[ignore = "needs a Vulkan driver and the validation layer"]
-fn built_in_functions_fold_as_they_run() {
-    assert_agreement(forms_of(table::BUILT_INS));
-}
-
-#[test]
-#[ignore = "needs a Vulkan driver and the validation layer"]
-fn conversions_fold_as_they_run() {
-    assert_agreement(SCALARS.into_iter().flat_map(|to| {
-        SCALARS
-            .into_iter()
-            .map(move |from| table::conversion(from, to))
-            .map(move |(precision, form)| (to, precision, form))
-    }));
+pub fn conversions() -> Vec<Check> {
+    let mut checks = Vec::new();
+    for to in SCALARS {
+        for from in SCALARS {
+            let (precision, form) = table::conversion(from, to);
+            checks.extend(checks_of(&form, to, precision));
+        }
+    }
+    checks
 }

@@ -4,9 +4,9 @@
 //! private variables in place of the members, which `main` copies from and to the real block one
 //! vector or matrix at a time.
 
-use crate::generator::{Generator, Mutability};
-use crate::layout::{Layout, Packing};
-use crate::types::Type;
+use super::generator::{Generator, Mutability};
+use super::layout::{Layout, Packing};
+use super::types::Type;
 
 pub struct Block {
     pub declaration: String,

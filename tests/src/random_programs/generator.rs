@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 
-use crate::types::{Scalar, Type};
+use super::types::{Scalar, Type};
 
 /// A tame float lies within plus or minus two to this power.
 pub const TAME_BITS: u32 = 4;

@@ -1,9 +1,9 @@
 //! Expressions with side effects: assignments, increments and calls.
 
-use crate::expression::{Expr, Level};
-use crate::generator::{Effects, Generator, TAME_BITS};
-use crate::place::{Part, Place};
-use crate::types::{INT, Scalar, Type, UINT};
+use super::expression::{Expr, Level};
+use super::generator::{Effects, Generator, TAME_BITS};
+use super::place::{Part, Place};
+use super::types::{INT, Scalar, Type, UINT};
 
 /// The bits of a sum of four products of tame floats: the most that a compound assignment leaves.
 const COMPOUND_BITS: u32 = 2 * TAME_BITS + 2;

@@ -5,10 +5,10 @@ use std::fmt::Write;
 use fastrand::Rng;
 
 /// A scalar's GLSL name, the prefix of its vectors, its Rust type and its size.
-type Scalar = (&'static str, &'static str, &'static str, usize);
+pub type Scalar = (&'static str, &'static str, &'static str, usize);
 
-/// The first three have matrices.
-const SCALARS: [Scalar; 12] = [
+/// The first three have matrices, so any choice of scalars starts with them.
+pub const SCALARS: [Scalar; 12] = [
     ("float", "", "f32", 4),
     ("double", "d", "f64", 8),
     ("float16_t", "f16", "F16", 2),
@@ -69,20 +69,24 @@ pub struct Case {
 
 impl Type {
     /// Declares the structs that it makes up in `structs`.
-    fn random(rng: &mut Rng, depth: u32, structs: &mut String) -> Self {
-        let any = SCALARS[if rng.u32(..3) == 0 { 0 } else { rng.usize(..SCALARS.len()) }];
+    fn random(rng: &mut Rng, scalars: &[Scalar], depth: u32, structs: &mut String) -> Self {
+        let any = scalars[if rng.u32(..3) == 0 { 0 } else { rng.usize(..scalars.len()) }];
         match rng.u32(..if depth == 0 { 6 } else { 10 }) {
             0..2 => Self::Scalar(any),
             2..5 => Self::Vector(any, rng.usize(2..=4)),
             5 => Self::Matrix(
-                SCALARS[rng.usize(..5).saturating_sub(2)],
+                scalars[rng.usize(..5).saturating_sub(2)],
                 rng.usize(2..=4),
                 rng.usize(2..=4),
             ),
-            6..8 => Self::Array(Box::new(Self::random(rng, depth - 1, structs)), rng.usize(1..=3)),
+            6..8 => Self::Array(
+                Box::new(Self::random(rng, scalars, depth - 1, structs)),
+                rng.usize(1..=3),
+            ),
             _ => {
-                let members: Vec<_> =
-                    (0..rng.usize(1..=3)).map(|_| Self::random(rng, depth - 1, structs)).collect();
+                let members: Vec<_> = (0..rng.usize(1..=3))
+                    .map(|_| Self::random(rng, scalars, depth - 1, structs))
+                    .collect();
                 let name = format!("S{}", structs.lines().count());
                 let body: String = members
                     .iter()
@@ -168,18 +172,18 @@ fn qualifiers(rng: &mut Rng, ty: &Type, end: &mut usize) -> String {
 }
 
 impl Case {
-    pub fn random(rng: &mut Rng, storage: Storage, packing: &str) -> Self {
+    pub fn random(rng: &mut Rng, scalars: &[Scalar], storage: Storage, packing: &str) -> Self {
         let mut attempts =
-            std::iter::repeat_with(|| Self::attempt(rng, storage, packing)).flatten();
+            std::iter::repeat_with(|| Self::attempt(rng, scalars, storage, packing)).flatten();
         attempts.next().unwrap()
     }
 
-    fn attempt(rng: &mut Rng, storage: Storage, packing: &str) -> Option<Self> {
+    fn attempt(rng: &mut Rng, scalars: &[Scalar], storage: Storage, packing: &str) -> Option<Self> {
         let mut structs = String::new();
         let members: Vec<_> =
-            (0..rng.usize(1..=6)).map(|_| Type::random(rng, 3, &mut structs)).collect();
+            (0..rng.usize(1..=6)).map(|_| Type::random(rng, scalars, 3, &mut structs)).collect();
         let tail = (storage == Storage::Buffer && rng.u32(..4) == 0)
-            .then(|| Type::random(rng, 2, &mut structs));
+            .then(|| Type::random(rng, scalars, 2, &mut structs));
         let mut body = String::new();
         let mut end = if storage == Storage::PushConstant { 32 } else { 0 };
         for (at, ty) in members.iter().enumerate() {

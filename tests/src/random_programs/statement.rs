@@ -3,9 +3,9 @@
 //! Whatever keeps a statement well defined is on its first line, so a failing program can be shrunk
 //! by deleting lines and blocks.
 
-use crate::expression::Level;
-use crate::generator::{Effects, Generator, Mutability, Repairs};
-use crate::types::{INT, Type, UINT};
+use super::expression::Level;
+use super::generator::{Effects, Generator, Mutability, Repairs};
+use super::types::{INT, Type, UINT};
 
 /// Where a statement stands.
 #[derive(Clone, Copy)]

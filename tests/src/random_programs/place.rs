@@ -1,8 +1,8 @@
 //! Variables and their parts: members, elements with fixed or computed indices, and swizzles.
 
-use crate::expression::{Expr, Level};
-use crate::generator::{Effects, Generator, Mutability, Variable};
-use crate::types::{INT, Type, UINT};
+use super::expression::{Expr, Level};
+use super::generator::{Effects, Generator, Mutability, Variable};
+use super::types::{INT, Type, UINT};
 
 /// The text that names a value or a part of one, and its type.
 #[derive(Clone)]

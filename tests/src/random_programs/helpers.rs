@@ -1,7 +1,7 @@
 //! The GLSL functions that programs call to keep floats exact and to report values.
 
-use crate::generator::Generator;
-use crate::types::{INT, Scalar, Type};
+use super::generator::Generator;
+use super::types::{INT, Scalar, Type};
 
 /// `see` adds to a sum, so the order of calls within one expression does not show.
 pub const SEE: &str = "uint trace = 0u;

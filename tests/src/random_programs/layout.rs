@@ -3,7 +3,7 @@
 
 use fastrand::Rng;
 
-use crate::types::{FLOAT, Scalar, Type};
+use super::types::{FLOAT, Scalar, Type};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Packing {

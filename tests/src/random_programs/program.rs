@@ -1,14 +1,14 @@
 //! A whole compute shader from a seed: types, blocks, globals, functions, and the inputs to run it
 //! on.
 
-use shader_tests::vulkan::Buffer;
+use crate::vulkan::Buffer;
 
-use crate::block::{Block, either};
-use crate::generator::{Effects, Function, Generator, Mutability};
-use crate::helpers::SEE;
-use crate::layout::{Layout, Packing};
-use crate::statement::Context;
-use crate::types::{FLOAT, INT, Scalar, Type, UINT};
+use super::block::{Block, either};
+use super::generator::{Effects, Function, Generator, Mutability};
+use super::helpers::SEE;
+use super::layout::{Layout, Packing};
+use super::statement::Context;
+use super::types::{FLOAT, INT, Scalar, Type, UINT};
 
 /// Running costs little beside the driver's compilation, and each run takes other branches.
 const RUNS: usize = 4;
@@ -18,16 +18,36 @@ const FUNCTION_BUDGET: i32 = 40;
 pub struct Program {
     pub source: String,
     /// The values of specialization constants 0 and 1.
-    pub spec_constants: [[u8; 4]; 2],
+    spec_constants: [[u8; 4]; 2],
     /// For each run: a uniform block, a buffer block, and the word that gets a hash of every value
     /// that the program reports.
     pub inputs: Vec<Vec<Buffer>>,
-    pub buffer_layout: Layout,
+    buffer_layout: Layout,
+    /// Whether it may use integers of 8 or 16 bits, which wgpu lacks.
+    pub has_narrow_integers: bool,
 }
 
 impl Program {
     pub fn generate(seed: u64) -> Self {
         Generator::new(seed).program()
+    }
+
+    /// Each `constant_id` with its value.
+    pub fn spec_constants(&self) -> [(u32, &[u8]); 2] {
+        [(0, &self.spec_constants[0]), (1, &self.spec_constants[1])]
+    }
+
+    /// Every value that the runs left in these buffers, and where.
+    pub fn values(&self, runs: &[Vec<Buffer>]) -> Vec<(String, u64)> {
+        let mut values = Vec::new();
+        for (run, buffers) in runs.iter().enumerate() {
+            for (offset, bits) in self.buffer_layout.read(&buffers[1].bytes) {
+                values.push((format!("in run {run}, offset {offset} of binding 1"), bits));
+            }
+            let result = buffers[2].values::<u32>()[0];
+            values.push((format!("in run {run}, the result"), result.into()));
+        }
+        values
     }
 }
 
@@ -77,6 +97,7 @@ impl Generator {
             spec_constants,
             inputs: (0..RUNS).map(run).collect(),
             buffer_layout: buffer.layout,
+            has_narrow_integers: self.scalars.iter().any(|scalar| scalar.width() < 32),
         }
     }
 

@@ -4,9 +4,9 @@
 //! highest bit number. Letters in braces are operands: see [`Generator::operand_type`]. A pattern
 //! that starts with an operand is a binary operation, and its second word is the operator.
 
-use crate::expression::{Expr, Level};
-use crate::generator::{EXACT_BITS, Generator, TAME_BITS};
-use crate::types::{FLOAT, INT, Scalar, Type, UINT};
+use super::expression::{Expr, Level};
+use super::generator::{EXACT_BITS, Generator, TAME_BITS};
+use super::types::{FLOAT, INT, Scalar, Type, UINT};
 
 /// Which results a row can give, by scalar type, columns and rows.
 type Gives = fn(Scalar, usize, usize) -> bool;

@@ -1,7 +1,7 @@
 //! Expressions of a wanted type.
 
-use crate::generator::{EXACT_BITS, Generator, TAME_BITS};
-use crate::types::{FLOAT, INT, Scalar, Type, UINT};
+use super::generator::{EXACT_BITS, Generator, TAME_BITS};
+use super::types::{FLOAT, INT, Scalar, Type, UINT};
 
 /// Precedence, loosest first. Parentheses are written only where it demands them, so that parsers
 /// are tested too.
