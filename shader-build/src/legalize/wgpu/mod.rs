@@ -4,10 +4,12 @@ mod atomics;
 mod ballots;
 mod constants;
 mod control_flow;
+mod evaluator;
 mod interface;
 mod layouts;
 mod math;
 mod matrices;
+mod operators;
 mod push_constants;
 mod refusals;
 mod samplers;
@@ -44,6 +46,8 @@ pub(crate) static WGPU: TargetRow = TargetRow {
         Pass("hold non-uniform indices", textures::hold_nonuniform_indices),
         Pass("add fetch offsets", textures::add_fetch_offsets),
         Pass("separate layers", textures::separate_layers),
+        Pass("respell operators", operators::respell),
+        Pass("hold constant operands", evaluator::hold_constant_operands),
         Pass("discard for every end of a fragment", control_flow::only_discard),
         Pass("remove fall-through", control_flow::remove_fall_through),
         Pass("return zero at the end", control_flow::return_zero_at_the_end),
