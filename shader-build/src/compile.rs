@@ -137,7 +137,8 @@ fn write(
         warnings.extend(target.check(&Lowered { module, usage: &usage, capabilities })?);
     }
     let declarations = spirv.declarations();
-    let reflection = reflect::reflect(module, &usage, &declarations, source);
+    let mut reflection = reflect::reflect(module, &usage, &declarations, source);
+    reflection.is_for_wgpu = options.target == Target::Wgpu;
     Ok((spirv.assemble(&declarations), reflection))
 }
 

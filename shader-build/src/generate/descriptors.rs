@@ -29,14 +29,20 @@ impl StageSet {
     }
 }
 
+/// How a binding may be used.
+#[derive(Default)]
+struct Manner {
+    readable: bool,
+    writable: bool,
+    comparison: bool,
+}
+
 /// What all the declarations of one binding ask of it together.
 #[derive(Default)]
 pub(super) struct Demands {
     stages: StageSet,
     used_stages: StageSet,
-    readable: bool,
-    writable: bool,
-    comparison: bool,
+    manner: Manner,
     /// The longest array in any of the modules.
     pub count: Option<Length>,
     /// Whether any declaration gives the array a size, or is no array.
@@ -47,12 +53,19 @@ pub(super) struct Demands {
 impl Demands {
     pub fn add(&mut self, reflection: &Reflection, resource: &Resource) {
         self.stages.insert(reflection.stage);
+        // For wgpu, the declarations that are used overrule the others: it wants their exact manner.
+        let is_overruled = reflection.is_for_wgpu && !self.used_stages.0.is_empty();
+        if reflection.is_for_wgpu && resource.used && !is_overruled {
+            self.manner = Manner::default();
+        }
+        if resource.used || !is_overruled {
+            self.manner.readable |= resource.readable;
+            self.manner.writable |= resource.writable;
+            self.manner.comparison |= resource.comparison;
+        }
         if resource.used {
             self.used_stages.insert(reflection.stage);
         }
-        self.readable |= resource.readable;
-        self.writable |= resource.writable;
-        self.comparison |= resource.comparison;
         // A run-time array outreaches any other.
         let reach = |&count: &Length| (count == Length::Runtime, default_length(count));
         self.count = self.count.into_iter().chain(resource.module_count()).max_by_key(reach);
@@ -69,7 +82,7 @@ impl Demands {
         let start = format!(
             "sm::Binding::new({name:?}, {set}, {binding}, sm::BindingKind::{kind}, {stages})"
         );
-        let access = match (self.readable, self.writable) {
+        let access = match (self.manner.readable, self.manner.writable) {
             (true, false) => None,
             (true, true) => Some("sm::Access::ReadWrite"),
             (false, true) => Some("sm::Access::Write"),
@@ -85,7 +98,7 @@ impl Demands {
             .with("used_stages", is_partly_used.then(|| self.used_stages.expression()))
             .with("min_size", self.min_size)
             .with("image", resource.image.as_ref().map(image))
-            .with("comparison", self.comparison.then_some(true))
+            .with("comparison", self.manner.comparison.then_some(true))
             .with("input_attachment_index", resource.input_attachment_index)
             .finish()
     }

@@ -30,6 +30,8 @@ pub struct PipelineLayout {
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(crate) struct Slot {
     pub binding: Binding,
+    /// The same, merged over only the declarations that are used.
+    pub as_used: Option<Binding>,
     pub is_dynamic: bool,
     pub is_filterable: bool,
     /// The longest fixed length that a module gives the array, and at least 1.
@@ -150,15 +152,25 @@ impl PipelineLayout {
             None => *binding,
         };
         let least_count = if binding.sizing == Sizing::Fixed { binding.count } else { 1 };
+        let as_used = Some(*binding).filter(|binding| binding.used);
         match self.position(binding.set, binding.binding) {
             Ok(at) => {
                 let slot = &mut self.slots[at];
                 merge(&mut slot.binding, binding);
+                if binding.used {
+                    merge(slot.as_used.get_or_insert(*binding), binding);
+                }
                 slot.least_count = slot.least_count.max(least_count);
             }
             Err(at) => self.slots.insert(
                 at,
-                Slot { binding: *binding, is_dynamic: false, is_filterable: true, least_count },
+                Slot {
+                    binding: *binding,
+                    as_used,
+                    is_dynamic: false,
+                    is_filterable: true,
+                    least_count,
+                },
             ),
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::adapters::Slot;
 use crate::{
-    Access, Binding, BindingKind, Dimension, Image, PipelineLayout, Scalar, Sizing, Stage,
+    Access, Binding, BindingKind, Dimension, Image, PipelineLayout, Scalar, Sizing, Stage, Stages,
 };
 use core::num::{NonZeroU32, NonZeroU64};
 use wgpu::{
@@ -11,27 +11,45 @@ use wgpu::{
 use wgpu::{TextureFormat, TextureSampleType, TextureViewDimension};
 
 pub(super) fn entry(layout: &PipelineLayout, slot: &Slot) -> wgpu::BindGroupLayoutEntry {
-    let Binding { name, binding, kind, sizing, .. } = slot.binding;
-    let Some(ty) = binding_type(layout, slot) else {
-        panic!(
-            "WebGPU has nothing like `{name}`, a {kind:?}: \
-             compile the shader with `target = \"wgpu\"`"
-        )
-    };
+    let Binding { binding, sizing, .. } = slot.binding;
+    let ty = binding_type(layout, slot);
     let count = NonZeroU32::new(slot.count()).filter(|_| sizing != Sizing::Single);
-    wgpu::BindGroupLayoutEntry { binding, visibility: visibility(&slot.binding), ty, count }
+    wgpu::BindGroupLayoutEntry { binding, visibility: visibility(slot), ty, count }
 }
 
-fn is_writable(binding: &Binding) -> bool {
-    matches!(binding.access, Access::Write | Access::ReadWrite)
+/// The slots that a layout has. wgpu forbids arrays and uniform blocks in one set, so where the
+/// shaders only declare one of the two kinds, that kind is left out.
+pub(super) fn kept(layout: &PipelineLayout, set: u32) -> impl Iterator<Item = &Slot> {
+    let is_array = |slot: &Slot| slot.binding.sizing != Sizing::Single;
+    let is_block =
+        move |slot: &Slot| slot.binding.kind == BindingKind::UniformBuffer && !is_array(slot);
+    let is_declared = |kind: &dyn Fn(&Slot) -> bool| layout.set(set).any(kind);
+    let is_used = |kind: &dyn Fn(&Slot) -> bool| {
+        layout.set(set).any(|slot| kind(slot) && slot.binding.used_stages != Stages::NONE)
+    };
+    let drops_arrays = is_declared(&is_block) && !is_used(&is_array);
+    let drops_blocks = is_used(&is_array) && !is_used(&is_block);
+    let is_dropped = move |slot| drops_arrays && is_array(slot) || drops_blocks && is_block(slot);
+    layout.set(set).filter(move |slot| !is_dropped(slot))
+}
+
+/// What decides an entry's access and comparison. wgpu wants them exactly as the modules have them,
+/// and a module has only what it uses.
+fn decisive(slot: &Slot) -> &Binding {
+    slot.as_used.as_ref().unwrap_or(&slot.binding)
+}
+
+pub(super) fn is_writable(slot: &Slot) -> bool {
+    matches!(decisive(slot).access, Access::Write | Access::ReadWrite)
 }
 
 /// The stages that declare the binding. wgpu needs a feature for writable storage in a vertex
 /// shader, so that stage is left out if it only declares such a resource, as through a shared
 /// include.
-fn visibility(binding: &Binding) -> ShaderStages {
+pub(super) fn visibility(slot: &Slot) -> ShaderStages {
+    let binding = &slot.binding;
     let flag = |stage: Stage| match stage {
-        Stage::Vertex if is_writable(binding) && !binding.used_stages.contains(stage) => {
+        Stage::Vertex if is_writable(slot) && !binding.used_stages.contains(stage) => {
             ShaderStages::NONE
         }
         Stage::Vertex => ShaderStages::VERTEX,
@@ -44,7 +62,17 @@ fn visibility(binding: &Binding) -> ShaderStages {
     binding.stages.iter().map(flag).fold(ShaderStages::NONE, |all, stage| all | stage)
 }
 
-fn binding_type(layout: &PipelineLayout, slot: &Slot) -> Option<BindingType> {
+pub(super) fn binding_type(layout: &PipelineLayout, slot: &Slot) -> BindingType {
+    let Binding { name, kind, .. } = slot.binding;
+    known_type(layout, slot).unwrap_or_else(|| {
+        panic!(
+            "WebGPU has nothing like `{name}`, a {kind:?}: \
+             compile the shader with `target = \"wgpu\"`"
+        )
+    })
+}
+
+fn known_type(layout: &PipelineLayout, slot: &Slot) -> Option<BindingType> {
     let binding = &slot.binding;
     // wgpu refuses a minimum below its own size of the block, which it rounds up by WGSL's rules.
     // Without a minimum it checks each buffer when it is used.
@@ -54,7 +82,7 @@ fn binding_type(layout: &PipelineLayout, slot: &Slot) -> Option<BindingType> {
     Some(match (binding.kind, binding.image) {
         (BindingKind::UniformBuffer, _) => buffer(BufferBindingType::Uniform),
         (BindingKind::StorageBuffer, _) => {
-            buffer(BufferBindingType::Storage { read_only: !is_writable(binding) })
+            buffer(BufferBindingType::Storage { read_only: !is_writable(slot) })
         }
         (BindingKind::Sampler, _) => BindingType::Sampler(sampler_type(layout, slot)),
         (BindingKind::SampledImage, Some(image)) => BindingType::Texture {
@@ -63,7 +91,7 @@ fn binding_type(layout: &PipelineLayout, slot: &Slot) -> Option<BindingType> {
             multisampled: image.multisampled,
         },
         (BindingKind::StorageImage, Some(image)) => BindingType::StorageTexture {
-            access: match binding.access {
+            access: match decisive(slot).access {
                 Access::None | Access::Read => StorageTextureAccess::ReadOnly,
                 Access::Write => StorageTextureAccess::WriteOnly,
                 Access::ReadWrite => StorageTextureAccess::ReadWrite,
@@ -77,14 +105,14 @@ fn binding_type(layout: &PipelineLayout, slot: &Slot) -> Option<BindingType> {
 
 /// A sampler that was split from a texture filters only if that texture allows it.
 fn sampler_type(layout: &PipelineLayout, sampler: &Slot) -> SamplerBindingType {
-    let Binding { name, set, comparison, .. } = sampler.binding;
+    let Binding { name, set, .. } = sampler.binding;
     let texture =
         layout.set(set).find(|slot| name.strip_suffix("_sampler") == Some(slot.binding.name));
     // A multisampled texture forbids nothing, because it is only ever fetched from.
     let forbids = |slot: &Slot| {
         !slot.is_filterable || slot.binding.image.is_some_and(|it| it.scalar != Scalar::F32)
     };
-    if comparison {
+    if decisive(sampler).comparison {
         SamplerBindingType::Comparison
     } else if !sampler.is_filterable || texture.is_some_and(forbids) {
         SamplerBindingType::NonFiltering
@@ -95,7 +123,7 @@ fn sampler_type(layout: &PipelineLayout, sampler: &Slot) -> SamplerBindingType {
 
 fn sample_type(slot: &Slot, image: Image) -> TextureSampleType {
     match image.scalar {
-        _ if slot.binding.comparison => TextureSampleType::Depth,
+        _ if decisive(slot).comparison => TextureSampleType::Depth,
         Scalar::I32 => TextureSampleType::Sint,
         Scalar::U32 => TextureSampleType::Uint,
         _ => TextureSampleType::Float { filterable: slot.is_filterable && !image.multisampled },

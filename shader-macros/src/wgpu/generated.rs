@@ -19,6 +19,9 @@ pub mod parts {
         let Some(Some(layout)) = layouts.groups.get(set as usize) else {
             panic!("the layout has no set {set}")
         };
+        let is_kept =
+            |entry: &&BindGroupEntry<'_>| !layouts.left_out.contains(&(set, entry.binding));
+        let entries: &Vec<_> = &entries.iter().filter(is_kept).cloned().collect();
         device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
     }
 

@@ -1,9 +1,11 @@
 //! For wgpu 31, with shaders that were compiled with `target = "wgpu"`.
 
 mod entries;
+mod features;
 pub(crate) mod generated;
 mod vertex;
 
+use crate::adapters::Slot;
 use crate::{PipelineLayout, Shader};
 use alloc::vec::Vec;
 
@@ -25,6 +27,8 @@ pub struct Layouts {
     pub pipeline: wgpu::PipelineLayout,
     /// A layout for each set from 0 to the highest, or `None` where no shader declares the set.
     pub groups: Vec<Option<wgpu::BindGroupLayout>>,
+    /// The set and binding of each resource that is declared but has no entry.
+    left_out: Vec<(u32, u32)>,
 }
 
 /// The field type for a resource that WebGPU does not have, such as a combined sampler. It has no
@@ -35,13 +39,14 @@ pub struct Layouts {
 pub enum NeedsTargetWgpu {}
 
 impl PipelineLayout {
-    /// The entries of one set's bind-group layout, ascending.
+    /// The entries of one set's bind-group layout, ascending. wgpu forbids arrays and uniform blocks
+    /// in one set, so the kind that no shader uses is left out of a set that has both.
     ///
     /// # Panics
     /// If a run-time array has no [`count`](Self::count), or WebGPU has no such resource:
     /// `target = "wgpu"` refuses those at build time.
     pub fn wgpu_entries(&self, set: u32) -> Vec<wgpu::BindGroupLayoutEntry> {
-        self.set(set).map(|slot| entries::entry(self, slot)).collect()
+        entries::kept(self, set).map(|slot| entries::entry(self, slot)).collect()
     }
 
     /// The `immediate_size` that holds the push constants. It is a multiple of 16, since wgpu
@@ -71,6 +76,10 @@ impl PipelineLayout {
             bind_group_layouts: &groups.iter().map(Option::as_ref).collect::<Vec<_>>(),
             immediate_size: self.wgpu_immediate_size(),
         });
-        Layouts { pipeline, groups }
+        let place = |slot: &Slot| (slot.binding.set, slot.binding.binding);
+        let kept = (0..self.set_count()).flat_map(|set| entries::kept(self, set));
+        let kept: Vec<_> = kept.map(place).collect();
+        let left_out = self.slots.iter().map(place).filter(|it| !kept.contains(it)).collect();
+        Layouts { pipeline, groups, left_out }
     }
 }

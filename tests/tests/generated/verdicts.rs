@@ -1,6 +1,8 @@
 //! Which stages make a program, and what is said of those that do not.
 
-use shader_tests::scratch::{Scratch, assert_contains};
+use std::fs;
+
+use shader_tests::scratch::{Scratch, assert_contains, repository};
 
 use crate::stages::{Stage, write_program};
 
@@ -146,4 +148,33 @@ fn variants_are_checked_only_against_those_that_they_can_meet() {
         scratch.append("Cargo.toml", &format!("\"p{index}.frag\" = {{ {axes} }}\n"));
     }
     assert_verdicts(&scratch, &cases.map(|case| case.2));
+}
+
+/// tests/apis shows that wgpu refuses each of these programs.
+#[test]
+fn what_wgpu_would_refuse_does_not_link_for_it() {
+    let cases = [
+        ("compared", "is for depth comparison in the fragment shader but not in the vertex shader"),
+        ("sampler", "is for depth comparison in the fragment shader but not in the vertex shader"),
+        ("buffer", "binding 0 is writable in the fragment shader but not in the vertex shader"),
+        ("image", "binding 0 is writable in the fragment shader but not in the vertex shader"),
+        ("crowded", "set 0 has the array `maps` and the block `uniform Camera { ... }`"),
+        ("contested", "`a` at location 0 is `flat` here, but another fragment shader or variant"),
+    ];
+    let scratch = Scratch::new("verdicts-wgpu");
+    let read = |path: &str| fs::read(repository().join("tests/apis/shaders/wgpu").join(path));
+    scratch.write("shaders/cover.glsl", read("cover.glsl").unwrap());
+    let mut programs = String::new();
+    for (index, (name, _)) in cases.iter().enumerate() {
+        let paths = ["vert", "frag"].map(|ending| format!("unlinkable/{name}.{ending}"));
+        for path in &paths {
+            scratch.write(&format!("shaders/{path}"), read(path).unwrap());
+        }
+        programs += &format!("programs.p{index} = {paths:?}\n");
+    }
+    let variants = "variants.\"unlinkable/contested.frag\".FLAT = [false, true]\n";
+    let settings = format!("[package.metadata.shaders]\n{programs}{variants}");
+    scratch.append("Cargo.toml", &format!("{settings}target = \"wgpu\"\n"));
+    assert_verdicts(&scratch, &cases.map(|case| Some(case.1)));
+    scratch.replace("Cargo.toml", "target = \"wgpu\"", "").cargo(&["check"]).success();
 }

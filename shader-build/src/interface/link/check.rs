@@ -27,9 +27,9 @@ pub(super) struct ProgramChecker<'a> {
 
 /// Variants of two shaders, of which any earlier one can meet any later one.
 #[derive(Clone, Default)]
-struct Meeting<'a> {
-    earlier: Vec<Variant<'a>>,
-    later: Vec<Variant<'a>>,
+pub(super) struct Meeting<'a> {
+    pub earlier: Vec<Variant<'a>>,
+    pub later: Vec<Variant<'a>>,
 }
 
 impl<'a> ProgramChecker<'a> {
@@ -114,7 +114,7 @@ struct Tie {
 }
 
 /// One meeting for each combination of the values of the tied axes.
-fn meetings<'a>(earlier: &'a Shader, later: &'a Shader) -> Vec<Meeting<'a>> {
+pub(super) fn meetings<'a>(earlier: &'a Shader, later: &'a Shader) -> Vec<Meeting<'a>> {
     let mut ties = Vec::new();
     for (earlier_axis, axis) in earlier.axes.iter().enumerate() {
         for (later_axis, other) in later.axes.iter().enumerate() {

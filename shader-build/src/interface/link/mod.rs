@@ -18,6 +18,7 @@ mod programs;
 mod shader;
 mod types;
 mod varyings;
+mod wgpu;
 
 pub(crate) use descriptors::take_one_descriptor;
 pub(crate) use pieces::location_count;
@@ -54,9 +55,10 @@ pub(crate) fn link(mut shaders: Vec<Shader>, programs: &[Program], sources: Sour
         program: program.clone(),
         mismatches: checker.mismatches(program),
     };
-    let programs = programs.iter().map(check).collect();
+    let mut programs = Vec::from_iter(programs.iter().map(check));
     for ((shader, variant), ids) in checker.into_unwritten_inputs() {
         patch::unlist(&mut shaders[shader].variants[variant].words, &ids);
     }
+    wgpu::link(&mut shaders, &mut programs, sources);
     Linked { shaders, programs }
 }

@@ -4,6 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Decoration, Op};
 
 const HEADER_WORDS: usize = 5;
+/// The word of the header that every id is less than.
+pub(super) const BOUND: usize = 3;
 
 /// An instruction's first word has its length in the upper half, and its opcode in the lower.
 fn first_word(op: Op, length: usize) -> u32 {
@@ -12,6 +14,28 @@ fn first_word(op: Op, length: usize) -> u32 {
 
 fn length_at(words: &[u32], at: usize) -> usize {
     (words[at] >> 16) as usize
+}
+
+/// Each instruction as its opcode and the words after that.
+pub(super) fn instructions(words: &[u32]) -> impl Iterator<Item = (u32, &[u32])> {
+    let mut rest = &words[HEADER_WORDS..];
+    std::iter::from_fn(move || {
+        let opcode = rest.first()? & 0xffff;
+        let instruction = rest.split_off(..length_at(rest, 0))?;
+        Some((opcode, &instruction[1..]))
+    })
+}
+
+pub(super) fn push(words: &mut Vec<u32>, opcode: u32, operands: &[u32]) {
+    words.push((operands.len() as u32 + 1) << 16 | opcode);
+    words.extend(operands);
+}
+
+/// Replaces each instruction with those that `replace` pushes for it.
+pub(super) fn rewrite(words: &mut Vec<u32>, mut replace: impl FnMut(u32, &[u32], &mut Vec<u32>)) {
+    let mut new = words[..HEADER_WORDS].to_vec();
+    instructions(words).for_each(|(opcode, operands)| replace(opcode, operands, &mut new));
+    *words = new;
 }
 
 /// For each id in `numbers`, replaces the number of its `OpDecorate id decoration`.

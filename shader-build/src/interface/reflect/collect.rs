@@ -65,6 +65,7 @@ pub(crate) fn reflect(
         files: source.names_and_texts().iter().map(|&(name, _)| name.to_owned()).collect(),
         built_in_inputs: None,
         built_in_outputs: None,
+        is_for_wgpu: false,
     };
     for &id in &module.globals {
         collector.global(id, &mut reflection);

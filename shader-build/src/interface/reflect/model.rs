@@ -43,6 +43,8 @@ pub struct Reflection {
     pub(crate) built_in_inputs: Option<BuiltInBlock>,
     /// The `gl_PerVertex` block among the outputs, if the module has it.
     pub(crate) built_in_outputs: Option<BuiltInBlock>,
+    /// Whether the module was compiled for wgpu, which has further rules for linking.
+    pub(crate) is_for_wgpu: bool,
 }
 
 /// A block of built-in inputs or outputs.
