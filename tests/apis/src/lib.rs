@@ -4,4 +4,4 @@ mod verdict;
 pub mod vulkano_plumbing;
 pub mod wgpu_plumbing;
 
-pub use verdict::naga_verdict;
+pub use verdict::{naga_verdict, wgsl_of};

@@ -3,6 +3,8 @@
 mod corpus;
 mod naga;
 mod requirements;
+mod wgpu_features;
+mod wgpu_linking;
 mod with_ash;
 mod with_vulkano;
 mod with_wgpu;

@@ -2,14 +2,14 @@ use bytemuck::{bytes_of, cast_slice};
 use shader_apis::wgpu_plumbing::{Gpu, TARGET_FORMAT, column};
 use shader_macros::wgpu::Layouts;
 use shader_macros::{RuntimeArray, Shader};
-use wgpu::{BufferUsages, Features, TextureFormat, TextureUsages};
+use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
 use crate::shaders::wgpu::{bands, heap_comp as heap, kinds_comp as kinds};
 use crate::{BANDS, CORNERS, TINT_OFFSET, TINTED, band_buffers, tints};
 
 #[test]
 fn instances_packed_formats_and_dynamic_offsets() {
-    let gpu = Gpu::open(Features::empty());
+    let gpu = Gpu::open(bands::PROGRAM.wgpu_features());
     let layouts = bands::PROGRAM.layout().dynamic(bands::BINDINGS.tint).wgpu_layouts(&gpu.device);
     let buffers = band_buffers(wgpu::VertexFormat::Unorm8x4);
     let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -53,7 +53,7 @@ fn instances_packed_formats_and_dynamic_offsets() {
     assert_eq!(rows, TINTED);
 }
 
-fn compute_pipeline(
+pub fn compute_pipeline(
     gpu: &Gpu,
     shader: Shader,
     layouts: &Layouts,
@@ -94,9 +94,7 @@ fn first_group(gpu: &Gpu, layouts: &Layouts, results: &wgpu::Buffer) -> wgpu::Bi
 
 #[test]
 fn every_kind_of_resource_with_constants_and_immediates() {
-    let arrays = Features::TEXTURE_BINDING_ARRAY
-        | Features::SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING;
-    let gpu = Gpu::open(Features::IMMEDIATES | arrays);
+    let gpu = Gpu::open(kinds::SHADER.wgpu_features());
     let wanted =
         kinds::SHADER.layout().unfilterable(kinds::BINDINGS.heights).count(kinds::BINDINGS.maps, 3);
     let layouts = wanted.wgpu_layouts(&gpu.device);
@@ -122,7 +120,7 @@ fn every_kind_of_resource_with_constants_and_immediates() {
 
 #[test]
 fn an_unsized_array_with_constant_indices_needs_no_count() {
-    let gpu = Gpu::open(Features::TEXTURE_BINDING_ARRAY);
+    let gpu = Gpu::open(heap::SHADER.wgpu_features());
     let layouts = heap::SHADER.layout().wgpu_layouts(&gpu.device);
     let result = gpu.buffer(BufferUsages::STORAGE, &[0; 4]);
     let [black, white] = [0, 255].map(|red| gpu.texel(TextureFormat::R8Unorm, &[red]));
