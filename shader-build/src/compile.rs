@@ -146,6 +146,7 @@ fn preprocess_settings(options: &Options) -> preprocess::Settings<'_> {
     preprocess::Settings {
         stage: options.stage,
         version: options.version,
+        default_version: options.default_version,
         defines: &options.defines,
     }
 }

@@ -42,7 +42,7 @@ mod spv;
 mod syntax;
 
 pub use compile::{Compiled, Expanded, Include, IncludeRequest, compile, expand};
-pub use driver::{Builder, SourceFiles, build};
+pub use driver::{Builder, Overrides, SourceFiles, build};
 pub use interface::reflect;
 pub use language::Stage;
 pub use legalize::BindingClass;

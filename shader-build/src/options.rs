@@ -1,10 +1,12 @@
 //! What a caller can choose about one compilation.
 
+use serde::{Deserialize, Serialize};
+
 use crate::language::{Stage, Version};
 use crate::legalize::BindingClass;
 
 /// The environment that the SPIR-V is written for.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Target {
     /// The lowest SPIR-V version that each shader needs.
@@ -48,6 +50,8 @@ pub struct Options {
     pub(crate) spirv_minor: Option<u8>,
     pub(crate) stage: Option<Stage>,
     pub(crate) version: Option<Version>,
+    /// The version of a shader that has no `#version` line.
+    pub(crate) default_version: Option<Version>,
     pub(crate) defines: Vec<(String, String)>,
     pub(crate) auto_bindings: bool,
     pub(crate) auto_locations: bool,
@@ -65,6 +69,7 @@ impl Default for Options {
             spirv_minor: None,
             stage: None,
             version: None,
+            default_version: None,
             defines: Vec::new(),
             auto_bindings: true,
             auto_locations: true,

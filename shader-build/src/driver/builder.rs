@@ -1,12 +1,13 @@
 //! What build.rs calls.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process;
 
-use super::Run;
-use super::settings::{Glob, Setting, Settings, check_define, switch};
+use super::overrides::{Overrides, shader_setters};
+use super::settings::{Glob, Setting, Settings, ShaderSettings};
+use super::{Run, paths};
 use crate::interface::link::Axis;
-use crate::{Diagnostic, Error, Target};
+use crate::{Diagnostic, Error};
 
 /// Compiles every shader of the package for `include_shader!`. Call it once, from build.rs.
 ///
@@ -36,6 +37,8 @@ pub fn build() {
 #[must_use = "nothing is compiled until `build` or `try_build` is called"]
 pub struct Builder {
     settings: Settings,
+    /// What becomes `settings.shaders`.
+    shaders: ShaderSettings,
     /// Kept apart from `settings`, because these globs add to the manifest's and do not replace
     /// them.
     exclude: Vec<Glob>,
@@ -76,17 +79,32 @@ impl Builder {
         self
     }
 
-    /// Sets the environment to write SPIR-V for.
-    pub fn target(mut self, target: Target) -> Self {
-        self.settings.shaders.target = Some(target);
+    /// Supplies a file from memory, as if it lay at `path` in the shader root. It is a shader if
+    /// such a file would be one, and any shader can `#include` it by that path.
+    ///
+    /// ```no_run
+    /// let weights = "const float WEIGHTS[] = { 0.25, 0.5, 0.25 };";
+    /// shader_build::Builder::new().source("weights.glsl", weights).build();
+    /// ```
+    pub fn source(mut self, path: &str, text: impl Into<String>) -> Self {
+        let name = paths::join("", &path.replace('\\', "/"), &|_| true);
+        if name.is_empty() || Path::new(&name).has_root() || name.split('/').any(|it| it == "..") {
+            let message = format!("`{}` is not a path in the shader root", path.escape_debug());
+            self.errors.push(Diagnostic::error(message));
+        }
+        self.settings.sources.insert(name, text.into());
         self
     }
 
-    /// Defines a macro in every shader. `true` defines it as 1, and `false` leaves it undefined.
-    pub fn define(mut self, name: &str, value: impl ToString) -> Self {
-        let value = value.to_string();
-        self.errors.extend(check_define(name, &value).err());
-        self.settings.shaders.defines.insert(name.to_owned(), switch(&value));
+    shader_setters!();
+
+    /// Gives the shaders that a glob matches settings of their own.
+    pub fn overrides(mut self, glob: &str, overrides: Overrides) -> Self {
+        self.errors.extend(overrides.errors);
+        match Glob::new(glob) {
+            Ok(glob) => self.settings.overrides.push((Setting::built(glob), overrides.shaders)),
+            Err(error) => self.errors.push(error),
+        }
         self
     }
 
@@ -127,18 +145,6 @@ impl Builder {
             name: name.to_owned(),
             values: values.into_iter().map(|it| it.to_string()).collect(),
         });
-        self
-    }
-
-    /// Embeds the source text and line numbers, for RenderDoc and the validation layer.
-    pub fn debug(mut self, debug: bool) -> Self {
-        self.settings.shaders.debug = Some(debug);
-        self
-    }
-
-    /// Leaves names out of the modules. Reflection keeps them.
-    pub fn strip(mut self, strip: bool) -> Self {
-        self.settings.shaders.strip = Some(strip);
         self
     }
 
@@ -187,7 +193,7 @@ impl Builder {
         if !errors.is_empty() {
             return Err(Error::new(errors));
         }
-        settings.overlay(self.settings);
+        settings.overlay(Settings { shaders: self.shaders, ..self.settings });
         settings.exclude.get_or_insert_default().extend(self.exclude);
         run.build(&settings)
     }

@@ -1,10 +1,11 @@
 //! Which files in the root are shaders.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::SourceFiles;
-use super::settings::Glob;
+use super::settings::{Glob, Settings};
 use crate::{Diagnostic, Stage};
 
 /// GLSL files with these endings are shaders if they have a `#pragma shader_stage`. A README may
@@ -12,25 +13,58 @@ use crate::{Diagnostic, Stage};
 const OTHER_ENDINGS: [&str; 12] =
     ["glsl", "glslv", "glslf", "shader", "vs", "fs", "gs", "cs", "vsh", "fsh", "gsh", "csh"];
 
-/// The paths of the shaders in the folder named `root`, sorted.
+/// A shader in the root.
+pub(super) struct Found {
+    /// What Rust and the settings call it: its file's path, and then `.vert` or the like if the
+    /// file serves several stages.
+    pub path: String,
+    pub file: String,
+    /// Its stage, if the settings give it.
+    pub stage: Option<Stage>,
+}
+
+/// The shaders in the folder named `root` and among those that build.rs supplies, sorted by path.
 pub(super) fn shaders(
     files: &SourceFiles,
     root: &str,
-    exclude: &[Glob],
-) -> Result<Vec<String>, Diagnostic> {
+    settings: &Settings,
+) -> Result<Vec<Found>, Diagnostic> {
+    let exclude = settings.exclude.as_deref().unwrap_or_default();
+    let folder = files.path(root);
+    let mut all = if folder.is_dir() { entries(&folder, exclude)? } else { Vec::new() };
+    all.retain(|entry| !settings.sources.contains_key(&entry.path));
+    let supplied =
+        settings.sources.keys().filter(|it| !exclude.iter().any(|glob| glob.matches(it)));
+    all.extend(supplied.map(|path| Entry { path: path.clone(), is_unicode: true }));
     let mut shaders = Vec::new();
-    for Entry { path, is_unicode } in entries(&files.path(root), exclude)? {
-        if !is_shader(files, root, &path) {
+    for Entry { path: file, is_unicode } in all {
+        let is_glsl = Stage::from_file_name(&file).is_some() || has_other_ending(&file);
+        let stages = BTreeSet::from_iter(settings.stages(&file, is_glsl));
+        if stages.is_empty() && !is_shader(files, root, &file) {
             continue;
         }
         if !is_unicode {
             let message =
-                format!("the name of `{path}` is not Unicode, so Rust code cannot refer to it");
+                format!("the name of `{file}` is not Unicode, so Rust code cannot refer to it");
             return Err(Diagnostic::error(message));
         }
-        shaders.push(path);
+        if stages.len() <= 1 {
+            shaders.push(Found { path: file.clone(), file, stage: stages.first().map(|it| **it) });
+            continue;
+        }
+        for &stage in stages {
+            let path = format!("{file}.{}", stage.ending());
+            shaders.push(Found { path, file: file.clone(), stage: Some(stage) });
+        }
     }
-    Ok(shaders)
+    shaders.sort_by(|a, b| a.path.cmp(&b.path));
+    match shaders.windows(2).find(|pair| pair[0].path == pair[1].path) {
+        Some([one, other]) => Err(Diagnostic::error(format!(
+            "`{}` and `{}` both give a shader called `{}`",
+            one.file, other.file, one.path
+        ))),
+        _ => Ok(shaders),
+    }
 }
 
 /// A file under the root.

@@ -65,7 +65,7 @@ impl<'a> Hints<'a> {
         }
         warning.help(
             "a shader's name ends in its stage, as `lit.vert` and `lit.frag.glsl` do, or else it \
-             has a line such as `#pragma shader_stage(vertex)`",
+             has a line such as `#pragma shader_stage(vertex)`, or `overrides` gives it a `stage`",
         )
     }
 

@@ -14,6 +14,7 @@ mod libraries;
 mod manifest;
 mod modules;
 mod outputs;
+mod overrides;
 mod paths;
 mod plan;
 mod probe;
@@ -27,6 +28,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 pub use builder::{Builder, build};
+pub use overrides::Overrides;
 pub use sources::SourceFiles;
 
 use crate::{Diagnostic, Error, generate};

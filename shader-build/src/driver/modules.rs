@@ -124,7 +124,7 @@ impl Compiler<'_> {
             .ok_or_else(|| format!("cannot read `{name}`: it does not lead to a file"));
         let source = file.and_then(|file| file.text(name)).map_err(Diagnostic::error)?;
         guarded(name, || {
-            crate::compile(name, &source, &task.options, |request| {
+            crate::compile(name, &source, &task.settings.to_options(), |request| {
                 let found = self.files.search(request, looked_at);
                 found.map_err(|reason| self.hints.missing_include(request, reason))
             })

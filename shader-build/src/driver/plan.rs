@@ -1,20 +1,22 @@
 //! From settings and the files in the root to the list of modules that must exist.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::discovery::Found;
 use super::libraries::Library;
 use super::manifest::Package;
-use super::settings::{Setting, Settings, check_axes, define_variant};
+use super::settings::{Setting, Settings, ShaderSettings, check_axes, define_variant};
 use super::{SourceFiles, cache, discovery, paths};
 use crate::interface::link::{self, Axis, Unit};
-use crate::{Diagnostic, Error, Options};
+use crate::{Diagnostic, Error};
 
-/// One shader file.
+/// One shader.
 pub(super) struct Source {
-    /// Its path in the root.
+    /// See [`Found::path`].
     pub path: String,
-    /// Its name in messages.
+    /// Its file's name in messages.
     pub name: String,
     pub axes: Vec<Axis>,
     /// Its variants in [`Plan::tasks`].
@@ -27,7 +29,7 @@ pub(super) struct Task {
     pub source: usize,
     /// Its macros in words, if the shader has variants.
     pub variant: String,
-    pub options: Options,
+    pub settings: ShaderSettings,
     /// Tells it from every other task, in this build and the last.
     pub key: u64,
 }
@@ -67,13 +69,14 @@ pub(super) fn folders(
         settings.include_dirs.iter().map(|folder| name(folder, "include folder")).collect();
     let root = settings.root.as_ref().map(|root| name(root, "shader root"));
     let default = package.manifest.folder.join("shaders");
-    if root.is_none() && !default.is_dir() {
+    if root.is_none() && !default.is_dir() && settings.sources.is_empty() {
         let help = "create it, or set `root = \"FOLDER\"` under `[package.metadata.shaders]` in \
                     Cargo.toml";
         errors.push(missing_folder("shader root", &default).help(help));
     }
     let root = root.unwrap_or_else(|| files.name(&default));
     files.include_dirs = include_dirs;
+    files.supply(&root, &settings.sources);
     if errors.is_empty() { Ok((files, root)) } else { Err(Error::new(errors)) }
 }
 
@@ -83,35 +86,35 @@ fn missing_folder(what: &str, path: &Path) -> Diagnostic {
 
 impl Plan {
     pub fn new(settings: &Settings, files: &SourceFiles, root: &str) -> Result<Self, Error> {
-        let paths =
-            discovery::shaders(files, root, settings.exclude.as_deref().unwrap_or_default())?;
-        let mut lookup =
-            Lookup { paths: paths.iter().map(String::as_str).collect(), root, errors: Vec::new() };
+        let shaders = discovery::shaders(files, root, settings)?;
+        let mut lookup = Lookup::new(&shaders, root);
         let programs = lookup.programs(settings);
         let axes = lookup.axes(settings);
         lookup.check_overrides(settings);
         if !lookup.errors.is_empty() {
             return Err(Error::new(lookup.errors));
         }
-        let units = link::units(&lookup.paths, &programs);
+        let paths = Vec::from_iter(shaders.iter().map(|shader| shader.path.as_str()));
+        let units = link::units(&paths, &programs);
         let deny_warnings = settings.deny_warnings.unwrap_or(false);
         let mut plan = Self { sources: Vec::new(), tasks: Vec::new(), units, deny_warnings };
         // Which file an `#include` line finds depends on these, and not only on the files that were
         // looked at.
-        let search = cache::key((&files.include_dirs, &files.libraries));
-        for (path, axes) in paths.into_iter().zip(axes) {
-            let name = files.join(root, &path);
+        let supplied = Vec::from_iter(files.supplied.keys());
+        let search = cache::key((&files.include_dirs, &files.libraries, supplied));
+        for (Found { path, file, stage }, axes) in shaders.into_iter().zip(axes) {
+            let name = files.join(root, &file);
+            let mut common = settings.of_shader(&[&file, &path]);
+            match stage {
+                Some(stage) if path != file => common.narrow_to(stage),
+                _ => common.stages = Vec::from_iter(stage),
+            }
             let first = plan.tasks.len();
             for index in 0..axes.iter().map(|axis| axis.values.len()).product() {
-                let mut settings = settings.of_shader(&path);
+                let mut settings = common.clone();
                 let variant = define_variant(&mut settings.defines, &axes, index);
                 let key = cache::key((search, &name, &settings));
-                plan.tasks.push(Task {
-                    source: plan.sources.len(),
-                    variant,
-                    options: settings.into_options(),
-                    key,
-                });
+                plan.tasks.push(Task { source: plan.sources.len(), variant, settings, key });
             }
             plan.sources.push(Source { path, name, axes, tasks: first..plan.tasks.len() });
         }
@@ -121,19 +124,31 @@ impl Plan {
 
 /// Finds the shaders that settings refer to.
 struct Lookup<'a> {
-    paths: Vec<&'a str>,
+    count: usize,
+    /// The indices of the shaders that a path stands for: one, or all that a file gives.
+    paths: BTreeMap<&'a str, Vec<usize>>,
     root: &'a str,
     errors: Vec<Diagnostic>,
 }
 
-impl Lookup<'_> {
+impl<'a> Lookup<'a> {
+    fn new(shaders: &'a [Found], root: &'a str) -> Self {
+        let mut paths: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for (index, Found { path, file, .. }) in shaders.iter().enumerate() {
+            paths.entry(path).or_default().push(index);
+            if file != path {
+                paths.entry(file).or_default().push(index);
+            }
+        }
+        Self { count: shaders.len(), paths, root, errors: Vec::new() }
+    }
+
     fn programs(&mut self, settings: &Settings) -> Vec<(String, Vec<usize>)> {
         let mut programs = Vec::new();
         for (name, files) in &settings.programs {
-            let shaders: Vec<usize> =
-                files.iter().filter_map(|file| self.shader(&file.value, file)).collect();
-            if shaders.len() == files.len() {
-                programs.push((name.clone(), shaders));
+            let shaders = Vec::from_iter(files.iter().map(|file| self.shaders(&file.value, file)));
+            if shaders.iter().all(|found| !found.is_empty()) {
+                programs.push((name.clone(), shaders.concat()));
             }
         }
         programs
@@ -141,10 +156,10 @@ impl Lookup<'_> {
 
     /// The axes of each shader.
     fn axes(&mut self, settings: &Settings) -> Vec<Vec<Axis>> {
-        let mut all = vec![Vec::new(); self.paths.len()];
+        let mut all = vec![Vec::new(); self.count];
         for (path, axes) in &settings.variants {
             self.errors.extend(check_axes(path, &axes.value).err().map(|error| axes.blame(error)));
-            if let Some(shader) = self.shader(path, axes) {
+            for shader in self.shaders(path, axes) {
                 all[shader] = axes.value.clone();
             }
         }
@@ -153,20 +168,19 @@ impl Lookup<'_> {
 
     fn check_overrides(&mut self, settings: &Settings) {
         for (glob, _) in &settings.overrides {
-            if !glob.inherited && !self.paths.iter().any(|path| glob.value.matches(path)) {
+            if !glob.inherited && !self.paths.keys().any(|path| glob.value.matches(path)) {
                 let text = glob.value.as_str();
                 self.unknown(format!("`{text}` matches no shader"), text, glob);
             }
         }
     }
 
-    fn shader<T>(&mut self, path: &str, setting: &Setting<T>) -> Option<usize> {
-        let found =
-            self.paths.binary_search(&path.replace('\\', "/").trim_start_matches("./")).ok();
+    fn shaders<T>(&mut self, path: &str, setting: &Setting<T>) -> Vec<usize> {
+        let found = self.paths.get(path.replace('\\', "/").trim_start_matches("./")).cloned();
         if found.is_none() && !setting.inherited {
             self.unknown(format!("there is no shader `{path}`"), path, setting);
         }
-        found
+        found.unwrap_or_default()
     }
 
     fn unknown<T>(&mut self, message: String, path: &str, setting: &Setting<T>) {
@@ -174,7 +188,7 @@ impl Lookup<'_> {
             "paths start at the shader root, `{}/`, and leave out what `exclude` matches",
             self.root
         );
-        let error = Diagnostic::error(message).note(note).suggest(path, self.paths.iter().copied());
+        let error = Diagnostic::error(message).note(note).suggest(path, self.paths.keys().copied());
         self.errors.push(setting.blame(error));
     }
 }

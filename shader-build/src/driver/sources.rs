@@ -35,6 +35,10 @@ pub struct SourceFiles {
     /// Names for folders whose place differs from one machine to the next, and must stay out of the
     /// output.
     pub(super) aliases: Vec<(String, PathBuf)>,
+    /// The name of the folder in which `supplied` texts count as lying.
+    supplied_folder: String,
+    /// Texts that take the place of files, by name.
+    pub(super) supplied: BTreeMap<String, String>,
     files: Mutex<BTreeMap<String, Slot>>,
     /// What to suggest for a missing file. A search lists a folder, and every shader in it may miss
     /// the same file.
@@ -142,6 +146,14 @@ impl SourceFiles {
         Err(self.not_found(request, &places))
     }
 
+    /// Makes each of `texts` the file at its path in the folder named `folder`. An `#include` line
+    /// that finds nothing else finds them from anywhere.
+    pub(super) fn supply(&mut self, folder: &str, texts: &BTreeMap<String, String>) {
+        let named = texts.iter().map(|(path, text)| (self.join(folder, path), text.clone()));
+        self.supplied = named.collect();
+        self.supplied_folder = folder.to_owned();
+    }
+
     /// Each folder to search, in order, with the path to look for in it.
     fn places<'a>(&'a self, request: &IncludeRequest<'a>) -> Vec<(&'a str, &'a str)> {
         let mut places = Vec::new();
@@ -156,6 +168,11 @@ impl SourceFiles {
                     .find(|(name, _)| name == first)
                     .map(|(_, folder)| (folder.as_str(), rest)),
             );
+        }
+        if !self.supplied.is_empty()
+            && self.supplied.contains_key(&self.join(&self.supplied_folder, request.path))
+        {
+            places.push((&self.supplied_folder, request.path));
         }
         places
     }
@@ -214,11 +231,12 @@ impl SourceFiles {
         }
     }
 
-    /// Every name that was asked for, and whether it is a file.
+    /// Every name that was looked for on disk, and whether it is a file.
     pub(super) fn looked_at(&self) -> Vec<(String, bool)> {
         let files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
         files
             .iter()
+            .filter(|(name, _)| !self.supplied.contains_key(*name))
             .map(|(name, slot)| (name.clone(), matches!(slot.get(), Some(Some(_)))))
             .collect()
     }
@@ -245,8 +263,11 @@ impl SourceFiles {
             .clone();
         let load = || {
             let path = self.path(name);
-            // Reading a device or a pipe might never end.
-            let bytes = path.is_file().then(|| fs::read(&path))?;
+            let bytes = match self.supplied.get(name) {
+                Some(text) => Ok(text.clone().into_bytes()),
+                // Reading a device or a pipe might never end.
+                None => path.is_file().then(|| fs::read(&path))?,
+            };
             let checksum = bytes.as_deref().map_or(0, checksum);
             Some(Arc::new(File {
                 bytes,

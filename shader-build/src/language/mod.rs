@@ -40,10 +40,20 @@ pub use types::Packing;
 pub(crate) use types::{ArrayId, CooperativeId, StructId, Type};
 
 /// What a `#version` line says.
-#[derive(Clone, Copy, PartialEq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Version {
     pub number: u16,
     pub es: bool,
+}
+
+impl Version {
+    /// [`Self::is_for_vulkan`] in words.
+    pub const FOR_VULKAN: &str = "Vulkan takes 140, 150, 330, 400 to 460, `310 es` and `320 es`";
+
+    pub fn is_for_vulkan(self) -> bool {
+        let desktop = [140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
+        if self.es { [310, 320].contains(&self.number) } else { desktop.contains(&self.number) }
+    }
 }
 
 /// The language in force at one point of a shader. `#extension` changes it on the way.

@@ -39,6 +39,7 @@ pub(crate) type Resolver<'a> = &'a mut dyn FnMut(&IncludeRequest<'_>) -> Result<
 pub(crate) struct Settings<'a> {
     pub stage: Option<Stage>,
     pub version: Option<Version>,
+    pub default_version: Option<Version>,
     /// The name and the value of each macro that is defined before the shader's first line.
     pub defines: &'a [(String, String)],
 }

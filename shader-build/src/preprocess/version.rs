@@ -1,13 +1,10 @@
-//! The `#version` line, and the versions that Vulkan takes.
+//! The `#version` line.
 
 use super::lexer::Lexed;
 use super::scan::{Cursor, Failed, Mode, Preprocessor, Step};
 use super::token::{Kind, Token};
 use crate::language::{Extension, Version};
 use crate::source::diagnostic::Diagnostic;
-
-const DESKTOP: [u16; 10] = [140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
-const ES: [u16; 2] = [310, 320];
 
 impl Preprocessor<'_> {
     /// Settles the version from the start of the main file and the options.
@@ -17,6 +14,7 @@ impl Preprocessor<'_> {
         } else {
             None
         };
+        let declared = declared.or(self.settings.default_version.map(|it| (it, Token::START)));
         let (version, at) = match (self.settings.version, declared) {
             (Some(forced), Some((declared, at))) if forced != declared => {
                 self.report(
@@ -42,18 +40,14 @@ impl Preprocessor<'_> {
                 Token { kind: Kind::EndOfLine, ..at },
             ]);
         }
-        let supported: &[u16] = if version.es { &ES } else { &DESKTOP };
-        if supported.contains(&version.number) {
+        if version.is_for_vulkan() {
             return Ok(());
         }
         let error = Diagnostic::error(format!(
             "`#version {}` cannot be compiled for Vulkan",
             spell(version)
         ));
-        Err(self.report(
-            at,
-            error.help("Vulkan takes 140, 150, 330, 400 to 460, `310 es` and `320 es`"),
-        ))
+        Err(self.report(at, error.help(Version::FOR_VULKAN)))
     }
 
     /// Refuses a `//` comment that ends with a backslash before GLSL 4.20. The lexer continues it

@@ -204,3 +204,67 @@ fn the_builder_takes_shaders_and_includes_that_build_rs_writes() {
     assert!(project.build().was_fresh());
     assert_eq!(project.run(), "[7]");
 }
+
+#[test]
+fn overrides_give_stages_and_versions_and_one_file_serves_two_stages() {
+    let project = Scratch::new("stages");
+    let settings = r#"version = 450
+overrides."cs.glsl" = { stage = "compute", version = "310 es" }
+overrides."water.glsl".stage = ["frag", "vert"]
+overrides."water.glsl.frag".defines.SLOT = 3
+overrides.kernels.stage = "comp"
+variants."water.glsl".DEEP = [false, true]
+"#;
+    project.append("Cargo.toml", &format!("{SETTINGS}{settings}"));
+    let text = "const int V = __VERSION__; void main() {}";
+    project.write("shaders/cs.glsl", text).write("shaders/kernels/a.cs", text);
+    project.write("shaders/kernels/README", "no shader");
+    project.write("shaders/own.comp", format!("#version 430\n{text}"));
+    let water = "#ifdef VERTEX\nout vec2 uv;\n#endif\n#ifdef FRAGMENT\nin vec2 uv;\n\
+                 layout(location = SLOT) out vec4 color;\n#endif\nvoid main() {}";
+    project.write("shaders/water.glsl", water);
+    let main = r#"shader_macros::include_shader!(mod all = ".");
+        shader_macros::include_shader!(mod water = "water.glsl");
+        fn main() {
+            print!("{:?} ", [all::cs_glsl::V, all::kernels::a_cs::V, all::own_comp::V]);
+            let shaders = water::Variant { deep: true }.shaders();
+            print!("{:?} {}", shaders.map(|it| (it.path, it.stage)), shaders[1].outputs[0].location);
+        }"#;
+    assert_eq!(
+        project.write("src/main.rs", main).run(),
+        r#"[310, 450, 430] [("water.glsl.vert", Vertex), ("water.glsl.frag", Fragment)] 3"#
+    );
+
+    project.replace("Cargo.toml", "\"compute\"", "\"frog\"").replace("Cargo.toml", "450", "451");
+    assert_contains(
+        &project.append("Cargo.toml", "stage = \"vert\"").failure(),
+        &["`451` is not a GLSL version", "unknown stage `frog`", "is for some files, not for all"],
+    );
+}
+
+#[test]
+fn the_builder_supplies_shaders_and_includes_from_memory() {
+    let project = Scratch::new("supplied");
+    let build = r##"use shader_build::{Builder, Overrides, Stage};
+        fn main() {
+            println!("cargo:rerun-if-changed=width");
+            let width = std::fs::read_to_string("width").unwrap();
+            let sized = "layout(local_size_x = N) in; void main() {}";
+            Builder::new()
+                .source("n.glsl", format!("#define N {width}"))
+                .source("./deep/a.comp", format!("#version 450\n#include <n.glsl>\n{sized}"))
+                .source("b.txt", sized)
+                .overrides("b.txt", Overrides::new().stage(Stage::Compute).version(460).define("N", 5))
+                .build();
+        }"##;
+    project.write("build.rs", build).write("width", "2");
+    project.write("src/main.rs", print_widths(&["deep/a.comp", "b.txt"]));
+    assert_eq!(project.run(), "[2, 5]", "with no shader root on disk");
+    assert!(project.build().was_fresh());
+    assert_eq!(project.write("width", "3").build().compiled(), ["deep/a.comp"]);
+    assert_eq!(project.run(), "[3, 5]");
+    assert_contains(
+        &project.replace("build.rs", "./deep/", "../").failure(),
+        &["`../a.comp` is not a path in the shader root"],
+    );
+}

@@ -28,12 +28,15 @@ impl Glob {
 
     /// Whether it matches `path` or a folder above it.
     pub fn matches(&self, path: &str) -> bool {
+        let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+        self.matches_file(path) || folders.any(|folder| self.matches_file(folder))
+    }
+
+    /// Whether it matches `path` itself.
+    pub fn matches_file(&self, path: &str) -> bool {
         let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
-        let matches = |text: &str| self.pattern.matches_with(text, options);
-        if self.anywhere {
-            return path.split('/').any(matches);
-        }
-        matches(path) || path.match_indices('/').any(|(end, _)| matches(&path[..end]))
+        let name = path.rsplit_once('/').filter(|_| self.anywhere).map_or(path, |parts| parts.1);
+        self.pattern.matches_with(name, options)
     }
 }
 

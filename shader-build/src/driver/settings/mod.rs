@@ -2,6 +2,7 @@
 
 mod glob;
 mod macros;
+mod shader;
 mod table;
 
 use std::collections::BTreeMap;
@@ -11,10 +12,11 @@ pub(super) use self::glob::Glob;
 pub(super) use self::macros::{
     Macros, check_axes, check_define, define_variant, feature_macro, switch,
 };
+pub(super) use self::shader::{ShaderSettings, parse_version};
 pub(super) use self::table::read;
 use crate::interface::link::Axis;
 use crate::source::diagnostic::Place;
-use crate::{Diagnostic, Options, Target};
+use crate::{Diagnostic, Stage};
 
 /// A value with the place to blame if it proves wrong.
 #[derive(Clone, Debug)]
@@ -39,31 +41,6 @@ impl<T> Setting<T> {
     }
 }
 
-/// The settings that can differ from one shader to the next.
-#[derive(Clone, Debug, Default, Hash)]
-pub(super) struct ShaderSettings {
-    pub target: Option<Target>,
-    pub defines: Macros,
-    pub debug: Option<bool>,
-    pub strip: Option<bool>,
-}
-
-impl ShaderSettings {
-    fn overlay(&mut self, upper: Self) {
-        self.target = upper.target.or(self.target);
-        self.defines.extend(upper.defines);
-        self.debug = upper.debug.or(self.debug);
-        self.strip = upper.strip.or(self.strip);
-    }
-
-    pub fn into_options(self) -> Options {
-        let options = Options::new().target(self.target.unwrap_or_default());
-        let options = options.debug(self.debug.unwrap_or(false)).strip(self.strip.unwrap_or(false));
-        let defined = self.defines.into_iter().filter_map(|(name, value)| Some((name, value?)));
-        defined.fold(options, |options, (name, value)| options.define(name, value))
-    }
-}
-
 /// One layer of settings, or several laid over each other. Folders are absolute, or else start at
 /// the package.
 #[derive(Clone, Debug, Default)]
@@ -77,6 +54,8 @@ pub(super) struct Settings {
     pub overrides: Vec<(Setting<Glob>, ShaderSettings)>,
     pub programs: BTreeMap<String, Vec<Setting<String>>>,
     pub variants: BTreeMap<String, Setting<Vec<Axis>>>,
+    /// The texts that build.rs supplies, by their paths in the root.
+    pub sources: BTreeMap<String, String>,
 }
 
 impl Settings {
@@ -90,16 +69,26 @@ impl Settings {
         self.overrides.extend(upper.overrides);
         self.programs.extend(upper.programs);
         self.variants.extend(upper.variants);
+        self.sources.extend(upper.sources);
     }
 
-    /// The settings of the shader at this path in the root.
-    pub fn of_shader(&self, path: &str) -> ShaderSettings {
+    /// The settings of a shader that goes by these paths: its own, and its file's.
+    pub fn of_shader(&self, paths: &[&str]) -> ShaderSettings {
         let mut settings = self.shaders.clone();
         for (glob, special) in &self.overrides {
-            if glob.value.matches(path) {
+            if paths.iter().any(|path| glob.value.matches(path)) {
                 settings.overlay(special.clone());
             }
         }
         settings
+    }
+
+    /// The stages that `overrides` give to the file at `path`. A glob that matches only a folder
+    /// above it counts if `is_glsl`, since a folder has other files too.
+    pub fn stages(&self, path: &str, is_glsl: bool) -> &[Stage] {
+        let applies = |glob: &Glob| glob.matches_file(path) || is_glsl && glob.matches(path);
+        let mut overrides = self.overrides.iter().rev();
+        let last = overrides.find(|(glob, it)| !it.stages.is_empty() && applies(&glob.value));
+        last.map_or(&[], |(_, settings)| &settings.stages)
     }
 }

@@ -8,12 +8,13 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeValue, ValueDeserializer};
 
-use super::{Glob, Setting, Settings, ShaderSettings, check_define, switch};
+use super::{Glob, Setting, Settings, ShaderSettings, check_define, parse_version, switch};
 use crate::driver::manifest::{Key, Manifest, Package, Value, entries};
 use crate::interface::link::Axis;
-use crate::{Diagnostic, Target};
+use crate::language::{Stages, Version};
+use crate::{Diagnostic, Stage, Target};
 
-const SHADER_KEYS: [&str; 4] = ["target", "defines", "debug", "strip"];
+const SHADER_KEYS: [&str; 5] = ["version", "target", "defines", "debug", "strip"];
 const PACKAGE_KEYS: [&str; 9] = [
     "root",
     "exclude",
@@ -88,6 +89,11 @@ impl Reader<'_> {
                         );
                     }
                 }
+                "stage" => {
+                    let help = "write `overrides.\"FILE\" = { stage = \"vert\" }`";
+                    let error = Diagnostic::error("a `stage` is for some files, not for all");
+                    self.report(error.help(help), key.span());
+                }
                 _ => self.shader_key(&mut settings.shaders, key, value, &PACKAGE_KEYS),
             }
         }
@@ -127,6 +133,7 @@ impl Reader<'_> {
     ) {
         let name: &str = key.get_ref();
         match name {
+            "version" => settings.version = self.version(value),
             "target" => settings.target = self.target(value),
             "debug" => settings.debug = self.typed(name, value),
             "strip" => settings.strip = self.typed(name, value),
@@ -144,6 +151,33 @@ impl Reader<'_> {
         }
     }
 
+    fn version(&mut self, value: &Value) -> Option<Version> {
+        let text = match value.get_ref().as_str() {
+            Some(text) => text.to_owned(),
+            None => self.typed::<u16>("version", value)?.to_string(),
+        };
+        parse_version(&text).map_err(|error| self.report(error, value.span())).ok()
+    }
+
+    /// One name, or an array of them.
+    fn stages(&mut self, value: &Value) -> Vec<Stage> {
+        let names = match value.get_ref().as_array() {
+            Some(_) => self.strings("stage", value),
+            None => Vec::from_iter(self.string("stage", value)),
+        };
+        let mut stages = Vec::new();
+        for name in names {
+            match Stage::from_name(name.get_ref()) {
+                Some(stage) => stages.push(stage),
+                None => {
+                    let known = Vec::from_iter(Stages::ALL.iter().map(Stage::ending));
+                    self.unknown("stage", name.get_ref(), name.span(), &known);
+                }
+            }
+        }
+        stages
+    }
+
     fn target(&mut self, value: &Value) -> Option<Target> {
         let name = self.string("target", value)?;
         let target = Target::from_name(name.get_ref());
@@ -158,7 +192,10 @@ impl Reader<'_> {
         for (pattern, table) in self.table("overrides", table) {
             let mut settings = ShaderSettings::default();
             for (key, value) in self.table(pattern.get_ref(), table) {
-                self.shader_key(&mut settings, key, value, &[]);
+                match key.get_ref().as_ref() {
+                    "stage" => settings.stages = self.stages(value),
+                    _ => self.shader_key(&mut settings, key, value, &["stage"]),
+                }
             }
             let glob = self.glob(pattern.get_ref(), pattern.span());
             overrides.extend(glob.map(|glob| (self.setting(glob, pattern.span()), settings)));
