@@ -1,7 +1,7 @@
 //! One shader through every phase. No I/O happens here or below.
 
 use crate::interface::reflect;
-use crate::interface::reflect::Reflection;
+use crate::interface::reflect::{Annotations, Reflection};
 use crate::ir::Module;
 use crate::legalize::{self, Lowered, TargetRow};
 use crate::preprocess::{self, Preprocessed, Resolver};
@@ -110,10 +110,45 @@ fn translate(
 ) -> Option<(Vec<u32>, Reflection)> {
     let mut module = check::check(source, ast, names, check_settings(options), reports)?;
     module.self_check("check");
+    let annotations = options.annotate.then(|| annotate(source, &mut module, options));
     module.binding_bases = options.binding_bases;
     let target = if options.target == Target::Wgpu { &legalize::WGPU } else { &legalize::VULKAN };
     target.legalize(&mut module);
-    write(&module, source, target, options, reports).map_err(|error| reports.push(error)).ok()
+    let written = write(&module, source, target, options, reports);
+    let (words, mut reflection) = written.map_err(|error| reports.push(error)).ok()?;
+    reflection.annotations = annotations.unwrap_or_default();
+    Some((words, reflection))
+}
+
+/// Finds the comments, the constants and the macros' values. It leaves `module` as it is.
+fn annotate(source: &Preprocessed, module: &mut Module, options: &Options) -> Annotations {
+    let comment: &dyn Fn(Span) -> Option<String> = &|span| source.comment(span);
+    let mut annotations =
+        Annotations::new(module, source, source.has_comments().then_some(comment));
+    if source.macro_values.is_empty() {
+        return annotations;
+    }
+    let declarations = source.macros_as_declarations();
+    let unheard = &mut Vec::new();
+    let evaluated = Parser::new(&declarations, &module.names, unheard)
+        .and_then(|parser| with_stack(parser.depth, unheard, |_| parser.parse_each(&module.names)))
+        .and_then(|(ast, height)| {
+            let settings = check_settings(options);
+            let check =
+                |_: &mut _| Some(check::macro_values(&declarations, &ast, module, settings));
+            with_stack(height, unheard, check)
+        });
+    let Some((constants, values)) = evaluated else { return annotations };
+    let mut values = values.into_iter().peekable();
+    for defined in &source.macro_values {
+        if let Some((name, expr)) = values.next_if(|&(name, _)| name == defined.name())
+            && let Some(value) = annotations.add(&constants, module.names.text(name), expr)
+        {
+            value.is_macro = true;
+            (value.file, value.comment) = source.describe_macro(defined);
+        }
+    }
+    annotations
 }
 
 /// From the legalized IR to SPIR-V.
@@ -148,6 +183,7 @@ fn preprocess_settings(options: &Options) -> preprocess::Settings<'_> {
         version: options.version,
         default_version: options.default_version,
         defines: &options.defines,
+        macro_values: options.annotate,
     }
 }
 

@@ -60,6 +60,8 @@ pub struct Options {
     pub(crate) strip: bool,
     pub(crate) keep_names: bool,
     pub(crate) extra_warnings: bool,
+    /// Whether the reflection is to have its annotations.
+    pub(crate) annotate: bool,
 }
 
 impl Default for Options {
@@ -78,6 +80,8 @@ impl Default for Options {
             strip: false,
             keep_names: false,
             extra_warnings: true,
+            // So that every test and mutant goes through that step.
+            annotate: cfg!(feature = "self-checks"),
         }
     }
 }

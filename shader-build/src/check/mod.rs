@@ -15,6 +15,7 @@ mod expr;
 mod flow;
 mod interface;
 mod log;
+mod macro_values;
 mod scope;
 mod stmt;
 mod types;
@@ -35,6 +36,7 @@ use decl::stage_modes::apply_pragmas;
 use decl::storage::Claims;
 use flow::Flow;
 use interface::implicit_sizes::ImplicitSizes;
+pub(crate) use macro_values::macro_values;
 use scope::Scopes;
 
 /// The caller's choices that decide what is accepted.
@@ -76,23 +78,9 @@ pub(crate) fn check(
     settings: Settings,
     reports: &mut Vec<Report>,
 ) -> Option<Module> {
-    let scopes = Scopes::new(names.len());
     let mut cx = Context::new(Module::new(source.stage, source.version, names), settings);
     cx.module.exprs.reserve(ast.exprs.len() * 3 / 2);
-    let mut checker = Checker {
-        ast,
-        extension_lines: &source.extensions,
-        cx: &mut cx,
-        scopes,
-        flow: Flow::default(),
-        overloads: FxHashMap::default(),
-        blocks: Blocks::default(),
-        built_ins: Mentioned::default(),
-        claims: Claims::default(),
-        outputs: OutputDefaults::default(),
-        sizes: ImplicitSizes::default(),
-        length_constants: FxHashMap::default(),
-    };
+    let mut checker = Checker::new(source, ast, &mut cx);
     apply_pragmas(checker.cx, &mut checker.outputs, &source.pragmas);
     for item in &ast.items {
         let _ = match item {
@@ -110,7 +98,24 @@ pub(crate) fn check(
     (!cx.log.has_failed).then_some(cx.module)
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    fn new(source: &'a Preprocessed, ast: &'a Ast, cx: &'a mut Context) -> Self {
+        Self {
+            ast,
+            extension_lines: &source.extensions,
+            scopes: Scopes::new(cx.module.names.len()),
+            cx,
+            flow: Flow::default(),
+            overloads: FxHashMap::default(),
+            blocks: Blocks::default(),
+            built_ins: Mentioned::default(),
+            claims: Claims::default(),
+            outputs: OutputDefaults::default(),
+            sizes: ImplicitSizes::default(),
+            length_constants: FxHashMap::default(),
+        }
+    }
+
     /// Obeys the `#extension` lines before a place.
     fn advance(&mut self, to: Span) {
         while let [line, rest @ ..] = self.extension_lines

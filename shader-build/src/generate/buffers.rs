@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::comments;
 use super::fields::{self, Field, Representation};
 use super::fingerprints::{self, Node};
 use super::names::{self, Case};
@@ -245,6 +246,7 @@ impl<'a> Buffers<'a> {
         let field = |(name, member): (String, &Member)| Field {
             name,
             doc: format!("`{}`, at offset {}.", self.declaration(member), member.offset),
+            comment: comments::of(self.reflection, member.origin, &member.name),
             offset: member.offset - coverage.start,
             stored: self.stored(&member.ty),
         };
@@ -272,7 +274,8 @@ impl<'a> Buffers<'a> {
             self.rust_types[index];
         let keyword = if source.is_block { "block" } else { "struct" };
         let what = format!("{keyword} `{} {{ ... }}`", source.name);
-        let mut out = match tail {
+        let mut out = comments::of(self.reflection, source.origin, &source.name);
+        out += &match tail {
             Some(tail) => format!(
                 "/// The header of the GLSL {what}. \
                  `RuntimeArray` writes and reads it with `{}`.\n",

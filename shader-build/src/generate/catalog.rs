@@ -13,6 +13,8 @@ pub(super) struct Entry {
     pub field: String,
     /// The GLSL declaration with its numbers.
     pub doc: String,
+    /// The attributes of the declaration's own comment.
+    pub comment: String,
     /// The field's expression.
     pub value: String,
 }
@@ -58,8 +60,8 @@ impl Catalog {
         let Self { type_name, field_type, .. } = self;
         let mut fields = String::new();
         let mut values = String::new();
-        for Entry { field, doc, value } in &self.entries {
-            put!(fields, "    /// {doc}\n    pub {field}: sm::{field_type},");
+        for Entry { field, doc, comment, value } in &self.entries {
+            put!(fields, "{comment}    /// {doc}\n    pub {field}: sm::{field_type},");
             put!(values, "    {field}: {value},");
         }
         let what = type_name.to_lowercase();

@@ -1,29 +1,35 @@
 //! Global constants, specialization constants and the workgroup size.
 
+use super::comments;
 use super::fields::{default_length, scalar_size, scalar_type};
 use super::names::{self, Case};
 use super::text::{block, default_impl, put};
+use super::values::{self, Value};
 use crate::interface::reflect::{Constant, Length, Reflection, Scalar};
 
 /// The constants that a module can have besides those of the shader.
 const RESERVED: [&str; 6] =
     ["WORDS", "SHADER", "BINDINGS", "INPUTS", "OUTPUTS", "PUSH_CONSTANT_RANGE"];
 
-/// An item for each global `const` scalar, and one for the workgroup size.
-pub(super) fn items(reflection: &Reflection) -> Vec<String> {
+/// An item for each global `const` scalar, and one for the workgroup size. Then the other
+/// constants and the macros, which have the names that are left.
+pub(super) fn items(reflection: &Reflection) -> (Vec<String>, Vec<Value>) {
     let size = reflection.workgroup_size;
     let mut reserved = RESERVED.to_vec();
     reserved.extend(size.map(|_| "WORKGROUP_SIZE"));
     let glsl_names: Vec<&str> =
         reflection.constants.iter().map(|constant| constant.name.as_str()).collect();
-    let item = |(name, constant): (String, &Constant)| {
+    let item = |(name, constant): (&String, &Constant)| {
+        let comment = comments::of(reflection, constant.origin, &constant.name);
         let declaration = declaration(constant);
         let ty = scalar_type(constant.scalar);
-        format!("/// `{declaration}`\npub const {name}: {ty} = {};\n", literal(constant))
+        let value = literal(constant.scalar, constant.bits);
+        format!("{comment}/// `{declaration}`\npub const {name}: {ty} = {value};\n")
     };
-    let named =
-        names::distinct(&glsl_names, Case::Upper, &reserved).into_iter().zip(&reflection.constants);
-    named.map(item).chain(size.map(workgroup_size)).collect()
+    let names = names::distinct(&glsl_names, Case::Upper, &reserved);
+    let scalars = names.iter().zip(&reflection.constants).map(item);
+    reserved.extend(names.iter().map(String::as_str));
+    (scalars.chain(size.map(workgroup_size)).collect(), values::items(reflection, &reserved))
 }
 
 fn workgroup_size(size: [Length; 3]) -> String {
@@ -40,18 +46,17 @@ fn declaration(constant: &Constant) -> String {
     format!("const {} {}", constant.scalar.spelling().0, constant.name)
 }
 
-fn literal(constant: &Constant) -> String {
-    let bits = constant.bits;
+pub(super) fn literal(scalar: Scalar, bits: u64) -> String {
     let single = f32::from_bits(bits as u32);
     let double = f64::from_bits(bits);
-    match constant.scalar {
+    match scalar {
         Scalar::Bool => (bits != 0).to_string(),
         Scalar::I8 | Scalar::I16 | Scalar::I32 | Scalar::I64 => (bits as i64).to_string(),
         Scalar::U8 | Scalar::U16 | Scalar::U32 | Scalar::U64 => bits.to_string(),
         Scalar::F32 if single.is_finite() => format!("{single:?}"),
         Scalar::F64 if double.is_finite() => format!("{double:?}"),
         Scalar::F16 | Scalar::F32 | Scalar::F64 => {
-            format!("{}::from_bits({bits:#x})", scalar_type(constant.scalar))
+            format!("{}::from_bits({bits:#x})", scalar_type(scalar))
         }
     }
 }
@@ -72,9 +77,10 @@ pub(super) fn specialization(reflection: &Reflection) -> Option<String> {
     let mut fields = String::new();
     let mut defaults = String::new();
     for Setting { field, id, default } in &settings {
+        fields += &comments::of(reflection, default.origin, &default.name);
         put!(fields, "/// `layout(constant_id = {id}) {}`", declaration(default));
         put!(fields, "pub {field}: {},", scalar_type(default.scalar));
-        put!(defaults, "    {field}: {},", literal(default));
+        put!(defaults, "    {field}: {},", literal(default.scalar, default.bits));
     }
     let mut methods = format!(
         "/// The shader's own values.\npub const DEFAULT: Self = Self {{\n{defaults}}};\n\n"

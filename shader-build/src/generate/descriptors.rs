@@ -2,7 +2,7 @@
 
 use super::fields::default_length;
 use super::text::Setters;
-use super::{buffers, mirror};
+use super::{buffers, comments, mirror};
 use crate::interface::link::glsl;
 use crate::interface::reflect::{Image, Length, Reflection, Resource};
 use crate::language::Stage;
@@ -137,6 +137,16 @@ fn image(image: &Image) -> String {
 pub(super) fn documentation(resource: &Resource) -> String {
     let Resource { set, binding, .. } = resource;
     format!("`layout(set = {set}, binding = {binding}) {}`", glsl::resource(resource))
+}
+
+/// A buffer that has no comment of its own has its block's.
+pub(super) fn comment(reflection: &Reflection, resource: &Resource) -> String {
+    let of_block = || {
+        let block = &reflection.structs[resource.block?];
+        reflection.annotations.comment(block.origin, &block.name)
+    };
+    let own = reflection.annotations.comment(resource.origin, &resource.name);
+    comments::attributes(own.or_else(of_block))
 }
 
 pub(super) fn push_constant_range(stages: &StageSet, offset: u32, size: u32) -> String {

@@ -126,6 +126,8 @@ impl Representation {
 pub(super) struct Field {
     pub name: String,
     pub doc: String,
+    /// The attributes of the declaration's own comment.
+    pub comment: String,
     /// From the start of the Rust type.
     pub offset: u32,
     pub stored: Representation,
@@ -145,7 +147,7 @@ pub(super) fn definition(name: &str, size: u32, mut fields: Vec<Field>) -> Strin
     // allow.
     let mut natural_align = 1;
     let mut possible_align = 1 << size.trailing_zeros().min(3);
-    for (index, Field { name, doc, offset, stored }) in fields.iter().enumerate() {
+    for (index, Field { name, doc, comment, offset, stored }) in fields.iter().enumerate() {
         let room = fields.get(index + 1).map_or(size, |next| next.offset) - offset;
         if stored.fills(room) {
             natural_align = stored.align.max(natural_align);
@@ -153,7 +155,7 @@ pub(super) fn definition(name: &str, size: u32, mut fields: Vec<Field>) -> Strin
                 possible_align = possible_align.min(1 << offset.trailing_zeros());
             }
         }
-        put!(members, "    /// {doc}\n    pub {name}: {},", stored.type_for(room));
+        put!(members, "{comment}    /// {doc}\n    pub {name}: {},", stored.type_for(room));
         let _ = write!(offsets, ", {name}: {offset}");
     }
     // Push constants can start or end between two multiples of their widest scalar.

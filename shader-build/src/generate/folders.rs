@@ -6,8 +6,9 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::folder_items::{self, Routed};
 use super::names::{self, Case};
 use super::summary::{Kind, Listing, Summary};
 use super::text::{block, file_stem, put, quoted};
@@ -16,8 +17,9 @@ use crate::language::Stage;
 
 pub(super) fn files(summaries: &[&Summary]) -> Vec<File> {
     let listings = || summaries.iter().flat_map(|summary| &summary.listings);
-    let definitions: FxHashMap<&u64, &String> =
-        summaries.iter().flat_map(|summary| &summary.definitions).collect();
+    let mut definitions = BTreeMap::new();
+    let all = summaries.iter().flat_map(|summary| &summary.definitions);
+    shared::merge(&mut definitions, all.map(|(&id, source)| (id, source)));
     let tree = Tree::new(listings());
     let mut files = Vec::new();
     let mut index = String::new();
@@ -59,6 +61,8 @@ struct Folder<'a> {
     folders: Vec<Child<&'a str>>,
     shaders: Vec<Child<&'a Listing>>,
     programs: Vec<Child<&'a Listing>>,
+    /// The name of the module `types`, which gives way to all of those.
+    types: String,
 }
 
 struct Child<T> {
@@ -130,10 +134,13 @@ impl<'a> Folder<'a> {
             let suffix = if self.subfolder(&item.name).is_some() { "_program" } else { "" };
             wishes.push([names::file_name(&item.name), suffix].concat());
         }
+        let names = names::distinct(&wishes, Case::Snake, &[]);
+        let taken = Vec::from_iter(names.iter().map(String::as_str));
+        self.types = names::distinct(&["types"], Case::Snake, &taken).concat();
         let of_folders = self.folders.iter_mut().map(|child| &mut child.module);
         let listings = self.shaders.iter_mut().chain(&mut self.programs);
         let modules = of_folders.chain(listings.map(|child| &mut child.module));
-        for (module, name) in modules.zip(names::distinct(&wishes, Case::Snake, &[])) {
+        for (module, name) in modules.zip(names) {
             *module = name;
         }
     }
@@ -149,14 +156,17 @@ struct FolderWriter<'a> {
     types: Vec<u64>,
 }
 
-impl FolderWriter<'_> {
-    /// Writes the modules in a folder that is `depth` below the top.
-    fn write_folder(&mut self, folder: &Folder<'_>, depth: usize) {
+impl<'a> FolderWriter<'a> {
+    /// Writes the items of a folder that is `depth` below the top, and gives the shaders below it.
+    fn write_folder(&mut self, folder: &Folder<'a>, depth: usize) -> Vec<Routed<'a>> {
         let indent = "    ".repeat(depth);
+        let mut shaders =
+            Vec::from_iter(folder.shaders.iter().map(|it| (it.module.clone(), it.item)));
         for Child { item: path, module } in &folder.folders {
             put!(self.source, "{indent}/// The folder {}.", quoted(path));
             put!(self.source, "{indent}pub mod {module} {{");
-            self.write_folder(&self.tree.folders[path], depth + 1);
+            let inner = self.write_folder(&self.tree.folders[path], depth + 1);
+            shaders.extend(inner.into_iter().map(|(route, it)| (format!("{module}::{route}"), it)));
             put!(self.source, "{indent}}}");
         }
         for Child { item: listing, module } in folder.shaders.iter().chain(&folder.programs) {
@@ -175,6 +185,12 @@ impl FolderWriter<'_> {
                 }
             }
         }
+        shaders.sort_by_key(|(_, listing)| &listing.name);
+        let types = folder_items::types(&folder.types, &shaders, depth);
+        for line in folder_items::shaders(&shaders, depth).lines().chain(types.lines()) {
+            put!(self.source, "{indent}{line}");
+        }
+        shaders
     }
 
     /// Leaves out a listed program that has a file outside the top folder.

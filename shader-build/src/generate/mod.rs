@@ -17,10 +17,12 @@
 
 mod buffers;
 mod catalog;
+mod comments;
 mod constants;
 mod descriptors;
 mod fields;
 mod fingerprints;
+mod folder_items;
 mod folders;
 mod mirror;
 mod names;
@@ -32,6 +34,7 @@ mod shared;
 mod summary;
 mod text;
 mod value;
+mod values;
 mod variants;
 mod version;
 mod vertex;
@@ -93,7 +96,11 @@ pub(crate) fn unit(Linked { shaders, programs }: &Linked) -> Generated {
         program::generate(program, shaders, &types, &mut out);
     }
     for types in types {
-        out.summary.definitions.extend(types.definitions);
+        shared::merge(&mut out.summary.definitions, types.definitions);
+    }
+    let mut variants = shaders.iter().flat_map(|shader| &shader.variants);
+    if variants.any(|variant| variant.reflection.annotations.has_comments()) {
+        out.summary.note_wording();
     }
     out
 }

@@ -26,7 +26,7 @@ struct Slot<'a> {
 struct Named<'a> {
     resource: &'a Resource,
     /// The first stage that has it.
-    stage: Stage,
+    reflection: &'a Reflection,
 }
 
 /// The resources of all the stages and variants of a program.
@@ -73,7 +73,7 @@ impl<'a> Resources<'a> {
             });
             slot.demands.add(reflection, resource);
             if slot.names.insert(&resource.name) {
-                self.named.push(Named { resource, stage: reflection.stage });
+                self.named.push(Named { resource, reflection });
             }
         }
     }
@@ -95,12 +95,13 @@ impl<'a> Resources<'a> {
         for named in &self.named {
             *bindings_of.entry(&named.resource.name).or_default() += 1;
         }
-        let entry = |&Named { resource, stage }: &Named<'_>| Entry {
+        let entry = |&Named { resource, reflection }: &Named<'_>| Entry {
             field: match bindings_of[resource.name.as_str()] {
                 1 => resource.name.clone(),
-                _ => format!("{}_{}", resource.name, stage.ending()),
+                _ => format!("{}_{}", resource.name, reflection.stage.ending()),
             },
             doc: descriptors::documentation(resource),
+            comment: descriptors::comment(reflection, resource),
             value: self.slots[&resource.slot()].demands.binding(resource),
         };
         Catalog::new("Bindings", "Binding", self.named.iter().map(entry).collect())

@@ -29,8 +29,8 @@ pub(super) fn generate(
     let Program { name, listed, .. } = &linked.program;
     let stem = file_stem('p', name);
     let stages = stages(&linked.program, shaders, types);
-    let mut definitions: Definitions =
-        stages.iter().flat_map(|stage| stage.types.definitions.clone()).collect();
+    let mut definitions = Definitions::new();
+    shared::merge(&mut definitions, stages.iter().flat_map(|it| it.types.definitions.clone()));
     let mut items = items(name, &stages, &mut definitions);
     let failure = failure(linked);
     if let Some(failure) = &failure {
@@ -52,8 +52,10 @@ pub(super) fn generate(
         types: definitions.keys().copied().collect(),
         kind: failure.filter(|_| !listed).map_or(Kind::Program, Kind::Unrelated),
         stages: stages.into_iter().map(listed_stage).collect(),
+        variants: Vec::new(),
+        exports: Vec::new(),
     });
-    out.summary.definitions.extend(definitions);
+    shared::merge(&mut out.summary.definitions, definitions);
 }
 
 /// The program's shaders in pipeline order. A module is named after its stage, as `vert` is, or

@@ -1,6 +1,6 @@
 //! The module of one shader file, and the files that go with it.
 
-use std::hash::Hash;
+use std::borrow::Cow;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,9 +9,12 @@ use super::shared::{self, Definitions, Export};
 use super::summary::{Kind, Listing};
 use super::text::{block, file_stem, quoted};
 use super::value::{self, Lists};
-use super::{File, Generated, buffers, constants, descriptors, sets, variants, version, vertex};
+use super::values::{self, Value};
+use super::{
+    File, Generated, buffers, comments, constants, descriptors, sets, variants, version, vertex,
+};
 use crate::interface::link::{Shader, glsl};
-use crate::interface::reflect::{Reflection, Resource, Varying};
+use crate::interface::reflect::{Reflection, Resource, Type, Varying};
 
 /// What a program needs of a shader's module once its files are written.
 pub(super) struct ShaderTypes {
@@ -28,9 +31,10 @@ pub(super) fn generate(shader: &Shader, out: &mut Generated) -> ShaderTypes {
         stem: file_stem('s', &shader.path),
         files: &mut out.files,
         definitions: Definitions::new(),
+        all_exports: Vec::new(),
     };
     let exports = writer.write_files();
-    let ShaderWriter { stem, definitions, .. } = writer;
+    let ShaderWriter { stem, definitions, all_exports, .. } = writer;
     out.files.push(File::top(&stem, "", &definitions));
     out.summary.listings.push(Listing {
         name: shader.path.clone(),
@@ -38,6 +42,8 @@ pub(super) fn generate(shader: &Shader, out: &mut Generated) -> ShaderTypes {
         types: definitions.keys().copied().collect(),
         kind: Kind::Shader,
         stages: Vec::new(),
+        variants: if shader.axes.is_empty() { Vec::new() } else { variants::module_names(shader) },
+        exports: all_exports,
     });
     ShaderTypes { exports, definitions }
 }
@@ -47,6 +53,8 @@ struct ShaderWriter<'a> {
     stem: String,
     files: &'a mut Vec<File>,
     definitions: Definitions,
+    /// The buffer types of any of its variants.
+    all_exports: Vec<Export>,
 }
 
 impl ShaderWriter<'_> {
@@ -61,6 +69,9 @@ impl ShaderWriter<'_> {
             .iter()
             .map(|variant| Items::new(&variant.reflection, &reserved, &mut self.definitions))
             .collect();
+        let mut seen = FxHashSet::default();
+        let exports = all.iter().flat_map(|items| &items.types);
+        self.all_exports = exports.filter(|&export| seen.insert(export)).cloned().collect();
 
         let code = self.embed(0);
         let lists = all[0].lists(Catalog::values);
@@ -99,7 +110,7 @@ impl ShaderWriter<'_> {
     /// with equal SPIR-V share the first one's copy.
     fn variant_modules(&mut self, common: &Items, all: Vec<Items>) -> Vec<String> {
         let shader = self.shader;
-        let common_others: FxHashSet<&String> = common.others.iter().collect();
+        let common_sources = common.sources();
         let common_types: FxHashSet<&Export> = common.types.iter().collect();
         let names = variants::module_names(shader);
         let mut first_with_words = FxHashMap::default();
@@ -110,7 +121,7 @@ impl ShaderWriter<'_> {
             if embedded == variant && variant > 0 {
                 parts.push(self.embed(variant));
             }
-            items.others.retain(|item| !common_others.contains(item));
+            items.retain_sources(|source| !common_sources.contains(source));
             items.types.retain(|export| !common_types.contains(export));
             let choices = quoted(&shader.describe(variant));
             let head = format!("/// The variant {choices}.\npub mod {}", names[variant]);
@@ -139,13 +150,14 @@ struct Items {
     types: Vec<Export>,
     /// Each is complete in itself, so that variants can share those that are equal.
     others: Vec<String>,
+    values: Vec<Value>,
 }
 
 impl Items {
     /// Buffer types get any names but `reserved`.
     fn new(reflection: &Reflection, reserved: &[&str], definitions: &mut Definitions) -> Self {
         let mut reserved = [reserved, &["Bindings", "Inputs", "Outputs"]].concat();
-        let mut others = constants::items(reflection);
+        let (mut others, values) = constants::items(reflection);
         others.extend(push_constant_range(reflection));
         let structs = [
             ("SpecConstants", constants::specialization(reflection)),
@@ -162,6 +174,7 @@ impl Items {
         let binding = |resource: &Resource| Entry {
             field: resource.name.clone(),
             doc: descriptors::documentation(resource),
+            comment: descriptors::comment(reflection, resource),
             value: descriptors::binding(reflection, resource),
         };
         let resources = reflection.resources.iter();
@@ -175,6 +188,7 @@ impl Items {
             outputs: varyings("Outputs", "out", reflection, &reflection.outputs),
             types: buffers::exports(reflection, &reserved, definitions),
             others,
+            values,
         }
     }
 
@@ -188,10 +202,24 @@ impl Items {
             common.bindings.intersect(&other.bindings);
             common.inputs.intersect(&other.inputs);
             common.outputs.intersect(&other.outputs);
-            intersect(&mut common.types, &other.types);
-            intersect(&mut common.others, &other.others);
+            let types: FxHashSet<&Export> = other.types.iter().collect();
+            common.types.retain(|export| types.contains(export));
+            let sources = other.sources();
+            common.retain_sources(|source| sources.contains(source));
         }
         common
+    }
+
+    /// The text of each of `others` and `values`, without its comment.
+    fn sources(&self) -> FxHashSet<Cow<'_, str>> {
+        let values = self.values.iter().map(|value| &value.source);
+        self.others.iter().chain(values).map(|source| comments::without(source)).collect()
+    }
+
+    /// Chooses among `others` and `values` by what [`Self::sources`] has for them.
+    fn retain_sources(&mut self, keep: impl Fn(&str) -> bool) {
+        self.others.retain(|source| keep(&comments::without(source)));
+        self.values.retain(|value| keep(&comments::without(&value.source)));
     }
 
     /// Gives each array without a size, as the first variant has it, the implied count that serves
@@ -229,13 +257,11 @@ impl Items {
             reexports.chain(self.types.iter().map(Export::reexport)).collect(),
         ];
         parts.extend_from_slice(&self.others);
+        if !self.values.is_empty() {
+            parts.push(values::reexports(&self.values, definitions));
+        }
         parts.join("\n")
     }
-}
-
-fn intersect<T: Eq + Hash>(list: &mut Vec<T>, others: &[T]) {
-    let others: FxHashSet<&T> = others.iter().collect();
-    list.retain(|element| others.contains(element));
 }
 
 fn varyings(
@@ -251,8 +277,17 @@ fn varyings(
             0 => String::new(),
             component => format!(", component = {component}"),
         };
+        let of_block = || match *ty.innermost() {
+            Type::Struct(index) if reflection.structs[index].is_block => {
+                let block = &reflection.structs[index];
+                reflection.annotations.comment(block.origin, &block.name)
+            }
+            _ => None,
+        };
+        let comment = reflection.annotations.comment(varying.origin, name).or_else(of_block);
         Entry {
             field: name.clone(),
+            comment: comments::attributes(comment),
             doc: format!("`layout(location = {location}{component}) {keyword} {declaration}`"),
             value: value::varying(varying),
         }

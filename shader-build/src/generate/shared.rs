@@ -6,14 +6,16 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::text::fingerprint;
-use super::version;
+use super::{comments, version};
 
 /// The modules that define types, by their fingerprints.
 pub(super) type Definitions = BTreeMap<u64, String>;
 
 /// A shared type under the name that one module gives it.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Export {
     pub name: String,
     pub id: u64,
@@ -23,9 +25,14 @@ pub(super) struct Export {
 
 impl Export {
     pub fn reexport(&self) -> String {
-        let Self { name, id, defined_as } = self;
+        self.reexport_from(&format!("self::types::{}", module_name(self.id)))
+    }
+
+    /// `module` is the path of the module that defines it.
+    pub fn reexport_from(&self, module: &str) -> String {
+        let Self { name, defined_as, .. } = self;
         let rename = if name == defined_as { String::new() } else { format!(" as {name}") };
-        format!("pub use self::types::{}::{defined_as}{rename};\n", module_name(*id))
+        format!("pub use {module}::{defined_as}{rename};\n")
     }
 }
 
@@ -40,12 +47,24 @@ pub(super) fn define(definitions: &mut Definitions, id: u64, source: &dyn Fn() -
     definitions.entry(id).or_insert_with(module);
 }
 
-/// Adds a definition that refers to no other, so that its text is all there is to fingerprint, and
-/// gives that fingerprint.
+/// Adds a definition whose text, apart from the comments, is all there is to fingerprint, and gives
+/// that fingerprint.
 pub(super) fn add(definitions: &mut Definitions, source: &str) -> u64 {
-    let id = fingerprint(source);
+    let id = fingerprint(&comments::without(source));
     define(definitions, id, &|| source.to_owned());
     id
+}
+
+/// Two definitions of one type can differ in their comments. The one that says more is kept.
+pub(super) fn merge<S: AsRef<str>>(
+    definitions: &mut BTreeMap<u64, S>,
+    others: impl IntoIterator<Item = (u64, S)>,
+) {
+    for (id, other) in others {
+        if definitions.get(&id).is_none_or(|known| known.as_ref().len() < other.as_ref().len()) {
+            definitions.insert(id, other);
+        }
+    }
 }
 
 /// The module `__types`, which stands at the top of what one `include_shader!` expands to. So it

@@ -4,7 +4,8 @@ use std::hash::Hash;
 
 use serde::{Deserialize, Serialize};
 
-use super::shared::Definitions;
+use super::shared::{Definitions, Export};
+use super::text::fingerprint;
 
 /// The driver keeps one for each unit, so that an edit generates only its own unit again.
 #[derive(Default, Serialize, Deserialize)]
@@ -12,13 +13,21 @@ pub(crate) struct Summary {
     pub(super) listings: Vec<Listing>,
     /// Every type that the listings use.
     pub(super) definitions: Definitions,
+    /// See [`Self::note_wording`].
+    wording: Vec<u64>,
 }
 
 impl Summary {
     /// Equal only for equal summaries. The listings have the definitions' fingerprints, which
     /// spares hashing their text.
     pub fn outline(&self) -> impl Hash {
-        &self.listings
+        (&self.listings, &self.wording)
+    }
+
+    /// Makes the outline cover the definitions' text, where that has more than their fingerprints
+    /// stand for.
+    pub(super) fn note_wording(&mut self) {
+        self.wording = self.definitions.values().map(|source| fingerprint(source)).collect();
     }
 }
 
@@ -34,6 +43,10 @@ pub(super) struct Listing {
     pub kind: Kind,
     /// Empty for a shader.
     pub stages: Vec<ListedStage>,
+    /// The modules of a shader's variants, if it has any.
+    pub variants: Vec<String>,
+    /// The blocks and structs of a shader, in any of its variants.
+    pub exports: Vec<Export>,
 }
 
 #[derive(PartialEq, Hash, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use super::fields::{self, Field, Representation, scalar_size};
 use super::names::{self, Case};
 use super::text::{block, put};
-use super::{mirror, value};
+use super::{comments, mirror, value};
 use crate::interface::link::{glsl, location_count};
 use crate::interface::reflect::{Reflection, Scalar, Type, Varying};
 use crate::language::Stage;
@@ -40,6 +40,7 @@ pub(super) fn definition(reflection: &Reflection) -> Option<String> {
         fields.push(Field {
             name,
             doc: format!("`layout(location = {}) in {declaration}`", input.location),
+            comment: comments::of(reflection, input.origin, &input.name),
             offset,
             stored,
         });

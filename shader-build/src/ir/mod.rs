@@ -194,6 +194,14 @@ impl Module {
         }
     }
 
+    /// The value of a named constant that specialization cannot change.
+    pub fn fixed_value(&self, id: VariableId) -> Option<ExprId> {
+        let variable = &self[id];
+        let is_fixed = matches!(variable.storage, Storage::Constant)
+            && variable.qualifiers.constant_id.is_none();
+        variable.initializer.filter(|&value| is_fixed && self[value].is_constant())
+    }
+
     /// The expression that a chain of members, indices and swizzles starts from.
     pub fn place_start(&self, mut expr: ExprId) -> ExprId {
         while let ExprKind::Member(base, _)

@@ -6,6 +6,7 @@
 
 use std::borrow::Cow;
 
+use super::comments::Comment;
 use super::token::{Kind, Token};
 use crate::source::limits;
 use crate::source::names::{Names, Symbol};
@@ -17,6 +18,8 @@ pub(super) struct Lexed {
     pub problem: Option<String>,
     /// The first `//` comment that a backslash continues over a line of code.
     pub continued_comment: Option<Token>,
+    /// The `///` comments, in order.
+    pub comments: Vec<Comment>,
 }
 
 pub(super) fn lex(text: &str, names: &mut Names) -> Lexed {
@@ -27,6 +30,7 @@ pub(super) fn lex(text: &str, names: &mut Names) -> Lexed {
             tokens: vec![Token::START],
             problem: Some(problem),
             continued_comment: None,
+            comments: Vec::new(),
         };
     }
     let (text, mut splices) = splice(text.trim_start_matches('\u{feff}'));
@@ -40,12 +44,14 @@ pub(super) fn lex(text: &str, names: &mut Names) -> Lexed {
         line_start: 0,
         last_directive: None,
         continued_comment: None,
+        comments: Vec::new(),
     };
     let (end, problem) = lexer.run(names);
     lexer.link_directive();
     let end = lexer.token(Kind::End, end);
     lexer.tokens.push(end);
-    Lexed { tokens: lexer.tokens, problem, continued_comment: lexer.continued_comment }
+    let Lexer { tokens, continued_comment, comments, .. } = lexer;
+    Lexed { tokens, problem, continued_comment, comments }
 }
 
 /// The kind of `text`, if it is exactly one token.
@@ -84,6 +90,7 @@ struct Lexer<'a> {
     line_start: usize,
     last_directive: Option<usize>,
     continued_comment: Option<Token>,
+    comments: Vec<Comment>,
 }
 
 impl Lexer<'_> {
@@ -213,6 +220,14 @@ impl Lexer<'_> {
             let mut lines = lines.map(|line| self.text[line[0]..line[1].min(end)].trim_start());
             self.continued_comment =
                 lines.any(|line| !line.is_empty() && !line.starts_with("//")).then_some(comment);
+        }
+        if byte(bytes, start + 2) == b'/' {
+            let line = self.token(Kind::Slash, start).line;
+            self.comments.extend(Comment::new(
+                &self.text[start + 3..end],
+                line,
+                self.tokens.last(),
+            ));
         }
         end
     }

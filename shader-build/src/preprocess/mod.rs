@@ -4,6 +4,7 @@
 //! copied to the output, directives are obeyed, and macros are expanded. An output token keeps its
 //! line and column, and an index to the inclusion or expansion that it came from.
 
+mod comments;
 mod condition;
 mod define;
 mod directives;
@@ -17,6 +18,7 @@ mod predefined;
 mod scan;
 mod sources;
 mod token;
+mod values;
 mod version;
 
 pub use file::{Include, IncludeRequest};
@@ -42,6 +44,8 @@ pub(crate) struct Settings<'a> {
     pub default_version: Option<Version>,
     /// The name and the value of each macro that is defined before the shader's first line.
     pub defines: &'a [(String, String)],
+    /// Whether to fill [`Preprocessed::macro_values`].
+    pub macro_values: bool,
 }
 
 /// A shader's tokens, and what its directives said.
@@ -54,6 +58,10 @@ pub(crate) struct Preprocessed {
     pub pragmas: Vec<(u32, String)>,
     /// The last one is `End`.
     pub tokens: Vec<Token>,
+    /// The macros that may be constants.
+    pub macro_values: Vec<values::MacroValue>,
+    /// Those of other files stay with the files.
+    main_comments: Vec<comments::Comment>,
     sources: Sources,
 }
 

@@ -31,7 +31,7 @@ pub(super) struct Preprocessor<'a> {
     diagnostics: &'a mut Vec<Diagnostic>,
     errors: usize,
     /// Set by an error after which nothing more is read.
-    halted: bool,
+    pub halted: bool,
     pub sources: Sources,
     pub includes: Includes<'a>,
     pub version: Version,
@@ -168,8 +168,19 @@ impl<'a> Preprocessor<'a> {
         self.check_bytes();
         self.output.push(cursor.token(lexed.tokens.len() - 1));
         let stage = if self.errors == 0 { self.final_stage().ok()? } else { return None };
+        let macro_values = self.macro_values(&mut cursor);
+        let main_comments = lexed.comments;
         let Self { version, extensions, pragmas, output: tokens, sources, .. } = self;
-        Some(Preprocessed { stage, version, extensions, pragmas, tokens, sources })
+        Some(Preprocessed {
+            stage,
+            version,
+            extensions,
+            pragmas,
+            tokens,
+            macro_values,
+            main_comments,
+            sources,
+        })
     }
 
     pub fn read_file(&mut self, lexed: &Lexed, symbols: &[Symbol], origin: u32) {

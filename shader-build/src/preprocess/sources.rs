@@ -14,6 +14,7 @@ const SHOWN_INCLUDES: usize = 8;
 pub(super) const DEFINES_FILE: u32 = 0;
 pub(super) const MAIN_FILE: u32 = 1;
 
+#[derive(Default)]
 pub(super) struct Sources {
     pub files: Vec<Include>,
     /// What [`Token::origin`] indexes. The first is the main file.

@@ -7,6 +7,7 @@
 pub(crate) mod ast;
 mod build;
 mod classes;
+mod each;
 mod errors;
 mod gates;
 mod grammar;

@@ -25,7 +25,7 @@ const FILE_NAMES: [&str; 8] = [
     "std/mod.comp",
 ];
 
-fn host(name: &str, folder: &str, edition: &str, items: &str) -> Scratch {
+pub fn host(name: &str, folder: &str, edition: &str, items: &str) -> Scratch {
     let scratch = project(name, folder);
     scratch.replace("Cargo.toml", "edition = \"2024\"", &format!("edition = {edition:?}"));
     let tree = "shader_macros::include_shader!(pub mod public = \".\");\n\
@@ -35,7 +35,7 @@ fn host(name: &str, folder: &str, edition: &str, items: &str) -> Scratch {
 }
 
 #[test]
-fn hostile_names_build_in_every_edition() {
+pub fn hostile_names_build_in_every_edition() {
     for edition in ["2018", "2021", "2024"] {
         let scratch = host(&format!("guest-{edition}"), "hostile", edition, "");
         scratch.append("src/lib.rs", &scratch.read("src/uses.rs"));

@@ -4,6 +4,7 @@ mod errors;
 mod guest;
 mod random_stages;
 mod round_trip;
+mod source;
 mod stages;
 mod two_crates;
 mod verdicts;

@@ -49,8 +49,15 @@ pub fn escape_for_make(path: &str) -> String {
 /// The public fields of the reflection, under their own names.
 pub fn json(reflection: &Reflection) -> serde_json::Result<String> {
     // What only linking needs is the compiler's own affair.
-    const PRIVATE: [&str; 6] =
-        ["id", "ids", "is_split_sampler", "per_sample", "built_in_inputs", "built_in_outputs"];
+    const PRIVATE: [&str; 7] = [
+        "id",
+        "ids",
+        "is_split_sampler",
+        "per_sample",
+        "built_in_inputs",
+        "built_in_outputs",
+        "annotations",
+    ];
     let hide = |entry: &mut Value| {
         if let Some(entry) = entry.as_object_mut() {
             entry.retain(|key, _| !PRIVATE.contains(&key.as_str()));

@@ -48,6 +48,7 @@ impl ShaderSettings {
             defines: self.defines.iter().filter_map(defined).collect(),
             debug: self.debug.unwrap_or(false),
             strip: self.strip.unwrap_or(false),
+            annotate: true,
             ..Options::new()
         }
     }

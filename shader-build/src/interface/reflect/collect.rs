@@ -66,6 +66,7 @@ pub(crate) fn reflect(
         built_in_inputs: None,
         built_in_outputs: None,
         is_for_wgpu: false,
+        annotations: Default::default(),
     };
     for &id in &module.globals {
         collector.global(id, &mut reflection);

@@ -1,8 +1,10 @@
 //! What a shader declares: its resources, inputs, outputs, constants and the layout of its buffers.
 
+mod annotations;
 mod collect;
 mod model;
 
+pub(crate) use annotations::Annotations;
 pub(crate) use collect::reflect;
 pub(crate) use model::BuiltInBlock;
 pub use model::{

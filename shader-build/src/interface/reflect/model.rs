@@ -45,6 +45,8 @@ pub struct Reflection {
     pub(crate) built_in_outputs: Option<BuiltInBlock>,
     /// Whether the module was compiled for wgpu, which has further rules for linking.
     pub(crate) is_for_wgpu: bool,
+    /// What the generated Rust takes from the source.
+    pub(crate) annotations: super::Annotations,
 }
 
 /// A block of built-in inputs or outputs.
