@@ -12,6 +12,9 @@
 //! The features `ash`, `vulkano` and `wgpu` turn shaders into what those libraries take: modules,
 //! layouts, vertex input and a typed struct for each descriptor set. They add `PipelineLayout`,
 //! `VertexBuffer`, and methods whose names start with the library's. They need an allocator.
+//!
+//! The features mean ash 0.38, vulkano 0.35, wgpu 31 and glam 0.34 for good. A later major version
+//! of one of those will get a feature of its own.
 
 #![no_std]
 

@@ -34,6 +34,8 @@ pub(crate) struct Slot {
     pub as_used: Option<Binding>,
     pub is_dynamic: bool,
     pub is_filterable: bool,
+    #[cfg(feature = "ash")]
+    pub ash_flags: ash::vk::DescriptorBindingFlags,
     /// The longest fixed length that a module gives the array, and at least 1.
     least_count: u32,
 }
@@ -136,9 +138,15 @@ impl PipelineLayout {
     }
 
     #[track_caller]
-    fn slot_mut(&mut self, Binding { name, set, binding, .. }: Binding) -> &mut Slot {
+    pub(crate) fn slot_mut(&mut self, resource: Binding) -> &mut Slot {
+        let at = self.position_of(resource);
+        &mut self.slots[at]
+    }
+
+    #[track_caller]
+    pub(crate) fn position_of(&self, Binding { name, set, binding, .. }: Binding) -> usize {
         match self.position(set, binding) {
-            Ok(at) => &mut self.slots[at],
+            Ok(at) => at,
             Err(_) => panic!("`{name}` (set {set}, binding {binding}) is not in this layout"),
         }
     }
@@ -169,6 +177,8 @@ impl PipelineLayout {
                     as_used,
                     is_dynamic: false,
                     is_filterable: true,
+                    #[cfg(feature = "ash")]
+                    ash_flags: ash::vk::DescriptorBindingFlags::empty(),
                     least_count,
                 },
             ),

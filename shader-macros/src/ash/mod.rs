@@ -2,13 +2,19 @@
 //! and return.
 
 pub(crate) mod generated;
+mod pushes;
 mod requirements;
+mod resources;
+mod sets;
 mod vertex;
 mod writes;
 
-pub use requirements::{Feature, Requirements};
+pub use pushes::Push;
+pub use requirements::{DeviceInfo, Feature, Requirements};
+pub use resources::{Buffer, Image, Resources, Texture};
+pub use sets::{Allocation, PoolInfo, SetLayoutInfo};
 pub use vertex::VertexInput;
-pub use writes::{Buffer, Image, Texture, Writes};
+pub use writes::Writes;
 
 use crate::adapters::Slot;
 use crate::{
@@ -38,7 +44,7 @@ impl Shader {
 
 impl PipelineLayout {
     /// The bindings of each descriptor-set layout, from set 0 to the highest, and ascending within
-    /// a set.
+    /// a set. [`ash_set_layouts`](Self::ash_set_layouts) has their flags too.
     ///
     /// # Panics
     /// If a run-time array has no [`count`](Self::count).

@@ -1,69 +1,84 @@
-//! What the fields of a generated set hold, and the descriptor writes that are made of them.
+//! Descriptor writes: of a whole generated set, of one binding, or of part of an array.
 
-use crate::PipelineLayout;
+use super::resources::{Field, Infos, Resources};
+use crate::adapters::Slot;
+use crate::{Binding, PipelineLayout};
 use alloc::vec::Vec;
 use ash::vk;
-
-/// The range of a buffer that a uniform or buffer block reads. A `vk::Buffer` converts to all of
-/// itself.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Buffer {
-    /// The buffer.
-    pub buffer: vk::Buffer,
-    /// Where the block starts. A dynamic offset is added to this.
-    pub offset: vk::DeviceSize,
-    /// The number of bytes, or `vk::WHOLE_SIZE`, which leaves no room for a dynamic offset.
-    pub range: vk::DeviceSize,
-}
-
-impl From<vk::Buffer> for Buffer {
-    fn from(buffer: vk::Buffer) -> Self {
-        Self { buffer, offset: 0, range: vk::WHOLE_SIZE }
-    }
-}
-
-/// A sampled image, a storage image or an input attachment.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Image {
-    /// The view.
-    pub view: vk::ImageView,
-    /// The layout that the image has when shaders access it.
-    pub layout: vk::ImageLayout,
-}
-
-/// A combined image and sampler, such as a `sampler2D`.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Texture {
-    /// The view.
-    pub view: vk::ImageView,
-    /// The layout that the image has when shaders access it.
-    pub layout: vk::ImageLayout,
-    /// The sampler.
-    pub sampler: vk::Sampler,
-}
 
 /// Owns what the writes of one descriptor set point to.
 #[derive(Debug)]
 #[must_use = "nothing is written until `list` is passed to Vulkan"]
 pub struct Writes {
     target: vk::DescriptorSet,
-    bindings: Vec<(u32, vk::DescriptorType, Infos)>,
+    bindings: Vec<Write>,
 }
 
-/// The descriptors of one binding, which are all in one of the lists.
-#[derive(Default, Debug)]
-pub struct Infos {
-    buffers: Vec<vk::DescriptorBufferInfo>,
-    images: Vec<vk::DescriptorImageInfo>,
-    views: Vec<vk::BufferView>,
-    structures: Vec<vk::AccelerationStructureKHR>,
-    /// Points into the heap block of `structures`, which does not move once it is filled.
-    chained: vk::WriteDescriptorSetAccelerationStructureKHR<'static>,
+impl PipelineLayout {
+    /// The write that puts resources into one binding of `set`, from its element 0.
+    ///
+    /// # Panics
+    /// As [`ash_write_at`](Self::ash_write_at).
+    #[track_caller]
+    pub fn ash_write(
+        &self,
+        set: vk::DescriptorSet,
+        binding: Binding,
+        resources: impl Resources,
+    ) -> Writes {
+        self.ash_write_at(set, binding, 0, resources)
+    }
+
+    /// The write that puts resources into an array of `set`, from the element `first`.
+    ///
+    /// # Panics
+    /// If the binding takes another kind of resource, or the layout has too few descriptors.
+    #[track_caller]
+    pub fn ash_write_at<R: Resources>(
+        &self,
+        set: vk::DescriptorSet,
+        array: Binding,
+        first: u32,
+        resources: R,
+    ) -> Writes {
+        let slot = &self.slots[self.position_of(array)];
+        let kind = slot.binding.kind;
+        assert!(
+            R::fits(kind),
+            "`{}` has the kind {kind:?}, so it cannot take `{}`",
+            array.name,
+            core::any::type_name::<R>()
+        );
+        Writes { target: set, bindings: Vec::from_iter(Write::new(slot, first, &resources)) }
+    }
 }
 
-impl Infos {
-    fn count(&self) -> u32 {
-        (self.buffers.len() + self.images.len() + self.views.len() + self.structures.len()) as u32
+/// The write to one binding.
+#[derive(Debug)]
+struct Write {
+    binding: u32,
+    first: u32,
+    ty: vk::DescriptorType,
+    infos: Infos,
+}
+
+impl Write {
+    /// `None` for no descriptors, since Vulkan refuses such a write.
+    #[track_caller]
+    fn new(slot: &Slot, first: u32, field: &dyn Field) -> Option<Self> {
+        let mut infos = Infos::default();
+        field.add_to(&mut infos);
+        let Binding { name, binding, .. } = slot.binding;
+        let given = infos.count();
+        let room = slot.count();
+        assert!(given <= room, "`{name}` is given {given} descriptors, but the layout has {room}");
+        assert!(
+            first <= room - given,
+            "`{name}` is given {given} descriptors from element {first}, but the layout has {room}"
+        );
+        infos.chained.acceleration_structure_count = infos.structures.len() as u32;
+        infos.chained.p_acceleration_structures = infos.structures.as_ptr();
+        (given > 0).then_some(Self { binding, first, ty: slot.descriptor_type(), infos })
     }
 }
 
@@ -81,22 +96,7 @@ impl Writes {
             let Ok(at) = layout.position(set, binding) else {
                 panic!("the layout has no set {set}, binding {binding}")
             };
-            let slot = &layout.slots[at];
-            let mut infos = Infos::default();
-            field.add_to(&mut infos);
-            let name = slot.binding.name;
-            let given = infos.count();
-            let room = slot.count();
-            assert!(
-                given <= room,
-                "`{name}` is given {given} descriptors, but the layout has {room}"
-            );
-            infos.chained.acceleration_structure_count = infos.structures.len() as u32;
-            infos.chained.p_acceleration_structures = infos.structures.as_ptr();
-            // Vulkan refuses a write of no descriptors.
-            if given > 0 {
-                bindings.push((binding, slot.descriptor_type(), infos));
-            }
+            bindings.extend(Write::new(&layout.slots[at], 0, field));
         }
         Self { target, bindings }
     }
@@ -104,10 +104,13 @@ impl Writes {
     /// What `update_descriptor_sets` and `cmd_push_descriptor_set` take.
     pub fn list(&self) -> Vec<vk::WriteDescriptorSet<'_>> {
         let mut list = Vec::new();
-        for (binding, ty, infos) in &self.bindings {
+        for Write { binding, first, ty, infos } in &self.bindings {
             let write =
                 vk::WriteDescriptorSet::default().dst_set(self.target).dst_binding(*binding);
-            let write = write.descriptor_type(*ty).descriptor_count(infos.count());
+            let write = write
+                .dst_array_element(*first)
+                .descriptor_type(*ty)
+                .descriptor_count(infos.count());
             list.push(match infos {
                 Infos { buffers, .. } if !buffers.is_empty() => write.buffer_info(buffers),
                 Infos { images, .. } if !images.is_empty() => write.image_info(images),
@@ -118,68 +121,5 @@ impl Writes {
             });
         }
         list
-    }
-}
-
-/// A field of a generated set.
-pub trait Field {
-    fn add_to(&self, infos: &mut Infos);
-}
-
-impl Field for Buffer {
-    fn add_to(&self, infos: &mut Infos) {
-        infos.buffers.push(vk::DescriptorBufferInfo {
-            buffer: self.buffer,
-            offset: self.offset,
-            range: self.range,
-        });
-    }
-}
-
-impl Field for Texture {
-    fn add_to(&self, infos: &mut Infos) {
-        let Self { view, layout, sampler } = *self;
-        infos.images.push(vk::DescriptorImageInfo {
-            sampler,
-            image_view: view,
-            image_layout: layout,
-        });
-    }
-}
-
-impl Field for Image {
-    fn add_to(&self, infos: &mut Infos) {
-        Texture { view: self.view, layout: self.layout, sampler: vk::Sampler::null() }
-            .add_to(infos);
-    }
-}
-
-impl Field for vk::Sampler {
-    fn add_to(&self, infos: &mut Infos) {
-        infos.images.push(vk::DescriptorImageInfo::default().sampler(*self));
-    }
-}
-
-impl Field for vk::BufferView {
-    fn add_to(&self, infos: &mut Infos) {
-        infos.views.push(*self);
-    }
-}
-
-impl Field for vk::AccelerationStructureKHR {
-    fn add_to(&self, infos: &mut Infos) {
-        infos.structures.push(*self);
-    }
-}
-
-impl<T: Field> Field for &[T] {
-    fn add_to(&self, infos: &mut Infos) {
-        self.iter().for_each(|element| element.add_to(infos));
-    }
-}
-
-impl<T: Field, const N: usize> Field for [T; N] {
-    fn add_to(&self, infos: &mut Infos) {
-        self.as_slice().add_to(infos);
     }
 }

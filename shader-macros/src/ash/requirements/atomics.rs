@@ -5,7 +5,7 @@ use super::module::Number::{self, Float, Integer};
 use super::need::Need::{self, Extension};
 use super::need::{features, field};
 use super::spirv::{op, storage_class};
-use ash::{ext, khr, vk};
+use ash::{ext, khr};
 
 enum Memory {
     Buffer,

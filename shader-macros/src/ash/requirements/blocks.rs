@@ -11,7 +11,7 @@ use super::spirv::{decoration, op, storage_class};
 use super::{Feature, capabilities};
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
-use ash::{ext, khr, vk};
+use ash::{ext, khr};
 
 pub(super) const SCALAR_LAYOUT: &[Need] = &[
     Extension(ext::scalar_block_layout::NAME),

@@ -5,7 +5,7 @@ use super::Feature;
 use super::extensions::COMPUTE_DERIVATIVES;
 use super::need::Need::{self, Before, Extension, Features, Since, Subgroup};
 use super::need::{basic, features, field};
-use ash::vk::{self, SubgroupFeatureFlags as Operations};
+use ash::vk::SubgroupFeatureFlags as Operations;
 use ash::{ext, khr};
 
 pub(super) fn needs_of(name: &str) -> impl Iterator<Item = &'static [Need]> {

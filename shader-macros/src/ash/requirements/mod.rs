@@ -5,15 +5,20 @@
 //! beside a feature, so the list is gone through until it adds nothing more.
 
 mod atomics;
+mod binding_flags;
 mod blocks;
 mod capabilities;
+mod device;
 mod extensions;
 mod module;
 mod need;
+mod place;
 mod rules;
 mod spirv;
 
-use crate::Shader;
+pub use device::DeviceInfo;
+
+use crate::{PipelineLayout, Shader};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -22,6 +27,7 @@ use ash::{Instance, vk};
 use core::ffi::CStr;
 use core::fmt;
 use need::Need;
+use place::Place;
 
 /// What a device must have, and have enabled, to run some shaders.
 #[derive(Clone, Debug)]
@@ -45,7 +51,7 @@ pub struct Feature {
     pub structure: &'static str,
     /// The field.
     pub name: &'static str,
-    query: unsafe fn(&Instance, vk::PhysicalDevice) -> vk::Bool32,
+    place: Place,
 }
 
 impl PartialEq for Feature {
@@ -74,6 +80,17 @@ impl Requirements {
         }
         let asked = vk::api_version_minor(api_version);
         Self::meeting(&needs, shaders.iter().map(lowest_minor).fold(asked, u32::max))
+    }
+
+    /// Adds what the [binding flags](PipelineLayout::ash_binding_flags) of a layout for these
+    /// shaders need.
+    #[must_use]
+    pub fn with_layout(mut self, layout: &PipelineLayout) -> Self {
+        let minor = vk::api_version_minor(self.api_version);
+        for need in layout.slots.iter().flat_map(binding_flags::needs_of) {
+            self.add(need, minor);
+        }
+        self
     }
 
     /// For the first minor version from `minor` on that can meet the needs.
@@ -155,7 +172,7 @@ impl Requirements {
         if !missing.is_empty() {
             return Ok(missing);
         }
-        let is_offered = |feature: &Feature| unsafe { (feature.query)(instance, device) } != 0;
+        let is_offered = |feature: &Feature| unsafe { feature.place.is_offered(instance, device) };
         for choice in &self.features {
             if !choice.iter().any(is_offered) {
                 let names: Vec<_> = choice.iter().map(|feature| feature.name).collect();

@@ -1,9 +1,8 @@
 //! The vocabulary of the tables: one thing that a device must have.
 
 use super::Feature;
-use ash::{Instance, vk};
-use core::ffi::{CStr, c_void};
-use core::ptr;
+use ash::vk;
+use core::ffi::CStr;
 
 pub(super) enum Need {
     /// A device extension, unless the version has absorbed it, and all that it depends on.
@@ -27,10 +26,9 @@ macro_rules! basic {
         Need::Features(&[Feature {
             structure: "PhysicalDeviceFeatures",
             name: stringify!($name),
-            // SAFETY: the field's type makes the caller vouch for the handles.
-            query: |instance, device| {
-                unsafe { instance.get_physical_device_features(device) }.$name
-            },
+            place: $crate::ash::requirements::place::place!(
+                PhysicalDeviceFeatures2: features.$name
+            ),
         }])
     };
 }
@@ -41,13 +39,7 @@ macro_rules! field {
         Feature {
             structure: stringify!($structure),
             name: stringify!($name),
-            query: |instance, device| {
-                let mut answer = vk::$structure::default();
-                let mut chain = vk::PhysicalDeviceFeatures2::default().push_next(&mut answer);
-                // SAFETY: the field's type makes the caller vouch for the handles.
-                unsafe { instance.get_physical_device_features2(device, &mut chain) };
-                answer.$name
-            },
+            place: $crate::ash::requirements::place::place!($structure: $name),
         }
     };
 }
@@ -65,33 +57,12 @@ macro_rules! newer_feature {
         Need::Features(&[Feature {
             structure: stringify!($structure),
             name: stringify!($name),
-            // SAFETY: the field's type makes the caller vouch for the handles.
-            query: |instance, device| unsafe { need::first_field(instance, device, $number) },
+            place: $crate::ash::requirements::place::Place {
+                structure_type: ash::vk::StructureType::from_raw($number),
+                index: 0,
+            },
         }])
     };
 }
 
 pub(super) use {basic, features, field, newer_feature};
-
-/// Any feature struct with no more fields than this has room for.
-#[repr(C)]
-struct FeatureStruct {
-    structure_type: i32,
-    next: *mut c_void,
-    fields: [vk::Bool32; 8],
-}
-
-/// # Safety
-/// `device` belongs to `instance`, and the struct of this type fits a [`FeatureStruct`].
-pub(super) unsafe fn first_field(
-    instance: &Instance,
-    device: vk::PhysicalDevice,
-    structure_type: i32,
-) -> vk::Bool32 {
-    let mut answer = FeatureStruct { structure_type, next: ptr::null_mut(), fields: [0; 8] };
-    let mut chain =
-        vk::PhysicalDeviceFeatures2 { p_next: (&raw mut answer).cast(), ..Default::default() };
-    // SAFETY: as the caller promises.
-    unsafe { instance.get_physical_device_features2(device, &mut chain) };
-    answer.fields[0]
-}

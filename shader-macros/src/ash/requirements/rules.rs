@@ -7,12 +7,12 @@
 use super::extensions::{COOPERATIVE_MATRIX_2, MAINTENANCE_8};
 use super::module::{Instruction, Module, Number};
 use super::need::Need::{self, Beside, Extension, Version};
-use super::need::{self, basic, features, field, newer_feature};
+use super::need::{basic, features, field, newer_feature};
 use super::spirv::{built_in, decoration, execution_mode, image, op, scope, storage_class};
 use super::{Feature, atomics, blocks, capabilities};
 use crate::{Access, Binding, BindingKind, Shader, Stage};
 use alloc::vec::Vec;
-use ash::{khr, vk};
+use ash::khr;
 
 /// 06341.
 const VERTEX_STORES: &[Need] = &[basic!(vertex_pipeline_stores_and_atomics)];

@@ -1,5 +1,6 @@
 //! The overrides and the rarer kinds of resource, through each library on a driver.
 
+mod bindless;
 mod corpus;
 mod naga;
 mod requirements;

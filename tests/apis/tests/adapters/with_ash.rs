@@ -184,7 +184,7 @@ fn a_layout_of_loose_shaders_is_that_of_their_program() {
     assert_eq!(wider.ash_pool_sizes(5)[0].descriptor_count, 5);
 }
 
-fn assert_panics<T>(expected: &str, mistake: impl FnOnce() -> T + UnwindSafe) {
+pub fn assert_panics<T>(expected: &str, mistake: impl FnOnce() -> T + UnwindSafe) {
     let message = *catch_unwind(mistake).err().expect(expected).downcast::<String>().unwrap();
     assert!(message.contains(expected), "{message}");
 }

@@ -1,25 +1,12 @@
 //! A device that enables nothing but what some `Requirements` list, and what the validation layer
 //! says of shaders on it.
 
-use std::collections::BTreeMap;
-use std::ffi::c_void;
-use std::ptr;
 use std::sync::LazyLock;
 
 use ash::{Device, vk};
 use offscreen::{Gpu, Result, Scope};
 use shader_macros::ash::Requirements;
 use shader_macros::{PipelineLayout, Shader, Stage};
-
-use super::registry::{feature_struct, plain};
-
-/// Room for any struct of features.
-#[repr(C)]
-struct Switches {
-    structure_type: i32,
-    next: *const c_void,
-    fields: [vk::Bool32; 64],
-}
 
 /// The names of what the driver lacks.
 pub fn lacking(needs: &Requirements) -> Vec<String> {
@@ -42,37 +29,10 @@ pub fn offered(needs: &Requirements) -> Requirements {
     offered
 }
 
-/// Of several features that would do, it enables the first.
 fn open(needs: &Requirements) -> Gpu {
-    const VERSION_1_2: &str = "PhysicalDeviceVulkan12Features";
-    let features = || needs.features.iter().map(|choice| choice[0]);
-    // Vulkan refuses a struct beside the one that has absorbed it.
-    let absorbed = match features().any(|feature| feature.structure == VERSION_1_2) {
-        true => feature_struct(VERSION_1_2).fields,
-        false => Vec::new(),
-    };
-    let mut structs = BTreeMap::new();
-    for feature in features() {
-        let name = plain(feature.name);
-        let owner = if absorbed.contains(&name) { VERSION_1_2 } else { feature.structure };
-        let owner = feature_struct(owner);
-        let at = owner.fields.iter().position(|field| *field == name).unwrap();
-        structs.entry(owner.structure_type).or_insert([vk::FALSE; 64])[at] = vk::TRUE;
-    }
-    let basic = structs.remove(&None).unwrap_or([vk::FALSE; 64]);
-    let mut chain: Vec<_> = structs
-        .into_iter()
-        .map(|(ty, fields)| Switches { structure_type: ty.unwrap(), next: ptr::null(), fields })
-        .collect();
-    let opened =
-        Gpu::open_with(needs.api_version, &needs.extensions, |instance, physical, mut info| {
-            info.p_enabled_features = basic.as_ptr().cast();
-            for switches in &mut chain {
-                switches.next = info.p_next;
-                info.p_next = ptr::from_ref(switches).cast();
-            }
-            unsafe { instance.create_device(physical, &info, None) }
-        });
+    let opened = Gpu::open_with(needs.api_version, &[], |instance, physical, info| unsafe {
+        instance.create_device(physical, &needs.device_info(info).info(), None)
+    });
     opened.unwrap_or_else(|error| panic!("no device for {needs:?}: {error}"))
 }
 

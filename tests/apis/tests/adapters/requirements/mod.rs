@@ -1,6 +1,8 @@
 //! `Requirements` against the Vulkan specification's table, and against the validation layer.
 
+mod chain;
 mod device;
+mod flags;
 mod registry;
 mod rules;
 

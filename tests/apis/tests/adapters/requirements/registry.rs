@@ -94,35 +94,32 @@ pub fn enables(needs: &Requirements, entry: Entry) -> bool {
 
 /// A struct of features, as C lays it out after `sType` and `pNext`.
 pub struct FeatureStruct {
-    /// `VkPhysicalDeviceFeatures` has none.
-    pub structure_type: Option<i32>,
+    pub structure_type: i32,
     /// In the spelling of [`plain`].
     pub fields: Vec<String>,
 }
 
-/// The struct that has this name in ash.
-pub fn feature_struct(name: &str) -> FeatureStruct {
-    // These are newer than the registry. Only the first field is of use here.
-    let newer = |number, first: &str| FeatureStruct {
-        structure_type: Some(number),
-        fields: vec![plain(first)],
-    };
-    match name {
-        "PhysicalDeviceMaintenance8FeaturesKHR" => return newer(1_000_574_000, "maintenance8"),
-        "PhysicalDeviceCooperativeMatrix2FeaturesNV" => {
-            return newer(1_000_593_000, "cooperativeMatrixWorkgroupScope");
-        }
-        _ => {}
-    }
-    let definition = DEFINITIONS[&("type", format!("Vk{name}").as_str())];
-    let members: Vec<_> = definition.children().filter(|it| it.has_tag_name("member")).collect();
+/// Every struct of features that can be chained. The first has those of Vulkan 1.0.
+pub static FEATURE_STRUCTS: LazyLock<Vec<FeatureStruct>> = LazyLock::new(|| {
+    let members = |definition: Entry| definition.children().filter(|it| it.has_tag_name("member"));
     let text = |member: &Entry, tag| member.children().find(|it| it.has_tag_name(tag))?.text();
-    let switches = members.iter().filter(|member| text(member, "type") == Some("VkBool32"));
-    FeatureStruct {
-        structure_type: members[0].attribute("values").map(enum_value),
-        fields: switches.map(|member| plain(text(member, "name").unwrap())).collect(),
+    let fields = |definition| {
+        let switches = members(definition).filter(|it| text(it, "type") == Some("VkBool32"));
+        switches.map(|member| plain(text(&member, "name").unwrap())).collect()
+    };
+    let mut structs = vec![FeatureStruct {
+        structure_type: vk::StructureType::PHYSICAL_DEVICE_FEATURES_2.as_raw(),
+        fields: fields(DEFINITIONS[&("type", "VkPhysicalDeviceFeatures")]),
+    }];
+    for definition in DOCUMENT.descendants() {
+        if definition.attribute("structextends").is_some_and(|it| it.contains("DeviceFeatures2")) {
+            let tag = members(definition).next().unwrap().attribute("values").unwrap();
+            let structure_type = enum_value(tag);
+            structs.push(FeatureStruct { structure_type, fields: fields(definition) });
+        }
     }
-}
+    structs
+});
 
 /// Each extension has a block of a thousand numbers.
 fn enum_value(name: &str) -> i32 {
