@@ -4,7 +4,7 @@ use ash::vk;
 use offscreen::{Gpu, Graphics, Image, Layout, Result, Scope};
 use shader_macros::ash::{Texture, VertexInput};
 use shader_macros::bytemuck::{bytes_of, cast_slice};
-use shader_macros::{PipelineLayout, Shader};
+use shader_macros::{PipelineLayout, Program, Shader};
 
 use crate::model;
 use crate::shaders::scene::vert::Vertex;
@@ -13,14 +13,25 @@ use crate::shaders::{finish_comp as finish, scene};
 pub const SIZE: vk::Extent2D = vk::Extent2D { width: 640, height: 360 };
 const GENERAL: vk::ImageLayout = vk::ImageLayout::GENERAL;
 
-/// The picture's pixels, as RGBA bytes.
-pub fn picture(gpu: &Gpu) -> Result<Vec<u8>> {
-    let scope = Scope::new(gpu);
-    let drawn = draw_scene(&scope)?;
-    scope.read_image(&finish_picture(&scope, drawn)?)
+/// The shaders of the two passes: those of the build, or reloaded ones.
+#[derive(Clone, Copy)]
+pub struct Passes {
+    pub scene: Program,
+    pub finish: Shader,
 }
 
-fn draw_scene(scope: &Scope<'_>) -> Result<Image> {
+impl Passes {
+    pub const BUILT: Self = Self { scene: scene::PROGRAM, finish: finish::SHADER };
+}
+
+/// The picture's pixels, as RGBA bytes.
+pub fn picture(gpu: &Gpu, passes: Passes) -> Result<Vec<u8>> {
+    let scope = Scope::new(gpu);
+    let drawn = draw_scene(&scope, passes.scene)?;
+    scope.read_image(&finish_picture(&scope, passes.finish, drawn)?)
+}
+
+fn draw_scene(scope: &Scope<'_>, program: Program) -> Result<Image> {
     let frame = model::frame(SIZE.width as f32 / SIZE.height as f32);
     let frame = scope.buffer(vk::BufferUsageFlags::UNIFORM_BUFFER, bytes_of(&frame))?;
     let square = vk::Extent2D { width: model::TEXTURE_SIDE, height: model::TEXTURE_SIDE };
@@ -28,7 +39,7 @@ fn draw_scene(scope: &Scope<'_>) -> Result<Image> {
     scope.write_image(&texture, &model::texture())?;
     let albedo_map = Texture { view: texture.view, layout: GENERAL, sampler: scope.sampler()? };
 
-    let wanted = scene::PROGRAM.layout();
+    let wanted = program.layout();
     let layout = create_layout(scope, &wanted)?;
     scope.update(
         &scene::AshSet0 { frame: frame.handle.into() }.writes(&wanted, layout.sets[0]).list(),
@@ -42,7 +53,7 @@ fn draw_scene(scope: &Scope<'_>) -> Result<Image> {
     let doubled = vk::Extent2D { width: 2 * SIZE.width, height: 2 * SIZE.height };
     let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::SAMPLED;
     let pass = Graphics {
-        stages: &[stage(scope, scene::vert::SHADER)?, stage(scope, scene::frag::SHADER)?],
+        stages: &[stage(scope, program.shaders[0])?, stage(scope, program.shaders[1])?],
         layout: &layout,
         vertex_input: input.info(),
         patch_size: None,
@@ -55,16 +66,16 @@ fn draw_scene(scope: &Scope<'_>) -> Result<Image> {
     Ok(pass.target)
 }
 
-fn finish_picture(scope: &Scope<'_>, drawn: Image) -> Result<Image> {
+fn finish_picture(scope: &Scope<'_>, shader: Shader, drawn: Image) -> Result<Image> {
     let picture = scope.image(vk::Format::R8G8B8A8_UNORM, SIZE, vk::ImageUsageFlags::STORAGE)?;
     let resources = finish::AshSet0 {
         scene: Texture { view: drawn.view, layout: GENERAL, sampler: scope.sampler()? },
         picture: shader_macros::ash::Image { view: picture.view, layout: GENERAL },
     };
-    let wanted = finish::SHADER.layout();
+    let wanted = shader.layout();
     let layout = create_layout(scope, &wanted)?;
     scope.update(&resources.writes(&wanted, layout.sets[0]).list());
-    let pipeline = scope.compute_pipeline(stage(scope, finish::SHADER)?, &layout)?;
+    let pipeline = scope.compute_pipeline(stage(scope, shader)?, &layout)?;
 
     let look = finish::Look { backdrop: [0.012, 0.018, 0.045], glow: 0.6 };
     let range = finish::PUSH_CONSTANT_RANGE;

@@ -30,6 +30,13 @@ pub struct Compiled {
     pub warnings: Vec<Diagnostic>,
 }
 
+impl Compiled {
+    /// The name of each file that was read: the shader's own, and then its includes.
+    pub fn files(&self) -> &[String] {
+        &self.reflection.files
+    }
+}
+
 /// Compiles one shader in memory.
 ///
 /// `name` is shown in messages and gives the stage by its ending. `include` finds the file of each
@@ -167,6 +174,11 @@ fn write(
     };
     let (spirv, usage) = lower::lower(module, &settings)?;
     spirv.self_check("lower");
+    if let Some(name) = &options.refused_capability
+        && let Some((_, span)) = spirv.first_uses().find(|it| format!("{:?}", it.0) == *name)
+    {
+        return Err(Report::error(span, format!("this needs the capability `{name}`")));
+    }
     if target.has_checks() {
         let capabilities = &Vec::from_iter(spirv.first_uses());
         warnings.extend(target.check(&Lowered { module, usage: &usage, capabilities })?);

@@ -42,6 +42,8 @@ mod spv;
 mod syntax;
 
 pub use compile::{Compiled, Expanded, Include, IncludeRequest, compile, expand};
+#[doc(hidden)]
+pub use driver::private as __private;
 pub use driver::{Builder, Overrides, SourceFiles, build};
 pub use interface::reflect;
 pub use language::Stage;

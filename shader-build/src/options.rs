@@ -62,6 +62,8 @@ pub struct Options {
     pub(crate) extra_warnings: bool,
     /// Whether the reflection is to have its annotations.
     pub(crate) annotate: bool,
+    /// A SPIR-V capability whose first use is an error, which tells where that is.
+    pub(crate) refused_capability: Option<String>,
 }
 
 impl Default for Options {
@@ -82,6 +84,7 @@ impl Default for Options {
             extra_warnings: true,
             // So that every test and mutant goes through that step.
             annotate: cfg!(feature = "self-checks"),
+            refused_capability: None,
         }
     }
 }

@@ -15,6 +15,9 @@
 //!
 //! The features mean ash 0.38, vulkano 0.35, wgpu 31 and glam 0.34 for good. A later major version
 //! of one of those will get a feature of its own.
+//!
+//! The feature `inline` makes [`inline_shader!`] work. The feature `reload` adds the module of that
+//! name, which needs `std`.
 
 #![no_std]
 
@@ -49,6 +52,8 @@ macro_rules! mirrored {
 
 #[cfg(any(feature = "ash", feature = "vulkano", feature = "wgpu"))]
 extern crate alloc;
+#[cfg(feature = "reload")]
+extern crate std;
 
 #[cfg(any(feature = "ash", feature = "vulkano", feature = "wgpu"))]
 mod adapters;
@@ -56,6 +61,8 @@ mod adapters;
 pub mod ash;
 mod binding;
 mod buffer;
+#[cfg(feature = "reload")]
+pub mod reload;
 mod shader;
 mod specialization;
 mod stage;
@@ -120,6 +127,32 @@ macro_rules! include_shader {
             #![doc = "Generated from GLSL by shader-build."]
             use $crate::__private as __macros;
             $crate::__private::include_generated! { module $path }
+        }
+    };
+}
+
+/// Compiles GLSL that stands in a Rust file, with the feature `inline`. It needs no build.rs.
+///
+/// ```text
+/// inline_shader!(pub mod fs { frag: r"#version 450 ..." });      // a shader's module
+/// inline_shader!(mod pair { vert: r"...", frag: r"..." });       // a program's
+/// ```
+///
+/// The module has the items that [`include_shader!`] gives. The settings in Cargo.toml apply, and
+/// `#include` looks beside the Rust file, in the include folders and in the shader root.
+#[macro_export]
+macro_rules! inline_shader {
+    (
+        $(#[$attribute:meta])*
+        $visibility:vis mod $name:ident { $($stage:ident: $source:literal),+ $(,)? } $(;)?
+    ) => {
+        $(#[$attribute])*
+        #[allow(dead_code, unused_imports, unreachable_pub, unexpected_cfgs)]
+        #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
+        $visibility mod $name {
+            #![doc = "Generated from GLSL by shader-build."]
+            use $crate::__private as __macros;
+            $crate::__private::inline_module! { $name $($stage $source)+ }
         }
     };
 }

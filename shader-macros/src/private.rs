@@ -7,6 +7,16 @@ pub use core::mem::{offset_of, size_of};
 pub use core::{default::Default, iter::Iterator, option::Option};
 pub use shader_macros_proc::include_generated;
 
+#[cfg(not(feature = "inline"))]
+pub use crate::__needs_inline as inline_module;
+#[cfg(feature = "inline")]
+pub use shader_macros_proc::{InlineShader, inline_module};
+
+#[cfg(not(feature = "reload"))]
+pub use crate::__no_recipe as recipe;
+#[cfg(feature = "reload")]
+pub use {crate::__recipe as recipe, shader_build::__private::Recipe};
+
 // Generated code is the same whatever the features are. It describes its items to `adapt!`, which
 // passes them on to the macro of each library that is switched on.
 #[cfg(any(feature = "ash", feature = "vulkano", feature = "wgpu"))]
@@ -33,6 +43,38 @@ pub const _VERSION: &str = env!("CARGO_PKG_VERSION");
 #[macro_export]
 macro_rules! __nothing {
     ($($ignored:tt)*) => {};
+}
+
+#[cfg(not(feature = "inline"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __needs_inline {
+    ($($ignored:tt)*) => {
+        ::core::compile_error!("`inline_shader!` needs the feature `inline` of shader-macros");
+    };
+}
+
+#[cfg(not(feature = "reload"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __no_recipe {
+    ($($ignored:tt)*) => {
+        ()
+    };
+}
+
+#[cfg(feature = "reload")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __recipe {
+    ($package:expr, $variant:expr) => {
+        $crate::__private::Recipe {
+            folder: ::core::env!("CARGO_MANIFEST_DIR"),
+            out_dir: ::core::option_env!("OUT_DIR"),
+            package: $package,
+            variant: $variant,
+        }
+    };
 }
 
 /// Checks a generated struct's size and offsets, and makes it `Pod`.

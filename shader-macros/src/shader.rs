@@ -49,6 +49,8 @@ pub struct Shader {
     pub scalar_blocks: bool,
     /// Likewise, whether it has a uniform block with the `std430` layout.
     pub std430_uniforms: bool,
+    #[cfg(feature = "reload")]
+    pub(crate) provenance: crate::reload::Provenance,
 }
 
 impl Shader {
@@ -80,7 +82,15 @@ impl Shader {
             extensions: &[],
             scalar_blocks: false,
             std430_uniforms: false,
+            #[cfg(feature = "reload")]
+            provenance: crate::reload::Provenance::UNKNOWN,
         }
+    }
+
+    #[cfg(not(feature = "reload"))]
+    #[doc(hidden)]
+    pub const fn with_recipe(self, (): ()) -> Self {
+        self
     }
 }
 

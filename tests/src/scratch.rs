@@ -6,6 +6,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 use std::time::SystemTime;
 use std::{env, fs};
 
@@ -22,6 +23,15 @@ pub fn target_dir() -> PathBuf {
     env::var_os("SCRATCH_TARGET_DIR")
         .map_or_else(|| repository().join("target").join("scratch"), PathBuf::from)
 }
+
+/// The `shader-build` binary, which is built when it is first asked for.
+pub static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
+    let manifest = repository().join("shader-build/Cargo.toml");
+    Scratch::empty()
+        .cargo(&["build", "--bins", "--manifest-path", manifest.to_str().unwrap()])
+        .success();
+    target_dir().join("debug").join(format!("shader-build{}", env::consts::EXE_SUFFIX))
+});
 
 /// The manifest of a package that takes both crates from this repository. It ends inside
 /// `[dependencies]`.

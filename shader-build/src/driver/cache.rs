@@ -66,6 +66,8 @@ impl Record {
     }
 }
 
+/// The default is an empty one that lives only in memory.
+#[derive(Default)]
 pub(super) struct Cache {
     path: PathBuf,
     /// Tells this build script, and so this compiler, from any other.

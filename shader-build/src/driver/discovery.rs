@@ -19,6 +19,8 @@ pub(super) struct Found {
     /// file serves several stages.
     pub path: String,
     pub file: String,
+    /// Its file's name in messages.
+    pub name: String,
     /// Its stage, if the settings give it.
     pub stage: Option<Stage>,
 }
@@ -48,13 +50,20 @@ pub(super) fn shaders(
                 format!("the name of `{file}` is not Unicode, so Rust code cannot refer to it");
             return Err(Diagnostic::error(message));
         }
+        let name = files.join(root, &file);
         if stages.len() <= 1 {
-            shaders.push(Found { path: file.clone(), file, stage: stages.first().map(|it| **it) });
+            let stage = stages.first().map(|it| **it);
+            shaders.push(Found { path: file.clone(), file, name, stage });
             continue;
         }
         for &stage in stages {
             let path = format!("{file}.{}", stage.ending());
-            shaders.push(Found { path, file: file.clone(), stage: Some(stage) });
+            shaders.push(Found {
+                path,
+                file: file.clone(),
+                name: name.clone(),
+                stage: Some(stage),
+            });
         }
     }
     shaders.sort_by(|a, b| a.path.cmp(&b.path));

@@ -14,8 +14,8 @@ const SHOWN_FILES: usize = 5;
 pub(super) struct Hints<'a> {
     files: &'a SourceFiles,
     /// The name of the shader root.
-    root: &'a str,
-    package: &'a Path,
+    pub root: &'a str,
+    pub package: &'a Path,
     entries: OnceLock<Vec<Entry>>,
 }
 

@@ -36,7 +36,12 @@ impl Jobs {
         Self::new(limit, server.client.ok())
     }
 
-    fn new(limit: usize, server: Option<Client>) -> Self {
+    /// Outside Cargo, where every core may be used.
+    pub fn for_all_cores() -> Self {
+        Self::new(thread::available_parallelism().map_or(1, usize::from), None)
+    }
+
+    pub fn new(limit: usize, server: Option<Client>) -> Self {
         Self { limit, server, held: Vec::new(), awaited: 0, events: mpsc::channel() }
     }
 

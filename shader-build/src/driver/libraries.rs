@@ -1,13 +1,13 @@
 //! Shader libraries: the folders that dependencies export.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::cache::{self, Cache, Record};
 use super::manifest::{Manifest, Package, Value, entries};
+use super::paths;
 use super::probe::Probe;
 use super::settings::Setting;
-use super::{Watch, paths};
 use crate::{Diagnostic, Error};
 
 const EXPORT: [&str; 4] = ["package", "metadata", "shaders", "export"];
@@ -22,11 +22,13 @@ pub(super) struct Library {
 
 pub(super) struct Finder<'a> {
     pub package: &'a Package,
-    pub out_dir: &'a Path,
+    /// A folder that may be made and removed again.
+    pub scratch: PathBuf,
     pub cache: &'a mut Cache,
     /// The cache's records that are in use.
     pub keys: &'a mut Vec<u64>,
-    pub watch: &'a mut Watch,
+    /// The manifests and lock files that were read.
+    pub inputs: &'a mut Vec<PathBuf>,
 }
 
 impl Finder<'_> {
@@ -68,7 +70,7 @@ impl Finder<'_> {
             added.push((package, downloaded));
         }
         for (package, downloaded) in added {
-            self.watch.manifests(&package);
+            self.inputs.extend(package.manifest_paths());
             self.add_all(&package, &self.listed_by(&package), downloaded, libraries)?;
         }
         Ok(())
@@ -142,8 +144,8 @@ impl Finder<'_> {
     }
 
     fn ask_cargo(&mut self, name: &str, source: &Value) -> Result<PathBuf, String> {
-        let probe = Probe::new(self.package, self.out_dir, name, source);
-        probe.inputs().iter().for_each(|path| self.watch.add(path));
+        let probe = Probe::new(self.package, &self.scratch, name, source);
+        self.inputs.extend(probe.inputs());
         let key = cache::key(("library", &probe));
         self.keys.push(key);
         if let Some(folder) =
@@ -151,16 +153,15 @@ impl Finder<'_> {
         {
             return Ok(folder);
         }
-        let scratch = self.out_dir.join("shader-build-probe");
-        let folder = probe.run(&scratch);
-        drop(fs::remove_dir_all(scratch));
+        let folder = probe.run(&self.scratch);
+        drop(fs::remove_dir_all(&self.scratch));
         self.cache.insert(&Record::new(key, folder.as_ref()?));
         folder.map(PathBuf::from)
     }
 }
 
 /// Every dependency of every kind and platform, by the name that the manifest gives it.
-fn dependencies(manifest: &Manifest) -> Vec<(&str, &Value)> {
+pub(super) fn dependencies(manifest: &Manifest) -> Vec<(&str, &Value)> {
     let mut all = Vec::new();
     for kind in ["dependencies", "build-dependencies", "dev-dependencies"] {
         all.extend(entries(manifest.get(&[kind])));

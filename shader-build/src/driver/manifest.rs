@@ -29,7 +29,7 @@ pub(super) struct Manifest {
 impl Manifest {
     pub fn read(folder: &Path) -> Result<Self, Error> {
         let path = folder.join("Cargo.toml");
-        // The table borrows the text, and a build script reads a handful of manifests and exits.
+        // The table borrows the text, and manifests are few and small.
         let text: &str = SourceFiles::read(&path)?.leak();
         let table = DeTable::parse(text).map_err(|error| {
             let place = Place::new(&path.to_string_lossy(), text, error.span().unwrap_or_default());
@@ -99,6 +99,11 @@ impl Package {
 
     pub fn name(&self) -> &str {
         self.manifest.string(&["package", "name"]).unwrap_or_default()
+    }
+
+    /// Its own manifest and its workspace's.
+    pub fn manifest_paths(&self) -> Vec<PathBuf> {
+        self.workspace.iter().chain([&self.manifest]).map(Manifest::path).collect()
     }
 
     /// The folder that rustc's messages name files from.

@@ -4,11 +4,16 @@
 //! A run reads the settings, plans one task for each variant of each shader, brings their modules
 //! up to date, then the generated files, and only then prints to Cargo. Sources are compared by
 //! content, never by time.
+//!
+//! `inline_shader!`, `shader-build check` and reloading plan and compile in the same way, but
+//! neither read the cache nor write a file.
 
 mod builder;
 mod cache;
+mod check;
 mod discovery;
 mod hints;
+mod inline;
 mod jobs;
 mod libraries;
 mod manifest;
@@ -17,7 +22,11 @@ mod outputs;
 mod overrides;
 mod paths;
 mod plan;
+pub mod private;
 mod probe;
+mod project;
+mod recipe;
+mod reload;
 mod settings;
 mod sources;
 mod watch;
@@ -35,6 +44,7 @@ use crate::{Diagnostic, Error, generate};
 use cache::Cache;
 use hints::Hints;
 use jobs::Jobs;
+use libraries::Finder;
 use manifest::Package;
 use modules::{Compiler, Module};
 use outputs::Outputs;
@@ -63,32 +73,27 @@ impl Run {
         };
         let out_dir = folder("OUT_DIR")?;
         let package = Package::read(&folder("CARGO_MANIFEST_DIR")?)?;
-        let mut watch = Watch::new(&package.manifest.folder, &out_dir);
-        watch.manifests(&package);
+        let watch = Watch::new(&package.manifest.folder, &out_dir);
         Ok(Self { package, out_dir, watch })
     }
 
-    /// The manifests' settings, over the macros of the enabled features.
     fn settings(&self, errors: &mut Vec<Diagnostic>) -> Settings {
-        let mut settings = settings::read(&self.package, errors);
-        for feature in env::var("CARGO_CFG_FEATURE").unwrap_or_default().split_terminator(',') {
-            settings
-                .shaders
-                .defines
-                .entry(settings::feature_macro(feature))
-                .or_insert(settings::switch("true"));
-        }
-        settings
+        let features = env::var("CARGO_CFG_FEATURE").unwrap_or_default();
+        let features = Vec::from_iter(features.split_terminator(',').map(str::to_owned));
+        settings::read(&self.package, &features, errors)
     }
 
     fn build(&mut self, settings: &Settings) -> Result<(), Error> {
         let Self { package, out_dir, watch } = self;
         let mut cache = Cache::load(out_dir);
         let mut keys = Vec::new();
+        let mut inputs = package.manifest_paths();
+        let scratch = out_dir.join("shader-build-probe");
         let mut finder =
-            libraries::Finder { package, out_dir, cache: &mut cache, keys: &mut keys, watch };
+            Finder { package, scratch, cache: &mut cache, keys: &mut keys, inputs: &mut inputs };
         let libraries = finder.find(&settings.libraries)?;
-        let (files, root) = plan::folders(package, settings, libraries, out_dir)?;
+        inputs.iter().for_each(|path| watch.add(path));
+        let (files, root) = plan::folders(package, settings, libraries, Some(out_dir))?;
         let hints = Hints::new(&files, &root, &self.package.manifest.folder);
         let report = Plan::new(settings, &files, &root).and_then(|plan| {
             let compiler = Compiler { plan: &plan, files: &files, hints: &hints };

@@ -88,14 +88,8 @@ impl Compiler<'_> {
 
     fn rebuild(&self, task: &Task) -> Result<(Module, [Record; 2]), Error> {
         let mut names = Vec::new();
-        let mut compiled = self.compile(task, &mut names)?;
+        let mut compiled = self.compile_strictly(task, &mut names)?;
         let warnings = std::mem::take(&mut compiled.warnings);
-        if self.plan.deny_warnings && !warnings.is_empty() {
-            let deny = |warning: Diagnostic| {
-                warning.denied().note("this warning is an error under `deny-warnings`")
-            };
-            return Err(Error::new(warnings.into_iter().map(deny).collect()));
-        }
         let rendered = |warning: Diagnostic| {
             (cache::key(&warning), self.in_context(warning, task).to_string())
         };
@@ -113,6 +107,29 @@ impl Compiler<'_> {
             Record::new(receipt.module, &(Bytes(bytes), &compiled.reflection)),
         ];
         Ok((Module { receipt, compiled: Some(compiled) }, records))
+    }
+
+    /// Compiles a task whatever the cache holds.
+    pub fn afresh(&self, task: &Task) -> Result<Compiled, Error> {
+        let in_context = |diagnostics: &[Diagnostic]| {
+            Vec::from_iter(diagnostics.iter().map(|it| self.in_context(it.clone(), task)))
+        };
+        match self.compile_strictly(task, &mut Vec::new()) {
+            Ok(compiled) => Ok(Compiled { warnings: in_context(&compiled.warnings), ..compiled }),
+            Err(error) => Err(Error::new(in_context(error.diagnostics()))),
+        }
+    }
+
+    /// Fails on a warning too, if the settings deny those.
+    fn compile_strictly(&self, task: &Task, names: &mut Vec<String>) -> Result<Compiled, Error> {
+        let compiled = self.compile(task, names)?;
+        if self.plan.deny_warnings && !compiled.warnings.is_empty() {
+            let deny = |warning: Diagnostic| {
+                warning.denied().note("this warning is an error under `deny-warnings`")
+            };
+            return Err(Error::new(compiled.warnings.into_iter().map(deny).collect()));
+        }
+        Ok(compiled)
     }
 
     fn compile(&self, task: &Task, looked_at: &mut Vec<String>) -> Result<Compiled, Error> {

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::cache::{self, Cache, Record, checksum};
 use super::jobs::Jobs;
 use super::modules::{Compiler, Module};
+use super::recipe;
 use super::sources::guarded;
 use crate::generate::{self, File, Summary};
 use crate::interface::link::{self, Binary, Shader, Unit};
@@ -129,18 +130,20 @@ impl Outputs<'_> {
         let text = |name: &str| files.text(name);
         let first = &plan.sources[unit.shaders[0]].name;
         let linked = guarded(first, || Ok(link::link(shaders, &unit.programs, &text)))?;
-        let generated = guarded(first, || Ok(generate::unit(&linked)))?;
+        let mut generated = guarded(first, || Ok(generate::unit(&linked)))?;
+        generated.files.extend(recipe::of_shaders(plan, unit, &linked));
         self.write(generated.files, generated.summary)
     }
 
     fn update_tree(&self, units: &[Written], cache: &mut Cache) -> Result<u64, Error> {
-        let key = cache::key(("tree", units.iter().map(|unit| unit.outline).collect::<Vec<_>>()));
+        let search = recipe::of_package(self.compiler);
+        let outlines = Vec::from_iter(units.iter().map(|unit| unit.outline));
+        let key = cache::key(("tree", outlines, checksum(&search.bytes)));
         if self.intact(key, cache).is_none() {
             let summaries: Vec<&Summary> = units.iter().map(|unit| &unit.summary).collect();
-            let tree = self.write(
-                guarded("the shader tree", || Ok(generate::tree(&summaries)))?,
-                Summary::default(),
-            )?;
+            let mut files = guarded("the shader tree", || Ok(generate::tree(&summaries)))?;
+            files.push(search);
+            let tree = self.write(files, Summary::default())?;
             self.sweep(
                 &units
                     .iter()

@@ -12,6 +12,11 @@ use super::{SourceFiles, cache, discovery, paths};
 use crate::interface::link::{self, Axis, Unit};
 use crate::{Diagnostic, Error};
 
+/// What names call the build script's output folder.
+pub(super) const OUT_DIR: &str = "<OUT_DIR>";
+/// The folder that the shaders of `inline_shader!` count as lying in.
+pub(super) const INLINE: &str = "<inline>";
+
 /// One shader.
 pub(super) struct Source {
     /// See [`Found::path`].
@@ -46,11 +51,11 @@ pub(super) fn folders(
     package: &Package,
     settings: &Settings,
     libraries: Vec<Library>,
-    out_dir: &Path,
+    out_dir: Option<&Path>,
 ) -> Result<(SourceFiles, String), Error> {
     let mut files = SourceFiles::new();
     files.base = package.base().to_owned();
-    files.aliases.push(("<OUT_DIR>".to_owned(), out_dir.to_owned()));
+    files.aliases.extend(out_dir.map(|folder| (OUT_DIR.to_owned(), folder.to_owned())));
     for Library { name, folder, downloaded } in libraries {
         if downloaded {
             files.aliases.push((format!("<{name}>"), folder.clone()));
@@ -68,13 +73,7 @@ pub(super) fn folders(
     let include_dirs =
         settings.include_dirs.iter().map(|folder| name(folder, "include folder")).collect();
     let root = settings.root.as_ref().map(|root| name(root, "shader root"));
-    let default = package.manifest.folder.join("shaders");
-    if root.is_none() && !default.is_dir() && settings.sources.is_empty() {
-        let help = "create it, or set `root = \"FOLDER\"` under `[package.metadata.shaders]` in \
-                    Cargo.toml";
-        errors.push(missing_folder("shader root", &default).help(help));
-    }
-    let root = root.unwrap_or_else(|| files.name(&default));
+    let root = root.unwrap_or_else(|| files.name(&package.manifest.folder.join("shaders")));
     files.include_dirs = include_dirs;
     files.supply(&root, &settings.sources);
     if errors.is_empty() { Ok((files, root)) } else { Err(Error::new(errors)) }
@@ -86,7 +85,21 @@ fn missing_folder(what: &str, path: &Path) -> Diagnostic {
 
 impl Plan {
     pub fn new(settings: &Settings, files: &SourceFiles, root: &str) -> Result<Self, Error> {
-        let shaders = discovery::shaders(files, root, settings)?;
+        if !files.path(root).is_dir() && settings.sources.is_empty() {
+            let help = "create it, or set `root = \"FOLDER\"` under `[package.metadata.shaders]` \
+                        in Cargo.toml";
+            return Err(missing_folder("shader root", &files.path(root)).help(help).into());
+        }
+        Self::of(discovery::shaders(files, root, settings)?, settings, files, root)
+    }
+
+    /// For shaders that are sorted by path.
+    pub fn of(
+        shaders: Vec<Found>,
+        settings: &Settings,
+        files: &SourceFiles,
+        root: &str,
+    ) -> Result<Self, Error> {
         let mut lookup = Lookup::new(&shaders, root);
         let programs = lookup.programs(settings);
         let axes = lookup.axes(settings);
@@ -102,8 +115,7 @@ impl Plan {
         // looked at.
         let supplied = Vec::from_iter(files.supplied.keys());
         let search = cache::key((&files.include_dirs, &files.libraries, supplied));
-        for (Found { path, file, stage }, axes) in shaders.into_iter().zip(axes) {
-            let name = files.join(root, &file);
+        for (Found { path, file, name, stage }, axes) in shaders.into_iter().zip(axes) {
             let mut common = settings.of_shader(&[&file, &path]);
             match stage {
                 Some(stage) if path != file => common.narrow_to(stage),
@@ -120,6 +132,11 @@ impl Plan {
         }
         Ok(plan)
     }
+}
+
+/// A workspace's setting may be for another member, and no plan has all the inline shaders.
+fn may_be_absent<T>(path: &str, setting: &Setting<T>) -> bool {
+    setting.inherited || path.starts_with(INLINE)
 }
 
 /// Finds the shaders that settings refer to.
@@ -168,8 +185,8 @@ impl<'a> Lookup<'a> {
 
     fn check_overrides(&mut self, settings: &Settings) {
         for (glob, _) in &settings.overrides {
-            if !glob.inherited && !self.paths.keys().any(|path| glob.value.matches(path)) {
-                let text = glob.value.as_str();
+            let text = glob.value.as_str();
+            if !may_be_absent(text, glob) && !self.paths.keys().any(|it| glob.value.matches(it)) {
                 self.unknown(format!("`{text}` matches no shader"), text, glob);
             }
         }
@@ -177,7 +194,7 @@ impl<'a> Lookup<'a> {
 
     fn shaders<T>(&mut self, path: &str, setting: &Setting<T>) -> Vec<usize> {
         let found = self.paths.get(path.replace('\\', "/").trim_start_matches("./")).cloned();
-        if found.is_none() && !setting.inherited {
+        if found.is_none() && !may_be_absent(path, setting) {
             self.unknown(format!("there is no shader `{path}`"), path, setting);
         }
         found.unwrap_or_default()

@@ -2,7 +2,7 @@
 //!
 //! `cargo metadata` on the user's own package would need all its dev-dependencies downloaded,
 //! refuse a vendored package, and write a lock file among a dependency's sources. So the question
-//! is put about a package in OUT_DIR that has that one dependency, and the lock file, patches and
+//! is put about a scratch package that has that one dependency, and the lock file, patches and
 //! configuration of the build that is running.
 
 use std::path::{Path, PathBuf};
@@ -32,8 +32,8 @@ pub(super) struct Probe {
 
 impl Probe {
     /// `source` is the entry of the dependency `name` in a manifest.
-    pub fn new(package: &Package, out_dir: &Path, name: &str, source: &Value) -> Self {
-        let (project, lock) = running_project(package, out_dir).unzip();
+    pub fn new(package: &Package, scratch: &Path, name: &str, source: &Value) -> Self {
+        let (project, lock) = running_project(package, scratch).unzip();
         let project = project.unwrap_or(&package.manifest.folder).to_owned();
         let mut manifest =
             format!("{PACKAGE}[dependencies.{}]\ndefault-features = false\n", quote(name));
@@ -88,13 +88,13 @@ impl Probe {
 }
 
 /// The folder and lock file of the build that is running. Cargo does not tell, so it is the nearest
-/// one above OUT_DIR or the package that lists the package, and that did not come with a download.
-fn running_project<'a>(package: &'a Package, out_dir: &'a Path) -> Option<(&'a Path, String)> {
+/// one above `scratch` or the package that lists the package, and did not come with a download.
+fn running_project<'a>(package: &'a Package, scratch: &'a Path) -> Option<(&'a Path, String)> {
     let line = format!("name = {}", quote(package.name()));
     let is_download = |folder: &Path| {
         [".cargo-ok", ".cargo-checksum.json"].iter().any(|it| folder.join(it).exists())
     };
-    out_dir.ancestors().chain(package.base().ancestors()).find_map(|folder| {
+    scratch.ancestors().skip(1).chain(package.base().ancestors()).find_map(|folder| {
         let lock = fs::read_to_string(folder.join("Cargo.lock")).ok()?;
         (!is_download(folder) && lock.contains(&line)).then_some((folder, lock))
     })

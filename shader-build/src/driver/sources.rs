@@ -15,7 +15,7 @@ use crate::{Compiled, Diagnostic, Error, Include, IncludeRequest, Options};
 ///
 /// `#include "file"` looks beside the including file and then in the include folders;
 /// `#include <file>` looks in the include folders alone. Each included file is read once, however
-/// many shaders and threads use it, so take a new `SourceFiles` to see edits.
+/// many shaders and threads use it, until [`refresh`](Self::refresh) is called.
 ///
 /// ```no_run
 /// use shader_build::{Options, SourceFiles};
@@ -36,7 +36,7 @@ pub struct SourceFiles {
     /// output.
     pub(super) aliases: Vec<(String, PathBuf)>,
     /// The name of the folder in which `supplied` texts count as lying.
-    supplied_folder: String,
+    pub(super) supplied_folder: String,
     /// Texts that take the place of files, by name.
     pub(super) supplied: BTreeMap<String, String>,
     files: Mutex<BTreeMap<String, Slot>>,
@@ -82,6 +82,12 @@ impl SourceFiles {
     pub fn include_dir(mut self, folder: impl AsRef<Path>) -> Self {
         self.include_dirs.push(folder.as_ref().to_string_lossy().into_owned());
         self
+    }
+
+    /// Forgets the files that were read or missed, so that the next compilation sees edits.
+    pub fn refresh(&self) {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        self.suggestions.lock().unwrap_or_else(PoisonError::into_inner).clear();
     }
 
     /// The text of a file: UTF-8, or UTF-16 if its byte-order mark says so. Other bytes become

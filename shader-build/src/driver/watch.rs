@@ -12,7 +12,6 @@ use std::fs::{self, DirEntry};
 use std::path::{Path, PathBuf};
 
 use super::discovery::is_target_folder;
-use super::manifest::Package;
 use super::{SourceFiles, paths};
 
 /// Cargo lists a watched folder in every build. One that no setting names may be of any size, and
@@ -41,12 +40,6 @@ impl Watch {
             target_folders: Vec::new(),
             followed: BTreeSet::new(),
             paths: BTreeSet::new(),
-        }
-    }
-
-    pub fn manifests(&mut self, package: &Package) {
-        for manifest in package.workspace.iter().chain([&package.manifest]) {
-            self.add(&manifest.path());
         }
     }
 

@@ -11,6 +11,7 @@
 //! | `STEM.rs` | The top of a module: its items, and the [`shared`] types that they use |
 //! | `STEM.items.rs` | The items of a shader or program, for every module that has them |
 //! | `STEM.N.spv` | The SPIR-V of a shader's variant `N` |
+//! | `STEM.N.recipe`, `package.recipe` | What reloading needs. The driver writes them |
 //!
 //! Items use two names that their includer provides: `sm` for shader-macros, and `types` for the
 //! shared types.
@@ -46,6 +47,19 @@ use shared::Definitions;
 
 /// The folder under OUT_DIR that holds every generated file, and where `include_shader!` looks.
 pub(crate) const FOLDER: &str = "shaders";
+
+/// The file with what reloading needs to know of the whole package.
+pub(crate) const PACKAGE_RECIPE: &str = "package.recipe";
+
+/// The file with what reloading needs to know of one variant of the shader at `path`.
+pub(crate) fn recipe_file(path: &str, variant: usize) -> String {
+    format!("{}.{variant}.recipe", text::file_stem('s', path))
+}
+
+/// The file that is the body of a shader's or a program's module.
+pub(crate) fn module_file(name: &str, is_program: bool) -> String {
+    format!("{}.rs", text::file_stem(if is_program { 'p' } else { 's' }, name))
+}
 
 /// A file to write into [`FOLDER`]. No two calls for one tree give the same name.
 pub(crate) struct File {

@@ -76,6 +76,7 @@ impl ShaderWriter<'_> {
         let code = self.embed(0);
         let lists = all[0].lists(Catalog::values);
         let expression = value::shader(path, &variants[0].reflection, 0, lists);
+        let expression = value::with_recipe(expression, path, 0);
         let value = block("", &[version::CHECK, &code, &expression].concat());
         self.write_text("value.rs", value.trim_start().to_owned());
 
@@ -136,6 +137,7 @@ impl ShaderWriter<'_> {
         let Shader { path, variants, .. } = self.shader;
         let lists = items.lists(Catalog::paths);
         let expression = value::shader(path, &variants[variant].reflection, embedded, lists);
+        let expression = value::with_recipe(expression, path, variant);
         let doc = format!("{} and everything that it declares.", quoted(path));
         items.source(&doc, &expression, &mut self.definitions)
     }

@@ -19,6 +19,13 @@ pub(super) fn code(variant: usize, file: &str, words: &[u32]) -> String {
     )
 }
 
+/// Tells a `Shader` how to be reloaded. Without that feature the macro drops both files unread.
+pub(super) fn with_recipe(shader: String, path: &str, variant: usize) -> String {
+    let own = super::recipe_file(path, variant);
+    let files = format!("include_bytes!({:?}), include_bytes!({own:?})", super::PACKAGE_RECIPE);
+    format!("{shader}\n    .with_recipe(sm::recipe!({files}))")
+}
+
 /// The elements of a `Shader`'s lists, as expressions.
 pub(super) struct Lists {
     pub bindings: Vec<String>,

@@ -1,7 +1,9 @@
-//! The procedural half of `shader_macros::include_shader!`: from a shader's path to an `include!`
-//! of its generated file.
+//! The procedural half of shader-macros. `include_shader!` goes from a shader's path to an
+//! `include!` of its generated file, and `inline_shader!` runs the compiler.
 
 mod index;
+#[cfg(feature = "inline")]
+mod inline;
 mod literal;
 
 use index::{Form, Lookup};
@@ -20,7 +22,7 @@ pub fn include_generated(input: TokenStream) -> TokenStream {
     let argument = tokens.next().map(unwrap_fragment);
     let span = argument.as_ref().map_or_else(Span::call_site, TokenTree::span);
     let lookup = match argument.and_then(|argument| literal::text(&argument.to_string())) {
-        Some(path) => index::find(&path, form),
+        Some(path) => index::find(&path.value, form),
         None => Lookup::failed(
             "expected a string: the path of a shader, relative to the shader root".to_owned(),
         ),
@@ -28,13 +30,27 @@ pub fn include_generated(input: TokenStream) -> TokenStream {
     expand(&lookup, form, span)
 }
 
+/// Takes `name stage "source" ...`, and hands that on to [`InlineShader`] with the package's
+/// features.
+#[cfg(feature = "inline")]
+#[doc(hidden)]
+#[proc_macro]
+pub fn inline_module(input: TokenStream) -> TokenStream {
+    inline::ask_for_features(input)
+}
+
+/// Compiles the shaders in the attribute `glsl`.
+#[cfg(feature = "inline")]
+#[doc(hidden)]
+#[proc_macro_derive(InlineShader, attributes(glsl, on))]
+pub fn inline_shader(item: TokenStream) -> TokenStream {
+    inline::expand(item)
+}
+
 /// After an error a module still gets the items of the nearest name, so that its uses add no errors
 /// of their own.
 fn expand(lookup: &Lookup, form: Form, span: Span) -> TokenStream {
-    let error = lookup.error.as_ref().map(|message| {
-        let call = parse(&format!("::core::compile_error! {{ {} }}", Literal::string(message)));
-        call.into_iter().map(|token| with_span(token, span)).collect::<TokenStream>()
-    });
+    let error = lookup.error.as_ref().map(|message| compile_error(message, span));
     let include = lookup.file.as_ref().map(|file| {
         let file = Literal::string(&format!("/{}/{file}", index::FOLDER));
         parse(&format!("::core::include! {{ ::core::concat!(::core::env!(\"OUT_DIR\"), {file}) }}"))
@@ -43,6 +59,14 @@ fn expand(lookup: &Lookup, form: Form, span: Span) -> TokenStream {
         Form::Value => error.or(include).unwrap_or_default(),
         Form::Module => error.into_iter().chain(include).collect(),
     }
+}
+
+fn compile_error(message: &str, span: Span) -> TokenStream {
+    parse_at(&format!("::core::compile_error! {{ {} }}", Literal::string(message)), span)
+}
+
+fn parse_at(source: &str, span: Span) -> TokenStream {
+    parse(source).into_iter().map(|token| with_span(token, span)).collect()
 }
 
 fn parse(source: &str) -> TokenStream {

@@ -1,19 +1,32 @@
 //! The value of a string literal, which `proc_macro` gives only as source text.
 
+/// The value of a literal, and how it is spelled.
+pub(crate) struct Text {
+    pub value: String,
+    /// The offsets in the value and in the source at which each run without escapes starts.
+    pub runs: Vec<(usize, usize)>,
+}
+
 /// `None` for any other token. rustc has checked the escapes already.
-pub(crate) fn text(source: &str) -> Option<String> {
-    if let Some(raw) = source.strip_prefix('r') {
-        return Some(raw.trim_matches('#').strip_prefix('"')?.strip_suffix('"')?.to_owned());
+pub(crate) fn text(source: &str) -> Option<Text> {
+    let (prefix, quoted) = source.split_once('"')?;
+    let mut rest = quoted.trim_end_matches('#').strip_suffix('"')?;
+    let mut text = Text { value: String::new(), runs: vec![(0, prefix.len() + 1)] };
+    match prefix.trim_end_matches('#') {
+        "r" => {}
+        "" => {
+            while let Some((plain, escape)) = rest.split_once('\\') {
+                let (character, after) = unescape(escape)?;
+                text.value.push_str(plain);
+                text.value.extend(character);
+                rest = after;
+                text.runs.push((text.value.len(), source.len() - 1 - rest.len()));
+            }
+        }
+        _ => return None,
     }
-    let mut rest = source.strip_prefix('"')?.strip_suffix('"')?;
-    let mut text = String::new();
-    while let Some((plain, escape)) = rest.split_once('\\') {
-        text.push_str(plain);
-        let (character, after) = unescape(escape)?;
-        text.extend(character);
-        rest = after;
-    }
-    Some(text + rest)
+    text.value.push_str(rest);
+    Some(text)
 }
 
 /// What the text after a backslash stands for, and what follows it.
@@ -34,7 +47,15 @@ fn unescape(escape: &str) -> Option<(Option<char>, &str)> {
 
 #[cfg(test)]
 mod tests {
-    use super::text;
+    fn text(source: &str) -> Option<String> {
+        super::text(source).map(|text| text.value)
+    }
+
+    #[test]
+    fn knows_where_each_run_is_spelled() {
+        assert_eq!(super::text(r#""a\nbc\u{e9}d""#).unwrap().runs, [(0, 1), (2, 4), (6, 12)]);
+        assert_eq!(super::text(r##"r#"a\n"#"##).unwrap().runs, [(0, 3)]);
+    }
 
     #[test]
     fn reads_plain_escaped_and_raw_strings() {

@@ -7,7 +7,7 @@ use std::process::Command;
 
 use crate::measure::{best, run};
 use crate::report::{Goal, Unit, report};
-use crate::setup::{Set, bench, built, cargo, fresh_folder, repository, write};
+use crate::setup::{SWITCHES, Set, bench, built, cargo, files_in, fresh_folder, repository, write};
 
 /// A package that has only its manifest and build script so far.
 fn package(name: &str, dependencies: &str, build_script: &str) -> PathBuf {
@@ -81,6 +81,28 @@ pub fn edit(set: &Set) {
         [edit, full],
         Goal::AtMost(0.1),
     );
+}
+
+/// The shader is the macro-heavy one with all its switches on.
+pub fn reload(_: &Set) {
+    let package = user_package("reload");
+    let manifest = package.join("Cargo.toml");
+    let defines = SWITCHES.map(|switch| format!("defines.{switch} = true\n")).concat();
+    let more =
+        format!("shader-macros.features = [\"reload\"]\n[package.metadata.shaders]\n{defines}");
+    write(&manifest, fs::read_to_string(&manifest).unwrap() + &more);
+    let uber = bench().join("uber");
+    for path in files_in(&uber) {
+        write(
+            &package.join("shaders").join(path.strip_prefix(&uber).unwrap()),
+            fs::read(&path).unwrap(),
+        );
+    }
+    write(&package.join("src/main.rs"), include_str!("../saving/main.rs"));
+    let mut program = Command::new(built(&package, "reload", "dev"));
+    let [time] = best(|| [run(program.current_dir(&package)).stdout.parse().unwrap()]);
+    let what = "From a save to the new words, unoptimised, against 50 ms";
+    report(what, Unit::Seconds, [time, 0.05], Goal::AtMost(1.0));
 }
 
 /// Measured once, since it takes minutes and CPU time is steady.

@@ -17,7 +17,7 @@ use crate::shaderc::Shaderc;
 
 type Row = (&'static str, fn(&Set));
 
-const ROWS: [Row; 12] = [
+const ROWS: [Row; 13] = [
     ("optimised", compiling::optimised),
     ("naga", compiling::naga),
     ("unoptimised", compiling::unoptimised),
@@ -27,6 +27,7 @@ const ROWS: [Row; 12] = [
     ("size", compiling::size),
     ("jobs", building::jobs),
     ("edit", building::edit),
+    ("reload", building::reload),
     ("first-build", building::first_build),
     ("rustc", building::rustc),
     ("growth", growth::growth),

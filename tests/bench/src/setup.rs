@@ -11,7 +11,7 @@ use crate::measure::run;
 use crate::shaderc::Shaderc;
 
 /// The switches of `uber/uber.frag`. Every combination is a variant.
-const SWITCHES: [&str; 5] = ["SHADOWS", "NORMAL_MAP", "CLEAR_COAT", "PROCEDURAL", "FOG"];
+pub const SWITCHES: [&str; 5] = ["SHADOWS", "NORMAL_MAP", "CLEAR_COAT", "PROCEDURAL", "FOG"];
 
 /// The vertex, fragment and compute shaders of a folder that both shaderc and we accept.
 pub struct Set {
@@ -72,7 +72,7 @@ pub fn uber_variants() -> Vec<Job> {
     (0..1 << SWITCHES.len()).map(job).collect()
 }
 
-fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let pattern = glob::Pattern::escape(folder.to_str().unwrap()) + "/**/*";
     glob::glob(&pattern).unwrap().map(Result::unwrap).filter(|path| path.is_file())
 }

@@ -1,8 +1,10 @@
 //! `shader_build::build()` as Cargo really runs it, in scratch crates.
 
+mod check;
 mod diagnostics;
 mod discovery;
 mod distribution;
+mod inline;
 mod libraries;
 mod rebuilds;
 mod settings;

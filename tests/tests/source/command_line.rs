@@ -1,20 +1,10 @@
 //! The binary, as a makefile runs it.
 
 use std::fs;
-use std::path::PathBuf;
 use std::process::Command;
-use std::sync::LazyLock;
 
-use shader_tests::scratch::{Run, Scratch, assert_contains, repository, target_dir};
+use shader_tests::scratch::{BINARY, Run, Scratch, assert_contains};
 use shader_tests::tools::words_of;
-
-static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
-    let manifest = repository().join("shader-build/Cargo.toml");
-    Scratch::empty()
-        .cargo(&["build", "--bins", "--manifest-path", manifest.to_str().unwrap()])
-        .success();
-    target_dir().join("debug").join(format!("shader-build{}", std::env::consts::EXE_SUFFIX))
-});
 
 const LIT: &str = "#version 450\n#include <my lib.glsl>\nlayout(location = 0) out vec4 color;\n\
                    void main() { color = texture(albedo, vec2(0.5)); }\n";

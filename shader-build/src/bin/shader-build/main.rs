@@ -3,12 +3,14 @@
 #![forbid(unsafe_code)]
 
 mod arguments;
+mod check;
 mod formats;
 mod job;
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -28,7 +30,16 @@ fn main() -> ExitCode {
 fn run() -> Result<bool, String> {
     let not_unicode = |word: OsString| format!("the argument `{}` is not Unicode", word.display());
     let words = std::env::args_os().skip(1).map(|word| word.into_string().map_err(not_unicode));
-    match arguments::parse(words.collect::<Result<_, _>>()?)? {
+    let words: Vec<String> = words.collect::<Result<_, _>>()?;
+    if words.first().is_some_and(|word| word == "check") {
+        match check::Arguments::parse(&words[1..]) {
+            Ok(arguments) => return check::run(&arguments),
+            // With glslc's flags, the word may be the name of a shader.
+            Err(_) if Path::new("check").is_file() => {}
+            Err(message) => return Err(message),
+        }
+    }
+    match arguments::parse(words.into())? {
         Command::Help => print(include_bytes!("help.txt")).map(|()| true),
         Command::Version => {
             print(concat!("shader-build ", env!("CARGO_PKG_VERSION"), "\n").as_bytes())

@@ -9,9 +9,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub(super) use self::glob::Glob;
-pub(super) use self::macros::{
-    Macros, check_axes, check_define, define_variant, feature_macro, switch,
-};
+pub(super) use self::macros::{Macros, check_axes, check_define, define_variant, switch};
 pub(super) use self::shader::{ShaderSettings, parse_version};
 pub(super) use self::table::read;
 use crate::interface::link::Axis;

@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeValue, ValueDeserializer};
 
+use super::macros::feature_macro;
 use super::{Glob, Setting, Settings, ShaderSettings, check_define, parse_version, switch};
 use crate::driver::manifest::{Key, Manifest, Package, Value, entries};
 use crate::interface::link::Axis;
@@ -27,9 +28,15 @@ const PACKAGE_KEYS: [&str; 9] = [
     "variants",
 ];
 
-/// The package's settings over those of its workspace.
-pub(in crate::driver) fn read(package: &Package, errors: &mut Vec<Diagnostic>) -> Settings {
+/// The package's settings over those of its workspace, and those over the macros of `features`.
+pub(in crate::driver) fn read(
+    package: &Package,
+    features: &[String],
+    errors: &mut Vec<Diagnostic>,
+) -> Settings {
     let mut settings = Settings::default();
+    let macros = features.iter().map(|feature| (feature_macro(feature), switch("true")));
+    settings.shaders.defines.extend(macros);
     for (manifest, section) in
         [(package.workspace.as_ref(), "workspace"), (Some(&package.manifest), "package")]
     {

@@ -15,6 +15,7 @@ mod partition;
 mod patch;
 mod pieces;
 mod programs;
+mod relink;
 mod shader;
 mod types;
 mod varyings;
@@ -23,6 +24,7 @@ mod wgpu;
 pub(crate) use descriptors::take_one_descriptor;
 pub(crate) use pieces::location_count;
 pub(crate) use programs::{Program, Unit, units};
+pub(crate) use relink::{REBUILD, relink};
 pub(crate) use shader::{Axis, Binary, Shader};
 
 use crate::source::diagnostic::Diagnostic;
@@ -50,6 +52,11 @@ pub(crate) struct LinkedProgram {
 /// `sources` is asked only for the lines that a mismatch shows.
 pub(crate) fn link(mut shaders: Vec<Shader>, programs: &[Program], sources: Sources<'_>) -> Linked {
     numbering::renumber(&mut shaders, programs);
+    link_numbered(shaders, programs, sources)
+}
+
+/// All of [`link`] that comes after the numbering.
+fn link_numbered(mut shaders: Vec<Shader>, programs: &[Program], sources: Sources<'_>) -> Linked {
     let mut checker = check::ProgramChecker::new(&shaders, sources);
     let check = |program: &Program| LinkedProgram {
         program: program.clone(),

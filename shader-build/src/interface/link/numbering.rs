@@ -73,7 +73,7 @@ fn resources_of(shader: &Shader) -> impl Iterator<Item = &Resource> {
 
 /// The kinds of resource that one shader can declare under the same name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Namespace {
+pub(super) enum Namespace {
     Variable,
     UniformBlock,
     BufferBlock,
@@ -82,7 +82,7 @@ enum Namespace {
 }
 
 /// GLSL matches blocks by the block's name, and everything else by the variable's.
-fn declared_name(resource: &Resource) -> (&str, Namespace) {
+pub(super) fn declared_name(resource: &Resource) -> (&str, Namespace) {
     match resource.kind {
         ResourceKind::UniformBuffer => (&resource.type_name, Namespace::UniformBlock),
         ResourceKind::StorageBuffer => (&resource.type_name, Namespace::BufferBlock),

@@ -1,5 +1,7 @@
 //! Changes a finished module in the few ways that linking needs.
 
+use std::ops::Range;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Decoration, Op};
 
@@ -57,18 +59,28 @@ pub(super) fn redecorate(
     }
 }
 
-/// Takes variables that no instruction uses out of the entry point's interface.
-pub(super) fn unlist(words: &mut Vec<u32>, ids: &FxHashSet<u32>) {
+/// Where the entry point's instruction starts, and where it lists its interface.
+fn entry_point(words: &[u32]) -> (usize, Range<usize>) {
     let mut at = HEADER_WORDS;
     while words[at] & 0xffff != Op::EntryPoint as u32 {
         at += length_at(words, at);
     }
-    let end = at + length_at(words, at);
     // After the execution model and the function comes the name, whose last word ends in a zero.
     let mut list = at + 4;
     while words[list - 1] >> 24 != 0 {
         list += 1;
     }
+    (at, list..at + length_at(words, at))
+}
+
+/// The variables of the entry point's interface.
+pub(super) fn listed(words: &[u32]) -> &[u32] {
+    &words[entry_point(words).1]
+}
+
+/// Takes variables that no instruction uses out of the entry point's interface.
+pub(super) fn unlist(words: &mut Vec<u32>, ids: &FxHashSet<u32>) {
+    let (at, Range { start: list, end }) = entry_point(words);
     let kept: Vec<u32> = words[list..end].iter().copied().filter(|id| !ids.contains(id)).collect();
     words[at] = first_word(Op::EntryPoint, list - at + kept.len());
     words.splice(list..end, kept);

@@ -13,6 +13,9 @@ pub(crate) use nearest::nearest;
 pub(crate) use place::{Lines, Place};
 pub(crate) use report::{Report, Span};
 
+/// A line and a column.
+type Position = (u32, u32);
+
 /// One error or warning. `Display` shows it as rustc would: the message, the source line, the notes
 /// and help, and the related places.
 ///
@@ -92,6 +95,27 @@ impl Diagnostic {
     /// The same finding as an error, for when warnings are denied.
     pub(crate) fn denied(self) -> Self {
         Self { is_error: true, ..self }
+    }
+
+    /// Moves all that it says of `file` to the places that `moved` gives for a start and an end.
+    pub(crate) fn relocate(&mut self, file: &str, moved: &dyn Fn(Position, Position) -> Place) {
+        if let Some(place) = self.place.as_deref_mut().filter(|place| place.file == file) {
+            *place = moved((place.line, place.column), place.end);
+        }
+        self.related.iter_mut().for_each(|related| related.relocate(file, moved));
+        // A note such as "included from" ends in a place.
+        for note in &mut self.notes {
+            if let Some((words, numbers)) = note.split_once(file)
+                && let ["", line, column] = Vec::from_iter(numbers.split(':'))[..]
+                && let (Ok(line), Ok(column)) = (line.parse(), column.parse())
+            {
+                *note = format!("{words}{}", moved((line, column), (line, column)));
+            }
+        }
+    }
+
+    pub(crate) fn place(&self) -> Option<Place> {
+        self.place.as_deref().cloned()
     }
 
     /// False for a warning, and for one of the [related places](Self::related_places).

@@ -26,11 +26,7 @@ impl Place {
     /// The word at a line and a column in characters, both from 1.
     pub fn at_line(file: &str, text: &str, line: u32, column: u32) -> Self {
         let lines = Lines::new(text);
-        let line_start = lines.start(text, line);
-        let mut characters = text[line_start..].char_indices();
-        let start = characters
-            .nth(column.saturating_sub(1) as usize)
-            .map_or(text.len(), |found| line_start + found.0);
+        let start = lines.offset(text, line, column);
         let length = text[start..]
             .find(|c: char| !c.is_alphanumeric() && c != '_')
             .unwrap_or(text.len() - start);
@@ -84,6 +80,13 @@ impl Lines {
         let line = self.0.partition_point(|&start| start <= offset).max(1) as u32;
         let before = &text[self.start(text, line).min(offset)..offset];
         (line, before.chars().count() as u32 + 1)
+    }
+
+    /// The offset of the character at a line and a column.
+    pub fn offset(&self, text: &str, line: u32, column: u32) -> usize {
+        let start = self.start(text, line);
+        let found = text[start..].char_indices().nth(column.saturating_sub(1) as usize);
+        found.map_or(text.len(), |found| start + found.0)
     }
 
     /// The offset of a line's first byte.

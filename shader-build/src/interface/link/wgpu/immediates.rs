@@ -11,7 +11,7 @@ use spirv::{Decoration, Op, StorageClass};
 use crate::interface::link::check::meetings;
 use crate::interface::link::programs::HandOver;
 use crate::interface::link::shader::Variant;
-use crate::interface::link::{Shader, patch};
+use crate::interface::link::{Binary, Shader, patch};
 
 pub(super) fn unpad(shaders: &mut [Shader], pairs: &[HandOver]) {
     // By the indices of a shader and its variant, how many bytes from 0 each of its partners sets.
@@ -42,28 +42,58 @@ pub(super) fn unpad(shaders: &mut [Shader], pairs: &[HandOver]) {
     }
 }
 
+/// Leaves a reloaded shader its padding only if the `built` one kept it.
+pub(super) fn unpad_as_built(built: &Binary, binary: &mut Binary) {
+    let start = |binary: &Binary| {
+        binary.reflection.push_constants.as_ref().filter(|it| it.used).map(|it| it.offset)
+    };
+    let was_padded = start(built).is_some_and(|start| Padding::of(&built.words, start).count > 0);
+    if let Some(start) = start(binary).filter(|_| !was_padded) {
+        remove_members_before(&mut binary.words, start);
+    }
+}
+
 fn bytes_from_zero(variant: &Variant<'_>) -> u32 {
     let block = variant.reflection().push_constants.as_ref();
     block.filter(|block| block.used && block.offset == 0).map_or(0, |block| block.size)
 }
 
+/// The operands of each instruction with this opcode.
+fn all(words: &[u32], op: Op) -> impl Iterator<Item = &[u32]> {
+    patch::instructions(words).filter(move |it| it.0 == op as u32).map(|it| it.1)
+}
+
+/// The members that a module's push-constant block has before its own.
+struct Padding {
+    variable: u32,
+    block: u32,
+    count: usize,
+}
+
+impl Padding {
+    fn of(words: &[u32], start: u32) -> Self {
+        let class = StorageClass::PushConstant as u32;
+        let variable = all(words, Op::Variable).find(|it| it[2] == class).expect("it is used");
+        let pointer = all(words, Op::TypePointer).find(|it| it[0] == variable[0]);
+        let block = pointer.expect("a variable has a type")[2];
+        let is_padding =
+            |it: &&[u32]| it[0] == block && it[2] == Decoration::Offset as u32 && it[3] < start;
+        let count = all(words, Op::MemberDecorate).filter(is_padding).count();
+        Self { variable: variable[1], block, count }
+    }
+}
+
 /// The members are in the order of their offsets, and each access picks one by a constant.
 fn remove_members_before(words: &mut Vec<u32>, start: u32) {
-    let all =
-        |op: Op| patch::instructions(words).filter(move |it| it.0 == op as u32).map(|it| it.1);
-    let class = StorageClass::PushConstant as u32;
-    let variable = all(Op::Variable).find(|it| it[2] == class).expect("the block is used");
-    let pointer = all(Op::TypePointer).find(|it| it[0] == variable[0]).expect("it has a type");
-    let block = pointer[2];
-    let variable = variable[1];
-    let is_padding =
-        |it: &&[u32]| it[0] == block && it[2] == Decoration::Offset as u32 && it[3] < start;
-    let count = all(Op::MemberDecorate).filter(is_padding).count();
+    let Padding { variable, block, count } = Padding::of(words, start);
+    if count == 0 {
+        return;
+    }
 
     // Each constant that picks a member gets a smaller twin, right after it.
     let mut twins = FxHashMap::default();
     let mut bound = words[patch::BOUND];
-    for chain in all(Op::AccessChain).filter(|it| it[2] == variable) {
+    for chain in all(words, Op::AccessChain).filter(|it| it[2] == variable) {
         twins.entry(chain[3]).or_insert_with(|| {
             bound += 1;
             bound - 1

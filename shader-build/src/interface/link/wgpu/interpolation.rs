@@ -17,6 +17,7 @@ use crate::interface::link::programs::HandOver;
 use crate::interface::link::shader::Variant;
 use crate::interface::link::{Binary, LinkedProgram, Shader, Sources, patch};
 use crate::interface::reflect::{Reflection, Varying};
+use crate::language::Stage;
 
 const QUALIFIERS: [(Decoration, &str); 4] = [
     (Decoration::Flat, "flat"),
@@ -90,6 +91,34 @@ pub(super) fn agree(shaders: &mut [Shader], programs: &mut [LinkedProgram], sour
     for ((shader, variant), ids) in idle {
         patch::unlist(&mut shaders[shader].variants[variant].words, &ids);
     }
+}
+
+/// Gives a reloaded shader's outputs the qualifiers of the `built` one's, and lists the inputs that
+/// it reads with other qualifiers than that did.
+pub(super) fn agree_as_built(built: &Shader, shader: &mut Shader) -> Vec<Varying> {
+    let before = Variant { shader: built, index: 0 };
+    let after = Variant { shader, index: 0 };
+    let by_location = |ports: Vec<Port<'_>>| {
+        FxHashMap::from_iter(ports.iter().map(|port| (port.location, port.qualifiers)))
+    };
+    let written = by_location(outputs(before));
+    let change = |output: Port<'_>| {
+        let wanted = *written.get(&output.location)?;
+        (wanted != output.qualifiers).then_some((output.id, wanted))
+    };
+    let changes = BTreeMap::from_iter(outputs(after).into_iter().filter_map(change));
+
+    let read = by_location(inputs(before));
+    let mut differing = inputs(after);
+    differing.retain(|input| {
+        built.stage() == Stage::Fragment && read.get(&input.location) != Some(&input.qualifiers)
+    });
+    let (needed, idle): (Vec<_>, Vec<_>) = differing.into_iter().partition(Port::is_needed);
+    let needed = needed.iter().map(|input| input.varying.clone()).collect();
+    let idle = idle.iter().map(|input| input.id).collect();
+    requalify(&mut shader.variants[0], &changes);
+    patch::unlist(&mut shader.variants[0].words, &idle);
+    needed
 }
 
 /// The new qualifiers of outputs, by their ids.

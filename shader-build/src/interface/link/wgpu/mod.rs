@@ -10,6 +10,7 @@ mod resources;
 use super::check::meetings;
 use super::programs::HandOver;
 use super::{LinkedProgram, Shader, Sources, mismatch};
+use crate::interface::reflect::Varying;
 
 /// Adds wgpu's mismatches to the programs that have no others, and mends the modules of the rest.
 pub(super) fn link(shaders: &mut [Shader], programs: &mut [LinkedProgram], sources: Sources<'_>) {
@@ -23,6 +24,17 @@ pub(super) fn link(shaders: &mut [Shader], programs: &mut [LinkedProgram], sourc
     interpolation::agree(shaders, programs, sources);
     let pairs = Vec::from_iter(programs.iter().flat_map(|linked| hand_overs(shaders, linked)));
     immediates::unpad(shaders, &pairs);
+}
+
+/// Mends a reloaded shader as linking mended the `built` one. Gives the inputs whose interpolation
+/// is not what the vertex shader was given.
+pub(super) fn mend_as_built(built: &Shader, shader: &mut Shader) -> Vec<Varying> {
+    if !built.variants[0].reflection.is_for_wgpu {
+        return Vec::new();
+    }
+    let changed = interpolation::agree_as_built(built, shader);
+    immediates::unpad_as_built(&built.variants[0], &mut shader.variants[0]);
+    changed
 }
 
 /// The pairs of a vertex and a fragment shader for wgpu, in a program that has no mismatch so far.
