@@ -28,7 +28,8 @@ pub(super) fn spell_blocks(module: &mut Module) {
     }
 }
 
-/// Says whether the variable can be spelled.
+/// Says whether the variable can be spelled in no more bytes than its Rust type has. wgpu would
+/// refuse a buffer of that size otherwise.
 fn spell(module: &mut Module, id: VariableId) -> bool {
     let Some(layout) = module.layout_of(id) else { return true };
     let variable = &module.variables[id.0 as usize];
@@ -39,11 +40,12 @@ fn spell(module: &mut Module, id: VariableId) -> bool {
         is_uniform: variable.storage == Storage::Uniform,
         known: FxHashMap::default(),
     };
-    let is_spelled = speller.natural(ty, layout).is_some();
-    if !is_spelled {
+    let Some(natural) = speller.natural(ty, layout) else {
         module.spellings.set(&module.types, ty, layout, Some(Spelling::Impossible));
-    }
-    is_spelled
+        return false;
+    };
+    let Extent { size, align } = layout.extent(&module.types, ty);
+    natural.size <= round_up(size, align)
 }
 
 struct Speller<'a> {

@@ -66,7 +66,9 @@ fn is_natural(types: &Types, ty: Type, layout: Layout, offset: u32) -> bool {
         }
         _ => !ty.is_aggregate(),
     };
-    is_plain && offset.is_multiple_of(std430.extent(types, ty).align)
+    // A larger alignment would round the block's size beyond the layout's `immediate_size`.
+    let align = std430.extent(types, ty).align;
+    is_plain && align <= 16 && offset.is_multiple_of(align)
 }
 
 /// Lists the scalars and aligned vectors of `place`, each with its offset.

@@ -1,7 +1,7 @@
 //! Random blocks: each scalar is read from, and written to, the bytes that the Rust type has it in.
 //! `BLOCKS=100` makes that many for each layout and storage.
 
-use shader_build::reflect::{Length, Reflection, Scalar, Type};
+use shader_build::reflect::{Length, Packing, Reflection, Scalar, Struct, Type};
 use shader_build::{Options, Target};
 use shader_macros::F16;
 use shader_tests::random_blocks::{Case, SCALARS, Storage};
@@ -66,13 +66,19 @@ fn bytes_of(case: &Case) -> Result<Vec<u8>, Fault> {
     for (&(scalar, offset), &(_, _, value)) in scalars.iter().zip(&case.before.scalars) {
         let encoded = encode(scalar, value);
         let place = offset as usize..offset as usize + encoded.len();
-        bytes.resize(bytes.len().max(place.end.next_multiple_of(32)), PADDING);
+        bytes.resize(bytes.len().max(place.end), PADDING);
         bytes[place].copy_from_slice(&encoded);
     }
-    if case.storage != Storage::PushConstant {
-        // Room for the padding at the end of the last struct or element.
-        bytes.extend([PADDING; 64]);
-    }
+    let Struct { size, align, packing, .. } = reflection.structs[block];
+    let size = match case.storage {
+        Storage::PushConstant => size.next_multiple_of(4) as usize,
+        // Room for the padding at the end of the last element.
+        _ if case.before.tail.is_some() => bytes.len().next_multiple_of(32) + 32,
+        // WGSL rounds it up as `std140` would.
+        Storage::Uniform if packing == Some(Packing::Scalar) => size.next_multiple_of(32) as usize,
+        Storage::Buffer | Storage::Uniform => size.next_multiple_of(align.max(4)) as usize,
+    };
+    bytes.resize(size, PADDING);
     Ok(bytes)
 }
 

@@ -38,7 +38,13 @@ fn random_programs_leave_the_same_values() {
         let dispatch =
             Dispatch { spec_constants: &program.spec_constants(), ..Dispatch::default() };
         let verdict = rig.compare(&program.source, dispatch, &program.inputs, same_values);
-        tally.add(&format!("seed {seed}"), verdict, &[]);
+        // WGSL cannot end a struct off its alignment, as the `scalar` layout may.
+        let is_tight = program.source.contains("binding = 1, scalar");
+        tally.add(
+            &format!("seed {seed}"),
+            verdict,
+            if is_tight { &["block's layout"] } else { &[] },
+        );
     }
     tally.assert_at_least(if seeds() == FIRST_SEEDS { 100 } else { 0 });
 }
