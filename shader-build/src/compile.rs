@@ -196,6 +196,7 @@ fn preprocess_settings(options: &Options) -> preprocess::Settings<'_> {
         default_version: options.default_version,
         defines: &options.defines,
         macro_values: options.annotate,
+        disabled_extensions: &options.disabled_extensions,
     }
 }
 

@@ -53,6 +53,7 @@ pub struct Options {
     /// The version of a shader that has no `#version` line.
     pub(crate) default_version: Option<Version>,
     pub(crate) defines: Vec<(String, String)>,
+    pub(crate) disabled_extensions: Vec<String>,
     pub(crate) auto_bindings: bool,
     pub(crate) auto_locations: bool,
     pub(crate) binding_bases: [u32; 5],
@@ -75,6 +76,7 @@ impl Default for Options {
             version: None,
             default_version: None,
             defines: Vec::new(),
+            disabled_extensions: Vec::new(),
             auto_bindings: true,
             auto_locations: true,
             binding_bases: [0; 5],
@@ -118,6 +120,13 @@ impl Options {
     /// Defines a macro, as `#define name value` would. Of two with one name, the later counts.
     pub fn define(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         self.defines.push((name.into(), value.into()));
+        self
+    }
+
+    /// Treats an extension, such as `GL_EXT_bfloat16`, as unknown: its macro is not defined, and
+    /// `#extension` cannot turn it on.
+    pub fn disable_extension(mut self, name: impl Into<String>) -> Self {
+        self.disabled_extensions.push(name.into());
         self
     }
 

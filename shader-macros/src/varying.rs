@@ -95,6 +95,8 @@ impl Format {
             Scalar::Bool | Scalar::U8 | Scalar::U16 | Scalar::U32 | Scalar::U64 => 0,
             Scalar::I8 | Scalar::I16 | Scalar::I32 | Scalar::I64 => 1,
             Scalar::F16 | Scalar::F32 | Scalar::F64 => 2,
+            // No input has a small float, and Vulkan's plain formats can hold only its bits.
+            _ => 0,
         };
         unsigned[self.components as usize - 1] + step
     }
@@ -118,6 +120,14 @@ mirrored! {
         F16,
         F32,
         F64,
+        BF16,
+        E5M2,
+        E4M3,
+        E3M2,
+        E2M3,
+        E2M1,
+        UE8M0,
+        MXInt8,
     }
 }
 
@@ -125,8 +135,9 @@ impl Scalar {
     /// Its size in bytes on the GPU, where a `bool` takes four.
     pub const fn size(self) -> u32 {
         match self {
-            Self::I8 | Self::U8 => 1,
-            Self::I16 | Self::U16 | Self::F16 => 2,
+            Self::I8 | Self::U8 | Self::E5M2 | Self::E4M3 | Self::UE8M0 | Self::MXInt8 => 1,
+            Self::E3M2 | Self::E2M3 | Self::E2M1 => 1,
+            Self::I16 | Self::U16 | Self::F16 | Self::BF16 => 2,
             Self::Bool | Self::I32 | Self::U32 | Self::F32 => 4,
             Self::I64 | Self::U64 | Self::F64 => 8,
         }

@@ -1,10 +1,12 @@
 //! What every rule may use: the module so far, the dialect at this point of the shader, and the
 //! log.
 
+use rustc_hash::FxHashMap;
+
 use super::Settings;
 use super::log::{Checked, Log, Reported};
 use crate::ir::fold::{self, Folder};
-use crate::ir::{ExprId, ExprKind, Module};
+use crate::ir::{ExprId, ExprKind, Module, VariableId};
 use crate::language::Extension::EXT_spec_constant_composites;
 use crate::language::builtins::arithmetic_gate;
 use crate::language::{Behavior, Contents, Dialect, Extension, Gate, Scalar, StructId, Type};
@@ -19,6 +21,9 @@ pub(crate) struct Context {
     pub log: Log,
     /// The `buffer_reference` blocks whose `readonly` members are written all the same.
     pub written_references: Vec<StructId>,
+    /// For each specialization constant that is part of a type, the expression that stands for it
+    /// there.
+    pub length_constants: FxHashMap<VariableId, ExprId>,
 }
 
 /// What can be folded in a dialect.
@@ -45,6 +50,7 @@ impl Context {
             folder,
             log: Log::default(),
             written_references: Vec::new(),
+            length_constants: FxHashMap::default(),
         }
     }
 

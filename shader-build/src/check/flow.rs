@@ -1,7 +1,7 @@
 //! Where in the control flow the walk is, and the findings whose verdict depends on that.
 
 use super::log::{Checked, Log};
-use crate::ir::{FunctionId, Module};
+use crate::ir::{ExprId, FunctionId, Module};
 use crate::language::builtins::Section;
 use crate::source::diagnostic::{Report, Span};
 
@@ -15,6 +15,9 @@ pub(crate) struct Flow {
     pub errors_if_reached: Vec<(FunctionId, Report)>,
     /// Where derivatives are needed, and in which function if only a call of that needs them.
     pub derivatives: Vec<(Option<FunctionId>, Span)>,
+    /// The arguments of each call that sets how many vertices and primitives a mesh has, and the
+    /// function that it stands in.
+    pub mesh_counts: Vec<(FunctionId, [ExprId; 2])>,
     /// The sections of `main` that have been begun, and whether each has been ended.
     pub sections: Vec<(&'static Section, bool)>,
 }

@@ -22,7 +22,7 @@ mod types;
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{ExprId, Module, VariableId};
+use crate::ir::Module;
 use crate::preprocess::{ExtensionLine, Preprocessed};
 use crate::source::diagnostic::{Report, Span};
 use crate::source::names::Names;
@@ -65,9 +65,6 @@ struct Checker<'a> {
     claims: Claims,
     outputs: OutputDefaults,
     sizes: ImplicitSizes,
-    /// For each specialization constant that is part of a type, the expression that stands for it
-    /// there.
-    length_constants: FxHashMap<VariableId, ExprId>,
 }
 
 /// Returns the module unless it reports an error.
@@ -81,7 +78,7 @@ pub(crate) fn check(
     let mut cx = Context::new(Module::new(source.stage, source.version, names), settings);
     cx.module.exprs.reserve(ast.exprs.len() * 3 / 2);
     let mut checker = Checker::new(source, ast, &mut cx);
-    apply_pragmas(checker.cx, &mut checker.outputs, &source.pragmas);
+    apply_pragmas(checker.cx, &mut checker.outputs, source);
     for item in &ast.items {
         let _ = match item {
             Item::Declaration(declaration) => checker.declaration(declaration, &mut Vec::new()),
@@ -112,7 +109,6 @@ impl<'a> Checker<'a> {
             claims: Claims::default(),
             outputs: OutputDefaults::default(),
             sizes: ImplicitSizes::default(),
-            length_constants: FxHashMap::default(),
         }
     }
 

@@ -6,7 +6,7 @@
 use super::context::Context;
 use super::log::{Checked, Reported};
 use crate::ir::{Module, VariableId};
-use crate::language::{Precision, Type, builtins};
+use crate::language::{Precision, Scalar, Type, builtins};
 use crate::source::diagnostic::{Report, Span, nearest};
 use crate::source::names::Symbol;
 use crate::syntax::ast::Name;
@@ -111,9 +111,10 @@ impl Scopes {
     }
 
     pub fn poison(&mut self, module: &Module, name: Name) {
-        if self.get_here(name.symbol).is_none()
-            && builtins::type_named(module.names.text(name.symbol)).is_none()
-        {
+        // Unless a shader names its extension, the name of a small float is free.
+        let is_type = builtins::type_named(module.names.text(name.symbol))
+            .is_some_and(|(ty, _)| !ty.scalar().is_some_and(Scalar::is_encoded));
+        if self.get_here(name.symbol).is_none() && !is_type {
             self.insert(name, Meaning::Poisoned);
         }
     }

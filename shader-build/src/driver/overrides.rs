@@ -30,6 +30,13 @@ macro_rules! shader_setters {
             self
         }
 
+        /// Treats an extension as unknown, so that its macro is not defined.
+        pub fn disable_extension(mut self, name: &str) -> Self {
+            self.errors.extend(super::settings::check_extension(name).err());
+            self.shaders.disabled_extensions.push(name.to_owned());
+            self
+        }
+
         /// Embeds the source text and line numbers, for RenderDoc and the validation layer.
         pub fn debug(mut self, debug: bool) -> Self {
             self.shaders.debug = Some(debug);

@@ -58,6 +58,7 @@ pub(super) fn literal(scalar: Scalar, bits: u64) -> String {
         Scalar::F16 | Scalar::F32 | Scalar::F64 => {
             format!("{}::from_bits({bits:#x})", scalar_type(scalar))
         }
+        _ => format!("{bits:#x}"),
     }
 }
 

@@ -24,7 +24,7 @@ pub(super) struct Representation {
 }
 
 pub(super) fn scalar_size(scalar: Scalar) -> u32 {
-    scalar.width() / 8
+    scalar.width().div_ceil(8)
 }
 
 pub(super) fn scalar_type(scalar: Scalar) -> &'static str {
@@ -41,6 +41,15 @@ pub(super) fn scalar_type(scalar: Scalar) -> &'static str {
         Scalar::F16 => "sm::F16",
         Scalar::F32 => "f32",
         Scalar::F64 => "f64",
+        // The floats of machine learning are their bit patterns.
+        Scalar::BF16 => "u16",
+        Scalar::E5M2
+        | Scalar::E4M3
+        | Scalar::E3M2
+        | Scalar::E2M3
+        | Scalar::E2M1
+        | Scalar::UE8M0
+        | Scalar::MXInt8 => "u8",
     }
 }
 

@@ -74,5 +74,13 @@ pub(super) fn scalar(scalar: Scalar) -> &'static str {
         Scalar::F16 => "sm::Scalar::F16",
         Scalar::F32 => "sm::Scalar::F32",
         Scalar::F64 => "sm::Scalar::F64",
+        Scalar::BF16 => "sm::Scalar::BF16",
+        Scalar::E5M2 => "sm::Scalar::E5M2",
+        Scalar::E4M3 => "sm::Scalar::E4M3",
+        Scalar::E3M2 => "sm::Scalar::E3M2",
+        Scalar::E2M3 => "sm::Scalar::E2M3",
+        Scalar::E2M1 => "sm::Scalar::E2M1",
+        Scalar::UE8M0 => "sm::Scalar::UE8M0",
+        Scalar::MXInt8 => "sm::Scalar::MXInt8",
     }
 }

@@ -199,6 +199,8 @@ pub(crate) enum ExprKind {
     /// An index into [`Module::strings`].
     String(u32),
     Variable(VariableId),
+    /// A function for a built-in one to call. Its parameters are all `in`.
+    Function(FunctionId),
     /// The block that a reference points to.
     Dereference(ExprId),
     Member(ExprId, u32),
@@ -245,7 +247,11 @@ impl Module {
 
     pub fn for_each_operand(&self, kind: ExprKind, mut visit: impl FnMut(ExprId)) {
         match kind {
-            ExprKind::Constant | ExprKind::Zero | ExprKind::String(_) | ExprKind::Variable(_) => {}
+            ExprKind::Constant
+            | ExprKind::Zero
+            | ExprKind::String(_)
+            | ExprKind::Variable(_)
+            | ExprKind::Function(_) => {}
             ExprKind::Dereference(a)
             | ExprKind::Member(a, _)
             | ExprKind::Swizzle(a, _)

@@ -41,6 +41,20 @@ impl Module {
                 let arguments = self.types.cooperative(shape).map(describe_length);
                 format!("coopmat<{}, {}>", scalar.spelling().0, arguments.join(", "))
             }
+            Type::Long(scalar, id) => {
+                let name = if id.is_cooperative { "coopvecNV" } else { "vector" };
+                format!("{name}<{}, {}>", scalar.spelling().0, describe_length(self.types.long(id)))
+            }
+            Type::Tensor(id) => {
+                let mut arguments =
+                    Vec::from_iter(self.types.tensor(id).iter().copied().map(describe_length));
+                if let (true, Length::Fixed(flag)) = (id.is_view, self.types.tensor(id)[1]) {
+                    arguments[1] = (flag != 0).to_string();
+                }
+                let name = if id.is_view { "tensorViewNV" } else { "tensorLayoutNV" };
+                format!("{name}<{}>", arguments.join(", "))
+            }
+            Type::Function => "function".into(),
             Type::Image(image) => image.spelling(),
             Type::Sampler { shadow: false } => "sampler".into(),
             Type::Sampler { shadow: true } => "samplerShadow".into(),

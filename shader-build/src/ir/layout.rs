@@ -93,13 +93,25 @@ impl Layout {
                     align,
                 }
             }
+            Type::Long(scalar, id) => {
+                let bytes = scalar.width() / 8;
+                let size = types.long(id).default();
+                let lanes = if self.packing == Packing::Scalar {
+                    1
+                } else {
+                    size.min(4).next_power_of_two()
+                };
+                Extent { size: bytes.saturating_mul(size), align: bytes * lanes }
+            }
             Type::Reference(_) => Extent { size: 8, align: 8 },
             Type::Void
             | Type::Cooperative(..)
             | Type::Image(_)
             | Type::Sampler { .. }
             | Type::Opaque(_)
-            | Type::String => {
+            | Type::String
+            | Type::Tensor(_)
+            | Type::Function => {
                 unreachable!("the checker lets no such type into memory with a layout")
             }
         }
@@ -108,7 +120,7 @@ impl Layout {
     /// The distance between an array's elements, a matrix's columns or rows, or a vector's
     /// components.
     pub fn stride(self, types: &Types, ty: Type) -> u32 {
-        if let Type::Vector(scalar, _) = ty {
+        if let Type::Vector(scalar, _) | Type::Long(scalar, _) = ty {
             return scalar.width() / 8;
         }
         let part =

@@ -24,6 +24,8 @@ pub(crate) struct Modes {
     pub primitive_culling: bool,
     /// Whether `#pragma use_storage_buffer` asks for the `StorageBuffer` class before SPIR-V 1.3.
     pub storage_buffer_class: bool,
+    /// Whether `#pragma promote_uint32_indices` gives a `uint` index its full range.
+    pub promotes_indices: bool,
 }
 
 impl Modes {

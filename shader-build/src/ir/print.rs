@@ -82,6 +82,7 @@ impl Module {
             ExprKind::Zero => format!("{}{{}}", self.describe(ty)),
             ExprKind::String(index) => format!("{:?}", self.strings[index as usize]),
             ExprKind::Variable(variable) => self.print_variable(variable),
+            ExprKind::Function(function) => self.print_function(function),
             ExprKind::Dereference(address) => format!("(*{})", of(address)),
             ExprKind::Member(base, index) => format!("{}.{index}", of(base)),
             ExprKind::Index(base, index) => format!("{}[{}]", of(base), of(index)),

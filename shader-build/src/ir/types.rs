@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{ExprId, Qualifiers};
 use crate::ir::layout::StructLayout;
 use crate::language::{
-    ArrayId, Contents, CooperativeId, OpaqueType, Packing, Scalar, StructId, Type,
+    ArrayId, Contents, CooperativeId, LongId, OpaqueType, Packing, Scalar, StructId, TensorId, Type,
 };
 use crate::source::diagnostic::Span;
 use crate::source::names::Symbol;
@@ -88,6 +88,8 @@ pub(crate) struct Types {
     structs: Vec<Struct>,
     /// Scope, rows, columns and use.
     cooperative: Vec<[Length; 4]>,
+    /// The lengths of long vectors, and the arguments of tensor layouts and views.
+    arguments: Vec<Vec<Length>>,
 }
 
 impl Types {
@@ -152,10 +154,54 @@ impl Types {
         Type::Cooperative(scalar, CooperativeId(index as u32))
     }
 
-    /// The lengths of all arrays, and the shapes of all cooperative matrices.
+    /// The place of a list of arguments in the table, unless that is full.
+    fn arguments_index(&mut self, arguments: &[Length]) -> Option<u16> {
+        let known = self.arguments.iter().position(|known| known == arguments);
+        let index = u16::try_from(known.unwrap_or(self.arguments.len())).ok()?;
+        self.arguments.extend(known.is_none().then(|| arguments.to_vec()));
+        Some(index)
+    }
+
+    /// `None` if the shader has too many such types.
+    pub fn long_of(
+        &mut self,
+        scalar: Scalar,
+        length: Length,
+        is_cooperative: bool,
+    ) -> Option<Type> {
+        if let (Length::Fixed(size @ 2..=4), false) = (length, is_cooperative) {
+            return Some(Type::Vector(scalar, size as u8));
+        }
+        Some(Type::Long(scalar, LongId { index: self.arguments_index(&[length])?, is_cooperative }))
+    }
+
+    pub fn long(&self, id: LongId) -> Length {
+        self.arguments[id.index as usize][0]
+    }
+
+    /// `None` if the shader has too many such types.
+    pub fn tensor_of(&mut self, arguments: &[Length], is_view: bool) -> Option<Type> {
+        Some(Type::Tensor(TensorId { index: self.arguments_index(arguments)?, is_view }))
+    }
+
+    /// The number of dimensions, and then a layout's clamp mode, or whether a view has dimensions and
+    /// its permutation.
+    pub fn tensor(&self, id: TensorId) -> &[Length] {
+        &self.arguments[id.index as usize]
+    }
+
+    /// Whether it is a long vector whose length is a specialization constant. A constant of such a
+    /// type has one scalar, which all its components share.
+    pub fn is_replicated(&self, ty: Type) -> bool {
+        matches!(ty, Type::Long(_, id) if !matches!(self.long(id), Length::Fixed(_)))
+    }
+
+    /// The lengths of all arrays, and all other integers that are part of types.
     pub fn lengths_mut(&mut self) -> impl Iterator<Item = &mut Length> {
         let arrays = self.arrays.iter_mut().map(|array| &mut array.length);
-        arrays.chain(self.cooperative.iter_mut().flatten())
+        arrays
+            .chain(self.cooperative.iter_mut().flatten())
+            .chain(self.arguments.iter_mut().flatten())
     }
 
     pub fn cooperative(&self, id: CooperativeId) -> [Length; 4] {
@@ -174,11 +220,22 @@ impl Types {
             Type::Cooperative(scalar, _) => {
                 (Contents::scalar(scalar).or(Contents::COOPERATIVE), 1, 0)
             }
+            Type::Long(scalar, id) => {
+                let kind = if id.is_cooperative { Contents::COOPERATIVE } else { Contents::LONG };
+                let contents = Contents::scalar(scalar).or(kind);
+                return Summary {
+                    contents,
+                    components: self.part_count(ty),
+                    locations: 1,
+                    ..Summary::default()
+                };
+            }
+            Type::Tensor(_) => (Contents::COOPERATIVE, 1, 0),
             Type::Opaque(opaque) if opaque.is_object() => {
                 (Contents::OPAQUE.or(Contents::OBJECT), 1, 1)
             }
             Type::Image(_) | Type::Sampler { .. } | Type::Opaque(_) => (Contents::OPAQUE, 1, 1),
-            Type::Void | Type::String => (Contents::NONE, 0, 0),
+            Type::Void | Type::String | Type::Function => (Contents::NONE, 0, 0),
         };
         let locations = match ty {
             Type::Vector(scalar, size) => (scalar.width() * size as u32).div_ceil(128),
@@ -262,6 +319,7 @@ impl Types {
         match ty {
             Type::Vector(_, count) | Type::Matrix(_, count, _) => count as u32,
             Type::Array(id) => self[id].length.default(),
+            Type::Long(_, id) if !self.is_replicated(ty) => self.long(id).default(),
             Type::Struct(id) => self[id].members.len() as u32,
             _ => 1,
         }
@@ -270,7 +328,9 @@ impl Types {
     /// The type of a component, column, element or member.
     pub fn part(&self, ty: Type, index: u32) -> Type {
         match ty {
-            Type::Vector(scalar, _) | Type::Cooperative(scalar, _) => Type::Vector(scalar, 1),
+            Type::Vector(scalar, _) | Type::Cooperative(scalar, _) | Type::Long(scalar, _) => {
+                Type::Vector(scalar, 1)
+            }
             Type::Matrix(scalar, _, rows) => Type::Vector(scalar, rows),
             Type::Array(id) => self[id].element,
             Type::Struct(id) => self[id].members[index as usize].ty,

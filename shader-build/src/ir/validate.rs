@@ -163,6 +163,7 @@ impl Validator<'_> {
         match kind {
             ExprKind::Constant => ensure(value.is_some(), "a constant has a value"),
             ExprKind::Zero | ExprKind::Length(_) | ExprKind::BuiltIn(..) => Ok(()),
+            ExprKind::Function(_) => ensure(ty == Type::Function, "a function has its own type"),
             ExprKind::String(_) => ensure(ty == Type::String, "a string has its own type"),
             ExprKind::Variable(variable) => {
                 ensure(self.is_visible[variable.0 as usize], "a variable is in scope")?;
@@ -183,7 +184,12 @@ impl Validator<'_> {
                 ensure(is_loose || ty == types.part(of(base), index), "a member has its type")
             }
             ExprKind::Index(base, index) => {
-                ensure(matches!(of(index), Type::INT | Type::UINT), "an index has 32 bits")?;
+                let is_wide = matches!(of(base), Type::Array(_))
+                    && of(index).scalar().is_some_and(|it| it.width() == 64);
+                ensure(
+                    is_wide || matches!(of(index), Type::INT | Type::UINT),
+                    "an index has 32 bits",
+                )?;
                 ensure(ty == types.part(of(base), 0), "an element has its type")
             }
             ExprKind::Swizzle(base, swizzle) => {

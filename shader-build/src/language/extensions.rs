@@ -17,19 +17,20 @@ enum Profiles {
     Both,
 }
 
-/// Each row is the name without `GL_`, the profiles that have it, and the extensions that it turns
-/// on as well.
+/// Each row is the name without `GL_`, the profiles that have it, `named` if `#extension all` leaves
+/// it off, and the extensions that it turns on as well.
 macro_rules! extensions {
-    ($($name:ident: $profiles:ident $(=> $first:ident $(+ $more:ident)*)?,)*) => {
+    ($($name:ident: $profiles:ident $($named:ident)? $(=> $first:ident $(+ $more:ident)*)?,)*) => {
         #[expect(non_camel_case_types, reason = "the names are the specifications' own")]
         #[derive(Clone, Copy, PartialEq)]
         pub(crate) enum Extension { $($name),* }
 
-        static ROWS: &[(Extension, &str, Profiles, &[Extension])] = &[$((
+        static ROWS: &[(Extension, &str, Profiles, &[Extension], &[&str])] = &[$((
             Extension::$name,
             concat!("GL_", stringify!($name)),
             Profiles::$profiles,
             &[$(Extension::$first $(, Extension::$more)*)?],
+            &[$(stringify!($named))?],
         )),*];
     };
 }
@@ -78,6 +79,8 @@ extensions! {
     ARB_uniform_buffer_object: Desktop,
     ARB_vertex_attrib_64bit: Desktop,
     ARB_viewport_array: Desktop,
+    ARM_cooperative_matrix_layouts: Both named,
+    EXT_bfloat16: Both named,
     EXT_blend_func_extended: Es,
     EXT_buffer_reference: Both,
     EXT_buffer_reference2: Both => EXT_buffer_reference,
@@ -89,6 +92,13 @@ extensions! {
     EXT_demote_to_helper_invocation: Both,
     EXT_device_group: Both,
     EXT_expect_assume: Both,
+    EXT_float_e2m1: Both named,
+    EXT_float_e2m3: Both named,
+    EXT_float_e3m2: Both named,
+    EXT_float_e4m3: Both named,
+    EXT_float_e5m2: Both named,
+    EXT_float_mxint8: Both named,
+    EXT_float_ue8m0: Both named,
     EXT_fragment_invocation_density: Both,
     EXT_fragment_shader_barycentric: Both,
     EXT_fragment_shading_rate: Both,
@@ -96,6 +106,7 @@ extensions! {
     EXT_geometry_shader: Es => EXT_shader_io_blocks,
     EXT_gpu_shader5: Es,
     EXT_integer_dot_product: Both,
+    EXT_long_vector: Both named,
     EXT_maximal_reconvergence: Both,
     EXT_mesh_shader: Both,
     EXT_multiview: Both,
@@ -110,6 +121,7 @@ extensions! {
     EXT_samplerless_texture_functions: Both,
     EXT_scalar_block_layout: Both,
     EXT_shader_16bit_storage: Both,
+    EXT_shader_64bit_indexing: Both named,
     EXT_shader_8bit_storage: Both,
     EXT_shader_atomic_float: Both,
     EXT_shader_atomic_float2: Both,
@@ -165,6 +177,9 @@ extensions! {
     KHR_shader_subgroup_shuffle: Both => KHR_shader_subgroup_basic,
     KHR_shader_subgroup_shuffle_relative: Both => KHR_shader_subgroup_basic,
     KHR_shader_subgroup_vote: Both => KHR_shader_subgroup_basic,
+    NV_cooperative_matrix2: Both named => KHR_cooperative_matrix,
+    NV_cooperative_matrix_decode_vector: Both named,
+    NV_cooperative_vector: Both named,
     OES_geometry_point_size: Es,
     OES_geometry_shader: Es => OES_shader_io_blocks,
     OES_gpu_shader5: Es,
@@ -201,6 +216,12 @@ impl Extension {
             Profiles::Es => version.es,
             Profiles::Both => true,
         }
+    }
+
+    /// Whether `#extension all : warn` turns it on. An extension that is added to the compiler must
+    /// not take names away from a shader that has never heard of it.
+    pub fn is_among_all(self) -> bool {
+        ROWS[self as usize].4.is_empty()
     }
 
     pub(super) fn implies(self) -> &'static [Self] {

@@ -5,6 +5,7 @@
 
 pub(crate) mod attributes;
 pub(crate) mod builtins;
+mod encodings;
 mod extensions;
 mod gate;
 pub(crate) mod half;
@@ -19,6 +20,7 @@ mod operators;
 mod scalar;
 mod stage;
 mod storage;
+mod templates;
 mod types;
 mod words;
 
@@ -36,8 +38,9 @@ pub(crate) use scalar::{Bits, Contents};
 pub use stage::Stage;
 pub(crate) use stage::Stages;
 pub(crate) use storage::{Direction, Storage};
+pub(crate) use templates::Template;
 pub use types::Packing;
-pub(crate) use types::{ArrayId, CooperativeId, StructId, Type};
+pub(crate) use types::{ArrayId, CooperativeId, LongId, StructId, TensorId, Type};
 
 /// What a `#version` line says.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, serde::Serialize, serde::Deserialize)]

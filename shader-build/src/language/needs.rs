@@ -7,6 +7,8 @@ use spirv::Capability;
 #[derive(Clone, Copy)]
 pub(crate) struct Need {
     capability: Option<Capability>,
+    /// The number of a capability that the crate `spirv` does not know.
+    pub newer: Option<u32>,
     extension: Option<&'static str>,
     /// The minor version of SPIR-V that absorbed the extension.
     core: u8,
@@ -16,12 +18,43 @@ pub(crate) struct Need {
 
 /// A capability that every version of SPIR-V has, unless [`Need::of`] says otherwise.
 pub(crate) const fn capability(capability: Capability) -> Need {
-    Need { capability: Some(capability), extension: None, core: u8::MAX, former: None }
+    Need { capability: Some(capability), extension: None, core: u8::MAX, former: None, newer: None }
 }
 
 /// An extension that has no capability.
 pub(crate) const fn extension(name: &'static str) -> Need {
-    Need { capability: None, extension: Some(name), core: u8::MAX, former: None }
+    Need { capability: None, extension: Some(name), core: u8::MAX, former: None, newer: None }
+}
+
+/// Defines [`Newer`] and the way from a number back to its name.
+macro_rules! newer_capabilities {
+    ($($name:ident = $number:literal,)*) => {
+        /// The capabilities that are newer than the crate `spirv`.
+        #[derive(Clone, Copy)]
+        pub(crate) enum Newer { $($name = $number),* }
+
+        /// The name of a capability that the crate `spirv` does not know, or else its number.
+        pub(crate) fn name_of_newer(number: u32) -> String {
+            match number {
+                $($number => stringify!($name).to_owned(),)*
+                _ => number.to_string(),
+            }
+        }
+    };
+}
+
+newer_capabilities! {
+    Float6EXT = 4228,
+    Float4EXT = 4229,
+    Float8UnsignedE8M0EXT = 4230,
+    MXInt8EXT = 4231,
+    BitcastExtractEXT = 4232,
+    CooperativeMatrixDecodeVectorNV = 5447,
+}
+
+pub(crate) const fn newer(capability: Newer) -> Need {
+    let newer = Some(capability as u32);
+    Need { capability: None, extension: None, core: u8::MAX, former: None, newer }
 }
 
 impl Need {
@@ -56,6 +89,8 @@ impl From<Capability> for Need {
     }
 }
 
+pub(crate) const ARM_LAYOUTS: Need =
+    capability(Capability::CooperativeMatrixLayoutsARM).of("SPV_ARM_cooperative_matrix_layouts");
 pub(crate) const BALLOT: Need =
     capability(Capability::SubgroupBallotKHR).of("SPV_KHR_shader_ballot");
 pub(crate) const BARYCENTRICS: Need =
@@ -70,6 +105,15 @@ pub(crate) const DEMOTION: Need = capability(Capability::DemoteToHelperInvocatio
     .core_in(6);
 pub(crate) const INTEGER_DOT_PRODUCT: Need =
     capability(Capability::DotProduct).of("SPV_KHR_integer_dot_product").core_in(6);
+pub(crate) const LONG_VECTORS: Need =
+    capability(Capability::LongVectorEXT).of("SPV_EXT_long_vector");
+pub(super) const MICROSCALING: &str = "SPV_EXT_ocp_microscaling_types";
+pub(crate) const REPLICATION: Need =
+    capability(Capability::ReplicatedCompositesEXT).of("SPV_EXT_replicated_composites");
+pub(crate) const TENSOR_ADDRESSING: Need =
+    capability(Capability::TensorAddressingNV).of("SPV_NV_tensor_addressing");
+pub(crate) const DECODE_VECTOR: Need =
+    newer(Newer::CooperativeMatrixDecodeVectorNV).of("SPV_NV_cooperative_matrix_decode_vector");
 pub(crate) const MESH_SHADING: Need =
     capability(Capability::MeshShadingEXT).of("SPV_EXT_mesh_shader");
 pub(crate) const QUAD_CONTROL: Need =
@@ -81,11 +125,21 @@ pub(crate) const STORAGE_BUFFER_CLASS: Need =
     extension("SPV_KHR_storage_buffer_storage_class").core_in(3);
 pub(crate) const VULKAN_MEMORY_MODEL: Need =
     capability(Capability::VulkanMemoryModel).of("SPV_KHR_vulkan_memory_model").core_in(5);
+pub(crate) const WIDE_INDICES: Need =
+    capability(Capability::Shader64BitIndexingEXT).of("SPV_EXT_shader_64bit_indexing");
 pub(crate) const WIDE_TEXELS: Need =
     capability(Capability::Int64ImageEXT).of("SPV_EXT_shader_image_int64");
 
 pub(crate) const fn descriptor_indexing(which: Capability) -> Need {
     capability(which).of("SPV_EXT_descriptor_indexing").core_in(5)
+}
+
+pub(crate) const fn cooperative_matrix2(which: Capability) -> Need {
+    capability(which).of("SPV_NV_cooperative_matrix2")
+}
+
+pub(crate) const fn cooperative_vectors(which: Capability) -> Need {
+    capability(which).of("SPV_NV_cooperative_vector")
 }
 
 pub(super) const fn position_fetch(which: Capability) -> Need {

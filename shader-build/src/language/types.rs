@@ -15,6 +15,10 @@ pub(crate) enum Type {
     /// The address of a `buffer_reference` block.
     Reference(StructId),
     Cooperative(Scalar, CooperativeId),
+    /// A cooperative vector, or a `vector<T, N>` that is none of the three usual sizes.
+    Long(Scalar, LongId),
+    /// A tensor layout or a tensor view.
+    Tensor(TensorId),
     Image(Image),
     Sampler {
         shadow: bool,
@@ -22,6 +26,8 @@ pub(crate) enum Type {
     Opaque(OpaqueType),
     /// The type of the literal that `debugPrintfEXT` takes.
     String,
+    /// The type of a function's name as the argument of a built-in function.
+    Function,
 }
 
 impl Type {
@@ -34,9 +40,10 @@ impl Type {
     /// The component type of a scalar, vector or matrix, cooperative or not.
     pub fn scalar(self) -> Option<Scalar> {
         match self {
-            Self::Vector(scalar, _) | Self::Matrix(scalar, ..) | Self::Cooperative(scalar, _) => {
-                Some(scalar)
-            }
+            Self::Vector(scalar, _)
+            | Self::Matrix(scalar, ..)
+            | Self::Cooperative(scalar, _)
+            | Self::Long(scalar, _) => Some(scalar),
             _ => None,
         }
     }
@@ -47,6 +54,7 @@ impl Type {
             Self::Vector(_, size) => Self::Vector(scalar, size),
             Self::Matrix(_, columns, rows) => Self::Matrix(scalar, columns, rows),
             Self::Cooperative(_, shape) => Self::Cooperative(scalar, shape),
+            Self::Long(_, shape) => Self::Long(scalar, shape),
             other => other,
         }
     }
@@ -74,6 +82,17 @@ impl StructId {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct CooperativeId(pub u32);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct LongId {
+    pub index: u16,
+    pub is_cooperative: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct TensorId {
+    pub index: u16,
+    pub is_view: bool,
+}
 
 /// The rules by which a buffer is laid out.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, serde::Serialize, serde::Deserialize)]

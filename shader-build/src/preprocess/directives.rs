@@ -62,22 +62,29 @@ impl Preprocessor<'_> {
         };
         self.expect_end(operands[3])?;
         let text = self.names.text(name.symbol);
-        let extension = Extension::from_name(text);
+        let extension = self.settings.extension(text);
         if text == "all" && behavior == Behavior::Enable {
             return Err(self.error(operands[2], "`#extension all` takes only `warn` or `disable`"));
         }
+        let line = |extension| ExtensionLine { at: self.output.len() as u32, extension, behavior };
+        if text == "all" && behavior == Behavior::Warn {
+            let all = Extension::all().filter(|it| it.is_among_all());
+            let allowed = all.filter_map(|it| self.settings.extension(it.name()));
+            self.extensions.extend(allowed.map(|it| line(Some(it))));
+            return Ok(());
+        }
         if extension.is_some() || text == "all" {
-            self.extensions.push(ExtensionLine {
-                at: self.output.len() as u32,
-                extension,
-                behavior,
-            });
+            self.extensions.push(line(extension));
             return Ok(());
         }
         // Build systems search for these very words to learn what the compiler can do.
         let message = format!("extension not supported: {text}");
         let diagnostic =
             if required { Diagnostic::error(message) } else { Diagnostic::warning(message) };
+        if Extension::from_name(text).is_some() {
+            self.report(name, diagnostic.note("the settings switch it off"));
+            return Ok(());
+        }
         // All of these names are long and alike, so only one that differs by a letter or so is a
         // likely slip.
         let known =

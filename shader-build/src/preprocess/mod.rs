@@ -46,6 +46,15 @@ pub(crate) struct Settings<'a> {
     pub defines: &'a [(String, String)],
     /// Whether to fill [`Preprocessed::macro_values`].
     pub macro_values: bool,
+    /// The names of the extensions that count as unknown.
+    pub disabled_extensions: &'a [String],
+}
+
+impl Settings<'_> {
+    /// The extension of this name, unless it is switched off.
+    fn extension(&self, name: &str) -> Option<Extension> {
+        Extension::from_name(name).filter(|_| !self.disabled_extensions.iter().any(|it| it == name))
+    }
 }
 
 /// A shader's tokens, and what its directives said.

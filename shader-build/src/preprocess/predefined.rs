@@ -4,7 +4,7 @@
 use super::Include;
 use super::scan::{Cursor, MacroState, Preprocessor, Step};
 use super::token::{Kind, Token};
-use crate::language::{Extension, Stage};
+use crate::language::Stage;
 use crate::source::names::Symbol;
 
 /// The caller's defines, as a file of `#define` lines.
@@ -59,7 +59,7 @@ impl Preprocessor<'_> {
             b"GL_FRAGMENT_SHADER" => Stage::Fragment,
             b"GL_COMPUTE_SHADER" => Stage::Compute,
             [b'G', b'L', b'_', ..] => {
-                return Extension::from_name(name).is_some_and(|e| e.exists_in(self.version));
+                return self.settings.extension(name).is_some_and(|e| e.exists_in(self.version));
             }
             _ => return false,
         };

@@ -8,7 +8,7 @@ use rspirv::{dr, grammar};
 use spirv::{Op, Word};
 
 use super::requirements::Declarations;
-use super::{FlatModule, Handle, Id, Operand};
+use super::{BY_NUMBER, FlatModule, Handle, Id, Operand};
 
 type Class = &'static grammar::Instruction<'static>;
 
@@ -44,8 +44,12 @@ impl FlatModule {
             assembler.buffer.operands.push(dr::Operand::Capability(capability));
             assembler.write(Op::Capability, Id::NONE, Id::NONE);
         }
-        for &extension in &declarations.extensions {
-            assembler.buffer.operands.push(extension.into());
+        for &number in &declarations.numbered {
+            assembler.buffer.operands.push(dr::Operand::LiteralBit32(number));
+            assembler.write(Op::Capability, Id::NONE, Id::NONE);
+        }
+        for extension in &declarations.extensions {
+            assembler.buffer.operands.push(extension.as_str().into());
             assembler.write(Op::Extension, Id::NONE, Id::NONE);
         }
         for section in &self.sections {
@@ -78,9 +82,21 @@ impl Assembler<'_> {
                 });
                 operands = rest;
             }
-            self.write(instruction.op, instruction.ty, instruction.result);
+            if let BY_NUMBER = instruction.op {
+                self.write_by_number(instruction.ty, instruction.result);
+            } else {
+                self.write(instruction.op, instruction.ty, instruction.result);
+            }
             list = later;
         }
+    }
+
+    /// The same as [`Self::write`], where the buffer starts with the opcode.
+    fn write_by_number(&mut self, ty: Id, result: Id) {
+        let opcode = self.buffer.operands.remove(0).unwrap_literal_bit32();
+        let start = self.words.len();
+        self.write(BY_NUMBER, ty, result);
+        self.words[start] = self.words[start] & !0xffff | opcode;
     }
 
     /// Encodes an instruction with the operands in the buffer, and empties that.

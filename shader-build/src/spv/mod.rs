@@ -21,6 +21,10 @@ use spirv::Op;
 use crate::source::diagnostic::Span;
 use requirements::Needs;
 
+/// Stands for an instruction of which nothing is known but its opcode, which is its first operand.
+/// It may have any effect. Only kernels have the real instruction of this name.
+pub(crate) const BY_NUMBER: Op = Op::EnqueueKernel;
+
 /// A result id.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub(crate) struct Id(pub u32);

@@ -9,6 +9,8 @@ use crate::source::diagnostic::Span;
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) enum Requirement {
     Capability(Capability),
+    /// A capability that the crate `spirv` does not know.
+    Numbered(u32),
     Extension(&'static str),
 }
 
@@ -29,8 +31,10 @@ impl Needs {
 pub(crate) struct Declarations {
     /// In the order of their numbers.
     pub capabilities: Vec<Capability>,
+    /// The capabilities that the crate `spirv` does not know.
+    pub numbered: Vec<u32>,
     /// In the order of their names.
-    pub extensions: Vec<&'static str>,
+    pub extensions: Vec<String>,
 }
 
 impl FlatModule {
@@ -69,17 +73,20 @@ impl FlatModule {
             }
         });
         let mut capabilities = Vec::new();
+        let mut numbered = Vec::new();
         let mut extensions = Vec::new();
         for (index, &requirement) in self.requirements.iter().enumerate() {
             match requirement {
                 _ if needed & Needs::bit(index) == 0 => {}
                 Requirement::Capability(capability) => capabilities.push(capability),
-                Requirement::Extension(name) => extensions.push(name),
+                Requirement::Numbered(number) => numbered.push(number),
+                Requirement::Extension(name) => extensions.push(name.to_owned()),
             }
         }
         capabilities.sort_unstable_by_key(|&capability| capability as u32);
         extensions.sort_unstable();
-        Declarations { capabilities, extensions }
+        numbered.sort_unstable();
+        Declarations { capabilities, numbered, extensions }
     }
 
     /// Each capability in the order in which it was first required, and the source that did so.

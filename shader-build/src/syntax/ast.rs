@@ -4,7 +4,7 @@
 //! Long is not deep: runs of binary operators, commas and `else if`s are lists. What does nest is
 //! bounded by the parser, so later phases may recurse over it.
 
-pub(crate) use crate::language::{BinaryOp, Jump, Keyword, UnaryOp};
+pub(crate) use crate::language::{BinaryOp, Jump, Keyword, Scalar, Template, UnaryOp};
 use crate::source::diagnostic::Span;
 use crate::source::names::Symbol;
 
@@ -85,11 +85,8 @@ pub(crate) enum BaseType {
         name: Option<Name>,
         members: Vec<Members>,
     },
-    /// `coopmat<component, scope, rows, columns, use>`
-    CooperativeMatrix {
-        component: Name,
-        arguments: Vec<ExprId>,
-    },
+    /// `vector<float, 8>`. There is at least one argument, and a type among them is a name.
+    Template(Template, Vec<ExprId>),
 }
 
 #[derive(Clone, Copy)]
@@ -202,10 +199,10 @@ pub(crate) enum ExprKind {
         unsigned: bool,
         bits: u8,
     },
-    /// Rounded once, from the digits: to `f32` if `bits` is 32, else to `f64`.
+    /// Rounded once, from the digits: to `f32` for a `float`, else to `f64`.
     Float {
         value: f64,
-        bits: u8,
+        scalar: Scalar,
     },
     /// With its escapes resolved.
     String(Box<str>),

@@ -38,7 +38,7 @@ pub(super) enum Class {
     Shared = b's',
     Layout = b'l',
     Struct = b't',
-    CooperativeMatrix = b'u',
+    Template = b'u',
     Precision = b'v',
     If = b'I',
     Else = b'e',

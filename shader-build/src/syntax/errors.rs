@@ -36,7 +36,7 @@ const WANTED: [(Rule, &str); 27] = [
     (Rule::want_precision, "`lowp`, `mediump` or `highp`"),
     (Rule::want_while, "`while`"),
     (Rule::selection, "`if`, `switch` or a loop"),
-    (Rule::coopmat, "a type"),
+    (Rule::template, "a type"),
     (Rule::compound, "`{`"),
 ];
 

@@ -82,8 +82,8 @@ impl<'a> Gates<'a> {
 /// name.
 fn stands_as_keyword(class: Class, before: &[Class], next: Kind) -> bool {
     use Class::{
-        Comma, CooperativeMatrix, Greater, Jump, Name, NonUniform, Qualifier, RightBrace,
-        RightBracket, Struct,
+        Comma, Greater, Jump, Name, NonUniform, Qualifier, RightBrace, RightBracket, Struct,
+        Template,
     };
     let follows_type = || match before {
         [inside @ .., RightBrace] => unclosed_bracket(inside, inside.len())
@@ -91,7 +91,7 @@ fn stands_as_keyword(class: Class, before: &[Class], next: Kind) -> bool {
         _ => matches!(before, [.., Name | RightBracket | Greater | Comma | Qualifier]),
     };
     match (class, next) {
-        (CooperativeMatrix, Kind::Less) | (Qualifier | NonUniform, Kind::Name) => true,
+        (Template, Kind::Less) | (Qualifier | NonUniform, Kind::Name) => true,
         (NonUniform, Kind::LeftParen) => before.last() == Some(&Comma) || !follows_type(),
         (Jump, Kind::Semicolon) => !follows_type(),
         _ => false,

@@ -2,8 +2,8 @@
 //! type names are left to the checker.
 
 use super::classes::Class;
-use crate::language::Extension::KHR_cooperative_matrix;
-use crate::language::{Gate, Jump, Keyword, KeywordKind};
+
+use crate::language::{Gate, Jump, Keyword, KeywordKind, Template};
 
 #[derive(Clone, Copy)]
 pub(super) struct Word {
@@ -20,6 +20,7 @@ pub(super) enum Meaning {
     None,
     Qualifier(Keyword),
     Jump(Jump),
+    Template(Template),
     Bool(bool),
 }
 
@@ -50,6 +51,10 @@ const fn jump(jump: Jump) -> Word {
     Word { meaning: Meaning::Jump(jump), gate: jump.row().gate, ..word(Class::Jump) }
 }
 
+const fn template(template: Template) -> Word {
+    Word { meaning: Meaning::Template(template), gate: *template.row(), ..word(Class::Template) }
+}
+
 /// The word for each variant of a table.
 macro_rules! each {
     ($table:ident, $word:ident) => {{
@@ -64,6 +69,7 @@ macro_rules! each {
 }
 
 static QUALIFIERS: [Word; Keyword::ALL.len()] = each!(Keyword, qualifier);
+static TEMPLATES: [Word; Template::ALL.len()] = each!(Template, template);
 static JUMPS: [Word; Jump::ALL.len()] = each!(Jump, jump);
 
 /// A match on bytes becomes a decision tree, which is quick even unoptimised.
@@ -84,10 +90,6 @@ pub(super) fn find(text: &str) -> Option<&'static Word> {
         b"precision" => &const { word(Class::Precision) },
         b"true" => &const { literal(true) },
         b"false" => &const { literal(false) },
-        b"coopmat" => &const {
-            let gate = Gate::extension(&[KHR_cooperative_matrix]);
-            Word { gate, ..word(Class::CooperativeMatrix) }
-        },
         b"subroutine" => &const { reserved(Gate::since(400, 0)) },
         b"resource" => &const { reserved(Gate::since(420, 0)) },
         b"active" | b"asm" | b"cast" | b"class" | b"common" | b"enum" | b"extern" | b"external"
@@ -98,7 +100,10 @@ pub(super) fn find(text: &str) -> Option<&'static Word> {
         | b"unsigned" | b"using" => &const { reserved(Gate::ALWAYS) },
         _ => match Keyword::from_spelling(text) {
             Some(keyword) => &QUALIFIERS[keyword as usize],
-            None => &JUMPS[Jump::from_spelling(text)? as usize],
+            None => match Jump::from_spelling(text) {
+                Some(jump) => &JUMPS[jump as usize],
+                None => &TEMPLATES[Template::from_spelling(text)? as usize],
+            },
         },
     })
 }

@@ -1,6 +1,6 @@
 //! The values of numbers and strings.
 
-use super::ast::ExprKind;
+use super::ast::{ExprKind, Scalar};
 
 pub(super) fn number(text: &str) -> Result<ExprKind, String> {
     let bytes = text.as_bytes();
@@ -34,7 +34,7 @@ fn integer(text: &str, digits: &str, radix: u32, suffix: &[u8]) -> Result<ExprKi
         [] => 32,
         [b'l' | b'L'] => 64,
         [b's' | b'S'] => 16,
-        _ if radix != 16 && float_bits(suffix).is_some() => {
+        _ if radix != 16 && float_type(suffix).is_some() => {
             return Err(format!(
                 "`{text}` needs a decimal point: `{digits}.0{}`",
                 &text[digits.len()..]
@@ -53,21 +53,28 @@ fn integer(text: &str, digits: &str, radix: u32, suffix: &[u8]) -> Result<ExprKi
 }
 
 fn float(text: &str, digits: &str, suffix: &[u8]) -> Result<ExprKind, String> {
-    let bits = float_bits(suffix);
-    let value =
-        if let Some(32) = bits { digits.parse::<f32>().map(f64::from) } else { digits.parse() };
-    match (value, bits) {
-        (Ok(value), Some(bits)) => Ok(ExprKind::Float { value, bits }),
+    let scalar = float_type(suffix);
+    let value = if let Some(Scalar::F32) = scalar {
+        digits.parse::<f32>().map(f64::from)
+    } else {
+        digits.parse()
+    };
+    match (value, scalar) {
+        (Ok(value), Some(scalar)) => Ok(ExprKind::Float { value, scalar }),
         _ => Err(format!("`{text}` is not a number")),
     }
 }
 
-fn float_bits(suffix: &[u8]) -> Option<u8> {
+fn float_type(suffix: &[u8]) -> Option<Scalar> {
     match suffix {
-        [] | [b'f' | b'F'] => Some(32),
-        [b'l' | b'L', b'f' | b'F'] => Some(64),
-        [b'h' | b'H', b'f' | b'F'] => Some(16),
-        _ => None,
+        [] | [b'f' | b'F'] => Some(Scalar::F32),
+        [b'l' | b'L', b'f' | b'F'] => Some(Scalar::F64),
+        [b'h' | b'H', b'f' | b'F'] => Some(Scalar::F16),
+        // That of a microscaling type is the prefix of its vectors.
+        _ => Scalar::ALL.into_iter().find(|it| {
+            it.encoding().is_some_and(|row| row.is_microscaling())
+                && it.spelling().1.as_bytes().eq_ignore_ascii_case(suffix)
+        }),
     }
 }
 

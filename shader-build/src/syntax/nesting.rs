@@ -148,7 +148,7 @@ fn tallest_operand(kind: &ExprKind, heights: &[u16]) -> u16 {
         }
         ExprKind::Method(value, _, list) => list.iter().chain([value]).for_each(see),
         ExprKind::Construct(ty, list) => {
-            if let BaseType::CooperativeMatrix { arguments, .. } = &ty.base {
+            if let BaseType::Template(_, arguments) = &ty.base {
                 arguments.iter().for_each(&mut see);
             }
             ty.dimensions.iter().flat_map(|dimension| &dimension.size).chain(list).for_each(see);

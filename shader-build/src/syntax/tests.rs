@@ -77,7 +77,7 @@ impl Tree {
             ExprKind::Integer { value, unsigned, bits, .. } => {
                 format!("{value}{}{bits}", if *unsigned { 'u' } else { 'i' })
             }
-            ExprKind::Float { value, bits } => format!("{value}f{bits}"),
+            ExprKind::Float { value, scalar } => format!("{value}f{}", scalar.width()),
             ExprKind::String(text) => format!("{text:?}"),
             ExprKind::Unary(op, operand) => {
                 let form = "+_ -_ !_ ~_ ++_ --_ _++ _--".split(' ').nth(*op as usize).unwrap();

@@ -38,7 +38,7 @@ impl Sealed for wgpu::VertexFormat {
             Scalar::F64 => {
                 [Self::Float64, Self::Float64x2, Self::Float64x3, Self::Float64x4].map(Some)
             }
-            Scalar::Bool | Scalar::I64 | Scalar::U64 => return None,
+            _ => return None,
         };
         by_components[format.components as usize - 1]
     }

@@ -81,6 +81,29 @@ fn debug_embeds_the_source_and_strip_removes_names() {
 }
 
 #[test]
+fn a_disabled_extension_has_no_macro_and_an_enabled_one_reaches_rust() {
+    let project = Scratch::new("disabled-extension");
+    project.append("Cargo.toml", SETTINGS);
+    let shader = "#version 460
+        #ifdef GL_EXT_bfloat16
+        #extension GL_EXT_bfloat16 : require
+        #else
+        #define bfloat16_t float
+        #endif
+        layout(constant_id = 0) const bfloat16_t HALF = bfloat16_t(0.5);
+        buffer Data { bfloat16_t weight; } data;
+        void main() { data.weight = HALF; }";
+    let main = r#"shader_macros::include_shader!(mod a = "a.comp");
+        fn main() { print!("{:?}", a::Data { weight: a::SpecConstants::DEFAULT.half }); }"#;
+    project.write("shaders/a.comp", shader).write("src/main.rs", main);
+    assert_eq!(project.run(), format!("Data {{ weight: {} }}", 0x3f00));
+    project.append("Cargo.toml", r#"disable-extensions = ["GL_EXT_bfloat16"]"#);
+    assert_eq!(project.run(), "Data { weight: 0.5 }");
+    let failure = project.replace("Cargo.toml", "GL_EXT", "EXT").failure();
+    assert!(failure.contains("`EXT_bfloat16` is not the name of an extension"), "{failure}");
+}
+
+#[test]
 fn every_mistake_in_the_settings_is_shown_at_its_line() {
     let project = Scratch::new("wrong-settings");
     let manifest = project.write("shaders/lit.frag", shader("")).read("Cargo.toml") + SETTINGS;

@@ -45,6 +45,14 @@ fn another_version_of_shader_macros_is_told_what_to_do() {
 const FRAGMENT: &str = "#version 460
 #extension GL_EXT_ray_query : require
 #extension GL_EXT_shader_explicit_arithmetic_types : require
+#extension GL_EXT_bfloat16 : require
+#extension GL_EXT_float_e5m2 : require
+#extension GL_EXT_float_e4m3 : require
+#extension GL_EXT_float_e3m2 : require
+#extension GL_EXT_float_e2m3 : require
+#extension GL_EXT_float_e2m1 : require
+#extension GL_EXT_float_ue8m0 : require
+#extension GL_EXT_float_mxint8 : require
 uniform sampler a; uniform sampler1D b; uniform texture2D c; uniform writeonly image3D d;
 uniform samplerBuffer e; uniform writeonly imageBuffer f; uniform samplerCube g;
 uniform U { int u; }; buffer B { int s; }; uniform accelerationStructureEXT h;
@@ -52,6 +60,8 @@ layout(input_attachment_index = 0) uniform subpassInput i;
 #define C(id, type) layout(constant_id = id) const type c##id = type(1);
 C(0, bool) C(1, int8_t) C(2, uint8_t) C(3, int16_t) C(4, uint16_t) C(5, int) C(6, uint)
 C(7, int64_t) C(8, uint64_t) C(9, float16_t) C(10, float) C(11, double)
+C(12, bfloat16_t) C(13, floate5m2_t) C(14, floate4m3_t) C(15, floate3m2_t) C(16, floate2m3_t)
+C(17, floate2m1_t) C(18, floatue8m0_t) C(19, floatmxint8_t)
 layout(location = 0) out vec4 color;
 void main() {}
 ";
@@ -116,7 +126,15 @@ fn every_variant_of_a_mirrored_enum_arrives_as_its_namesake() {
         variants_of::<Scalar>(),
     ];
     let others = OTHER_STAGES.map(|(ending, extension, layout)| {
-        let sampler = "uniform sampler a;\nvoid main() {}";
+        let sampler = "#extension GL_EXT_bfloat16 : require
+#extension GL_EXT_float_e5m2 : require
+#extension GL_EXT_float_e4m3 : require
+#extension GL_EXT_float_e3m2 : require
+#extension GL_EXT_float_e2m3 : require
+#extension GL_EXT_float_e2m1 : require
+#extension GL_EXT_float_ue8m0 : require
+#extension GL_EXT_float_mxint8 : require
+uniform sampler a;\nvoid main() {}";
         (ending, format!("#version 460\n{extension}\n{layout}\n{sampler}\n"))
     });
     let scratch = Scratch::new("mirrored-enums");

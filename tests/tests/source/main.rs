@@ -2,6 +2,7 @@
 //! around them.
 
 mod command_line;
+mod extensions;
 mod grammar;
 mod limits;
 mod lowering;

@@ -139,6 +139,10 @@ impl Arguments {
                 let (name, value) = value.split_once('=').unwrap_or((value, ""));
                 self.set(|options| options.define(name, value));
             }
+            "-fdisable-extension" if !value.starts_with("GL_") => {
+                return Err(invalid("a name such as `GL_EXT_bfloat16`"));
+            }
+            "-fdisable-extension" => self.set(|options| options.disable_extension(value)),
             "-x" if value != "glsl" => return Err(invalid("only `glsl`")),
             "-fentry-point" if value != "main" => return Err(invalid("only `main`")),
             "-x" | "-fentry-point" => {}

@@ -3,15 +3,19 @@
 
 use super::atomics::{check_atomic, check_ordering};
 use super::cooperative::{check_cooperative_product, check_cooperative_transfer};
+use super::learning::check_learning;
 use super::signatures::Signature;
 use super::textures::{check_image_readable, check_image_writable, check_texture};
 use crate::check::context::Context;
+use crate::check::decl::templates::tensor_type;
 use crate::check::expr::coercion::convert;
 use crate::check::expr::places::storage_of;
 use crate::check::flow::Flow;
 use crate::check::log::Checked;
 use crate::ir::{Expr, ExprId, ExprKind, Variable};
-use crate::language::builtins::{self, BuiltInFunction, Lowering, Passing, Pattern, Rule};
+use crate::language::builtins::{
+    self, BuiltInFunction, Learning, Lowering, Passing, Pattern, Rule,
+};
 use crate::language::{Bits, Gate, Keyword, Keywords, Precision, Stage, Storage, Type};
 use crate::source::diagnostic::Span;
 
@@ -38,9 +42,13 @@ pub(super) fn built_in_call(
     if let Some(rule) = row.rule {
         check_rule(cx, flow, rule, signature.generic, &arguments, span)?;
     }
-    check_lowering(cx, flow, row, signature, &arguments, span)?;
+    check_lowering(cx, flow, row, signature, &mut arguments, span)?;
+    let mut result = signature.result;
+    if let Lowering::Learning(Learning::CreateTensor { is_view }) = row.lowering {
+        result = tensor_type(cx, &std::mem::take(&mut arguments), is_view, span)?;
+    }
     let list = cx.module.add_list(&arguments);
-    let call = cx.node(ExprKind::BuiltIn(row, list), signature.result, span);
+    let call = cx.node(ExprKind::BuiltIn(row, list), result, span);
     // A pass will make this a conversion of a 32-bit call, and a conversion has the precision and
     // the non-uniformity of its operands.
     if row.resizing_for(signature.generic).is_some() {
@@ -76,6 +84,9 @@ fn check_rule(
             })?;
         }
         Rule::Prints => check_printed(cx, &arguments[1..])?,
+        Rule::CountsOutputs => flow
+            .mesh_counts
+            .extend(flow.body.map(|body| (body.function, [arguments[0], arguments[1]]))),
         Rule::Begins(section) => flow.delimit_section(&mut cx.log, section, false, span)?,
         Rule::Ends(section) => flow.delimit_section(&mut cx.log, section, true, span)?,
     }
@@ -88,10 +99,11 @@ fn check_lowering(
     flow: &mut Flow,
     row: &BuiltInFunction,
     signature: &Signature,
-    arguments: &[ExprId],
+    arguments: &mut [ExprId],
     span: Span,
 ) -> Checked {
     match row.lowering {
+        Lowering::Learning(how) => check_learning(cx, how, arguments, span),
         Lowering::Texture(form) => check_texture(cx, flow, form, arguments, span),
         Lowering::Atomic([op, ..]) => check_atomic(cx, flow, op, signature, arguments, span),
         Lowering::ImageRead { .. } => check_image_readable(cx, arguments[0]),

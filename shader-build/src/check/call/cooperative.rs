@@ -1,11 +1,12 @@
 //! The rules on the functions that take cooperative matrices.
 
+use super::learning::{check_written, differs};
 use crate::check::context::Context;
 use crate::check::expr::places::check_readable;
 use crate::check::log::Checked;
 use crate::ir::{ExprId, Length};
 use crate::language::builtins::{BuiltInFunction, Lowering};
-use crate::language::{Bits, Keyword, Scalar, Type};
+use crate::language::{Bits, Scalar, Type};
 use crate::source::diagnostic::Span;
 
 /// `gl_MatrixOperandsSaturatingAccumulation`
@@ -25,13 +26,10 @@ pub(super) fn check_cooperative_transfer(
     cx.refuse(!is_right, span, "expected a cooperative matrix and an array of numbers")?;
     match row.lowering {
         Lowering::CooperativeLoad => check_readable(cx, arguments[1])?,
-        _ => cx.refuse(
-            memory.keywords.has(Keyword::ReadOnly),
-            memory.span,
-            "this is `readonly` and cannot be written",
-        )?,
+        _ => check_written(cx, arguments[1])?,
     }
-    let is_known = cx.module.literal(arguments[4]).is_none_or(|layout| layout < 2);
+    let is_known =
+        cx.module.literal(arguments[4]).is_none_or(|layout| matches!(layout, 0 | 1 | 4202 | 4203));
     let message = "the layout must be one of the `gl_CooperativeMatrixLayout` constants";
     cx.refuse(!is_known, span, message)
 }
@@ -50,10 +48,7 @@ pub(super) fn check_cooperative_product(
     };
     // A shape is the scope, the rows, the columns and the use.
     let uses = [(a[3], Length::Fixed(0)), (b[3], Length::Fixed(1)), (c[3], Length::Fixed(2))];
-    let differs = |pair: &(Length, Length)| match pair {
-        (Length::Fixed(x), Length::Fixed(y)) => x != y,
-        _ => false,
-    };
+
     cx.refuse(uses.iter().any(differs), span, "the matrices' uses must be A, B and accumulator")?;
     let sizes_differ = [(a[2], b[1]), (a[1], c[1]), (b[2], c[2])].iter().any(differs);
     cx.refuse(sizes_differ, span, "the matrices' sizes do not make a product")?;

@@ -3,6 +3,7 @@
 mod atomics;
 mod built_in_calls;
 mod cooperative;
+mod learning;
 pub(super) mod overloads;
 mod ranking;
 mod signatures;
@@ -10,6 +11,8 @@ mod signatures;
 mod tests;
 mod texture_signatures;
 mod textures;
+#[cfg(test)]
+mod written_calls;
 
 use super::Checker;
 use super::context::Context;
@@ -20,6 +23,7 @@ use super::flow::Flow;
 use super::log::Checked;
 use super::scope::Meaning;
 use crate::ir::{Expr, ExprId, ExprKind, Function, FunctionId};
+use crate::language::Extension::NV_cooperative_matrix2;
 use crate::language::builtins::{self, Passing};
 use crate::language::{Contents, Keyword, Keywords, Type};
 use crate::source::diagnostic::Span;
@@ -29,6 +33,20 @@ use overloads::resolve;
 use ranking::{Callee, Candidate};
 
 impl Checker<'_> {
+    /// An argument that may be the name of a function, for the callee to call.
+    fn function_or_expr(&mut self, id: ast::ExprId) -> Checked<ExprId> {
+        let ast::Expr { kind: ast::ExprKind::Name(symbol), span } = self.ast.exprs[id.0 as usize]
+        else {
+            return self.expr(id);
+        };
+        let Some(Meaning::Function) = self.scopes.get(symbol) else { return self.expr(id) };
+        let Some(function) = self.overloads[&symbol.0].only() else {
+            return self.cx.fail(span, "an overloaded function cannot be an argument");
+        };
+        self.flow.note_call(&mut self.cx.module, function, span);
+        Ok(self.cx.node(ExprKind::Function(function), Type::Function, span))
+    }
+
     pub fn call(&mut self, name: Name, arguments: &[ast::ExprId], span: Span) -> Checked<ExprId> {
         let meaning = self.scopes.get(name.symbol);
         let is_function = match meaning {
@@ -54,7 +72,10 @@ impl Checker<'_> {
                 }
             };
         }
-        let mut arguments = self.each(arguments, Self::expr)?;
+        let takes_functions = self.cx.dialect.has(NV_cooperative_matrix2)
+            && self.cx.text(name.symbol).starts_with("coopMat");
+        let mut arguments = self
+            .each(arguments, if takes_functions { Self::function_or_expr } else { Self::expr })?;
         let mut types = Vec::with_capacity(arguments.len());
         for &argument in &arguments {
             types.push(self.cx.module[argument].ty);

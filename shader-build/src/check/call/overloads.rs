@@ -27,6 +27,11 @@ pub(crate) struct Overloads {
 }
 
 impl Overloads {
+    /// The function, unless it is overloaded.
+    pub fn only(&self) -> Option<FunctionId> {
+        if let [id] = self.all[..] { Some(id) } else { None }
+    }
+
     /// The function with these parameter types, which is `new` unless there is one already.
     pub fn declare(&mut self, parameters: Vec<Type>, new: FunctionId) -> FunctionId {
         let shapes = shapes(&parameters);

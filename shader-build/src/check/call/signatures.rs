@@ -2,8 +2,11 @@
 
 use super::texture_signatures;
 use crate::ir::{Length, Types};
+use crate::language::Extension::EXT_shader_64bit_indexing;
 use crate::language::Scalar::{F32, I32};
-use crate::language::builtins::{BuiltInFunction, Lowering, Passing, Pattern, Shapes};
+use crate::language::builtins::{
+    BuiltInFunction, Lowering, ON_COOPERATIVE_VECTORS, Passing, Pattern, Shapes,
+};
 use crate::language::{Contents, Gate, Image, ImageClass, Scalar, Type};
 
 /// One overload with concrete types.
@@ -29,11 +32,12 @@ pub(super) fn expand(
     if is_derived(row) {
         return texture_signatures::expand(row, types, arguments, found);
     }
-    let shapes: Vec<Type> = match row.family.1 {
+    let mut shapes: Vec<Type> = match row.family.1 {
         Shapes::Sizes(from, to) => (from..=to).map(|size| Type::Vector(F32, size)).collect(),
         Shapes::Matrices => (0..9).map(|at| Type::Matrix(F32, 2 + at / 3, 2 + at % 3)).collect(),
         Shapes::Squares => (2..=4).map(|size| Type::Matrix(F32, size, size)).collect(),
     };
+    shapes.extend(arguments.iter().find(|&&ty| takes_long(row, ty)));
     for scalar in
         Scalar::ALL.into_iter().filter(|&scalar| row.family.0.has(scalar) && scalars.has(scalar))
     {
@@ -67,12 +71,24 @@ pub(super) fn guess(
         (Type::Vector(scalar, size), Shapes::Sizes(from, to)) if from <= size && size <= to => {
             scalar
         }
+        (Type::Long(scalar, _), _) if takes_long(row, generic) => scalar,
         (Type::Matrix(scalar, ..), Shapes::Matrices) => scalar,
         (Type::Matrix(scalar, columns, rows), Shapes::Squares) if columns == rows => scalar,
         _ => return,
     };
     if row.family.0.has(scalar) && scalars.has(scalar) {
         instantiate(row, types, arguments, generic, found);
+    }
+}
+
+/// Whether `ty` is a long vector, and the row takes vectors of any length.
+fn takes_long(row: &BuiltInFunction, ty: Type) -> bool {
+    match (ty, row.family.1, row.lowering) {
+        (_, _, Lowering::PerComponent(_) | Lowering::IntegerDot { .. }) => false,
+        (Type::Long(_, id), Shapes::Sizes(..=2, 4), _) => {
+            !id.is_cooperative || ON_COOPERATIVE_VECTORS.contains(&row.name)
+        }
+        _ => false,
     }
 }
 
@@ -94,6 +110,7 @@ fn instantiate(
 ) {
     let mut parameters = Vec::with_capacity(row.parameters.len());
     let mut spreads = false;
+    let mut gate = Gate::ALWAYS;
     for parameter in row.parameters {
         match (parameter.pattern, arguments) {
             (Pattern::ImageAt, &[ty @ Type::Image(image), ..])
@@ -106,6 +123,26 @@ fn instantiate(
                 parameters.extend(image.multisampled.then_some((Type::INT, Passing::In)));
             }
             (Pattern::ImageAt, _) => return,
+            (Pattern::Offset, _)
+                if matches!(
+                    arguments.get(parameters.len()),
+                    Some(Type::Vector(Scalar::I64 | Scalar::U64, 1))
+                ) =>
+            {
+                parameters.push((Type::UINT64, Passing::In));
+                gate = Gate::extension(&[EXT_shader_64bit_indexing]);
+            }
+            (Pattern::Any(kind), _) => match arguments.get(parameters.len()) {
+                Some(&ty) if kind.has(ty) => parameters.push((ty, parameter.passing)),
+                None if parameters.len() + row.optional as usize == row.parameters.len() => {
+                    parameters.push((Type::Void, parameter.passing))
+                }
+                _ => return,
+            },
+            (Pattern::PerDimension(count), &[Type::Tensor(id), ..]) => {
+                let count = usize::from(count) * types.tensor(id)[0].default() as usize;
+                parameters.extend(std::iter::repeat_n((Type::UINT, Passing::In), count));
+            }
             (Pattern::Rest, _) => parameters
                 .extend(arguments.iter().skip(parameters.len()).map(|&ty| (ty, Passing::In))),
             (pattern, _) => {
@@ -115,7 +152,7 @@ fn instantiate(
         }
     }
     let result = type_for(row.result, types, arguments, generic);
-    let signature = Signature { parameters, result, gate: Gate::ALWAYS, generic };
+    let signature = Signature { parameters, result, gate, generic };
     if spreads && !generic.is_scalar() {
         let mut narrow = signature.clone();
         for (parameter, written) in narrow.parameters.iter_mut().zip(row.parameters) {
@@ -137,10 +174,19 @@ fn type_for(pattern: Pattern, types: &mut Types, arguments: &[Type], generic: Ty
     let (scalar, columns, rows) = match generic {
         Type::Matrix(scalar, columns, rows) => (scalar, columns, rows),
         Type::Vector(scalar, size) => (scalar, 1, size),
+        Type::Long(scalar, _) => (scalar, 1, 1),
         _ => return generic,
     };
     match pattern {
-        Pattern::Generic | Pattern::Spread | Pattern::ImageAt | Pattern::Rest => generic,
+        Pattern::Generic
+        | Pattern::Spread
+        | Pattern::ImageAt
+        | Pattern::Rest
+        | Pattern::Any(_)
+        | Pattern::PerDimension(_) => generic,
+        Pattern::Long(scalar, length) => {
+            types.long_of(scalar, Length::Fixed(length), false).unwrap_or(Type::Void)
+        }
         Pattern::Component => Type::Vector(scalar, 1),
         Pattern::Like(other) => generic.with_scalar(other),
         Pattern::Signed => generic.with_scalar(Scalar::integer(scalar.width(), true)),
@@ -158,6 +204,7 @@ fn type_for(pattern: Pattern, types: &mut Types, arguments: &[Type], generic: Ty
             arguments.get(position as usize).copied().unwrap_or(Type::Void)
         }
         Pattern::Array(element, length) => types.array_of(*element, Length::Fixed(length)),
+        Pattern::Offset => Type::UINT,
         Pattern::Exact(ty) => ty,
     }
 }

@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use spirv::Op;
 
 use super::signatures::{self, Signature};
+use super::written_calls::{WRITTEN_HEAD, written_call};
 use crate::ir::{Length, Module};
 use crate::language::Extension::{EXT_mesh_shader, KHR_compute_shader_derivatives};
 use crate::language::Scalar::F16;
@@ -15,7 +16,7 @@ use crate::language::builtins::{
     BuiltInFunction, Lowering, Passing, Pattern, Rule, functions, type_named,
 };
 use crate::language::{
-    Contents, Dim, Extension, FORMATS, Image, ImageClass, Scalar, Stage, Type, Version,
+    Contents, Dim, Extension, FORMATS, Gate, Image, ImageClass, Scalar, Stage, Type, Version,
 };
 use crate::source::names::Names;
 use crate::{Options, Target};
@@ -39,6 +40,8 @@ const STAGES: [(Stage, &str); 7] = [
 
 #[derive(Default)]
 struct Shader {
+    /// Whether it has a call from [`written_call`].
+    has_written: bool,
     /// By the name that each declares.
     declarations: BTreeMap<String, String>,
     calls: Vec<String>,
@@ -47,6 +50,10 @@ struct Shader {
 impl Shader {
     /// Numbers come from buffers and go to buffers, so that a run of the shader shows each result.
     fn call(&mut self, module: &Module, row: &BuiltInFunction, signature: &Signature) {
+        if let Some(call) = written_call(row) {
+            self.has_written = true;
+            return self.calls.push(call);
+        }
         // Scopes, storage classes and semantics, in order.
         let mut literals = match row.lowering {
             Lowering::ExplicitBarrier(Op::MemoryBarrier) => [1, 0x40, 0x8].iter(),
@@ -86,7 +93,9 @@ impl Shader {
             (Passing::Interpolant, _) => "flat in TYPE NAME;".into(),
             (_, Type::Image(image)) => format!("{} BINDING uniform TYPE NAME;", layout(image)),
             (_, Type::Opaque(it)) if it.is_object() => "TYPE NAME;".into(),
-            (_, Type::Cooperative(..)) => "TYPE NAME;".into(),
+            _ if module.types.contents(ty).any(Contents::COOPERATIVE.or(Contents::SUB_BYTE)) => {
+                "TYPE NAME;".into()
+            }
             _ if module.types.is_opaque(ty) => "BINDING uniform TYPE NAME;".into(),
             _ => "BINDING buffer NAME_block { TYPE NAME; };".into(),
         };
@@ -110,6 +119,7 @@ impl Shader {
         for (binding, declaration) in self.declarations.values().enumerate() {
             lines.push(declaration.replace("BINDING", &format!("layout(binding = {binding})")));
         }
+        lines.extend(self.has_written.then(|| WRITTEN_HEAD.to_owned()));
         format!("{}\n{head}\nvoid main() {{\n{}\n}}\n", lines.join("\n"), self.calls.join("\n"))
     }
 }
@@ -169,9 +179,25 @@ fn for_each_overload(mut visit: impl FnMut(&Module, &'static BuiltInFunction, &S
     let mut module = Module::new(Stage::Fragment, VERSION, Names::default());
     let images = images(&module);
     for row in functions() {
+        if written_call(row).is_some() {
+            let signature = Signature {
+                parameters: Vec::new(),
+                result: Type::Void,
+                gate: Gate::ALWAYS,
+                generic: Type::Void,
+            };
+            visit(&module, row, &signature);
+            continue;
+        }
         let mut signatures = Vec::new();
         for seed in seeds(&mut module, row, &images) {
-            signatures::expand(row, &mut module.types, &seed, Contents::SCALARS, &mut signatures);
+            signatures::expand(
+                row,
+                &mut module.types,
+                &seed,
+                Contents::SCALARS.or(Contents::ENCODED),
+                &mut signatures,
+            );
         }
         assert!(!signatures.is_empty(), "{} has no overload", row.name);
         signatures.iter().for_each(|signature| visit(&module, row, signature));

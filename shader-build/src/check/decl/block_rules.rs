@@ -88,7 +88,7 @@ pub(super) fn inherit(
     let span = member.span;
     let contents = cx.contents(member.ty);
     let own = &mut member.qualifiers;
-    if contents.any(Contents::OPAQUE.or(Contents::COOPERATIVE)) {
+    if contents.any(Contents::OPAQUE.or(Contents::COOPERATIVE).or(Contents::SUB_BYTE)) {
         return cx.fail(span, format!("a block cannot hold {}", cx.shown(member.ty)));
     }
     if let Type::Array(id) = member.ty {

@@ -38,7 +38,14 @@ impl Checker<'_> {
         self.cx.require(&Gate::desktop(420).or(&[ARB_shading_language_420pack]), span, |_| {
             "an initialiser in braces".into()
         })?;
-        if !matches!(ty, Type::Vector(_, 2..) | Type::Matrix(..) | Type::Array(_) | Type::Struct(_))
+        if !matches!(
+            ty,
+            Type::Vector(_, 2..)
+                | Type::Matrix(..)
+                | Type::Long(..)
+                | Type::Array(_)
+                | Type::Struct(_)
+        ) || self.cx.module.types.is_replicated(ty)
         {
             return self
                 .cx

@@ -14,6 +14,7 @@ mod resources;
 mod specifiers;
 pub(super) mod stage_modes;
 pub(super) mod storage;
+pub(super) mod templates;
 mod variables;
 mod varyings;
 

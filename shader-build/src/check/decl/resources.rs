@@ -20,7 +20,7 @@ pub(super) fn require_binding(cx: &mut Context, variable: &Variable) -> Checked 
 
 pub(super) fn check_opaque_uniform(cx: &mut Context, variable: &Variable) -> Checked {
     let Variable { span, ty, ref qualifiers, .. } = *variable;
-    if cx.contents(ty).any(Contents::SCALARS.or(Contents::REFERENCE)) {
+    if cx.contents(ty).any(Contents::SCALARS.or(Contents::ENCODED).or(Contents::REFERENCE)) {
         let report =
             Report::error(span, format!("Vulkan has no uniform {} outside a block", cx.shown(ty)));
         return Err(cx.report(

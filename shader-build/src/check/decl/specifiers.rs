@@ -1,16 +1,17 @@
-//! Type specifiers: names, structs, arrays and cooperative matrices.
+//! Type specifiers: names, structs and arrays.
 
 use super::precision::precision_of;
+use super::templates::length;
 use crate::check::Checker;
 use crate::check::log::Checked;
 use crate::check::scope::{Meaning, check_name};
 use crate::check::types::{array_of, set_members};
-use crate::ir::{Expr, ExprKind, Length, Member, Qualifiers, fold};
+use crate::ir::{Length, Member, Qualifiers};
 use crate::language::Extension::ARB_arrays_of_arrays;
 use crate::language::layout_qualifiers::Site;
-use crate::language::{Contents, Gate, Scalar, Storage, Type};
-use crate::source::diagnostic::{Report, Span};
-use crate::syntax::ast::{self, BaseType, Dimension, Members, Name, TypeSpecifier};
+use crate::language::{Contents, Gate, Storage, Type};
+use crate::source::diagnostic::Span;
+use crate::syntax::ast::{BaseType, Dimension, Members, Name, TypeSpecifier};
 
 /// The members between one pair of braces.
 pub(crate) struct MemberList {
@@ -30,8 +31,8 @@ impl Checker<'_> {
                 }
                 ty?
             }
-            BaseType::CooperativeMatrix { component, arguments } => {
-                self.cooperative_matrix(*component, arguments)?
+            BaseType::Template(template, arguments) => {
+                self.template(*template, arguments, specifier.span)?
             }
         };
         self.arrayed(base, &specifier.dimensions)
@@ -45,85 +46,16 @@ impl Checker<'_> {
                 self.cx.require(&gate, dimension.span, |_| "an array of arrays".into())?;
             }
             let length = match dimension.size {
-                Some(size) => self.length(size, 1, "an array's size")?,
+                Some(size) => {
+                    let size = self.value(size)?;
+                    length(self.cx, size, 1, "an array's size")?
+                }
                 None => Length::Unsized,
             };
             ty = array_of(&mut self.cx.module, &mut self.cx.log, ty, length, dimension.span)?;
             dimensions = outer;
         }
         Ok(ty)
-    }
-
-    /// An integer constant or specialization constant that is part of a type.
-    fn length(&mut self, expr: ast::ExprId, lowest: u32, what: &str) -> Checked<Length> {
-        let mut expr = self.value(expr)?;
-        let Expr { ty, span, .. } = self.cx.module[expr];
-        let value = match (ty, self.cx.module.value(expr)) {
-            (Type::Vector(scalar, 1), Some(&[bits])) if scalar.is_integer() => {
-                fold::integer(scalar, bits)
-            }
-            _ => {
-                return self.cx.fail(span, format!("{what} must be a constant integer expression"));
-            }
-        };
-        let is_constant = self.cx.module[expr].is_constant();
-        if value > i32::MAX.into() || is_constant && value < lowest.into() {
-            let message = format!("{what} must be from {lowest} to {}, but is {value}", i32::MAX);
-            return self.cx.fail(span, message);
-        }
-        if is_constant {
-            return Ok(Length::Fixed(value as u32));
-        }
-        if value < lowest.into() {
-            let message = format!(
-                "{what} is {value} unless it is specialized, and must be at least {lowest}"
-            );
-            let help = "give the specialization constants other defaults, or always set them";
-            self.cx.report(Report::warning(span, message).help(help));
-        }
-        // Every mention of one named constant, or of another name for it, gives the same type.
-        if let ExprKind::Variable(mut variable) = self.cx.module[expr].kind {
-            while let Some(ExprKind::Variable(same)) =
-                self.cx.module[variable].initializer.map(|it| self.cx.module[it].kind)
-            {
-                variable = same;
-            }
-            expr = *self.length_constants.entry(variable).or_insert(expr);
-        }
-        Ok(Length::Specialized { expr, default: value.max(lowest.into()) as u32 })
-    }
-
-    fn cooperative_matrix(&mut self, component: Name, arguments: &[ast::ExprId]) -> Checked<Type> {
-        let span = component.span;
-        let scalar = match self.scopes.expect_type(self.cx, component)? {
-            Type::Vector(scalar, 1) if scalar != Scalar::Bool => scalar,
-            _ => {
-                return self
-                    .cx
-                    .fail(span, "a cooperative matrix's components must be integers or floats");
-            }
-        };
-        // SPIR-V has cooperative matrices only under this memory model.
-        self.cx.use_vulkan_memory_model(span)?;
-        let &[scope, rows, columns, usage] = arguments else {
-            return self
-                .cx
-                .fail(span, "`coopmat` takes a component type, a scope, rows, columns and a use");
-        };
-        let shape = [
-            self.length(scope, 0, "the scope")?,
-            self.length(rows, 1, "the number of rows")?,
-            self.length(columns, 1, "the number of columns")?,
-            self.length(usage, 0, "the use")?,
-        ];
-        let is_scope_wrong = matches!(shape[0], Length::Fixed(..2 | 4..));
-        let is_use_wrong = matches!(shape[3], Length::Fixed(3..));
-        let message = "the scope must be `gl_ScopeSubgroup` or `gl_ScopeWorkgroup`";
-        self.cx.refuse(is_scope_wrong, span, message)?;
-        let message = "the use must be one of the `gl_MatrixUse` constants";
-        self.cx.refuse(is_use_wrong, span, message)?;
-
-        Ok(self.cx.module.types.cooperative_of(scalar, shape))
     }
 
     fn structure(&mut self, name: Option<Name>, lines: &[Members], span: Span) -> Checked<Type> {

@@ -1,20 +1,29 @@
 //! Execution modes, as layout qualifiers and pragmas declare them.
 
+use spirv::ExecutionMode;
+
 use super::outputs::OutputDefaults;
 use crate::check::context::Context;
 use crate::check::log::Checked;
 use crate::ir::{Qualifiers, Variable};
-use crate::language::{ModeRow, Storage, Type};
+use crate::language::{Extension, ModeRow, Storage, Type, needs};
+use crate::preprocess::Preprocessed;
 use crate::source::diagnostic::{Report, Span};
 
-pub(crate) fn apply_pragmas(
-    cx: &mut Context,
-    outputs: &mut OutputDefaults,
-    pragmas: &[(u32, String)],
-) {
-    for (at, pragma) in pragmas {
+pub(crate) fn apply_pragmas(cx: &mut Context, outputs: &mut OutputDefaults, source: &Preprocessed) {
+    let has_wide_indices = source
+        .extensions
+        .iter()
+        .any(|line| line.extension == Some(Extension::EXT_shader_64bit_indexing));
+    for (at, pragma) in &source.pragmas {
         match pragma.as_str() {
             "use_vulkan_memory_model" => _ = cx.use_vulkan_memory_model(Span::token(*at)),
+            "shader_64bit_indexing" if has_wide_indices => {
+                let mode = ModeRow::new(ExecutionMode::Shader64BitIndexingEXT)
+                    .needs(&[needs::WIDE_INDICES]);
+                cx.module.modes.declare(mode, Span::token(*at));
+            }
+            "promote_uint32_indices" => cx.module.modes.promotes_indices = has_wide_indices,
             "use_storage_buffer" => cx.module.modes.storage_buffer_class = true,
             "STDGLinvariant(all)" => outputs.all_invariant = true,
             _ => {}

@@ -116,9 +116,11 @@ impl Checker<'_> {
                 format!("a variable of the opaque type {} must be `uniform`", self.cx.shown(ty));
             return self.cx.fail(span, message);
         }
-        let is_stored_matrix = contents.any(Contents::COOPERATIVE) && !is_ordinary;
-        let message = "a cooperative matrix cannot have a storage qualifier";
-        self.cx.refuse(is_stored_matrix, span, message)?;
+        if contents.any(Contents::COOPERATIVE.or(Contents::SUB_BYTE)) && !is_ordinary {
+            let message =
+                format!("a variable of type {} cannot have a storage qualifier", self.cx.shown(ty));
+            return self.cx.fail(span, message);
+        }
         match storage {
             Storage::Input | Storage::Output => {
                 check_varying(self.cx, &self.outputs, variable, xfb_stride)?

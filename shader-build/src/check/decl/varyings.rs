@@ -100,6 +100,9 @@ fn check_varying_type(
     }
     let message = "an input or output cannot hold a buffer reference";
     cx.refuse(contents.any(Contents::REFERENCE), span, message)?;
+    if contents.any(Contents::ENCODED.or(Contents::LONG)) {
+        return cx.fail(span, format!("an input or output cannot be of type {}", cx.shown(ty)));
+    }
     let is_input = storage == Storage::Input;
     match cx.dialect.stage {
         Stage::Vertex if is_input => {

@@ -7,7 +7,7 @@ use crate::check::context::Context;
 use crate::check::interface::implicit_sizes::{ImplicitSizes, is_run_time_member, owner_of};
 use crate::check::log::Checked;
 use crate::ir::{Expr, ExprId, ExprKind, Length, Module, Variable, fold};
-use crate::language::Extension::ARB_shading_language_420pack;
+use crate::language::Extension::{ARB_shading_language_420pack, EXT_shader_64bit_indexing};
 use crate::language::builtins::BLOCKS;
 use crate::language::builtins::texture::DYNAMIC_GATHER;
 use crate::language::{
@@ -15,6 +15,8 @@ use crate::language::{
 };
 use crate::source::diagnostic::{Report, Span, nearest};
 use crate::syntax::ast::Name;
+
+const WIDE_INDICES: Gate = Gate::extension(&[EXT_shader_64bit_indexing]);
 
 pub(crate) fn field(cx: &mut Context, base: ExprId, name: Name, span: Span) -> Checked<ExprId> {
     match cx.module[base].ty {
@@ -78,15 +80,27 @@ pub(super) fn element(
         Type::Reference(_) => return binary(cx, BinaryOp::Add, base, index, span),
         Type::Vector(_, size @ 2..) | Type::Matrix(_, size, _) => Length::Fixed(size as u32),
         Type::Array(id) => cx.module.types[id].length,
-        Type::Cooperative(..) => Length::Fixed(i32::MAX as u32),
+        Type::Long(_, id) if !id.is_cooperative && !cx.module.types.is_replicated(ty) => {
+            cx.module.types.long(id)
+        }
+        Type::Cooperative(..) | Type::Long(..) => Length::Fixed(i32::MAX as u32),
         _ => return cx.fail(span, format!("{} cannot be indexed", cx.shown(ty))),
     };
-    cx.refuse(scalar.width() > 32, at, "an index cannot be a 64-bit integer")?;
-    if scalar.width() < 32 {
-        index = convert(cx, index, Type::Vector(Scalar::integer(32, scalar.is_signed()), 1));
-    }
     let constant = cx.module.literal(index).map(|bits| fold::integer(scalar, bits));
+    if scalar.width() > 32 {
+        cx.require(&WIDE_INDICES, at, |_| "a 64-bit index".into())?;
+    }
+    // Only the array at the end of a buffer can be so long as to need more than 31 bits.
+    let is_wide = (scalar.width() > 32
+        || cx.module.modes.promotes_indices && scalar == Scalar::U32)
+        && length == Length::Unsized
+        && is_run_time(&cx.module, base);
+    if is_wide || scalar.width() != 32 {
+        let width = if is_wide { 64 } else { 32 };
+        index = convert(cx, index, Type::Vector(Scalar::integer(width, scalar.is_signed()), 1));
+    }
     match (constant, length) {
+        (Some(0..), _) if is_wide => {}
         (Some(at @ ..0), _) | (Some(at @ 0x7fff_ffff..), _) => {
             return cx.fail(span, format!("the index {at} is out of range"));
         }
@@ -109,6 +123,10 @@ pub(super) fn element(
         _ => {}
     }
     Ok(index_node(cx, base, index, span))
+}
+
+fn is_run_time(module: &Module, array: ExprId) -> bool {
+    owner_of(module, array).is_some_and(|owner| is_run_time_member(module, owner))
 }
 
 fn is_named_constant(module: &Module, expr: ExprId) -> bool {
@@ -159,7 +177,14 @@ pub(super) fn method(
     arguments: usize,
     span: Span,
 ) -> Checked<ExprId> {
-    cx.refuse(cx.text(name.symbol) != "length", name.span, "the only method is `length()`")?;
+    let result = match cx.text(name.symbol) {
+        "length" => Type::INT,
+        "length64" => {
+            cx.require(&WIDE_INDICES, name.span, |_| "`length64()`".into())?;
+            Type::Vector(Scalar::I64, 1)
+        }
+        _ => return cx.fail(name.span, "the only method is `length()`"),
+    };
     cx.refuse(arguments > 0, span, "`length()` takes no arguments")?;
     let ty = cx.module[base].ty;
     let length = match ty {
@@ -170,22 +195,24 @@ pub(super) fn method(
             Length::Fixed(size as u32)
         }
         Type::Array(id) => cx.module.types[id].length,
-        Type::Cooperative(..) => return Ok(cx.node(ExprKind::Length(base), Type::INT, span)),
+        Type::Long(_, id) => cx.module.types.long(id),
+        Type::Cooperative(..) => {
+            let length = cx.node(ExprKind::Length(base), Type::INT, span);
+            return Ok(convert(cx, length, result));
+        }
         _ => return cx.fail(span, format!("{} has no `length()`", cx.shown(ty))),
     };
     match length {
-        Length::Fixed(length) => Ok(cx.module.add_scalar(Type::INT, length.into(), span)),
-        Length::Specialized { expr, .. } => Ok(convert(cx, expr, Type::INT)),
+        Length::Fixed(length) => Ok(cx.module.add_scalar(result, length.into(), span)),
+        Length::Specialized { expr, .. } => Ok(convert(cx, expr, result)),
         Length::Unsized => {
-            let is_run_time = owner_of(&cx.module, base)
-                .is_some_and(|owner| is_run_time_member(&cx.module, owner));
-            if !is_run_time {
+            if !is_run_time(&cx.module, base) {
                 return cx.log.miss(span, "the array has no size yet");
             }
             let is_behind_reference = cx.module.root(base).is_none();
             let message = "an array behind a buffer reference has no known length";
             cx.refuse(is_behind_reference, span, message)?;
-            Ok(cx.node(ExprKind::Length(base), Type::INT, span))
+            Ok(cx.node(ExprKind::Length(base), result, span))
         }
     }
 }

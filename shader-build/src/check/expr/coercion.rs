@@ -3,7 +3,7 @@
 //! An 8- or 16-bit type is storage-only where the shader has the extension to load and store it,
 //! but not the one to compute with it. Its values pass through the 32-bit type of their kind.
 
-use super::conversions::{converts, scalar_converts};
+use super::conversions::converts;
 use crate::check::context::Context;
 use crate::check::log::Checked;
 use crate::ir::{Expr, ExprId, ExprKind};
@@ -24,6 +24,7 @@ pub(crate) fn convert(cx: &mut Context, mut expr: ExprId, to: Type) -> ExprId {
         for narrow in [a, b] {
             let wide = to.with_scalar(narrow.widened());
             if narrow.width() < 32
+                && !narrow.is_encoded()
                 && !cx.folder.arithmetic.has(narrow)
                 && cx.module[expr].ty != wide
                 && wide != to
@@ -83,12 +84,16 @@ pub(super) fn unify(cx: &mut Context, left: ExprId, right: ExprId) -> (ExprId, E
     let a = cx.module[left].ty;
     let b = cx.module[right].ty;
     match (a, b) {
-        (Type::Vector(x, _) | Type::Matrix(x, ..), Type::Vector(y, _) | Type::Matrix(y, ..))
-            if x as u8 != y as u8 =>
-        {
+        (
+            Type::Vector(x, _) | Type::Matrix(x, ..) | Type::Long(x, _),
+            Type::Vector(y, _) | Type::Matrix(y, ..) | Type::Long(y, _),
+        ) if x as u8 != y as u8 => {
             warn_of_widened_literal(cx, left, b);
             warn_of_widened_literal(cx, right, a);
-            match (scalar_converts(&cx.dialect, x, y), scalar_converts(&cx.dialect, y, x)) {
+            match (
+                converts(&cx.dialect, a, a.with_scalar(y)),
+                converts(&cx.dialect, b, b.with_scalar(x)),
+            ) {
                 (true, _) => (convert(cx, left, a.with_scalar(y)), right),
                 (_, true) => (left, convert(cx, right, b.with_scalar(x))),
                 _ => (left, right),

@@ -7,8 +7,8 @@ use crate::check::context::Context;
 use crate::check::log::Checked;
 use crate::check::types::{array_of, check_aggregate_use, sized_like};
 use crate::ir::{Array, Expr, ExprId, ExprKind, Length};
-use crate::language::Extension::EXT_buffer_reference_uvec2;
-use crate::language::{Gate, Image, ImageClass, Scalar, Type};
+use crate::language::Extension::{EXT_buffer_reference_uvec2, NV_cooperative_matrix2};
+use crate::language::{CooperativeId, Gate, Image, ImageClass, Scalar, Type};
 use crate::source::diagnostic::{Report, Span};
 
 /// What fits in one instruction beside its opcode, type and id.
@@ -25,6 +25,11 @@ pub(crate) fn constructor(
         return cx.fail(span, format!("the constructor of {} needs arguments", cx.shown(ty)));
     };
     let from = cx.module[first].ty;
+    if let Some(to) = ty.scalar() {
+        for &argument in &arguments {
+            check_encodings(cx, argument, to)?;
+        }
+    }
     match (ty, from, arguments.len()) {
         (Type::UINT64 | UVEC2 | Type::Reference(_), Type::Reference(_), 1)
         | (Type::Reference(_), Type::UINT64 | UVEC2, 1) => {
@@ -39,13 +44,26 @@ pub(crate) fn constructor(
         (Type::Opaque(opaque), Type::UINT64 | UVEC2, 1) if opaque.conversion().is_some() => {
             Ok(convert(cx, first, ty))
         }
-        (Type::Vector(..) | Type::Matrix(..), ..) => numeric(cx, ty, arguments, span),
+        (Type::Long(_, to), Type::Long(scalar, shape), 1)
+            if cx.module.types.long(to) == cx.module.types.long(shape) =>
+        {
+            // The components change first, and then whether the vector is cooperative.
+            let own = ty.scalar().unwrap_or(scalar);
+            let converted = convert(cx, first, from.with_scalar(own));
+            let converted = convert(cx, converted, ty);
+            Ok(rvalue(cx, converted))
+        }
+        (Type::Vector(..) | Type::Matrix(..) | Type::Long(..), ..) => {
+            numeric(cx, ty, arguments, span)
+        }
         (Type::Array(_) | Type::Struct(_), ..) => aggregate(cx, ty, arguments, span),
         (Type::Cooperative(scalar, _), Type::Vector(_, 1), 1) => {
             let component = convert(cx, first, Type::Vector(scalar, 1));
             Ok(cx.construct(ty, &[component], span))
         }
-        (Type::Cooperative(_, shape), Type::Cooperative(_, same), 1) if shape == same => {
+        (Type::Cooperative(_, to), Type::Cooperative(_, shape), 1)
+            if matrix_converts(cx, shape, to) =>
+        {
             let converted = convert(cx, first, ty);
             Ok(rvalue(cx, converted))
         }
@@ -61,6 +79,38 @@ pub(crate) fn constructor(
         }
         _ => cx.fail(span, format!("{} cannot be constructed from these arguments", cx.shown(ty))),
     }
+}
+
+/// Whether a cooperative matrix of one shape can be made from one of another: the same, or an
+/// accumulator of the same scope and size.
+pub(crate) fn matrix_converts(cx: &Context, from: CooperativeId, to: CooperativeId) -> bool {
+    let [source, target] = [from, to].map(|shape| cx.module.types.cooperative(shape));
+    from == to
+        || cx.dialect.has(NV_cooperative_matrix2)
+            && source[..3] == target[..3]
+            && !matches!(source[3], Length::Fixed(0 | 1))
+}
+
+/// Refuses the conversions that SPIR-V lacks for small floats.
+fn check_encodings(cx: &mut Context, argument: ExprId, to: Scalar) -> Checked {
+    let Expr { ty, span, .. } = cx.module[argument];
+    let Some(from) =
+        ty.scalar().filter(|&from| (from.is_encoded() || to.is_encoded()) && from != to)
+    else {
+        return Ok(());
+    };
+    let is_microscaling = |it: Scalar| it.encoding().is_some_and(|row| row.is_microscaling());
+    let is_missing = from == Scalar::Bool
+        || to == Scalar::Bool
+        || !cx.module[argument].is_constant()
+            && (is_microscaling(to) || is_microscaling(from) && !to.is_float());
+    if is_missing {
+        return cx.fail(
+            span,
+            format!("this {} cannot be converted to `{}`", cx.shown(ty), to.spelling().0),
+        );
+    }
+    Ok(())
 }
 
 fn combine(cx: &mut Context, image: Image, arguments: &[ExprId], span: Span) -> Checked<ExprId> {
@@ -84,7 +134,10 @@ fn combine(cx: &mut Context, image: Image, arguments: &[ExprId], span: Span) -> 
 }
 
 fn numeric(cx: &mut Context, ty: Type, mut arguments: Vec<ExprId>, span: Span) -> Checked<ExprId> {
-    let needed = cx.module.types.components(ty);
+    let needed = match ty {
+        Type::Long(_, id) => cx.module.types.long(id).default(),
+        _ => cx.module.types.components(ty),
+    };
     let mut given = 0;
     let is_alone = arguments.len() == 1;
     for &argument in &arguments {
@@ -93,11 +146,17 @@ fn numeric(cx: &mut Context, ty: Type, mut arguments: Vec<ExprId>, span: Span) -
             (Type::Matrix(..), Type::Matrix(..)) if !is_alone => {
                 return cx.fail(at, "a matrix made from a matrix takes no other argument");
             }
-            (_, Type::Vector(..) | Type::Matrix(..)) if given >= needed => {
+            _ if cx.module.types.is_replicated(from) => {
+                let message = "a vector of a specialized length can be converted only as a whole";
+                return cx.fail(at, message);
+            }
+            (_, Type::Vector(..) | Type::Matrix(..) | Type::Long(..)) if given >= needed => {
                 return cx
                     .fail(at, format!("{} is already full before this argument", cx.shown(ty)));
             }
-            (_, Type::Vector(..) | Type::Matrix(..)) => given += cx.module.types.components(from),
+            (_, Type::Vector(..) | Type::Matrix(..) | Type::Long(..)) => {
+                given += cx.module.types.components(from)
+            }
             _ => {
                 let message =
                     format!("{} cannot be constructed from {}", cx.shown(ty), cx.shown(from));
@@ -106,7 +165,10 @@ fn numeric(cx: &mut Context, ty: Type, mut arguments: Vec<ExprId>, span: Span) -
         }
     }
     let first = cx.module[arguments[0]].ty;
-    if given < needed && given > 1 && !matches!((ty, first), (Type::Matrix(..), Type::Matrix(..))) {
+    if given < needed
+        && !(is_alone && first.is_scalar())
+        && !matches!((ty, first), (Type::Matrix(..), Type::Matrix(..)))
+    {
         let message =
             format!("{} needs {needed} components, but the arguments have {given}", cx.shown(ty));
         return cx.fail(span, message);
@@ -121,9 +183,14 @@ fn numeric(cx: &mut Context, ty: Type, mut arguments: Vec<ExprId>, span: Span) -
         if own.width() < 32 && !cx.folder.arithmetic.has(own) { own.widened() } else { own };
     for argument in &mut arguments {
         if let Type::Matrix(from, ..) = cx.module[*argument].ty
-            && !scalar.is_float()
+            && (!scalar.is_float() || scalar.is_encoded())
         {
-            *argument = cx.construct(Type::Vector(from, 4), &[*argument], span);
+            // There are no matrices of this type, so as much as is needed becomes a vector first.
+            let count = cx.module.types.components(cx.module[*argument].ty).min(needed).max(4);
+            let Some(flat) = cx.module.types.long_of(from, Length::Fixed(count), false) else {
+                return cx.fail(span, "the shader has too many vector types");
+            };
+            *argument = cx.construct(flat, &[*argument], span);
         }
         *argument = convert(cx, *argument, cx.module[*argument].ty.with_scalar(scalar));
     }

@@ -5,7 +5,12 @@ use crate::language::Scalar::{Bool, F16, F32, F64, I8, I16, I32, U8, U16, U32};
 use crate::language::builtins::SIZED_TYPES;
 use crate::language::{Dialect, Scalar, Type};
 
-pub(super) fn scalar_converts(dialect: &Dialect, from: Scalar, to: Scalar) -> bool {
+fn scalar_converts(dialect: &Dialect, from: Scalar, to: Scalar) -> bool {
+    if from.is_encoded() || to.is_encoded() {
+        // A scale has the range of a `float`, but nothing takes it for a number unasked.
+        let is_scale = from == Scalar::UE8M0;
+        return from.is_encoded() && !is_scale && to.is_float() && to.width() > from.width().max(8);
+    }
     let is_widening = match (from.is_float(), to.is_float()) {
         _ if matches!(from, Bool) || matches!(to, Bool) => false,
         (true, false) => false,
@@ -30,6 +35,9 @@ pub(crate) fn converts(dialect: &Dialect, from: Type, to: Type) -> bool {
     match (from, to) {
         (Type::Vector(a, m), Type::Vector(b, n)) => {
             m == n && (a as u8 == b as u8 || scalar_converts(dialect, a, b))
+        }
+        (Type::Long(a, m), Type::Long(b, n)) => {
+            m == n && (a == b || !m.is_cooperative && scalar_converts(dialect, a, b))
         }
         (Type::Matrix(a, ..), Type::Matrix(b, ..)) => {
             from.with_scalar(b) == to && (a == b || scalar_converts(dialect, a, b))

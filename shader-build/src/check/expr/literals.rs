@@ -19,14 +19,9 @@ pub(super) fn integer(cx: &mut Context, value: u64, scalar: Scalar, span: Span) 
     Ok(cx.module.add_scalar(ty, fold::from_integer(scalar, value as i128), span))
 }
 
-pub(super) fn float(cx: &mut Context, value: f64, bits: u8, span: Span) -> Checked<ExprId> {
-    let scalar = match bits {
-        16 => Scalar::F16,
-        32 => Scalar::F32,
-        _ => Scalar::F64,
-    };
+pub(super) fn float(cx: &mut Context, value: f64, scalar: Scalar, span: Span) -> Checked<ExprId> {
     let ty = Type::Vector(scalar, 1);
-    if bits != 32 {
+    if !matches!(scalar, Scalar::F32) {
         require_literal(cx, scalar, span)?;
     }
     Ok(cx.module.add_scalar(ty, fold::from_real(scalar, value), span))

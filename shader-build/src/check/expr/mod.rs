@@ -31,7 +31,7 @@ impl Checker<'_> {
             Syntax::Integer { value, unsigned, bits } => {
                 literals::integer(self.cx, value, Scalar::integer(bits.into(), !unsigned), span)
             }
-            Syntax::Float { value, bits } => literals::float(self.cx, value, bits, span),
+            Syntax::Float { value, scalar } => literals::float(self.cx, value, scalar, span),
             Syntax::String(ref text) => literals::string(self.cx, text, span),
             Syntax::Unary(op, operand) => {
                 let operand = self.value(operand)?;

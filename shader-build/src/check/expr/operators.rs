@@ -18,17 +18,22 @@ use crate::source::diagnostic::Span;
 /// The result of an operator whose operands have one component type, unless it is a shift.
 fn result_type(op: BinaryOp, left: Type, right: Type) -> Option<Type> {
     let (a, b) = match op {
-        Equal | NotEqual => return (left == right && left != Type::Void).then_some(Type::BOOL),
+        Equal | NotEqual => {
+            return (left == right
+                && left != Type::Void
+                && !left.scalar().is_some_and(Scalar::is_encoded))
+            .then_some(Type::BOOL);
+        }
         _ => (left.scalar()?, right.scalar()?),
     };
     let is_allowed = match op {
         ShiftLeft | ShiftRight => a.is_integer() && b.is_integer(),
-        _ if a as u8 != b as u8 => false,
+        _ if a as u8 != b as u8 || a.is_encoded() => false,
         And | Or | Xor => matches!(a, Scalar::Bool),
         Remainder | BitAnd | BitOr | BitXor => a.is_integer(),
         _ => !matches!(a, Scalar::Bool),
     };
-    use Type::{Cooperative, Matrix, Vector};
+    use Type::{Cooperative, Long, Matrix, Vector};
     match (op, left, right) {
         _ if !is_allowed => None,
         (
@@ -37,6 +42,16 @@ fn result_type(op: BinaryOp, left: Type, right: Type) -> Option<Type> {
             Vector(_, 1),
         ) => Some(Type::BOOL),
         (Less | Greater | LessEqual | GreaterEqual | And | Or | Xor, ..) => None,
+        (_, Long(_, m), Long(_, n)) => {
+            (m == n && !(m.is_cooperative && op == Remainder)).then_some(left)
+        }
+        (_, Long(_, shape), Vector(_, 1)) => {
+            (!shape.is_cooperative || op == Multiply).then_some(left)
+        }
+        (ShiftLeft | ShiftRight, _, Long(..)) => None,
+        (_, Vector(_, 1), Long(_, shape)) => {
+            (!shape.is_cooperative || op == Multiply).then_some(right)
+        }
         (ShiftLeft | ShiftRight, Vector(_, m), Vector(_, n)) => (n == 1 || m == n).then_some(left),
         (_, Vector(..) | Matrix(..), Vector(_, 1)) | (Multiply, Cooperative(..), Vector(_, 1)) => {
             Some(left)
@@ -66,13 +81,17 @@ pub(super) fn unary(cx: &mut Context, op: UnaryOp, operand: ExprId, span: Span) 
     };
     let ty = cx.module[operand].ty;
     require_arithmetic(cx, ty, span)?;
-    let is_numeric = ty.scalar().is_some_and(|scalar| scalar != Scalar::Bool);
+    let is_numeric =
+        ty.scalar().is_some_and(|scalar| scalar != Scalar::Bool && !scalar.is_encoded());
     let is_allowed = match op {
         Not => ty == Type::BOOL,
-        Complement => matches!(ty, Type::Vector(scalar, _) if scalar.is_integer()),
+        Complement => {
+            matches!(ty, Type::Vector(scalar, _) | Type::Long(scalar, _) if scalar.is_integer())
+        }
         Plus | Negate => is_numeric,
         PreIncrement | PreDecrement | PostIncrement | PostDecrement => {
-            is_numeric && !matches!(ty, Type::Cooperative(..)) || matches!(ty, Type::Reference(_))
+            is_numeric && !cx.contents(ty).any(Contents::COOPERATIVE)
+                || matches!(ty, Type::Reference(_))
         }
     };
     if !is_allowed {
@@ -114,6 +133,8 @@ pub(super) fn binary(
         check_aggregate_use(cx, a, span, "compared")?;
         let is_incomparable = cx.contents(a).any(Contents::REFERENCE.or(Contents::COOPERATIVE));
         cx.refuse(is_incomparable, span, "references and cooperative matrices cannot be compared")?;
+        let holds_encoded = a.is_aggregate() && cx.contents(a).any(Contents::ENCODED);
+        cx.refuse(holds_encoded, span, "this holds small floats, which cannot be compared")?;
     }
     let (left, right) =
         if matches!(op, ShiftLeft | ShiftRight) { (left, right) } else { unify(cx, left, right) };

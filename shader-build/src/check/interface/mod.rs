@@ -36,6 +36,10 @@ pub(super) fn finish(cx: &mut Context, mut flow: Flow, sizes: &ImplicitSizes) ->
     let Context { module, dialect, settings, log, .. } = cx;
     module.spirv = settings.spirv.unwrap_or_else(|| modes::preferred_spirv(module, dialect));
     modes::finish_modes(module, log, dialect)?;
+    for (_, counts) in flow.mesh_counts.iter().filter(|call| is_reached[call.0.0 as usize]) {
+        modes::check_mesh_counts(module, log, counts);
+    }
+
     for (section, _) in flow.sections {
         let span = module[entry].span;
         module.modes.declare_default(section.default_mode, span);

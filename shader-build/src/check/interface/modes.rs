@@ -3,7 +3,7 @@
 use spirv::ExecutionMode;
 
 use crate::check::log::{Checked, Log};
-use crate::ir::{Modes, Module};
+use crate::ir::{ExprId, Modes, Module};
 use crate::language::Extension::{
     ARB_compute_shader, ARB_post_depth_coverage, ARB_tessellation_shader, EXT_geometry_shader,
     EXT_mesh_shader, EXT_ray_query, EXT_ray_tracing, EXT_tessellation_shader,
@@ -88,6 +88,22 @@ fn missing_declaration(modes: &Modes, stage: Stage) -> Option<&'static str> {
         Stage::TessellationControl if lacks_vertices => "layout(vertices = 3) out;",
         _ => return None,
     })
+}
+
+/// Reports a constant number of vertices or of primitives that is above the declared maximum.
+pub(super) fn check_mesh_counts(module: &Module, log: &mut Log, counts: &[ExprId; 2]) {
+    const LIMITS: [(ExecutionMode, &str); 2] = [
+        (ExecutionMode::OutputVertices, "vertices"),
+        (ExecutionMode::OutputPrimitivesEXT, "primitives"),
+    ];
+    for (&argument, (mode, noun)) in counts.iter().zip(LIMITS) {
+        if let (Some(count), Some(most)) = (module.literal(argument), module.modes.number(mode))
+            && count > most.into()
+        {
+            let message = format!("this is {count} {noun}, but `max_{noun}` is {most}");
+            log.report(Report::error(module[argument].span, message));
+        }
+    }
 }
 
 /// For a stage with workgroups. `derivative` is the first place that needs derivatives.

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 pub(super) use self::glob::Glob;
 pub(super) use self::macros::{Macros, check_axes, check_define, define_variant, switch};
-pub(super) use self::shader::{ShaderSettings, parse_version};
+pub(super) use self::shader::{ShaderSettings, check_extension, parse_version};
 pub(super) use self::table::read;
 use crate::interface::link::Axis;
 use crate::source::diagnostic::Place;

@@ -15,6 +15,7 @@ pub(in crate::driver) struct ShaderSettings {
     pub version: Option<Version>,
     pub target: Option<Target>,
     pub defines: Macros,
+    pub disabled_extensions: Vec<String>,
     pub debug: Option<bool>,
     pub strip: Option<bool>,
 }
@@ -27,6 +28,7 @@ impl ShaderSettings {
         self.version = upper.version.or(self.version);
         self.target = upper.target.or(self.target);
         self.defines.extend(upper.defines);
+        self.disabled_extensions.extend(upper.disabled_extensions);
         self.debug = upper.debug.or(self.debug);
         self.strip = upper.strip.or(self.strip);
     }
@@ -46,10 +48,22 @@ impl ShaderSettings {
             default_version: self.version,
             target: self.target.unwrap_or_default(),
             defines: self.defines.iter().filter_map(defined).collect(),
+            disabled_extensions: self.disabled_extensions.clone(),
             debug: self.debug.unwrap_or(false),
             strip: self.strip.unwrap_or(false),
             annotate: true,
             ..Options::new()
+        }
+    }
+}
+
+/// A name that this version does not know is allowed: it is off already, and stays so later.
+pub(in crate::driver) fn check_extension(name: &str) -> Result<(), Diagnostic> {
+    match name.strip_prefix("GL_") {
+        Some(rest) if rest.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => Ok(()),
+        _ => {
+            let message = format!("`{}` is not the name of an extension", name.escape_debug());
+            Err(Diagnostic::error(message).help("write it in full, as in `GL_EXT_bfloat16`"))
         }
     }
 }

@@ -15,7 +15,8 @@ use crate::interface::link::Axis;
 use crate::language::{Stages, Version};
 use crate::{Diagnostic, Stage, Target};
 
-const SHADER_KEYS: [&str; 5] = ["version", "target", "defines", "debug", "strip"];
+const SHADER_KEYS: &[&str] =
+    &["version", "target", "defines", "disable-extensions", "debug", "strip"];
 const PACKAGE_KEYS: [&str; 9] = [
     "root",
     "exclude",
@@ -113,7 +114,7 @@ impl Reader<'_> {
         for (name, table) in entries(self.manifest.get(&[section, "metadata"])) {
             let has_our_keys = PACKAGE_KEYS
                 .iter()
-                .chain(&SHADER_KEYS)
+                .chain(SHADER_KEYS)
                 .any(|key| table.get_ref().get(*key).is_some());
             if has_our_keys
                 && matches!(name.get_ref().as_ref(), "shader" | "shader-build" | "shader_build")
@@ -144,6 +145,14 @@ impl Reader<'_> {
             "target" => settings.target = self.target(value),
             "debug" => settings.debug = self.typed(name, value),
             "strip" => settings.strip = self.typed(name, value),
+            "disable-extensions" => {
+                for extension in self.strings(name, value) {
+                    if let Err(error) = super::check_extension(extension.get_ref()) {
+                        self.report(error, extension.span());
+                    }
+                    settings.disabled_extensions.push(extension.into_inner());
+                }
+            }
             "defines" => {
                 for (key, value) in self.table(name, value) {
                     let Some(text) = self.macro_value(key.get_ref(), value) else { continue };
@@ -154,7 +163,7 @@ impl Reader<'_> {
                     settings.defines.insert(key.get_ref().to_string(), text);
                 }
             }
-            _ => self.unknown("setting", name, key.span(), &[other_keys, &SHADER_KEYS].concat()),
+            _ => self.unknown("setting", name, key.span(), &[other_keys, SHADER_KEYS].concat()),
         }
     }
 

@@ -11,8 +11,8 @@ use crate::ir::{
     self, Dim, ExprKind, ImageClass, Keyword, Module, Storage, StructId, Usage, Variable,
     VariableId, VariableUse,
 };
-use crate::language::OpaqueType;
 use crate::language::builtins::WORKGROUP;
+use crate::language::{OpaqueType, needs};
 use crate::source::SourceMap;
 use crate::source::diagnostic::Span;
 use crate::spv::Declarations;
@@ -49,8 +49,9 @@ pub(crate) fn reflect(
             .capabilities
             .iter()
             .map(|capability| format!("{capability:?}"))
+            .chain(declarations.numbered.iter().copied().map(needs::name_of_newer))
             .collect(),
-        extensions: declarations.extensions.iter().map(|&extension| extension.to_owned()).collect(),
+        extensions: declarations.extensions.clone(),
         resources: Vec::new(),
         push_constants: None,
         shader_record: None,
@@ -320,6 +321,11 @@ impl Collector<'_> {
             ir::Type::Array(id) => Type::Array {
                 element: Box::new(self.type_of(types[id].element, layout)),
                 length: self.length(types[id].length),
+                stride: stride(),
+            },
+            ir::Type::Long(scalar, id) => Type::Array {
+                element: Box::new(Type::Scalar(scalar)),
+                length: self.length(types.long(id)),
                 stride: stride(),
             },
             ir::Type::Struct(id) => Type::Struct(self.struct_index(id, layout)),

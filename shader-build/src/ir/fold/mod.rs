@@ -36,7 +36,10 @@ pub(crate) fn real(scalar: Scalar, bits: Bits) -> f64 {
         Scalar::F16 => from_half(bits as u16),
         Scalar::F32 => f32::from_bits(bits as u32) as f64,
         Scalar::F64 => f64::from_bits(bits),
-        _ => integer(scalar, bits) as f64,
+        _ => match scalar.encoding() {
+            Some(encoding) => encoding.decode(scalar.width(), bits),
+            None => integer(scalar, bits) as f64,
+        },
     }
 }
 
@@ -50,7 +53,10 @@ pub(crate) fn from_real(scalar: Scalar, value: f64) -> Bits {
         Scalar::F32 => (value as f32).to_bits() as Bits,
         Scalar::F64 => value.to_bits(),
         Scalar::Bool => Bits::from(value != 0.0),
-        _ => from_integer(scalar, value as i128),
+        _ => match scalar.encoding() {
+            Some(encoding) => encoding.encode(scalar.width(), value),
+            None => from_integer(scalar, value as i128),
+        },
     }
 }
 
@@ -58,7 +64,7 @@ pub(crate) fn from_integer(scalar: Scalar, value: i128) -> Bits {
     let spare = 64 - scalar.width();
     match scalar {
         Scalar::F32 => (value as f32).to_bits() as Bits,
-        Scalar::F16 | Scalar::F64 => from_real(scalar, value as f64),
+        _ if scalar.is_float() => from_real(scalar, value as f64),
         Scalar::Bool => Bits::from(value != 0),
         _ if scalar.is_signed() => ((value as i64) << spare >> spare) as Bits,
         _ => (value as Bits) << spare >> spare,

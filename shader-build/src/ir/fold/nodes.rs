@@ -95,6 +95,8 @@ impl Folder {
         let operand = |expr: ExprId| module[expr].ty;
         match kind {
             ExprKind::Member(..) | ExprKind::Swizzle(..) => true,
+            // No instruction picks a component of a constant whose length is not known.
+            ExprKind::Index(base, _) if module.types.is_replicated(operand(base)) => false,
             ExprKind::Index(_, index) => module[index].is_constant(),
             ExprKind::Unary(..) => is_discrete(ty),
             ExprKind::Binary(BinaryOp::Equal | BinaryOp::NotEqual, left, _) => {
@@ -104,12 +106,18 @@ impl Folder {
             ExprKind::Convert(from) => {
                 matches!((ty, operand(from)), (Type::Vector(..), Type::Vector(..)))
                     && is_discrete(ty) == is_discrete(operand(from))
+                    && !module
+                        .types
+                        .contents(ty)
+                        .or(module.types.contents(operand(from)))
+                        .any(Contents::ENCODED)
             }
             ExprKind::Conditional(..) => matches!(ty, Type::Vector(..)),
             ExprKind::Construct(list) => {
                 let is_vector = |ty: Type| matches!(ty, Type::Vector(..));
                 let arguments = module.list(list);
-                is_vector(ty) && arguments.iter().all(|&argument| is_vector(operand(argument)))
+                (is_vector(ty) || matches!(ty, Type::Long(..)))
+                    && arguments.iter().all(|&argument| is_vector(operand(argument)))
                     || self.specializes_matrices
                     || ty.is_aggregate()
             }
@@ -145,7 +153,17 @@ impl Folder {
         };
         let bits = match kind {
             ExprKind::Member(base, index) => return part(base, index),
-            ExprKind::Index(base, _) if matches!(module[base].ty, Type::Cooperative(..)) => {
+            ExprKind::Index(base, _)
+                if matches!(module[base].ty, Type::Cooperative(..))
+                    || types.is_replicated(module[base].ty) =>
+            {
+                return None;
+            }
+            // A cooperative vector may be indexed out of its range.
+            ExprKind::Index(base, index)
+                if matches!(module[base].ty, Type::Long(..))
+                    && module.literal(index)? >= types.part_count(module[base].ty).into() =>
+            {
                 return None;
             }
             ExprKind::Index(base, index) => return part(base, module.literal(index)? as u32),
@@ -171,6 +189,12 @@ impl Folder {
                 return module[operand].value;
             }
             ExprKind::Construct(_) if types.contents(ty).any(Contents::REFERENCE) => return None,
+            ExprKind::Construct(list)
+                if types.is_replicated(ty)
+                    && !matches!(*module.list(list), [only] if module[only].ty.is_scalar()) =>
+            {
+                return None;
+            }
             ExprKind::Convert(operand) => {
                 // A constant of a storage-only type would need the capability to compute with it.
                 let from = module[operand].ty.scalar()?;
@@ -195,7 +219,8 @@ impl Folder {
                 operators::construct(types, ty, module[module.list(list)[0]].ty, scalars)
             }
             ExprKind::BuiltIn(row, list) => {
-                let fold = row.fold?;
+                let is_open_ended = |&it: &ExprId| types.is_replicated(module[it].ty);
+                let fold = row.fold.filter(|_| !module.list(list).iter().any(is_open_ended))?;
                 let scalar = ty.scalar()?;
                 let mut arguments: Vec<Operand<'_>> = module
                     .list(list)

@@ -97,6 +97,6 @@ pub(crate) fn atomic_needs(op: Op, scalar: Scalar, on_image: bool) -> (Gate, &'s
         (Op::AtomicExchange, F32) if on_image => (Gate::ALWAYS, &[]),
         (_, F16) => (FLOAT2, &[]),
         (_, F32 | F64) => (FLOAT, &[]),
-        (_, Bool | I8 | U8 | I16 | U16 | I32 | U32) => (Gate::ALWAYS, &[]),
+        _ => (Gate::ALWAYS, &[]),
     }
 }

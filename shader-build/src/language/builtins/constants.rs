@@ -94,7 +94,30 @@ static GROUPS: &[Group] = &[
         MatrixOperandsSaturatingAccumulation 0x10, CooperativeMatrixLayoutRowMajor 0,
         CooperativeMatrixLayoutColumnMajor 1,
     ]),
-    Group(I32, Gate::extension(&[EXT_fragment_shading_rate]), values![
+    // The ARM extension has no `#extension` line in its specification.
+    Group(I32, Gate::extension(&[ARM_cooperative_matrix_layouts, KHR_cooperative_matrix]), values![
+        CooperativeMatrixLayoutRowBlockedInterleavedARM 4202,
+        CooperativeMatrixLayoutColumnBlockedInterleavedARM 4203,
+    ]),
+Group(I32, Gate::extension(&[NV_cooperative_matrix2]), values![
+        CooperativeMatrixClampModeUndefinedNV 0, CooperativeMatrixClampModeConstantNV 1,
+        CooperativeMatrixClampModeClampToEdgeNV 2, CooperativeMatrixClampModeRepeatNV 3,
+        CooperativeMatrixClampModeMirrorRepeatNV 4,
+        CooperativeMatrixReduceRowNV 1, CooperativeMatrixReduceColumnNV 2,
+        CooperativeMatrixReduceRowAndColumnNV 3, CooperativeMatrixReduce2x2NV 4,
+    ]),
+    Group(I32, Gate::extension(&[NV_cooperative_vector, EXT_long_vector]), values![
+        ComponentTypeFloat16NV 0, ComponentTypeFloat32NV 1, ComponentTypeFloat64NV 2,
+        ComponentTypeSignedInt8NV 3, ComponentTypeSignedInt16NV 4, ComponentTypeSignedInt32NV 5,
+        ComponentTypeSignedInt64NV 6, ComponentTypeUnsignedInt8NV 7, ComponentTypeUnsignedInt16NV 8,
+        ComponentTypeUnsignedInt32NV 9, ComponentTypeUnsignedInt64NV 10,
+        ComponentTypeSignedInt8PackedNV 1000491000, ComponentTypeUnsignedInt8PackedNV 1000491001,
+        ComponentTypeFloatE4M3NV 1000491002, ComponentTypeFloatE5M2NV 1000491003,
+        CooperativeVectorMatrixLayoutRowMajorNV 0, CooperativeVectorMatrixLayoutColumnMajorNV 1,
+        CooperativeVectorMatrixLayoutInferencingOptimalNV 2,
+        CooperativeVectorMatrixLayoutTrainingOptimalNV 3,
+    ]),
+Group(I32, Gate::extension(&[EXT_fragment_shading_rate]), values![
         ShadingRateFlag2VerticalPixelsEXT 1, ShadingRateFlag4VerticalPixelsEXT 2,
         ShadingRateFlag2HorizontalPixelsEXT 4, ShadingRateFlag4HorizontalPixelsEXT 8,
     ]),

@@ -149,9 +149,9 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
         .obeys(Rule::Prints).needs(&[extension("SPV_KHR_non_semantic_info").core_in(6)])
         .when(Gate::extension(&[EXT_debug_printf])),
 
-    single("coopMatLoad", &[argument(0).out(), ELEMENTS, UINT, UINT, LAYOUT], VOID,
+    single("coopMatLoad", &[argument(0).out(), ELEMENTS, POSITION, UINT, LAYOUT], VOID,
         Lowering::CooperativeLoad).when(COOPERATIVE),
-    single("coopMatStore", &[argument(0), ELEMENTS, UINT, UINT, LAYOUT], VOID,
+    single("coopMatStore", &[argument(0), ELEMENTS, POSITION, UINT, LAYOUT], VOID,
         Lowering::CooperativeStore).when(COOPERATIVE),
     single("coopMatMulAdd", &[argument(0), argument(1), argument(2), INT.by(Passing::Literal)],
         argument(2), Lowering::CooperativeMulAdd).optional(1).when(COOPERATIVE),

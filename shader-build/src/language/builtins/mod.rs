@@ -5,6 +5,7 @@ mod atomic;
 mod constants;
 mod extended;
 mod geometry;
+mod learning;
 mod math;
 mod ray;
 mod row;
@@ -16,8 +17,10 @@ mod variables;
 
 pub(crate) use atomic::atomic_needs;
 pub(crate) use constants::{BuiltInConstant, constant};
+pub(crate) use learning::ON_COOPERATIVE_VECTORS;
 pub(crate) use row::{
-    BuiltInFunction, Fold, Instruction, Lowering, Passing, Pattern, Resizing, Rule, Section, Shapes,
+    BuiltInFunction, Fold, Instruction, Learning, Lowering, Passing, Pattern, Resizing, Rule,
+    Section, Shapes,
 };
 pub(crate) use stage::DERIVATIVE_STAGES;
 pub(crate) use subgroup::subgroup_type_gate;
@@ -34,7 +37,7 @@ pub(crate) const WORKGROUP: Stages = Stages::of(&[Compute, Task, Mesh]);
 pub(crate) const RAY_TRACING: Stages =
     Stages::of(&[RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable]);
 
-const TABLES: [&[BuiltInFunction]; 7] = [
+const TABLES: &[&[BuiltInFunction]] = &[
     math::ROWS,
     texture::ROWS,
     atomic::ROWS,
@@ -42,6 +45,7 @@ const TABLES: [&[BuiltInFunction]; 7] = [
     subgroup::ROWS,
     ray::ROWS,
     extended::ROWS,
+    learning::ROWS,
 ];
 
 const SLOTS: usize = 2048;
@@ -101,7 +105,7 @@ impl Iterator for Rows<'_> {
 }
 
 pub(crate) fn functions() -> impl Iterator<Item = &'static BuiltInFunction> {
-    TABLES.into_iter().flatten()
+    TABLES.iter().copied().flatten()
 }
 
 /// What to write in place of a name that only OpenGL has.

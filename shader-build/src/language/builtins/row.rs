@@ -45,6 +45,8 @@ pub(crate) enum Rule {
     Subgroup,
     /// The arguments after the first are printed, so they must be scalars, vectors or references.
     Prints,
+    /// Its arguments are a mesh's numbers of vertices and of primitives.
+    CountsOutputs,
     Begins(&'static Section),
     Ends(&'static Section),
 }
@@ -136,9 +138,41 @@ pub(crate) enum Pattern {
     Argument(u8),
     /// As many further arguments as there are.
     Rest,
+    /// The type of this parameter's own argument, which must be of a kind.
+    Any(Kind),
+    /// A `uint`, or a `uint64_t` if the argument has 64 bits.
+    Offset,
+    /// So many `uint`s for each dimension of the first argument, a tensor layout or view.
+    PerDimension(u8),
+    /// A long vector of this length.
+    Long(Scalar, u32),
     /// An array of this length.
     Array(&'static Type, u32),
     Exact(Type),
+}
+
+/// Types that a parameter takes all of.
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    Array,
+    CooperativeMatrix,
+    CooperativeVector,
+    TensorLayout,
+    TensorView,
+    Function,
+}
+
+impl Kind {
+    pub fn has(self, ty: Type) -> bool {
+        match self {
+            Self::Array => matches!(ty, Type::Array(_)),
+            Self::CooperativeMatrix => matches!(ty, Type::Cooperative(..)),
+            Self::CooperativeVector => matches!(ty, Type::Long(_, id) if id.is_cooperative),
+            Self::TensorLayout => matches!(ty, Type::Tensor(id) if !id.is_view),
+            Self::TensorView => matches!(ty, Type::Tensor(id) if id.is_view),
+            Self::Function => ty == Type::Function,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -178,6 +212,8 @@ pub(crate) enum Instruction {
     Glsl(Glsl),
     /// One of another extended instruction set, by the set's name and its number there.
     Extended(&'static str, u32),
+    /// One that is newer than the crate `spirv`, by its opcode.
+    Newer(u32),
 }
 
 #[derive(Clone, Copy)]
@@ -222,6 +258,29 @@ pub(crate) enum Lowering {
     CooperativeLoad,
     CooperativeStore,
     CooperativeMulAdd,
+    Learning(Learning),
+}
+
+/// The functions of the machine-learning extensions that have rules or operands of their own.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Learning {
+    /// A conversion that clamps.
+    Saturate,
+    /// Makes a tensor layout or view, whose type the arguments give.
+    CreateTensor {
+        is_view: bool,
+    },
+    LoadTensor,
+    StoreTensor,
+    Reduce,
+    PerElement,
+    Transpose,
+    LoadVector,
+    StoreVector,
+    /// A matrix in memory times a cooperative vector, perhaps with a bias.
+    VectorProduct(Op),
+    AccumulateProduct,
+    AccumulateSum,
 }
 
 pub(super) const fn row(
@@ -304,7 +363,9 @@ impl BuiltInFunction {
     /// How a call with this `T` is computed, if Vulkan has no instruction for its size.
     pub fn resizing_for(&self, generic: Type) -> Option<Resizing> {
         match generic {
-            Type::Vector(scalar, _) if scalar.width() != 32 => self.resizing,
+            Type::Vector(scalar, _) | Type::Long(scalar, _) if scalar.width() != 32 => {
+                self.resizing
+            }
             _ => None,
         }
     }
@@ -417,5 +478,7 @@ pub(super) const VEC2: Parameter = vector(F32, 2);
 pub(super) const VEC3: Parameter = vector(F32, 3);
 pub(super) const UVEC2: Parameter = vector(U32, 2);
 pub(super) const UVEC4: Parameter = vector(U32, 4);
+/// Where in its array a cooperative matrix or vector lies.
+pub(super) const POSITION: Parameter = of(Pattern::Offset);
 /// A scope, a storage class mask or a memory semantics mask.
 pub(super) const ORDER: Parameter = INT.by(Passing::Literal);

@@ -96,7 +96,7 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
         .when(STREAMS).needs(&[capability(Capability::GeometryStreams)]),
     single("EndStreamPrimitive", &[INT.by(Passing::Constant)], VOID, op(Op::EndStreamPrimitive))
         .when(STREAMS).needs(&[capability(Capability::GeometryStreams)]),
-    single("SetMeshOutputsEXT", &[UINT, UINT], VOID, op(Op::SetMeshOutputsEXT))
+    single("SetMeshOutputsEXT", &[UINT, UINT], VOID, op(Op::SetMeshOutputsEXT)).obeys(Rule::CountsOutputs)
         .when(Gate::ALWAYS.only(Stages::of(&[Stage::Mesh]))),
     single("EmitMeshTasksEXT", &[UINT, UINT, UINT], VOID, Lowering::EmitMeshTasks)
         .when(Gate::ALWAYS.only(Stages::of(&[Stage::Task]))),

@@ -195,6 +195,6 @@ pub(crate) fn subgroup_type_gate(scalar: Scalar) -> Gate {
         I16 | U16 => Gate::extension(&[EXT_shader_subgroup_extended_types_int16]),
         I64 | U64 => Gate::extension(&[EXT_shader_subgroup_extended_types_int64]),
         F16 => Gate::extension(&[EXT_shader_subgroup_extended_types_float16]),
-        Bool | I32 | U32 | F32 | F64 => Gate::ALWAYS,
+        _ => Gate::ALWAYS,
     }
 }

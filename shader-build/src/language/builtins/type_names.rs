@@ -22,6 +22,9 @@ pub(crate) fn arithmetic_gate(scalar: Scalar) -> Gate {
             ARB_vertex_attrib_64bit,
             EXT_shader_explicit_arithmetic_types_float64,
         ]),
+        BF16 | E5M2 | E4M3 | E3M2 | E2M3 | E2M1 | UE8M0 | MXInt8 => {
+            scalar.encoding().expect("these have one").gate
+        }
     }
 }
 
@@ -84,6 +87,12 @@ pub(crate) fn type_named(name: &str) -> Option<(Type, Gate)> {
         [b'i' | b'u' | b'f', b'0'..=b'9', second, ..] => {
             let (prefix, rest) = name.split_at_checked(2 + usize::from(second.is_ascii_digit()))?;
             let (scalar, gate) = sized(prefix, |spelling| spelling.1)?;
+            (scalar, gate, rest)
+        }
+        [b'b', b'f', b'1', .., b'2'..=b'4'] | [b'f', b'e' | b'u' | b'm', .., b'2'..=b'4'] => {
+            let (prefix, rest) = name.split_at_checked(name.len() - "vec2".len())?;
+            let (scalar, gate) =
+                sized(prefix, |spelling| spelling.1).filter(|_| rest.starts_with("vec"))?;
             (scalar, gate, rest)
         }
         [b'i', b'm', ..] => (F32, Gate::ALWAYS, name),

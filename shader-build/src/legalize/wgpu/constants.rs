@@ -60,9 +60,10 @@ fn freeze_computed_lengths(module: &mut Module) {
         let Length::Specialized { expr, .. } = length else { continue };
         let computed = module[*expr];
         let has_id = |id: VariableId| module[id].qualifiers.constant_id.is_some();
-        if !matches!(computed.kind, ExprKind::Variable(id) if has_id(id)) {
-            *expr = module.add_expr(Expr { kind: ExprKind::Constant, ..computed });
-        }
+        // Even a plain one gets a copy: `length()` shares it with code, which later passes rewrite.
+        let is_plain = matches!(computed.kind, ExprKind::Variable(id) if has_id(id));
+        let kind = if is_plain { computed.kind } else { ExprKind::Constant };
+        *expr = module.add_expr(Expr { kind, ..computed });
     }
     module.types = types;
 }

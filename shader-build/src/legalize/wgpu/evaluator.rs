@@ -78,6 +78,7 @@ fn is_evaluated(module: &Module, id: ExprId) -> bool {
         ExprKind::Constant
         | ExprKind::Zero
         | ExprKind::String(_)
+        | ExprKind::Function(_)
         | ExprKind::Variable(_)
         | ExprKind::Dereference(_)
         | ExprKind::Length(_)

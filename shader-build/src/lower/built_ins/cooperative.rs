@@ -4,6 +4,7 @@ use spirv::Op;
 
 use super::{Call, literal};
 use crate::ir::{ExprId, Scalar};
+use crate::language::needs;
 use crate::lower::function::FunctionWriter;
 use crate::spv::{Id, Operand};
 
@@ -21,6 +22,9 @@ fn transfer(writer: &mut FunctionWriter, arguments: &[ExprId], is_store: bool) -
     writer.index(&mut memory, arguments[2]);
     let stride = writer.value(arguments[3]);
     let layout = writer.value(arguments[4]);
+    if writer.ir.value(arguments[4]).is_some_and(|it| it[0] > 1) {
+        writer.module.need(needs::ARM_LAYOUTS);
+    }
     let pointer = writer.pointer(&mut memory);
     Transfer { pointer, layout, stride, access: writer.memory_operands(&memory, is_store) }
 }

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod cooperative;
 mod images;
+mod learning;
 mod synchronization;
 mod textures;
 
@@ -11,8 +12,8 @@ use spirv::{Op, Scope};
 use super::function::{FunctionWriter, Place};
 use super::values::{componentwise, convert, kind_of};
 use crate::ir::{BinaryOp, Expr, ExprId, Module, Scalar, Storage, Type};
-use crate::language::builtins::{BuiltInFunction, Instruction, Lowering, Passing};
-use crate::spv::{Id, Operand};
+use crate::language::builtins::{BuiltInFunction, Instruction, Learning, Lowering, Passing};
+use crate::spv::{self, Id, Operand};
 
 const GLSL_SET: &str = "GLSL.std.450";
 
@@ -99,8 +100,17 @@ pub(super) fn call(
             writer.op(Op::Select, ty, &[values[2], values[1], values[0]])
         }),
         Lowering::Dot => evaluated(writer, &|writer, call| {
-            let op = if call.first_type(writer.ir).is_scalar() { Op::FMul } else { Op::Dot };
-            writer.op(op, ty, &call.values)
+            match call.first_type(writer.ir) {
+                // SPIR-V cannot multiply these, but the product of two is exact in a `float`.
+                Type::Vector(Scalar::BF16, 1) => {
+                    let wide =
+                        [0, 1].map(|index| convert(writer, call.values[index], ty, Type::FLOAT));
+                    let product = writer.op(Op::FMul, Type::FLOAT, &wide);
+                    convert(writer, product, Type::FLOAT, ty)
+                }
+                Type::Vector(_, 1) => writer.op(Op::FMul, ty, &call.values),
+                _ => writer.op(Op::Dot, ty, &call.values),
+            }
         }),
         Lowering::Pair(instruction) => {
             evaluated(writer, &|writer, call| arithmetic::pair(writer, instruction, call))
@@ -135,6 +145,15 @@ pub(super) fn call(
         Lowering::CooperativeLoad => cooperative::load(writer, arguments),
         Lowering::CooperativeStore => cooperative::store(writer, arguments),
         Lowering::CooperativeMulAdd => evaluated(writer, &cooperative::product),
+        Lowering::Learning(
+            how @ (Learning::LoadTensor
+            | Learning::StoreTensor
+            | Learning::LoadVector
+            | Learning::StoreVector),
+        ) => learning::transfer(writer, how, arguments),
+        Lowering::Learning(how) => {
+            evaluated(writer, &|writer, call| learning::operation(writer, how, call))
+        }
         Lowering::EmitMeshTasks => evaluated(writer, &emit_mesh_tasks),
     };
     for &need in row.needs {
@@ -156,7 +175,7 @@ fn evaluate<'c>(
     for (position, &argument) in arguments.iter().enumerate() {
         match (row.passing(position), writer.ir[argument].ty) {
             (Passing::Out, _) => outputs.push(Output::new(writer, argument)),
-            (Passing::Payload(_), _) => {
+            (Passing::Payload(_) | Passing::Memory, _) => {
                 let mut place = writer.place(argument);
                 values.push(writer.pointer(&mut place));
             }
@@ -186,6 +205,12 @@ fn write(writer: &mut FunctionWriter, instruction: Instruction, ty: Id, operands
     match instruction {
         Instruction::Core(op) => writer.compute(op, ty, operands, &[]),
         Instruction::Glsl(op) => writer.extended(GLSL_SET, op as u32, ty, operands),
+        Instruction::Newer(opcode) => {
+            let rest = [Operand::Literal(opcode)]
+                .into_iter()
+                .chain(operands.iter().copied().map(Operand::Id));
+            writer.compute(spv::BY_NUMBER, ty, &[], &Vec::from_iter(rest))
+        }
         Instruction::Extended(set, number) => writer.extended(set, number, ty, operands),
     }
 }

@@ -40,6 +40,11 @@ pub(in crate::lower) fn write_reachable(module: &mut ModuleWriter<'_>) -> Id {
     entry
 }
 
+/// The id of a function that has no opaque parameters.
+pub(super) fn function_id(module: &mut ModuleWriter<'_>, function: FunctionId) -> Id {
+    instance_id(module, Instance { function, resources: Vec::new() })
+}
+
 fn instance_id(module: &mut ModuleWriter<'_>, instance: Instance) -> Id {
     if let Some(&id) = module.instances.ids.get(&instance) {
         return id;

@@ -4,6 +4,7 @@ use spirv::Op;
 
 use super::{FunctionWriter, calls};
 use crate::ir::{BinaryOp, Contents, Expr, ExprId, ExprKind, Module, Scalar, Storage, Type};
+use crate::language::needs;
 use crate::lower::built_ins;
 use crate::lower::values::{Typed, binary, construct, convert, spread, unary};
 use crate::spv::{Handle, Id, Operand};
@@ -103,7 +104,7 @@ impl FunctionWriter<'_, '_> {
                     components => self.shuffle(ty, base, base, components),
                 }
             }
-            ExprKind::Length(of) => self.run_time_length(of),
+            ExprKind::Length(of) => self.run_time_length(of, ty),
             ExprKind::Unary(op, operand) => {
                 let operand = self.value(operand);
                 self.precisely(expr, |writer| unary(writer, op, ty, operand))
@@ -136,6 +137,7 @@ impl FunctionWriter<'_, '_> {
             ExprKind::BuiltIn(row, list) => built_ins::call(self, row, expr, ir.list(list)),
             ExprKind::NonUniform(value) => self.value(value),
             ExprKind::String(index) => self.module.string(&ir.strings[index as usize]),
+            ExprKind::Function(function) => calls::function_id(self.module, function),
             ExprKind::Zero => self.module.null(ty),
             ExprKind::Constant => unreachable!("a constant has its value"),
             ExprKind::Dereference(_) => unreachable!("a dereference is a place"),
@@ -182,7 +184,7 @@ impl FunctionWriter<'_, '_> {
     /// An index into something that is not in memory.
     fn index_value(&mut self, ty: Type, base: ExprId, index: ExprId) -> Id {
         let whole = self.ir[base].ty;
-        if let Type::Vector(..) = whole {
+        if let Type::Vector(..) | Type::Long(..) = whole {
             let operands = [self.value(base), self.value(index)];
             return self.op(Op::VectorExtractDynamic, ty, &operands);
         }
@@ -197,14 +199,15 @@ impl FunctionWriter<'_, '_> {
         self.load(&mut place)
     }
 
-    fn run_time_length(&mut self, of: ExprId) -> Id {
+    fn run_time_length(&mut self, of: ExprId, result: Type) -> Id {
+        let unsigned = if result == Type::INT { Type::UINT } else { Type::UINT64 };
         let length = match self.ir[of] {
             Expr { kind: ExprKind::Member(block, index), ty: Type::Array(_), keywords, .. } => {
                 let mut place = self.place(block);
                 place.keywords = keywords;
                 let index = self.member_position(&place, index);
                 let block = self.pointer(&mut place);
-                let ty = self.module.type_id(Type::UINT);
+                let ty = self.module.type_id(unsigned);
                 self.compute(Op::ArrayLength, ty, &[block], &[Operand::Literal(index)])
             }
             Expr { ty, .. } => {
@@ -212,7 +215,10 @@ impl FunctionWriter<'_, '_> {
                 self.op(Op::CooperativeMatrixLengthKHR, Type::UINT, &[matrix])
             }
         };
-        convert(self, length, Type::UINT, Type::INT)
+        if result != Type::INT {
+            self.module.need(needs::WIDE_INDICES);
+        }
+        convert(self, length, unsigned, result)
     }
 
     fn conditional(&mut self, ty: Type, condition: ExprId, yes: ExprId, no: ExprId) -> Id {

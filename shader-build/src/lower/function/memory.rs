@@ -48,9 +48,9 @@ impl FunctionWriter<'_, '_> {
                 let laid_out = self.load_raw(place);
                 self.op(Op::CopyLogical, ty, &[laid_out])
             }
-            (Type::Vector(Scalar::Bool, size), _) => {
+            (Type::Vector(Scalar::Bool, _) | Type::Long(Scalar::Bool, _), _) => {
                 let number = self.load_raw(place);
-                convert(self, number, Type::Vector(Scalar::U32, size), ty)
+                convert(self, number, ty.with_scalar(Scalar::U32), ty)
             }
             _ => self.load_raw(place),
         };
@@ -124,8 +124,8 @@ impl FunctionWriter<'_, '_> {
                 let laid_out = self.module.laid_out_type(ty, place.layout);
                 self.compute(Op::CopyLogical, laid_out, &[value], &[])
             }
-            (Type::Vector(Scalar::Bool, size), _) => {
-                convert(self, value, ty, Type::Vector(Scalar::U32, size))
+            (Type::Vector(Scalar::Bool, _) | Type::Long(Scalar::Bool, _), _) => {
+                convert(self, value, ty, ty.with_scalar(Scalar::U32))
             }
             _ => value,
         };

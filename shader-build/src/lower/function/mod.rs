@@ -104,6 +104,9 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
         if op == Op::CompositeConstruct {
             return self.module.global(Op::SpecConstantComposite, ty, ids, rest);
         }
+        if op == Op::CompositeConstructReplicateEXT {
+            return self.module.global(Op::SpecConstantCompositeReplicateEXT, ty, ids, rest);
+        }
         let mut operands = vec![Operand::Literal(op as u32)];
         operands.extend(ids.iter().copied().map(Operand::Id));
         operands.extend(rest);

@@ -53,6 +53,11 @@ impl Place {
         }
     }
 
+    /// Takes the specification's word for the alignment of an address behind a buffer reference.
+    pub fn assume_alignment(&mut self, bytes: u32) {
+        self.distances = bytes;
+    }
+
     /// What its address is known to be a multiple of, behind a buffer reference.
     pub fn alignment(&self) -> u32 {
         1 << self.distances.trailing_zeros().min(31)

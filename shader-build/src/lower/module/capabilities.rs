@@ -61,6 +61,9 @@ impl ModuleWriter<'_> {
         if let Some(capability) = need.capability(self.ir.spirv) {
             self.spv.require(since, Requirement::Capability(capability));
         }
+        if let Some(number) = need.newer {
+            self.spv.require(since, Requirement::Numbered(number));
+        }
         if let Some(extension) = need.extension(self.ir.spirv) {
             self.spv.require(since, Requirement::Extension(extension));
         }

@@ -7,6 +7,7 @@ use super::ModuleWriter;
 use crate::ir::{
     Bits, Contents, ExprId, ExprKind, Length, Module, Scalar, Storage, Type, Value, VariableId,
 };
+use crate::language::needs;
 use crate::lower::function::FunctionWriter;
 use crate::spv::{Id, Operand};
 
@@ -77,11 +78,21 @@ impl ModuleWriter<'_> {
         }
     }
 
+    /// A scalar or a vector of any length, with the value in every component.
+    pub fn filled(&mut self, ty: Type, bits: Bits) -> Id {
+        let component = self.scalar(ty.scalar().expect("it is made of scalars"), bits);
+        if ty.is_scalar() {
+            return component;
+        }
+        self.composite(ty, vec![component; self.ir.types.part_count(ty) as usize])
+    }
+
     pub fn null(&mut self, ty: Type) -> Id {
         self.composite(ty, Vec::new())
     }
 
     fn composite(&mut self, ty: Type, constituents: Vec<Id>) -> Id {
+        let is_replicated = self.ir.types.is_replicated(ty) && !constituents.is_empty();
         let ty = self.type_id(ty);
         let count = constituents.len();
         let mut key = constituents;
@@ -89,8 +100,15 @@ impl ModuleWriter<'_> {
         if let Some(&id) = self.constants.composites.get(&key) {
             return id;
         }
-        let op = if count == 0 { Op::ConstantNull } else { Op::ConstantComposite };
+        let op = match count {
+            0 => Op::ConstantNull,
+            _ if is_replicated => Op::ConstantCompositeReplicateEXT,
+            _ => Op::ConstantComposite,
+        };
         let id = self.global(op, ty, &key[..count], &[]);
+        if is_replicated {
+            self.need(needs::REPLICATION);
+        }
         self.constants.composites.insert(key, id);
         id
     }

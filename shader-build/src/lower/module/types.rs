@@ -9,7 +9,7 @@ use crate::ir::{
     Contents, Dim, Format, Image, ImageClass, Layout, Length, Scalar, Spelling, Storage, StructId,
     Type,
 };
-use crate::language::needs;
+use crate::language::{LongId, TensorId, needs};
 use crate::spv::Operand::{self, Literal};
 use crate::spv::{Id, Section};
 
@@ -57,6 +57,13 @@ impl<'a> ModuleWriter<'a> {
         let width = Literal(scalar.width());
         let id = match scalar {
             Scalar::Bool => self.global(Op::TypeBool, Id::NONE, &[], &[]),
+            _ if scalar.is_encoded() => {
+                let encoding = scalar.encoding().expect("it is encoded");
+                let id =
+                    self.global(Op::TypeFloat, Id::NONE, &[], &[width, Literal(encoding.number)]);
+                self.need(encoding.need);
+                return id;
+            }
             _ if scalar.is_float() => self.global(Op::TypeFloat, Id::NONE, &[], &[width]),
             _ => self.global(
                 Op::TypeInt,
@@ -89,6 +96,7 @@ impl<'a> ModuleWriter<'a> {
             (Type::Vector(..) | Type::Matrix(..), _) if self.spelling(ty, layout).is_none() => {
                 return self.type_id(ty);
             }
+            (Type::Long(Scalar::Bool, shape), Some(_)) => (Type::Long(Scalar::U32, shape), 0),
             (Type::Image(image), _) => return self.opaque_type(image, None),
             (Type::Sampler { .. }, _) => (Type::Sampler { shadow: false }, 0),
             (
@@ -101,7 +109,7 @@ impl<'a> ModuleWriter<'a> {
             return id;
         }
         self.types.depth += 1;
-        let id = self.declare_type(ty, layout);
+        let id = self.declare_type(key.0, layout);
         self.types.others.insert(key, id);
         // The outermost declaration does them all, because references can chain without end.
         while self.types.depth == 1
@@ -149,9 +157,13 @@ impl<'a> ModuleWriter<'a> {
                 let operands = [component, scope, rows, columns, usage];
                 let id = self.global(Op::TypeCooperativeMatrixKHR, Id::NONE, &operands, &[]);
                 self.need(needs::COOPERATIVE_MATRICES);
+                self.need_all(scalar.encoding().and_then(|it| it.matrices).as_slice());
                 self.need_narrow_arithmetic(Contents::scalar(scalar));
                 return id;
             }
+            Type::Long(scalar, shape) => return self.declare_long_vector(scalar, shape),
+            Type::Tensor(tensor) => return self.declare_tensor(tensor),
+            Type::Function => unreachable!("a function is named by its own id"),
             Type::Opaque(opaque) => {
                 let row = opaque.row();
                 let id = self.global(row.op, Id::NONE, &[], &[]);
@@ -168,6 +180,42 @@ impl<'a> ModuleWriter<'a> {
             Type::String => unreachable!("a string is an `OpString`, which has no type"),
         };
         self.global(op, Id::NONE, &[], &[])
+    }
+
+    fn declare_long_vector(&mut self, scalar: Scalar, shape: LongId) -> Id {
+        let component = self.type_id(Type::Vector(scalar, 1));
+        let id = match self.ir.types.long(shape) {
+            Length::Fixed(count) if !shape.is_cooperative => {
+                self.global(Op::TypeVector, Id::NONE, &[component], &[Literal(count)])
+            }
+            // A cooperative vector and a long one of the same length are one type in SPIR-V.
+            length => {
+                let count = self.length(length);
+                self.compound(Op::TypeVectorIdEXT, &[component, count])
+            }
+        };
+        self.need(if shape.is_cooperative {
+            needs::cooperative_vectors(Capability::CooperativeVectorNV)
+        } else {
+            needs::LONG_VECTORS
+        });
+        id
+    }
+
+    fn declare_tensor(&mut self, tensor: TensorId) -> Id {
+        let mut operands = Vec::new();
+        for (position, &argument) in self.ir.types.tensor(tensor).iter().enumerate() {
+            operands.push(match argument {
+                Length::Fixed(flag) if tensor.is_view && position == 1 => {
+                    self.scalar(Scalar::Bool, flag.into())
+                }
+                _ => self.length(argument),
+            });
+        }
+        let op = if tensor.is_view { Op::TypeTensorViewNV } else { Op::TypeTensorLayoutNV };
+        let id = self.compound(op, &operands);
+        self.need(needs::TENSOR_ADDRESSING);
+        id
     }
 
     /// Defines a pointer that has been declared forward.

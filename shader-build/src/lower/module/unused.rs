@@ -53,7 +53,11 @@ fn kept_bindings(writer: &ModuleWriter<'_>) -> FxHashMap<(u32, u32), bool> {
 }
 
 fn costs_capability(writer: &ModuleWriter<'_>, variable: &Variable) -> bool {
-    const COSTLY: Contents = Contents::NARROW.or(Contents::BITS_64).or(Contents::REFERENCE);
+    const COSTLY: Contents = Contents::NARROW
+        .or(Contents::BITS_64)
+        .or(Contents::REFERENCE)
+        .or(Contents::ENCODED)
+        .or(Contents::LONG);
     let types = &writer.ir.types;
     types.length(variable.ty) == Some(Length::Unsized)
         || match types.innermost(variable.ty) {

@@ -3,7 +3,7 @@
 use spirv::Op;
 
 use super::operators::opcode;
-use super::{Typed, spread};
+use super::{Typed, fill, spread};
 use crate::ir::fold;
 use crate::ir::{BinaryOp, ExprId, Scalar, Type};
 use crate::lower::function::FunctionWriter;
@@ -31,7 +31,12 @@ pub(in crate::lower) fn construct(
         operands.push(operand);
     }
     match (ty, operands.as_slice()) {
-        (Type::Vector(_, size), &[only]) if given == 1 => spread(writer, only, size),
+        (Type::Vector(_, size), &[only]) if only.ty.is_scalar() => spread(writer, only, size),
+        (Type::Long(..), &[only]) if only.ty.is_scalar() => fill(writer, only, ty),
+        (Type::Long(_, id), _) => {
+            let scalars = scalars(writer, &operands, writer.ir.types.long(id).default() as usize);
+            writer.op(Op::CompositeConstruct, ty, &scalars)
+        }
         (Type::Vector(_, size), _) => {
             // A constant vector is made of scalars alone.
             if given != size as u32 || !are_vectors || writer.is_specializing() {
@@ -124,10 +129,10 @@ pub(super) fn compare(
     right: Id,
 ) -> Id {
     let is_equal = matches!(op, BinaryOp::Equal);
-    if let Type::Vector(scalar, size) = ty {
-        let each = writer.op(opcode(op, scalar), Type::Vector(Scalar::Bool, size), &[left, right]);
+    if let Type::Vector(scalar, _) | Type::Long(scalar, _) = ty {
+        let each = writer.op(opcode(op, scalar), ty.with_scalar(Scalar::Bool), &[left, right]);
         let fold = if is_equal { Op::All } else { Op::Any };
-        return if size == 1 { each } else { writer.op(fold, Type::BOOL, &[each]) };
+        return if ty.is_scalar() { each } else { writer.op(fold, Type::BOOL, &[each]) };
     }
     let join = if is_equal { Op::LogicalAnd } else { Op::LogicalOr };
     let start = writer.module.scalar(Scalar::Bool, is_equal.into());

@@ -1,11 +1,12 @@
 //! Conversions between component types, and between addresses and integers.
 
-use spirv::Op;
+use spirv::{Capability, Op};
 
 use super::by_column;
 use super::operators::opcode;
 use crate::ir::fold;
 use crate::ir::{BinaryOp, Bits, Scalar, Type};
+use crate::language::needs;
 use crate::lower::function::FunctionWriter;
 use crate::spv::Id;
 
@@ -29,13 +30,51 @@ pub(in crate::lower) fn convert(
                 writer.op(Op::FConvert, column, &[part])
             });
         }
+        (Type::Cooperative(source, old), Type::Cooperative(target, new)) if old != new => {
+            return change_use(writer, value, from, [source, target], to);
+        }
+        (Type::Long(source, _), Type::Long(target, _)) if source == target => {
+            // Between a cooperative vector and a long one, which SPIR-V may not tell apart.
+            if writer.module.type_id(from) == writer.module.type_id(to) {
+                return value;
+            }
+            let component = Type::Vector(source, 1);
+            let parts = Vec::from_iter(
+                writer.parts(to).map(|index| writer.extract(component, value, index)),
+            );
+            return writer.op(Op::CompositeConstruct, to, &parts);
+        }
         (
-            Type::Vector(source, _) | Type::Cooperative(source, _),
-            Type::Vector(target, _) | Type::Cooperative(target, _),
+            Type::Vector(source, _) | Type::Cooperative(source, _) | Type::Long(source, _),
+            Type::Vector(target, _) | Type::Cooperative(target, _) | Type::Long(target, _),
         ) => return convert_components(writer, value, source, target, to),
         _ => unreachable!("there is no conversion between these types"),
     };
     writer.op(op, to, &[value])
+}
+
+/// An accumulator as a matrix A or B. One instruction changes the components too wherever there is
+/// one, since a device may lack the type in between.
+fn change_use(
+    writer: &mut FunctionWriter,
+    value: Id,
+    from: Type,
+    [source, target]: [Scalar; 2],
+    to: Type,
+) -> Id {
+    let start = writer.module.spv.next_handle();
+    let keeps_bits = source == target
+        || source.is_integer() && target.is_integer() && source.width() == target.width();
+    let result = if keeps_bits {
+        let value = convert(writer, value, from, from.with_scalar(target));
+        writer.op(Op::CooperativeMatrixConvertNV, to, &[value])
+    } else {
+        convert_components(writer, value, source, target, to)
+    };
+    writer
+        .module
+        .need_since(start, needs::cooperative_matrix2(Capability::CooperativeMatrixConversionsNV));
+    result
 }
 
 fn convert_components(
@@ -45,15 +84,13 @@ fn convert_components(
     to: Scalar,
     ty: Type,
 ) -> Id {
-    let size = writer.ir.types.part_count(ty) as u8;
     let op = match (from.is_float(), to.is_float()) {
         _ if from == Scalar::Bool => {
-            let [one, zero] =
-                [1, 0].map(|it| writer.module.repeated(to, size, fold::from_integer(to, it)));
+            let [one, zero] = [1, 0].map(|it| writer.module.filled(ty, fold::from_integer(to, it)));
             return writer.op(Op::Select, ty, &[value, one, zero]);
         }
         _ if to == Scalar::Bool => {
-            let zero = writer.module.repeated(from, size, 0);
+            let zero = writer.module.filled(ty.with_scalar(from), 0);
             return writer.op(opcode(BinaryOp::NotEqual, from), ty, &[value, zero]);
         }
         (true, true) => Op::FConvert,

@@ -8,7 +8,7 @@ mod operators;
 use composites::by_column;
 pub(super) use composites::construct;
 pub(super) use conversions::convert;
-pub(super) use operators::{binary, componentwise, kind_of, spread, unary};
+pub(super) use operators::{binary, componentwise, fill, kind_of, spread, unary};
 
 use crate::ir::{Bits, Type};
 use crate::spv::Id;

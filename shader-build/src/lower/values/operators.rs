@@ -5,6 +5,7 @@ use spirv::Op;
 use super::composites::{by_column, compare};
 use super::{Typed, convert};
 use crate::ir::{BinaryOp, Scalar, Type, UnaryOp};
+use crate::language::needs;
 use crate::lower::function::FunctionWriter;
 use crate::spv::Id;
 
@@ -59,6 +60,25 @@ pub(in crate::lower) fn spread(writer: &mut FunctionWriter, operand: Typed, size
     }
 }
 
+/// The operand in the shape of the long vector `like`, if it is a scalar.
+pub(in crate::lower) fn fill(writer: &mut FunctionWriter, operand: Typed, like: Type) -> Id {
+    let Type::Vector(scalar, 1) = operand.ty else { return operand.id };
+    let ty = like.with_scalar(scalar);
+    if let Some(bits) = operand.literal {
+        return writer.module.filled(ty, bits);
+    }
+    if !writer.ir.types.is_replicated(ty) {
+        return writer.op(
+            Op::CompositeConstruct,
+            ty,
+            &vec![operand.id; writer.ir.types.part_count(ty) as usize],
+        );
+    }
+    let id = writer.op(Op::CompositeConstructReplicateEXT, ty, &[operand.id]);
+    writer.module.need(needs::REPLICATION);
+    id
+}
+
 pub(in crate::lower) fn unary(
     writer: &mut FunctionWriter,
     op: UnaryOp,
@@ -89,15 +109,15 @@ pub(in crate::lower) fn binary(
     right: Typed,
 ) -> Id {
     use BinaryOp::{Equal, Multiply, NotEqual};
-    use Type::{Cooperative, Matrix, Reference, Vector};
+    use Type::{Cooperative, Long, Matrix, Reference, Vector};
     let in_order = [left.id, right.id];
     let swapped = [right.id, left.id];
     let (instruction, operands) = match (op, left.ty, right.ty) {
         (Equal | NotEqual, ..) => return compare(writer, op, left.ty, left.id, right.id),
-        (Multiply, Vector(scalar, 2..), Vector(_, 1)) if scalar.is_float() => {
+        (Multiply, Vector(scalar, 2..) | Long(scalar, _), Vector(_, 1)) if scalar.is_float() => {
             (Op::VectorTimesScalar, in_order)
         }
-        (Multiply, Vector(scalar, 1), Vector(_, 2..)) if scalar.is_float() => {
+        (Multiply, Vector(scalar, 1), Vector(_, 2..) | Long(..)) if scalar.is_float() => {
             (Op::VectorTimesScalar, swapped)
         }
         (BinaryOp::Remainder, Vector(scalar, m), Vector(_, n))
@@ -115,6 +135,9 @@ pub(in crate::lower) fn binary(
         (Multiply, Matrix(..), Vector(..)) => (Op::MatrixTimesVector, in_order),
         (Multiply, Vector(..), Matrix(..)) => (Op::VectorTimesMatrix, in_order),
         (Multiply, Matrix(..), Matrix(..)) => (Op::MatrixTimesMatrix, in_order),
+        (_, Long(scalar, _), _) | (_, Vector(scalar, _), Long(..)) => {
+            (opcode(op, scalar), [fill(writer, left, ty), fill(writer, right, ty)])
+        }
         (_, Cooperative(scalar, _), _) => (opcode(op, scalar), in_order),
         (_, Reference(_), _) => {
             let address = convert(writer, left.id, ty, Type::UINT64);

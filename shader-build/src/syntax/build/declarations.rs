@@ -131,13 +131,14 @@ impl Builder<'_> {
         let start = self.at;
         let base = if self.eat(Class::Struct) {
             BaseType::Struct { name: self.optional_name(), members: self.members() }
-        } else if self.eat(Class::CooperativeMatrix) {
+        } else if let Class::Template = self.class() {
+            let Meaning::Template(template) = self.meaning() else {
+                unreachable!("the token's class is a template's")
+            };
             self.skip(Class::Less);
-            let component = self.name();
-            let arguments =
-                if self.eat(Class::Comma) { self.commas(Self::unary) } else { Vec::new() };
+            let arguments = self.commas(Self::unary);
             self.skip(Class::Greater);
-            BaseType::CooperativeMatrix { component, arguments }
+            BaseType::Template(template, arguments)
         } else {
             BaseType::Named(self.name())
         };

@@ -63,7 +63,7 @@ impl Builder<'_> {
             (Class::Name, Class::LeftBracket) => return self.name_with_brackets(),
             (Class::Name, _) => ExprKind::Name(self.name().symbol),
             (Class::Literal, _) => self.literal(),
-            (Class::CooperativeMatrix, _) => {
+            (Class::Template, _) => {
                 ExprKind::Construct(Box::new(self.type_specifier()), self.arguments())
             }
             (Class::NonUniform, _) => self.nonuniform(),

@@ -20,6 +20,9 @@ pub(super) fn each_expression(&Lowered { module, usage, .. }: &Lowered<'_>) -> V
     let mut constants = FxHashSet::default();
     for id in usage.reached() {
         let Expr { kind, ty, span, value, .. } = module[id];
+        if module.types.contents(ty).any(Contents::ENCODED.or(Contents::LONG)) {
+            return refuse(span, &format!("the type {}", module.shown(ty)));
+        }
         if let Some(row) = module.built_in_named(id) {
             variables::built_in(module, row, span)?;
         } else if let ExprKind::BuiltIn(row, arguments) = kind {
@@ -37,6 +40,9 @@ pub(super) fn specialization(&Lowered { module, usage, .. }: &Lowered<'_>) -> Ve
     }
     let constants = module.variables.iter().filter(|it| it.qualifiers.constant_id.is_some());
     for constant in constants {
+        if constant.ty.scalar().is_some_and(Scalar::is_encoded) {
+            return refuse(constant.span, &format!("the type {}", module.shown(constant.ty)));
+        }
         if constant.qualifiers.constant_id > Some(MAX_ID) {
             return refuse(constant.span, &format!("this `constant_id`: use one up to {MAX_ID}"));
         }
