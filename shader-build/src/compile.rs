@@ -11,7 +11,7 @@ use crate::source::limits;
 use crate::source::names::Names;
 use crate::syntax::ast::Ast;
 use crate::syntax::{self, Parser};
-use crate::{Diagnostic, Error, Options, Target, check, lower};
+use crate::{DebugInfo, Diagnostic, Error, Options, Target, check, lower};
 
 /// The stack that any phase may use for one level of the syntax tree, unoptimised.
 const STACK_PER_LEVEL: usize = 16 << 10;
@@ -168,7 +168,9 @@ fn write(
 ) -> Result<(Vec<u32>, Reflection), Report> {
     let settings = lower::Settings {
         features: &target.features,
-        debug_source: options.debug.then_some(source),
+        debug_source: (options.debug != DebugInfo::None).then_some(source),
+        // wgpu translates the module, and throws all of that away.
+        full_debug: options.debug == DebugInfo::Full && options.target != Target::Wgpu,
         names: !options.strip || options.keep_names,
         strip: options.strip,
     };

@@ -48,6 +48,6 @@ pub use driver::{Builder, Overrides, SourceFiles, build};
 pub use interface::reflect;
 pub use language::Stage;
 pub use legalize::BindingClass;
-pub use options::{Options, Target};
+pub use options::{DebugInfo, Options, Target};
 pub use source::diagnostic::{Diagnostic, Error};
 pub use spv::disassemble;

@@ -43,6 +43,28 @@ impl Target {
     }
 }
 
+/// How much a module tells a debugger about its source.
+#[derive(
+    Clone, Copy, PartialEq, Eq, Hash, Debug, Default, serde::Serialize, serde::Deserialize,
+)]
+#[non_exhaustive]
+pub enum DebugInfo {
+    /// Nothing but names: `debug = false`.
+    #[default]
+    None,
+    /// The source text and line numbers: `debug = true`.
+    Lines,
+    /// Also columns, functions, scopes, types and variables, as `NonSemantic.Shader.DebugInfo.100`:
+    /// `debug = "full"`. For [`Target::Wgpu`] it is the same as `Lines`.
+    Full,
+}
+
+impl DebugInfo {
+    pub(crate) fn lines_if(debug: bool) -> Self {
+        if debug { Self::Lines } else { Self::None }
+    }
+}
+
 /// Settings for [`compile`](crate::compile()). The defaults are those of a build script.
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -57,7 +79,7 @@ pub struct Options {
     pub(crate) auto_bindings: bool,
     pub(crate) auto_locations: bool,
     pub(crate) binding_bases: [u32; 5],
-    pub(crate) debug: bool,
+    pub(crate) debug: DebugInfo,
     pub(crate) strip: bool,
     pub(crate) keep_names: bool,
     pub(crate) extra_warnings: bool,
@@ -80,7 +102,7 @@ impl Default for Options {
             auto_bindings: true,
             auto_locations: true,
             binding_bases: [0; 5],
-            debug: false,
+            debug: DebugInfo::None,
             strip: false,
             keep_names: false,
             extra_warnings: true,
@@ -149,6 +171,11 @@ impl Options {
 
     /// Embeds the source text and line numbers.
     pub fn debug(self, debug: bool) -> Self {
+        self.debug_info(DebugInfo::lines_if(debug))
+    }
+
+    /// Sets how much debug information to write, in place of [`debug`](Self::debug).
+    pub fn debug_info(self, debug: DebugInfo) -> Self {
         Self { debug, ..self }
     }
 

@@ -1,4 +1,4 @@
-//! The reference tools: spirv-val, spirv-dis and glslc, taken from `PATH`.
+//! The reference tools: spirv-val, spirv-dis, glslc and glslang, taken from `PATH`.
 //!
 //! A test that calls one is `#[ignore = "needs ..."]`. A missing tool is a panic, never a skip.
 
@@ -68,6 +68,14 @@ pub fn glslc_many(shaders: &[(&str, &str)], flags: &[&str]) -> Result<Vec<Vec<u3
 /// messages.
 pub fn glslc_file(path: &Path, flags: &[&str]) -> Result<Vec<u32>, String> {
     run(Command::new("glslc").args(flags).arg(path).args(["-o", "-"])).map(|bytes| words_of(&bytes))
+}
+
+/// Compiles a file with glslang, which has flags that glslc lacks. It prints its messages to
+/// standard output, so the error does not have them.
+pub fn glslang_file(path: &Path, flags: &[&str]) -> Result<Vec<u32>, String> {
+    let output = NamedTempFile::new().unwrap();
+    run(Command::new("glslang").args(flags).arg(path).arg("-o").arg(output.path()))?;
+    Ok(words_of(&fs::read(output).unwrap()))
 }
 
 /// The words of a SPIR-V file.

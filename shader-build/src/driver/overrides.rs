@@ -38,7 +38,12 @@ macro_rules! shader_setters {
         }
 
         /// Embeds the source text and line numbers, for RenderDoc and the validation layer.
-        pub fn debug(mut self, debug: bool) -> Self {
+        pub fn debug(self, debug: bool) -> Self {
+            self.debug_info(crate::DebugInfo::lines_if(debug))
+        }
+
+        /// Sets how much debug information to write, in place of [`debug`](Self::debug).
+        pub fn debug_info(mut self, debug: crate::DebugInfo) -> Self {
             self.shaders.debug = Some(debug);
             self
         }

@@ -13,6 +13,8 @@ use crate::source::names::Symbol;
 pub(crate) struct Function {
     pub name: Symbol,
     pub span: Span,
+    /// The closing brace of its body.
+    pub end: Span,
     pub result: Type,
     pub result_precision: Precision,
     /// Whether the result is declared `precise` or `nonuniformEXT`.
@@ -38,6 +40,7 @@ impl Function {
         Self {
             name,
             span,
+            end: span,
             result,
             result_precision: Precision::None,
             result_keywords: Keywords::NONE,

@@ -121,6 +121,7 @@ pub(crate) const QUAD_CONTROL: Need =
 pub(crate) const RAY_PIPELINES: Need =
     capability(Capability::RayTracingKHR).of("SPV_KHR_ray_tracing");
 pub(crate) const SHARED_BLOCKS: Need = shared_blocks(Capability::WorkgroupMemoryExplicitLayoutKHR);
+pub(crate) const NON_SEMANTIC_INFO: Need = extension("SPV_KHR_non_semantic_info").core_in(6);
 pub(crate) const STORAGE_BUFFER_CLASS: Need =
     extension("SPV_KHR_storage_buffer_storage_class").core_in(3);
 pub(crate) const VULKAN_MEMORY_MODEL: Need =

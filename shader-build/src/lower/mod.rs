@@ -9,6 +9,7 @@
 //! a limit of SPIR-V.
 
 mod built_ins;
+mod debug_info;
 mod function;
 mod module;
 mod values;
@@ -23,6 +24,8 @@ pub(crate) struct Settings<'a> {
     pub features: &'a Features,
     /// The source, if its text and line numbers go into the module.
     pub debug_source: Option<&'a dyn SourceMap>,
+    /// Whether they go there as source-level debug information, with scopes, types and variables.
+    pub full_debug: bool,
     /// Whether to write names.
     pub names: bool,
     /// Whether to leave out unused resources, and the note of the source language.
@@ -37,5 +40,11 @@ pub(crate) fn lower(ir: &Module, settings: &Settings<'_>) -> Result<(FlatModule,
     module::declare_unused_variables(&mut writer);
     let entry = function::wrap_main(&mut writer, main);
     module::declare_entry_point(&mut writer, entry);
+    if let Some(source) = settings.debug_source
+        && settings.full_debug
+        && !writer.has_failed()
+    {
+        debug_info::describe(&mut writer, source);
+    }
     writer.finish()
 }

@@ -102,6 +102,10 @@ impl SourceMap for Preprocessed {
         Position { file: file as usize, line: token.line, column }
     }
 
+    fn end(&self, span: Span) -> (u32, u32) {
+        self.sources.end(self.token(span.start), self.token(span.end))
+    }
+
     fn names_and_texts(&self) -> Vec<(&str, &str)> {
         self.files().collect()
     }

@@ -99,6 +99,16 @@ impl Sources {
         self.spelled(self.outermost(first), self.outermost(last))
     }
 
+    /// The line and the column of the last character of [`Self::place`].
+    pub fn end(&self, first: Token, last: Token) -> (u32, u32) {
+        let [first, last] = [first, last].map(|token| self.outermost(token));
+        let is_in_order =
+            first.origin == last.origin && (first.line, first.column) <= (last.line, last.column);
+        let last = if is_in_order { last } else { first };
+        let length = self.bytes(last).len().max(1) as u32;
+        (last.line, self.file(last).characters(last.line, last.column + length))
+    }
+
     /// Puts a diagnostic at a run of tokens, and tells it how they got there.
     pub fn locate(&self, diagnostic: Diagnostic, first: Token, last: Token) -> Diagnostic {
         let diagnostic = diagnostic.at(self.place(first, last));

@@ -16,6 +16,9 @@ pub(crate) trait SourceMap {
     /// Where the span starts. For tokens of a macro, that is where the outermost macro is used.
     fn position(&self, span: Span) -> Position;
 
+    /// The line and the column of the span's last character, in the file where it starts.
+    fn end(&self, span: Span) -> (u32, u32);
+
     /// Each file that was read, the main one first.
     fn names_and_texts(&self) -> Vec<(&str, &str)>;
 }

@@ -70,14 +70,13 @@ fn debug_embeds_the_source_and_strip_removes_names() {
     let main = r#"fn main() {
         let words = shader_macros::include_shader!("a.frag").words;
         let module = String::from_utf8_lossy(shader_macros::bytemuck::cast_slice(words));
-        print!("{:?}", ["remark", "tint"].map(|text| module.contains(text)));
+        print!("{:?}", ["remark", "tint", "DebugInfo"].map(|text| module.contains(text)));
     }"#;
-    assert_eq!(project.write("src/main.rs", main).run(), "[false, true]");
-    assert_eq!(project.append("Cargo.toml", "debug = true").run(), "[true, true]");
-    assert_eq!(
-        project.replace("Cargo.toml", "debug = true", "strip = true").run(),
-        "[false, false]"
-    );
+    assert_eq!(project.write("src/main.rs", main).run(), "[false, true, false]");
+    assert_eq!(project.append("Cargo.toml", "debug = true").run(), "[true, true, false]");
+    let full = "debug = \"full\"";
+    assert_eq!(project.replace("Cargo.toml", "debug = true", full).run(), "[true, true, true]");
+    assert_eq!(project.replace("Cargo.toml", full, "strip = true").run(), "[false, false, false]");
 }
 
 #[test]

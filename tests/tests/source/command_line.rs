@@ -235,8 +235,9 @@ fn debug_information_keeps_names_but_not_unused_resources() {
     project
         .0
         .write("lib/my lib.glsl", format!("{LIBRARY}layout(binding = 4) uniform sampler idle;"));
-    for flags in ["-g -O", "-Os -g"] {
+    for flags in ["-g -O", "-Os -g", "-gVS -g -O"] {
         let assembly = project.run(&format!("-S -o - src/lit.frag {flags}"));
+        assert_eq!(assembly.contains("NonSemantic.Shader.DebugInfo.100"), flags.contains("-gVS"));
         assert_contains(&assembly, &["OpName", "\"albedo\""]);
         assert!(!assembly.contains("Binding 4"));
     }

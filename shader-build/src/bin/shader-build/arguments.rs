@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::mem::take;
 
-use shader_build::{BindingClass, Options, SourceFiles, Stage, Target};
+use shader_build::{BindingClass, DebugInfo, Options, SourceFiles, Stage, Target};
 
 use crate::formats::Format;
 
@@ -47,6 +47,8 @@ pub struct Arguments {
     pub denies_warnings: bool,
     /// `-Wall`
     pub shows_extra_warnings: bool,
+    /// `-gVS`, which a later `-g` does not take back.
+    has_full_debug: bool,
     /// The stage of the inputs that follow.
     stage: Option<Stage>,
 }
@@ -107,7 +109,11 @@ impl Arguments {
             "-w" => self.hides_warnings = true,
             "-Werror" => self.denies_warnings = true,
             "-Wall" => self.shows_extra_warnings = true,
-            "-g" => self.set(|options| options.debug(true).keep_names(true)),
+            "-g" | "-gVS" => {
+                self.has_full_debug |= flag == "-gVS";
+                let debug = if self.has_full_debug { DebugInfo::Full } else { DebugInfo::Lines };
+                self.set(|options| options.debug_info(debug).keep_names(true));
+            }
             "-O" | "-Os" | "-O0" => self.set(|options| options.strip(flag != "-O0")),
             "-fauto-bind-uniforms" => self.set(|options| options.auto_bindings(true)),
             "-fauto-map-locations" => self.set(|options| options.auto_locations(true)),

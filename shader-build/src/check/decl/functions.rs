@@ -43,6 +43,7 @@ impl Checker<'_> {
         }
         self.cx.module[id].parameters = parameters;
         self.cx.module[id].span = prototype.name.span;
+        self.cx.module[id].end = end;
         let is_main = self.cx.text(prototype.name.symbol) == "main";
         self.flow.body = Some(Body {
             function: id,
@@ -144,6 +145,7 @@ impl Checker<'_> {
         Ok(Function {
             name: name.symbol,
             span: name.span,
+            end: name.span,
             result,
             result_precision,
             result_keywords: declared.qualifiers.keywords,

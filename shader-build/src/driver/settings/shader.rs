@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Macros;
 use crate::language::Version;
-use crate::{Diagnostic, Options, Stage, Target};
+use crate::{DebugInfo, Diagnostic, Options, Stage, Target};
 
 /// One layer of them, or several laid over each other.
 #[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub(in crate::driver) struct ShaderSettings {
     pub target: Option<Target>,
     pub defines: Macros,
     pub disabled_extensions: Vec<String>,
-    pub debug: Option<bool>,
+    pub debug: Option<DebugInfo>,
     pub strip: Option<bool>,
 }
 
@@ -49,7 +49,7 @@ impl ShaderSettings {
             target: self.target.unwrap_or_default(),
             defines: self.defines.iter().filter_map(defined).collect(),
             disabled_extensions: self.disabled_extensions.clone(),
-            debug: self.debug.unwrap_or(false),
+            debug: self.debug.unwrap_or_default(),
             strip: self.strip.unwrap_or(false),
             annotate: true,
             ..Options::new()

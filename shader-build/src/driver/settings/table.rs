@@ -13,7 +13,7 @@ use super::{Glob, Setting, Settings, ShaderSettings, check_define, parse_version
 use crate::driver::manifest::{Key, Manifest, Package, Value, entries};
 use crate::interface::link::Axis;
 use crate::language::{Stages, Version};
-use crate::{Diagnostic, Stage, Target};
+use crate::{DebugInfo, Diagnostic, Stage, Target};
 
 const SHADER_KEYS: &[&str] =
     &["version", "target", "defines", "disable-extensions", "debug", "strip"];
@@ -143,7 +143,7 @@ impl Reader<'_> {
         match name {
             "version" => settings.version = self.version(value),
             "target" => settings.target = self.target(value),
-            "debug" => settings.debug = self.typed(name, value),
+            "debug" => settings.debug = self.debug(value),
             "strip" => settings.strip = self.typed(name, value),
             "disable-extensions" => {
                 for extension in self.strings(name, value) {
@@ -173,6 +173,20 @@ impl Reader<'_> {
             None => self.typed::<u16>("version", value)?.to_string(),
         };
         parse_version(&text).map_err(|error| self.report(error, value.span())).ok()
+    }
+
+    fn debug(&mut self, value: &Value) -> Option<DebugInfo> {
+        match value.get_ref().as_str() {
+            None => return self.typed("debug", value).map(DebugInfo::lines_if),
+            Some("full") => return Some(DebugInfo::Full),
+            Some(text) => {
+                let message = format!(
+                    "wrong value for `debug`: string {text:?}, expected a boolean or \"full\""
+                );
+                self.report(Diagnostic::error(message), value.span());
+            }
+        }
+        None
     }
 
     /// One name, or an array of them.

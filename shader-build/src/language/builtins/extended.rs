@@ -146,7 +146,7 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     row("expectEXT", DISCRETE, &[T, T], T, op(Op::ExpectKHR)).when(EXPECT).needs(&[EXPECT_ASSUME]),
     single("debugPrintfEXT", &[exact(Type::String), of(Pattern::Rest)], VOID,
         extended("NonSemantic.DebugPrintf", [1; 3]))
-        .obeys(Rule::Prints).needs(&[extension("SPV_KHR_non_semantic_info").core_in(6)])
+        .obeys(Rule::Prints).needs(&[needs::NON_SEMANTIC_INFO])
         .when(Gate::extension(&[EXT_debug_printf])),
 
     single("coopMatLoad", &[argument(0).out(), ELEMENTS, POSITION, UINT, LAYOUT], VOID,

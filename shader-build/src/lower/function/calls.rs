@@ -10,6 +10,7 @@ use spirv::{Decoration, FunctionControl, Op, StorageClass};
 use super::opaque::{Resource, Subscript};
 use super::{FunctionWriter, Place, statements};
 use crate::ir::{Direction, ExprId, Function, FunctionId, Storage, Type, Variable, VariableId};
+use crate::lower::debug_info::Event;
 use crate::lower::module::ModuleWriter;
 use crate::lower::values::convert;
 use crate::spv::{self, Handle, Id, Operand};
@@ -75,12 +76,14 @@ fn write_function(module: &mut ModuleWriter<'_>, instance: Instance, id: Id) {
     }
     let body = function.body.as_ref().expect("the entry point reaches no mere prototype");
     statements::write_body(&mut writer, body);
+    writer.note(Event::Reach(function.end));
     if writer.is_open() && function.result == Type::Void {
         writer.terminate(Op::Return, &[], &[]);
     } else if writer.is_open() {
         let undefined = writer.op(Op::Undef, function.result, &[]);
         writer.terminate(Op::ReturnValue, &[undefined], &[]);
     }
+    writer.finish_trace(instance.function);
     finish_function(writer, function, id, parameters);
 }
 

@@ -7,6 +7,7 @@ mod memory;
 mod opaque;
 mod places;
 mod statements;
+mod tracing;
 
 pub(super) use calls::{Instances, wrap_main, write_reachable};
 pub(super) use opaque::{Opaque, Resource, Subscript};
@@ -14,6 +15,7 @@ pub(super) use places::Place;
 
 use spirv::{Decoration, Op, StorageClass};
 
+use super::debug_info::{Event, Note};
 use super::module::ModuleWriter;
 use crate::ir::{Expr, ExprId, Keyword, Module, Type, VariableId};
 use crate::source::diagnostic::Span;
@@ -50,6 +52,8 @@ pub(super) struct FunctionWriter<'w, 'a> {
     last_relaxed: Id,
     /// The file and line in force in the open block.
     line: Option<(usize, u32)>,
+    /// What full debug information needs to know.
+    notes: Vec<Note>,
 }
 
 fn is_arithmetic(op: Op) -> bool {
@@ -74,6 +78,7 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
             is_precise: false,
             last_relaxed: Id::NONE,
             line: None,
+            notes: Vec::new(),
         }
     }
 
@@ -219,6 +224,9 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
     /// Ties the instructions that follow to a line of the source, if that is asked for.
     fn mark_line(&mut self, span: Span) {
         let Some(source) = self.module.settings.debug_source else { return };
+        if self.module.settings.full_debug {
+            return self.note(Event::Reach(span));
+        }
         let position = source.position(span);
         let line = Some((position.file, position.line));
         if self.is_open() && !self.is_generated && std::mem::replace(&mut self.line, line) != line {

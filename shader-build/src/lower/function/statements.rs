@@ -5,6 +5,7 @@ use spirv::{Op, SelectionControl};
 use super::FunctionWriter;
 use crate::ir::{Case, ExprId, Jump, Loop, Statement};
 use crate::language::JumpKind;
+use crate::lower::debug_info::Event;
 use crate::lower::module::literal_words;
 use crate::spv::{Id, Operand};
 
@@ -42,10 +43,15 @@ impl StatementWriter<'_, '_, '_> {
         let writer = &mut *self.writer;
         match *statement {
             // A variable is declared where it is first used.
-            Statement::Declare(variable) => writer.module.spv.span = writer.ir[variable].span,
+            Statement::Declare(variable) => {
+                writer.module.spv.span = writer.ir[variable].span;
+                writer.note(Event::Declare(variable));
+            }
             Statement::Scope(ref body, span) => {
                 writer.module.spv.span = span;
+                writer.note(Event::Enter(span));
                 self.block(body);
+                self.writer.note(Event::Leave);
             }
             Statement::Expr(expr) => {
                 writer.module.spv.span = writer.ir[expr].span;
@@ -84,7 +90,7 @@ impl StatementWriter<'_, '_, '_> {
         for (index, (condition, body)) in arms.iter().enumerate() {
             let writer = &mut *self.writer;
             writer.module.spv.span = writer.ir[*condition].span;
-            let condition = writer.value(*condition);
+            let condition = writer.deciding(*condition);
             let then = writer.module.new_id();
             let merge = writer.module.new_id();
             let has_else = index + 1 < arms.len() || otherwise.iter().any(Statement::has_code);
@@ -108,7 +114,8 @@ impl StatementWriter<'_, '_, '_> {
     fn switch(&mut self, selector: ExprId, cases: &[Case], control: SelectionControl) {
         let writer = &mut *self.writer;
         let scalar = writer.ir[selector].ty.scalar().expect("a selector is an integer");
-        let selector = writer.value(selector);
+        let span = writer.ir[selector].span;
+        let selector = writer.deciding(selector);
         let merge = writer.module.new_id();
         // Each case falls through to the next label, and the last to the merge block.
         let labels: Vec<Id> = cases.iter().map(|_| writer.module.new_id()).chain([merge]).collect();
@@ -125,12 +132,14 @@ impl StatementWriter<'_, '_, '_> {
         writer.open_selection(merge, control);
         writer.terminate(Op::Switch, &[selector, labels[default]], &targets);
         self.exits.push(Exit { merge, next: None, is_taken: default == cases.len() });
+        self.writer.note(Event::Enter(span));
         let mut falls_out = false;
         for (case, pair) in cases.iter().zip(labels.windows(2)) {
             self.writer.begin_block(pair[0]);
             self.block(&case.body);
             falls_out = self.writer.branch(pair[1]);
         }
+        self.writer.note(Event::Leave);
         let is_taken = self.exits.pop().is_some_and(|exit| exit.is_taken);
         self.writer.close_construct(merge, falls_out || is_taken);
     }
@@ -139,7 +148,7 @@ impl StatementWriter<'_, '_, '_> {
         let Loop { condition, step, ref body, tests_first, ref controls } = *statement;
         let labels = self.writer.open_loop(controls);
         if let (Some(condition), true) = (condition, tests_first) {
-            let condition = self.writer.value(condition);
+            let condition = self.writer.deciding(condition);
             self.writer.leave_unless(condition, labels.merge);
         }
         let next = Some(labels.next);
@@ -153,7 +162,7 @@ impl StatementWriter<'_, '_, '_> {
             writer.evaluate(step);
         }
         if let (Some(condition), false) = (condition, tests_first) {
-            let condition = writer.value(condition);
+            let condition = writer.deciding(condition);
             writer.terminate(Op::BranchConditional, &[condition, labels.header, labels.merge], &[]);
         }
         writer.branch(labels.header);

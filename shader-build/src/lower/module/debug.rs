@@ -3,6 +3,7 @@
 use spirv::{Op, SourceLanguage};
 
 use super::ModuleWriter;
+use crate::language::Version;
 use crate::source::names::Symbol;
 use crate::spv::{Id, Operand, Section};
 
@@ -39,9 +40,9 @@ impl ModuleWriter<'_> {
 
     pub fn describe_source(&mut self) {
         let version = self.ir.version;
-        let language = if version.es { SourceLanguage::ESSL } else { SourceLanguage::GLSL };
-        let language = [language as u32, version.number.into()].map(Operand::Literal);
-        let Some(source) = self.settings.debug_source else {
+        let language = [source_language(version) as u32, version.number.into()];
+        let language = language.map(Operand::Literal);
+        let Some(source) = self.settings.debug_source.filter(|_| !self.settings.full_debug) else {
             if !self.settings.strip {
                 self.state(Section::Sources, Op::Source, &[], &language);
             }
@@ -50,26 +51,34 @@ impl ModuleWriter<'_> {
         for (name, text) in source.names_and_texts() {
             let file = self.string(name);
             self.file_names.push(file);
-            // A null character, which a comment may hold, would end the text.
-            let text = text.replace('\0', " ");
-            let (first, mut rest) = split(&text);
-            let operands = [language[0], language[1], Operand::Id(file), self.spv.text(first)];
+            let pieces = text_pieces(text);
+            let operands = [language[0], language[1], Operand::Id(file), self.spv.text(&pieces[0])];
             self.state(Section::Sources, Op::Source, &[], &operands);
-            while !rest.is_empty() && self.features.source_continued {
-                let (next, later) = split(rest);
-                let next = self.spv.text(next);
-                self.state(Section::Sources, Op::SourceContinued, &[], &[next]);
-                rest = later;
+            if self.features.source_continued {
+                for piece in &pieces[1..] {
+                    let piece = self.spv.text(piece);
+                    self.state(Section::Sources, Op::SourceContinued, &[], &[piece]);
+                }
             }
         }
     }
 }
 
-/// As much as one instruction holds, and the rest.
-fn split(text: &str) -> (&str, &str) {
-    let mut at = MAX_TEXT.min(text.len());
-    while !text.is_char_boundary(at) {
-        at -= 1;
+pub(in crate::lower) fn source_language(version: Version) -> SourceLanguage {
+    if version.es { SourceLanguage::ESSL } else { SourceLanguage::GLSL }
+}
+
+/// A file's text in one or more pieces, each of which fits an instruction.
+pub(in crate::lower) fn text_pieces(mut text: &str) -> Vec<String> {
+    let mut pieces = Vec::new();
+    while pieces.is_empty() || !text.is_empty() {
+        let mut at = MAX_TEXT.min(text.len());
+        while !text.is_char_boundary(at) {
+            at -= 1;
+        }
+        // A null character, which a comment may hold, would end the text.
+        pieces.push(text[..at].replace('\0', " "));
+        text = &text[at..];
     }
-    text.split_at(at)
+    pieces
 }

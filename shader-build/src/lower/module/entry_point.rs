@@ -78,13 +78,21 @@ fn declare_workgroup_size(writer: &mut ModuleWriter<'_>, entry: Id) {
     let size = modes.local_size.map(|size| size.unwrap_or(1));
     execution_mode(writer, entry, ModeRow::new(ExecutionMode::LocalSize), &size);
     if modes.local_size_constants.iter().any(Option::is_some) {
-        let axes = [0, 1, 2].map(|axis| match modes.local_size_constants[axis] {
-            Some(constant) => writer.variable_ids[constant.0 as usize],
-            None => writer.uint(size[axis]),
-        });
+        let axes = writer.workgroup_axes();
         let ty = writer.type_id(Type::Vector(Scalar::U32, 3));
         let id = writer.global(Op::SpecConstantComposite, ty, &axes, &[]);
         writer.decorate(id, Decoration::BuiltIn, Some(BuiltIn::WorkgroupSize as u32));
+    }
+}
+
+impl ModuleWriter<'_> {
+    /// The components of the workgroup's size.
+    pub fn workgroup_axes(&mut self) -> [Id; 3] {
+        let modes = &self.ir.modes;
+        [0, 1, 2].map(|axis| match modes.local_size_constants[axis] {
+            Some(constant) => self.variable_ids[constant.0 as usize],
+            None => self.uint(modes.local_size[axis].unwrap_or(1)),
+        })
     }
 }
 

@@ -11,12 +11,14 @@ mod unused;
 mod variables;
 
 pub(super) use constants::literal_words;
+pub(super) use debug::{source_language, text_pieces};
 pub(super) use entry_point::declare_entry_point;
 pub(super) use unused::declare_unused_variables;
 
 use spirv::{Capability, Op};
 
 use super::Settings;
+use super::debug_info::Trace;
 use super::function::Instances;
 use crate::ir::{Contents, Features, Module, Usage};
 use crate::source::diagnostic::Report;
@@ -35,6 +37,8 @@ pub(super) struct ModuleWriter<'a> {
     pub instances: Instances,
     /// The id of each variable of the IR. That of a local holds only while its function is written.
     pub variable_ids: Vec<Id>,
+    /// One for each function that is written, where full debug information is asked for.
+    pub traces: Vec<Trace>,
     types: types::Cache,
     constants: constants::Cache,
     /// The extended instruction sets that are imported.
@@ -62,6 +66,7 @@ impl<'a> ModuleWriter<'a> {
             usage: Usage::new(ir),
             instances: Instances::default(),
             variable_ids: vec![Id::NONE; ir.variables.len()],
+            traces: Vec::new(),
             types: types::Cache::default(),
             constants: constants::Cache::default(),
             imports: Vec::new(),
