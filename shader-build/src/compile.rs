@@ -11,7 +11,7 @@ use crate::source::limits;
 use crate::source::names::Names;
 use crate::syntax::ast::Ast;
 use crate::syntax::{self, Parser};
-use crate::{DebugInfo, Diagnostic, Error, Options, Target, check, lower};
+use crate::{DebugInfo, Diagnostic, Error, Options, Target, check, lower, optimize};
 
 /// The stack that any phase may use for one level of the syntax tree, unoptimised.
 const STACK_PER_LEVEL: usize = 16 << 10;
@@ -174,7 +174,7 @@ fn write(
         names: !options.strip || options.keep_names,
         strip: options.strip,
     };
-    let (spirv, usage) = lower::lower(module, &settings)?;
+    let (mut spirv, usage) = lower::lower(module, &settings)?;
     spirv.self_check("lower");
     if let Some(name) = &options.refused_capability
         && let Some((_, span)) = spirv.first_uses().find(|it| format!("{:?}", it.0) == *name)
@@ -185,9 +185,17 @@ fn write(
         let capabilities = &Vec::from_iter(spirv.first_uses());
         warnings.extend(target.check(&Lowered { module, usage: &usage, capabilities })?);
     }
-    let declarations = spirv.declarations();
+    let mut declarations = spirv.declarations();
     let mut reflection = reflect::reflect(module, &usage, &declarations, source);
     reflection.is_for_wgpu = options.target == Target::Wgpu;
+    if options.optimize {
+        // naga translates rightly only the forms that its target's passes have chosen.
+        let may_restructure = options.target != Target::Wgpu;
+        if !optimize::optimize(&mut spirv, &mut declarations, may_restructure) {
+            spirv = lower::lower(module, &settings)?.0;
+            declarations = spirv.declarations();
+        }
+    }
     Ok((spirv.assemble(&declarations), reflection))
 }
 

@@ -35,6 +35,7 @@ mod ir;
 mod language;
 mod legalize;
 mod lower;
+mod optimize;
 mod options;
 mod preprocess;
 mod source;

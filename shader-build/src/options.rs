@@ -80,6 +80,7 @@ pub struct Options {
     pub(crate) auto_locations: bool,
     pub(crate) binding_bases: [u32; 5],
     pub(crate) debug: DebugInfo,
+    pub(crate) optimize: bool,
     pub(crate) strip: bool,
     pub(crate) keep_names: bool,
     pub(crate) extra_warnings: bool,
@@ -103,6 +104,7 @@ impl Default for Options {
             auto_locations: true,
             binding_bases: [0; 5],
             debug: DebugInfo::None,
+            optimize: false,
             strip: false,
             keep_names: false,
             extra_warnings: true,
@@ -177,6 +179,11 @@ impl Options {
     /// Sets how much debug information to write, in place of [`debug`](Self::debug).
     pub fn debug_info(self, debug: DebugInfo) -> Self {
         Self { debug, ..self }
+    }
+
+    /// Makes the module smaller, without changing what it computes or its reflection.
+    pub fn optimize(self, optimize: bool) -> Self {
+        Self { optimize, ..self }
     }
 
     /// Leaves out names, and resources that the entry point does not use.

@@ -36,11 +36,16 @@ impl Compiler {
 /// Compiles with our compiler. Includes are found beside `name`. The error is the rendered
 /// diagnostics.
 pub fn compile(name: &str, source: &str, target: Target) -> Result<Vec<u32>, String> {
+    compile_with(name, source, &Options::new().target(target))
+}
+
+/// Like [`compile`], with any options.
+pub fn compile_with(name: &str, source: &str, options: &Options) -> Result<Vec<u32>, String> {
     let include = |request: &IncludeRequest<'_>| {
         let path = Path::new(name).with_file_name(request.path);
         let text = fs::read_to_string(&path).map_err(|error| error.to_string())?;
         Ok(Include::new(path.to_str().unwrap(), &text))
     };
-    let compiled = shader_build::compile(name, source, &Options::new().target(target), include);
+    let compiled = shader_build::compile(name, source, options, include);
     compiled.map(|compiled| compiled.words).map_err(|error| error.to_string())
 }

@@ -7,6 +7,7 @@ pub mod long;
 pub mod mutation;
 pub mod random_blocks;
 pub mod random_programs;
+pub mod random_workgroups;
 pub mod scratch;
 pub mod tools;
 pub mod vulkan;

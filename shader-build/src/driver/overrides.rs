@@ -48,6 +48,12 @@ macro_rules! shader_setters {
             self
         }
 
+        /// Makes the modules smaller, without changing what they compute or their reflection.
+        pub fn optimize(mut self, optimize: bool) -> Self {
+            self.shaders.optimize = Some(optimize);
+            self
+        }
+
         /// Leaves names out of the modules. Reflection keeps them.
         pub fn strip(mut self, strip: bool) -> Self {
             self.shaders.strip = Some(strip);

@@ -9,11 +9,14 @@
 
 mod assemble;
 mod disassemble;
+mod edit;
+mod effects;
 mod requirements;
 #[cfg(any(test, feature = "self-checks"))]
 mod validate;
 
 pub use disassemble::disassemble;
+pub(crate) use effects::{Effect, effect_of, effect_of_glsl};
 pub(crate) use requirements::{Declarations, Requirement};
 
 use spirv::Op;
@@ -39,7 +42,7 @@ impl Id {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) enum Operand {
     Id(Id),
     /// One word of a number, an enumerant or a mask.
@@ -86,6 +89,7 @@ pub(crate) struct Function {
     pub blocks: Vec<Block>,
 }
 
+#[derive(Default)]
 pub(crate) struct Block {
     pub label: Id,
     /// It ends with its one terminator. In the header of a selection or a loop, the instruction
@@ -190,16 +194,25 @@ impl FlatModule {
     }
 
     /// Where the crate is built with its self-checks, panics if `step` has broken an invariant.
-    #[cfg_attr(not(any(test, feature = "self-checks")), expect(unused_variables))]
     pub fn self_check(&self, step: &str) {
+        self.check_after(step, false);
+    }
+
+    /// The same, but a name or a decoration may have outlived its target.
+    pub fn self_check_code(&self, step: &str) {
+        self.check_after(step, true);
+    }
+
+    #[cfg_attr(not(any(test, feature = "self-checks")), expect(unused_variables))]
+    fn check_after(&self, step: &str, allows_stale: bool) {
         #[cfg(any(test, feature = "self-checks"))]
-        if let Err(fault) = self.validate() {
+        if let Err(fault) = self.validate(allows_stale) {
             panic!("after `{step}`, {fault}");
         }
     }
 
     /// Every list of instructions, in the order of the module. Labels are not instructions here.
-    fn for_each_list(&self, mut visit: impl FnMut(&[Handle])) {
+    pub fn for_each_list(&self, mut visit: impl FnMut(&[Handle])) {
         for section in &self.sections {
             visit(section);
         }

@@ -32,12 +32,19 @@ type Verdict = Result<(), String>;
 
 impl FlatModule {
     /// Says which invariant is broken, if any is.
-    pub fn validate(&self) -> Verdict {
+    pub fn validate(&self, allows_stale: bool) -> Verdict {
         let homes = self.homes()?;
         let home = |id: Id| homes.get(id.0 as usize).copied().unwrap_or(Home::Nowhere);
         let mut undefined = None;
         self.for_each_list(|list| {
-            let used = list.iter().flat_map(|&handle| self.used_ids(handle));
+            let used = list.iter().flat_map(|&handle| {
+                let op = self[handle].op;
+                let describes = matches!(
+                    op,
+                    Op::Name | Op::MemberName | Op::Decorate | Op::DecorateId | Op::DecorateString
+                );
+                self.used_ids(handle).skip((allows_stale && describes) as usize)
+            });
             undefined = undefined.or(used.into_iter().find(|&id| home(id) == Home::Nowhere));
         });
         if let Some(id) = undefined {
@@ -240,7 +247,7 @@ mod tests {
             })),
         };
         module.functions.push(function);
-        module.validate()
+        module.validate(false)
     }
 
     /// A selection that defines %10 on one side, and then `merge`.

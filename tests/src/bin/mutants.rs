@@ -32,10 +32,13 @@ struct Corpus {
 }
 
 fn compile(shader: &Shader, target: Target) -> Result<Compiled, Error> {
+    compile_with(shader, &Options::new().target(target))
+}
+
+fn compile_with(shader: &Shader, options: &Options) -> Result<Compiled, Error> {
     // Not `SourceFiles::compile`, which would turn a panic into an error.
     let files = SourceFiles::new();
-    let options = Options::new().target(target);
-    shader_build::compile(&shader.path, &shader.source, &options, |request| files.include(request))
+    shader_build::compile(&shader.path, &shader.source, options, |request| files.include(request))
 }
 
 fn files_under(path: PathBuf) -> Vec<PathBuf> {
@@ -97,7 +100,9 @@ fn check(parents: &[Shader], seeds: Range<u64>) -> (usize, usize) {
     let mut failures = 0;
     for seed in seeds {
         let (shader, target) = mutant(parents, seed);
-        let fault = match catch_unwind(|| compile(&shader, target)) {
+        // Odd seeds are optimised, and half of those have lines.
+        let options = Options::new().target(target).optimize(seed % 2 == 1).debug(seed % 4 == 3);
+        let fault = match catch_unwind(|| compile_with(&shader, &options)) {
             Ok(Ok(compiled)) if modules.insert(compiled.words.clone()) => {
                 validate(&compiled.words).err()
             }
@@ -152,6 +157,21 @@ fn every_fixture_compiles_unless_it_expects_an_error() {
         .map(|shader| Path::new(&shader.path).strip_prefix(&folder).unwrap().to_owned())
         .collect();
     assert_eq!(unexpected, NEED_SETTINGS.map(Path::new));
+}
+
+#[test]
+#[ignore = "needs spirv-val"]
+fn every_fixture_is_valid_when_optimised_and_keeps_its_reflection() {
+    for shader in corpus(&shader_tests::fixture("")).valid {
+        for target in [Target::Auto, Target::Wgpu] {
+            let Ok(plain) = compile(&shader, target) else { continue };
+            let options = Options::new().target(target).optimize(true);
+            let optimised = compile_with(&shader, &options).unwrap();
+            shader_tests::tools::assert_valid(&shader.path, &optimised.words);
+            let [found, expected] = [optimised, plain].map(|it| format!("{:?}", it.reflection));
+            assert_eq!(found, expected, "{}", shader.path);
+        }
+    }
 }
 
 #[test]

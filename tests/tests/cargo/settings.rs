@@ -103,6 +103,27 @@ fn a_disabled_extension_has_no_macro_and_an_enabled_one_reaches_rust() {
 }
 
 #[test]
+fn optimize_is_on_always_or_in_the_release_profile() {
+    let project = Scratch::new("optimize");
+    project.append("Cargo.toml", &format!("{SETTINGS}optimize = \"release\""));
+    project.write("shaders/a.comp", "#version 450\nvoid main() { int idle = 1; }");
+    let main = r#"fn main() {
+        let words = shader_macros::include_shader!("a.comp").words;
+        print!("{}", words.contains(&u32::from_le_bytes(*b"idle")));
+    }"#;
+    assert_eq!(project.write("src/main.rs", main).run(), "true");
+    // `--release` would say the same to the script, after building every dependency again.
+    let script = r#"fn main() {
+        unsafe { std::env::set_var("PROFILE", "release") };
+        shader_build::Builder::new().build();
+    }"#;
+    assert_eq!(project.write("build.rs", script).run(), "false");
+    assert_eq!(project.replace("build.rs", "new()", "new().optimize(false)").run(), "true");
+    project.replace("Cargo.toml", "\"release\"", "\"fast\"");
+    assert_contains(&project.failure(), &["unknown profile `fast`"]);
+}
+
+#[test]
 fn every_mistake_in_the_settings_is_shown_at_its_line() {
     let project = Scratch::new("wrong-settings");
     let manifest = project.write("shaders/lit.frag", shader("")).read("Cargo.toml") + SETTINGS;

@@ -6,3 +6,4 @@ mod graphics;
 mod lowering;
 mod rays;
 mod traps;
+mod workgroups;

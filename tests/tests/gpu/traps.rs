@@ -1,9 +1,10 @@
 //! One small shader for each kind of mistake that GLSL compilers have made. Ours must compute what
-//! glslc's does.
+//! glslc's does, also when it is optimised.
 
 use std::fs;
 
-use shader_tests::compilers::Compiler;
+use shader_build::{Options, Target};
+use shader_tests::compilers::{Compiler, compile_with};
 use shader_tests::fixture;
 use shader_tests::vulkan::{Buffer, Dispatch, Vulkan};
 
@@ -31,8 +32,11 @@ fn traps_compute_what_glslc_computes() {
     let specialized: [(u32, &[u8]); 2] = [(0, &4i32.to_ne_bytes()), (1, &0u32.to_ne_bytes())];
     let mut different = Vec::new();
     for path in fs::read_dir(fixture("traps")).unwrap().map(|entry| entry.unwrap().path()) {
-        let [theirs, ours] = Compiler::BOTH.map(|compiler| {
-            let words = compiler.compile_file(&path);
+        let [theirs, ours] = Compiler::BOTH.map(|compiler| compiler.compile_file(&path));
+        let options = Options::new().target(Target::Vulkan1_3).optimize(true);
+        let source = fs::read_to_string(&path).unwrap();
+        let optimised = compile_with(path.to_str().unwrap(), &source, &options).unwrap();
+        let [theirs, ours, optimised] = [theirs, ours, optimised].map(|words| {
             let run = |spec_constants| {
                 vulkan.compute_each(Dispatch { spec_constants, ..Dispatch::of(&words) }, &inputs)
             };
@@ -42,7 +46,7 @@ fn traps_compute_what_glslc_computes() {
             theirs.iter().all(|buffers| buffers[1].bytes != UNWRITTEN),
             "{path:?} wrote nothing"
         );
-        if ours != theirs {
+        if ours != theirs || optimised != theirs {
             different.push(path);
         }
     }

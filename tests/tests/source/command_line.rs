@@ -281,7 +281,7 @@ fn a_wrong_command_line_is_refused_by_name() {
     ] {
         assert_contains(&project.fail(line), &[message]);
     }
-    assert_contains(&project.run("--help"), &["-Os", "This is all they do"]);
+    assert_contains(&project.run("--help"), &["-Os", "Optimise"]);
     assert_contains(&project.run("--version"), &[env!("CARGO_PKG_VERSION")]);
 }
 

@@ -9,6 +9,7 @@ mod lowering;
 mod manual;
 mod messages;
 mod modules;
+mod optimiser;
 mod preprocessor;
 mod saved_files;
 mod scale;

@@ -6,11 +6,11 @@ use shader_tests::tools::assert_valid;
 
 /// Compiles on as little stack as a main thread has on Windows. The error is the first message.
 fn compile(source: &str) -> Result<Compiled, String> {
-    let compile = || {
-        shader_build::compile("a.comp", source, &Options::new().target(Target::Auto), |_| {
-            Err(String::new())
-        })
-    };
+    compile_with(source, &Options::new().target(Target::Auto))
+}
+
+fn compile_with(source: &str, options: &Options) -> Result<Compiled, String> {
+    let compile = || shader_build::compile("a.comp", source, options, |_| Err(String::new()));
     let thread = std::thread::Builder::new().stack_size(1 << 20);
     let outcome =
         std::thread::scope(|scope| thread.spawn_scoped(scope, compile).unwrap().join().unwrap());
@@ -42,7 +42,10 @@ fn long_shaders_compile() {
 #[ignore = "needs spirv-val"]
 fn a_tenth_of_each_long_shader_is_valid() {
     for (name, size, source) in SHAPES {
-        assert_valid(name, &compile(&source(size / 10)).unwrap().words);
+        for optimize in [false, true] {
+            let options = Options::new().optimize(optimize);
+            assert_valid(name, &compile_with(&source(size / 10), &options).unwrap().words);
+        }
     }
 }
 

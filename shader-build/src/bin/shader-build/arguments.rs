@@ -114,7 +114,9 @@ impl Arguments {
                 let debug = if self.has_full_debug { DebugInfo::Full } else { DebugInfo::Lines };
                 self.set(|options| options.debug_info(debug).keep_names(true));
             }
-            "-O" | "-Os" | "-O0" => self.set(|options| options.strip(flag != "-O0")),
+            "-O" | "-Os" | "-O0" => {
+                self.set(|options| options.optimize(flag != "-O0").strip(flag != "-O0"))
+            }
             "-fauto-bind-uniforms" => self.set(|options| options.auto_bindings(true)),
             "-fauto-map-locations" => self.set(|options| options.auto_locations(true)),
             _ if flag.starts_with("-f") && flag.ends_with("-binding-base") => {

@@ -17,6 +17,7 @@ pub(in crate::driver) struct ShaderSettings {
     pub defines: Macros,
     pub disabled_extensions: Vec<String>,
     pub debug: Option<DebugInfo>,
+    pub optimize: Option<bool>,
     pub strip: Option<bool>,
 }
 
@@ -30,6 +31,7 @@ impl ShaderSettings {
         self.defines.extend(upper.defines);
         self.disabled_extensions.extend(upper.disabled_extensions);
         self.debug = upper.debug.or(self.debug);
+        self.optimize = upper.optimize.or(self.optimize);
         self.strip = upper.strip.or(self.strip);
     }
 
@@ -50,6 +52,7 @@ impl ShaderSettings {
             defines: self.defines.iter().filter_map(defined).collect(),
             disabled_extensions: self.disabled_extensions.clone(),
             debug: self.debug.unwrap_or_default(),
+            optimize: self.optimize.unwrap_or(false),
             strip: self.strip.unwrap_or(false),
             annotate: true,
             ..Options::new()

@@ -16,7 +16,7 @@ use crate::language::{Stages, Version};
 use crate::{DebugInfo, Diagnostic, Stage, Target};
 
 const SHADER_KEYS: &[&str] =
-    &["version", "target", "defines", "disable-extensions", "debug", "strip"];
+    &["version", "target", "defines", "disable-extensions", "debug", "optimize", "strip"];
 const PACKAGE_KEYS: [&str; 9] = [
     "root",
     "exclude",
@@ -144,6 +144,7 @@ impl Reader<'_> {
             "version" => settings.version = self.version(value),
             "target" => settings.target = self.target(value),
             "debug" => settings.debug = self.debug(value),
+            "optimize" => settings.optimize = self.optimize(value),
             "strip" => settings.strip = self.typed(name, value),
             "disable-extensions" => {
                 for extension in self.strings(name, value) {
@@ -164,6 +165,18 @@ impl Reader<'_> {
                 }
             }
             _ => self.unknown("setting", name, key.span(), &[other_keys, SHADER_KEYS].concat()),
+        }
+    }
+
+    /// A bool, or `"release"` for Cargo's release profile and those that inherit from it.
+    fn optimize(&mut self, value: &Value) -> Option<bool> {
+        match value.get_ref().as_str() {
+            Some("release") => Some(std::env::var("PROFILE").is_ok_and(|it| it == "release")),
+            Some(other) => {
+                self.unknown("profile", other, value.span(), &["release"]);
+                None
+            }
+            None => self.typed("optimize", value),
         }
     }
 

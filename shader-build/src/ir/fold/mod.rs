@@ -6,6 +6,7 @@ mod operators;
 
 pub(crate) use nodes::{Folder, MAX_CONSTANT_SCALARS};
 
+use crate::ir::BinaryOp;
 use crate::language::half::{from_half, to_half};
 use crate::language::{Bits, Scalar, Type};
 
@@ -29,6 +30,12 @@ impl Operand<'_> {
     fn reals(&self) -> Vec<f64> {
         self.bits.iter().map(|&bits| real(self.scalar(), bits)).collect()
     }
+}
+
+/// A binary operator on two scalars.
+pub(crate) fn operate(op: BinaryOp, left: (Scalar, Bits), right: (Scalar, Bits)) -> Bits {
+    let left = Operand { ty: Type::Vector(left.0, 1), bits: &[left.1] };
+    operators::each(op, left, Operand { ty: Type::Vector(right.0, 1), bits: &[right.1] })[0]
 }
 
 pub(crate) fn real(scalar: Scalar, bits: Bits) -> f64 {

@@ -2,15 +2,15 @@
 
 use std::panic::catch_unwind;
 
-use shader_build::Target;
-use shader_tests::compilers::{GLSLC_TARGET, compile};
+use shader_build::{Options, Target};
+use shader_tests::compilers::{GLSLC_TARGET, compile_with};
 use shader_tests::random_programs::Program;
 use shader_tests::tools::{glslc, glslc_many};
 use shader_tests::vulkan::{Dispatch, Vulkan};
 
 pub enum Verdict {
     Same,
-    /// glslc refused the program or wrote invalid SPIR-V, so our module was only validated and run.
+    /// glslc refused the program or wrote invalid SPIR-V, so our modules were only validated and run.
     NotJudged(String),
     Failed(String),
 }
@@ -37,29 +37,29 @@ pub fn references(programs: &[Program]) -> Vec<Result<Vec<u32>, String>> {
     }
 }
 
+/// Our module is judged twice: as it is lowered, and optimised.
 pub fn judge(
     vulkan: &Vulkan,
     program: &Program,
     target: Target,
     reference: Result<Vec<u32>, String>,
 ) -> Verdict {
-    let source = &program.source;
-    let compiled = catch_unwind(|| compile("random.comp", source, target))
-        .unwrap_or(Err("the compiler panicked".into()));
-    let ours = match compiled.and_then(|words| run(vulkan, program, &words)) {
-        Ok(ours) => ours,
-        Err(message) => return Verdict::Failed(message),
-    };
-    let theirs = match reference.and_then(|words| run(vulkan, program, &words)) {
-        Ok(theirs) => theirs,
-        Err(message) => return Verdict::NotJudged(message),
-    };
-    match ours.iter().zip(&theirs).find(|(ours, theirs)| ours != theirs) {
-        Some(((place, ours), (_, theirs))) => {
-            Verdict::Failed(format!("{place} is {ours:#x}, but {theirs:#x} with glslc"))
+    let theirs = reference.and_then(|words| run(vulkan, program, &words));
+    for (optimize, which) in [(false, "plain"), (true, "optimised")] {
+        let options = Options::new().target(target).optimize(optimize);
+        let compiled = catch_unwind(|| compile_with("random.comp", &program.source, &options))
+            .unwrap_or(Err("the compiler panicked".into()));
+        let ours = match compiled.and_then(|words| run(vulkan, program, &words)) {
+            Ok(ours) => ours,
+            Err(message) => return Verdict::Failed(format!("{which}: {message}")),
+        };
+        let mut pairs = ours.iter().zip(theirs.iter().flatten());
+        if let Some(((place, ours), (_, theirs))) = pairs.find(|(ours, theirs)| ours != theirs) {
+            let message = format!("{which}: {place} is {ours:#x}, but {theirs:#x} with glslc");
+            return Verdict::Failed(message);
         }
-        None => Verdict::Same,
     }
+    theirs.map_or_else(Verdict::NotJudged, |_| Verdict::Same)
 }
 
 /// Every value that the runs leave behind, and where. The validation layer runs spirv-val's checks
