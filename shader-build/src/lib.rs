@@ -45,6 +45,9 @@ mod syntax;
 pub use compile::{Compiled, Expanded, Include, IncludeRequest, compile, expand};
 #[doc(hidden)]
 pub use driver::private as __private;
+#[cfg(feature = "self-checks")]
+#[doc(hidden)]
+pub use driver::try_spirv;
 pub use driver::{Builder, Overrides, SourceFiles, build};
 pub use interface::reflect;
 pub use language::Stage;

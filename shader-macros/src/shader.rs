@@ -94,7 +94,16 @@ impl Shader {
     }
 }
 
+/// Generated code can have no literal for a `CStr`, since edition 2018 has none.
+const fn until_nul(text: &str) -> &CStr {
+    match CStr::from_bytes_until_nul(text.as_bytes()) {
+        Ok(text) => text,
+        Err(_) => panic!("the generator ends the text with a NUL"),
+    }
+}
+
 setters!(Shader {
+    with_entry_point(entry_point: &'static str) = until_nul(entry_point);
     with_bindings(bindings: &'static [Binding]) = bindings;
     with_inputs(inputs: &'static [Varying]) = inputs;
     with_outputs(outputs: &'static [Varying]) = outputs;

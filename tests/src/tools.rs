@@ -1,4 +1,4 @@
-//! The reference tools: spirv-val, spirv-dis, glslc and glslang, taken from `PATH`.
+//! The reference tools: spirv-val, spirv-dis, spirv-as, glslc and glslang, taken from `PATH`.
 //!
 //! A test that calls one is `#[ignore = "needs ..."]`. A missing tool is a panic, never a skip.
 
@@ -39,6 +39,15 @@ pub fn disassemble(words: &[u32]) -> String {
     let text = run_on(Command::new("spirv-dis").arg("--no-color"), words)
         .expect("spirv-dis reads the module");
     String::from_utf8_lossy(&text).into_owned()
+}
+
+/// The module that spirv-as makes of a text, for a version such as `spv1.5`.
+pub fn assemble(text: &str, version: &str) -> Vec<u32> {
+    let file = NamedTempFile::new().unwrap();
+    fs::write(&file, text).unwrap();
+    let mut command = Command::new("spirv-as");
+    command.args(["--target-env", version, "-o", "-"]).arg(file.path());
+    words_of(&run(&mut command).unwrap_or_else(|message| panic!("spirv-as says {message}")))
 }
 
 /// Compiles source text with glslc. `name` gives the stage by its ending. The error is glslc's

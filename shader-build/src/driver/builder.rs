@@ -66,6 +66,16 @@ impl Builder {
         self
     }
 
+    /// Takes the `.spv` files that a glob matches as shaders that another compiler wrote. Their
+    /// words are embedded as they are, with the Rust that any other shader gets.
+    pub fn spirv(mut self, glob: &str) -> Self {
+        match Glob::new(glob) {
+            Ok(glob) => self.settings.spirv.push(Setting::built(glob)),
+            Err(error) => self.errors.push(error),
+        }
+        self
+    }
+
     /// Adds a folder for `#include` to search, before those in Cargo.toml. It may be one that
     /// build.rs has filled.
     pub fn include_dir(mut self, folder: impl Into<PathBuf>) -> Self {

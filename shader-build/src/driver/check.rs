@@ -8,7 +8,7 @@ use super::jobs::Jobs;
 use super::modules::Compiler;
 use super::plan::Plan;
 use super::project::{self, Project};
-use crate::interface::link::LinkedProgram;
+use crate::interface::link::{Linked, LinkedProgram};
 use crate::{Diagnostic, Error};
 
 /// What was found in a package.
@@ -43,7 +43,11 @@ fn try_check(folder: &Path, features: &[String]) -> Result<Checked, Error> {
     let compiler = Compiler { plan: &plan, files: &files, hints: &hints };
     let mut diagnostics = Vec::new();
     let units = project::compile_and_link(&compiler, &mut Jobs::for_all_cores(), &mut diagnostics);
-    for LinkedProgram { program, mismatches } in units.into_iter().flat_map(|it| it.1.programs) {
+    // The entry points of a SPIR-V file need not be meant for one pipeline.
+    let programs = units.into_iter().flat_map(|(_, Linked { shaders, programs })| {
+        programs.into_iter().filter(move |it| !it.program.is_one_module(&shaders))
+    });
+    for LinkedProgram { program, mismatches } in programs {
         for mut mismatch in mismatches {
             mismatch = mismatch.note(format!("in the program {:?}", program.name));
             if !program.listed {

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::SourceFiles;
 use super::settings::{Glob, Settings};
-use crate::{Diagnostic, Stage};
+use super::{SourceFiles, foreign};
+use crate::{Diagnostic, Error, Stage};
 
 /// GLSL files with these endings are shaders if they have a `#pragma shader_stage`. A README may
 /// have one too.
@@ -23,6 +23,8 @@ pub(super) struct Found {
     pub name: String,
     /// Its stage, if the settings give it.
     pub stage: Option<Stage>,
+    /// If it is an entry point of a SPIR-V file.
+    pub foreign: Option<Box<foreign::EntryPoint>>,
 }
 
 /// The shaders in the folder named `root` and among those that build.rs supplies, sorted by path.
@@ -30,7 +32,7 @@ pub(super) fn shaders(
     files: &SourceFiles,
     root: &str,
     settings: &Settings,
-) -> Result<Vec<Found>, Diagnostic> {
+) -> Result<Vec<Found>, Error> {
     let exclude = settings.exclude.as_deref().unwrap_or_default();
     let folder = files.path(root);
     let mut all = if folder.is_dir() { entries(&folder, exclude)? } else { Vec::new() };
@@ -39,21 +41,27 @@ pub(super) fn shaders(
         settings.sources.keys().filter(|it| !exclude.iter().any(|glob| glob.matches(it)));
     all.extend(supplied.map(|path| Entry { path: path.clone(), is_unicode: true }));
     let mut shaders = Vec::new();
+    let mut modules = Vec::new();
     for Entry { path: file, is_unicode } in all {
         let is_glsl = Stage::from_file_name(&file).is_some() || has_other_ending(&file);
         let stages = BTreeSet::from_iter(settings.stages(&file, is_glsl));
-        if stages.is_empty() && !is_shader(files, root, &file) {
+        let is_module = foreign::is_module(settings, &file);
+        if stages.is_empty() && !is_module && !is_shader(files, root, &file) {
             continue;
         }
         if !is_unicode {
             let message =
                 format!("the name of `{file}` is not Unicode, so Rust code cannot refer to it");
-            return Err(Diagnostic::error(message));
+            return Err(Diagnostic::error(message).into());
+        }
+        if is_module {
+            modules.push(file);
+            continue;
         }
         let name = files.join(root, &file);
         if stages.len() <= 1 {
             let stage = stages.first().map(|it| **it);
-            shaders.push(Found { path: file.clone(), file, name, stage });
+            shaders.push(Found { path: file.clone(), file, name, stage, foreign: None });
             continue;
         }
         for &stage in stages {
@@ -63,15 +71,18 @@ pub(super) fn shaders(
                 file: file.clone(),
                 name: name.clone(),
                 stage: Some(stage),
+                foreign: None,
             });
         }
     }
+    shaders.extend(foreign::shaders(files, root, settings, &modules)?);
     shaders.sort_by(|a, b| a.path.cmp(&b.path));
     match shaders.windows(2).find(|pair| pair[0].path == pair[1].path) {
         Some([one, other]) => Err(Diagnostic::error(format!(
             "`{}` and `{}` both give a shader called `{}`",
             one.file, other.file, one.path
-        ))),
+        ))
+        .into()),
         _ => Ok(shaders),
     }
 }

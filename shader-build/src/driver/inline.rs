@@ -99,7 +99,7 @@ impl InlineModule {
             let path = format!("{INLINE}/{file_name}");
             let name = format!("{rust_file}#{file_name}");
             files.supplied.insert(name.clone(), shader.text.clone());
-            found.push(Found { file: path.clone(), path, name, stage: Some(stage) });
+            found.push(Found { file: path.clone(), path, name, stage: Some(stage), foreign: None });
         }
         let names = Vec::from_iter(found.iter().map(|it| it.name.clone()));
         let module = match &found[..] {

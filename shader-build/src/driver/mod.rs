@@ -12,6 +12,7 @@ mod builder;
 mod cache;
 mod check;
 mod discovery;
+mod foreign;
 mod hints;
 mod inline;
 mod jobs;
@@ -37,6 +38,8 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 pub use builder::{Builder, build};
+#[cfg(feature = "self-checks")]
+pub use foreign::try_spirv;
 pub use overrides::Overrides;
 pub use sources::SourceFiles;
 

@@ -95,7 +95,7 @@ impl Outputs<'_> {
             let axes: Vec<_> = source.axes.iter().map(|axis| (&axis.name, &axis.values)).collect();
             let modules: Vec<_> =
                 self.modules[source.tasks.clone()].iter().map(|it| it.receipt.module).collect();
-            (&source.path, axes, modules)
+            (&source.path, axes, modules, source.foreign.as_ref().map(|it| it.key))
         });
         let programs =
             unit.programs.iter().map(|program| (&program.name, &program.shaders, program.listed));
@@ -120,12 +120,21 @@ impl Outputs<'_> {
         let Compiler { plan, files, .. } = self.compiler;
         let mut shaders = Vec::new();
         for source in unit.shaders.iter().map(|&shader| &plan.sources[shader]) {
+            if let Some(entry_point) = &source.foreign {
+                shaders.push(entry_point.to_shader(&source.path));
+                continue;
+            }
             let load = |task: usize| {
                 let compiled = self.compiler.load(&plan.tasks[task], &self.modules[task], cache)?;
                 Ok::<_, Error>(Binary { words: compiled.words, reflection: compiled.reflection })
             };
             let variants = source.tasks.clone().map(load).collect::<Result<_, _>>()?;
-            shaders.push(Shader { path: source.path.clone(), axes: source.axes.clone(), variants });
+            shaders.push(Shader {
+                path: source.path.clone(),
+                axes: source.axes.clone(),
+                variants,
+                foreign: None,
+            });
         }
         let text = |name: &str| files.text(name);
         let first = &plan.sources[unit.shaders[0]].name;

@@ -8,7 +8,7 @@ use super::discovery::Found;
 use super::libraries::Library;
 use super::manifest::Package;
 use super::settings::{Setting, Settings, ShaderSettings, check_axes, define_variant};
-use super::{SourceFiles, cache, discovery, paths};
+use super::{SourceFiles, cache, discovery, foreign, paths};
 use crate::interface::link::{self, Axis, Unit};
 use crate::{Diagnostic, Error};
 
@@ -26,6 +26,8 @@ pub(super) struct Source {
     pub axes: Vec<Axis>,
     /// Its variants in [`Plan::tasks`].
     pub tasks: Range<usize>,
+    /// If it is an entry point of a SPIR-V file. It then has no tasks.
+    pub foreign: Option<Box<foreign::EntryPoint>>,
 }
 
 /// One variant of one shader.
@@ -101,7 +103,8 @@ impl Plan {
         root: &str,
     ) -> Result<Self, Error> {
         let mut lookup = Lookup::new(&shaders, root);
-        let programs = lookup.programs(settings);
+        let mut programs = lookup.programs(settings);
+        programs.extend(foreign::programs(&shaders, settings));
         let axes = lookup.axes(settings);
         lookup.check_overrides(settings);
         if !lookup.errors.is_empty() {
@@ -115,20 +118,21 @@ impl Plan {
         // looked at.
         let supplied = Vec::from_iter(files.supplied.keys());
         let search = cache::key((&files.include_dirs, &files.libraries, supplied));
-        for (Found { path, file, name, stage }, axes) in shaders.into_iter().zip(axes) {
+        for (Found { path, file, name, stage, foreign }, axes) in shaders.into_iter().zip(axes) {
             let mut common = settings.of_shader(&[&file, &path]);
             match stage {
                 Some(stage) if path != file => common.narrow_to(stage),
                 _ => common.stages = Vec::from_iter(stage),
             }
             let first = plan.tasks.len();
-            for index in 0..axes.iter().map(|axis| axis.values.len()).product() {
+            let count = axes.iter().map(|axis| axis.values.len()).product();
+            for index in (0..count).filter(|_| foreign.is_none()) {
                 let mut settings = common.clone();
                 let variant = define_variant(&mut settings.defines, &axes, index);
                 let key = cache::key((search, &name, &settings));
                 plan.tasks.push(Task { source: plan.sources.len(), variant, settings, key });
             }
-            plan.sources.push(Source { path, name, axes, tasks: first..plan.tasks.len() });
+            plan.sources.push(Source { path, name, axes, tasks: first..plan.tasks.len(), foreign });
         }
         Ok(plan)
     }

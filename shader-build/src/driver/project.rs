@@ -75,9 +75,17 @@ pub(super) fn compile_and_link<'a>(
     for unit in &plan.units {
         let shader = |&index: &usize| {
             let source = &plan.sources[index];
+            if let Some(entry_point) = &source.foreign {
+                return Some(entry_point.to_shader(&source.path));
+            }
             let variants = binaries[source.tasks.clone()].iter_mut().map(Option::take);
             let variants = variants.collect::<Option<_>>()?;
-            Some(Shader { path: source.path.clone(), axes: source.axes.clone(), variants })
+            Some(Shader {
+                path: source.path.clone(),
+                axes: source.axes.clone(),
+                variants,
+                foreign: None,
+            })
         };
         let Some(shaders) = unit.shaders.iter().map(shader).collect() else { continue };
         let text = |name: &str| compiler.files.text(name);

@@ -50,6 +50,8 @@ struct VariantRecipe<'a, S, R> {
     path: &'a str,
     name: &'a str,
     variant: &'a str,
+    /// In a SPIR-V file.
+    entry_point: Option<&'a str>,
     settings: S,
     /// After linking.
     reflection: R,
@@ -74,10 +76,22 @@ pub(super) fn of_shaders(plan: &Plan, unit: &Unit, linked: &Linked) -> Vec<File>
     let mut files = Vec::new();
     for (&source, shader) in unit.shaders.iter().zip(&linked.shaders) {
         let Source { path, name, tasks, .. } = &plan.sources[source];
+        if let Some(foreign) = &shader.foreign {
+            let recipe = VariantRecipe {
+                path,
+                name,
+                variant: "",
+                entry_point: Some(&foreign.entry_point),
+                settings: ShaderSettings::default(),
+                reflection: &shader.variants[0].reflection,
+            };
+            files.push(encode(generate::recipe_file(path, 0), &recipe));
+        }
         for (index, task) in plan.tasks[tasks.clone()].iter().enumerate() {
             let Task { variant, settings, .. } = task;
             let reflection = &shader.variants[index].reflection;
-            let recipe = VariantRecipe { path, name, variant, settings, reflection };
+            let recipe =
+                VariantRecipe { path, name, variant, entry_point: None, settings, reflection };
             files.push(encode(generate::recipe_file(path, index), &recipe));
         }
     }
@@ -98,6 +112,8 @@ pub(super) struct Unpacked {
     pub plan: Plan,
     /// The interface that the Rust was generated from.
     pub built: Reflection,
+    /// Which one it is, if the source is a SPIR-V file.
+    pub entry_point: Option<String>,
 }
 
 impl Recipe {
@@ -120,14 +136,21 @@ impl Recipe {
         files.supplied = shared.supplied;
         files.supplied_folder = shared.root.clone();
 
-        let VariantRecipe { path, name, variant, settings, reflection } = own;
-        let source = Source { path: path.into(), name: name.into(), axes: Vec::new(), tasks: 0..1 };
+        let VariantRecipe { path, name, variant, entry_point, settings, reflection } = own;
+        let source = Source {
+            path: path.into(),
+            name: name.into(),
+            axes: Vec::new(),
+            tasks: 0..1,
+            foreign: None,
+        };
         let plan = Plan {
             sources: vec![source],
             tasks: vec![Task { source: 0, variant: variant.into(), settings, key: 0 }],
             units: Vec::new(),
             deny_warnings: shared.deny_warnings,
         };
-        Ok(Unpacked { package, root: shared.root, files, plan, built: reflection })
+        let entry_point = entry_point.map(str::to_owned);
+        Ok(Unpacked { package, root: shared.root, files, plan, built: reflection, entry_point })
     }
 }

@@ -5,12 +5,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::cache::checksum;
+use super::foreign;
 use super::hints::Hints;
 use super::modules::Compiler;
 use super::recipe::{Recipe, Unpacked};
 use super::sources::guarded;
 use crate::interface::link::{self, Binary, Shader};
-use crate::interface::reflect::Origin;
+use crate::interface::reflect::{Origin, Reflection};
 use crate::source::diagnostic::Place;
 use crate::{Compiled, Diagnostic, Error, Options};
 
@@ -37,14 +38,9 @@ impl Reload {
         let mut before = Vec::new();
         let mut after = Vec::new();
         for (shader, words) in self.shaders.iter().zip(built) {
-            let alone = |words, reflection| Shader {
-                path: shader.plan.sources[0].path.clone(),
-                axes: Vec::new(),
-                variants: vec![Binary { words, reflection }],
-            };
-            before.push(alone(words.to_vec(), shader.built.clone()));
+            before.push(alone(shader, words.to_vec(), shader.built.clone()));
             match compile(shader) {
-                Ok(compiled) => after.push(alone(compiled.words, compiled.reflection)),
+                Ok(compiled) => after.push(compiled),
                 Err(error) => {
                     let unseen = error.diagnostics().iter().filter(|it| !errors.contains(it));
                     errors.extend(unseen.cloned().collect::<Vec<_>>());
@@ -75,7 +71,8 @@ impl Reload {
         let error = Diagnostic::error(message)
             .note("the device was created for the shaders as they were built")
             .help(link::REBUILD);
-        cause(shader, capability).into_iter().fold(error, Diagnostic::at).into()
+        let place = shader.entry_point.is_none().then(|| cause(shader, capability));
+        place.flatten().into_iter().fold(error, Diagnostic::at).into()
     }
 
     /// The files that [`Self::run`] read or missed. Without the package's folder there are none.
@@ -90,7 +87,13 @@ impl Reload {
     }
 }
 
-fn compile(Unpacked { package, root, files, plan, .. }: &Unpacked) -> Result<Compiled, Error> {
+fn alone(shader: &Unpacked, words: Vec<u32>, reflection: Reflection) -> Shader {
+    let path = shader.plan.sources[0].path.clone();
+    Shader { path, axes: Vec::new(), variants: vec![Binary { words, reflection }], foreign: None }
+}
+
+fn compile(shader: &Unpacked) -> Result<Shader, Error> {
+    let Unpacked { package, root, files, plan, built, entry_point } = shader;
     let source = &plan.sources[0];
     if files.file(&source.name).is_none() {
         let path = files.path(&source.name);
@@ -99,7 +102,12 @@ fn compile(Unpacked { package, root, files, plan, .. }: &Unpacked) -> Result<Com
         let note = "reloading reads the sources where they were when the program was built";
         return Err(Diagnostic::error(message).note(note).into());
     }
-    Compiler { plan, files, hints: &Hints::new(files, root, package) }.afresh(&plan.tasks[0])
+    if let Some(entry_point) = entry_point {
+        return foreign::reread(files, source, entry_point, built.stage);
+    }
+    let hints = &Hints::new(files, root, package);
+    let compiled = Compiler { plan, files, hints }.afresh(&plan.tasks[0])?;
+    Ok(alone(shader, compiled.words, compiled.reflection))
 }
 
 /// Where a shader first uses `capability`, or else declares a writable resource that has come into

@@ -59,8 +59,12 @@ pub(super) struct File {
 }
 
 impl File {
+    pub fn bytes(&self, name: &str) -> Result<&[u8], String> {
+        self.bytes.as_deref().map_err(|error| format!("cannot read `{name}`: {error}"))
+    }
+
     pub fn text(&self, name: &str) -> Result<String, String> {
-        self.bytes.as_deref().map(decode).map_err(|error| format!("cannot read `{name}`: {error}"))
+        self.bytes(name).map(decode)
     }
 
     /// The same for every name of the file, whatever its letter case and the links on its way.

@@ -31,8 +31,16 @@ pub(super) fn generate(
     let stages = stages(&linked.program, shaders, types);
     let mut definitions = Definitions::new();
     shared::merge(&mut definitions, stages.iter().flat_map(|it| it.types.definitions.clone()));
-    let mut items = items(name, &stages, &mut definitions);
-    let failure = failure(linked);
+    let mut failure = failure(linked);
+    // The entry points of a SPIR-V file need not be meant for one pipeline.
+    let obstacle = match linked.program.is_collection(shaders) {
+        true => Some(format!("{name:?} has the entry points of several pipelines")),
+        false => failure.take_if(|_| linked.program.is_one_module(shaders)),
+    };
+    let mut items = match obstacle {
+        Some(obstacle) => items_without_layout(&stages, &obstacle),
+        None => items(name, &stages, &mut definitions),
+    };
     if let Some(failure) = &failure {
         // From a file, because rustc would print a literal a second time, as the error's place.
         put!(items, "\ncompile_error!(include_str!(\"{stem}.txt\"));");
@@ -59,7 +67,8 @@ pub(super) fn generate(
 }
 
 /// The program's shaders in pipeline order. A module is named after its stage, as `vert` is, or
-/// after its file where the program has several shaders of that stage.
+/// after its file where the program has several shaders of that stage. In the program of one SPIR-V
+/// file, it is named after its entry point.
 fn stages<'a>(
     program: &Program,
     shaders: &'a [Shader],
@@ -70,8 +79,10 @@ fn stages<'a>(
     for &index in &pipeline {
         *counts.entry(shaders[index].stage()).or_default() += 1;
     }
-    let wish = |shader: &'a Shader| match counts[&shader.stage()] {
-        1 => shader.stage().ending(),
+    let is_one_module = program.is_one_module(shaders);
+    let wish = |shader: &'a Shader| match (counts[&shader.stage()], shader.entry_label()) {
+        (count, Some(label)) if is_one_module || count > 1 => label,
+        (1, _) => shader.stage().ending(),
         _ => names::file_name(&shader.path),
     };
     let wishes: Vec<&str> = pipeline.iter().map(|&index| wish(&shaders[index])).collect();
@@ -114,6 +125,15 @@ fn items(name: &str, stages: &[ProgramStage<'_>], definitions: &mut Definitions)
     parts.push(unambiguous_types(stages, reserved).into_iter().map(Export::reexport).collect());
     parts.extend(chooser.map(|chooser| chooser.source));
     parts.join("\n")
+}
+
+/// The types, and a `PROGRAM` whose use fails and shows why.
+fn items_without_layout(stages: &[ProgramStage<'_>], reason: &str) -> String {
+    let reason = format!("{reason}\nhelp: list those that belong together under `programs`");
+    let mut out: String =
+        unambiguous_types(stages, &[]).into_iter().map(Export::reexport).collect();
+    put!(out, "\n/// Missing.\n#[deprecated = {reason:?}]");
+    out + "pub const PROGRAM: sm::StagesDisagree = sm::StagesDisagree;\n"
 }
 
 /// A name that means different types in two stages stays in their modules.

@@ -13,7 +13,7 @@ use super::values::{self, Value};
 use super::{
     File, Generated, buffers, comments, constants, descriptors, sets, variants, version, vertex,
 };
-use crate::interface::link::{Shader, glsl};
+use crate::interface::link::{Foreign, Shader, glsl};
 use crate::interface::reflect::{Reflection, Resource, Type, Varying};
 
 /// What a program needs of a shader's module once its files are written.
@@ -60,7 +60,7 @@ struct ShaderWriter<'a> {
 impl ShaderWriter<'_> {
     /// Writes the SPIR-V, the value and the items. Gives the buffer types at the module's top.
     fn write_files(&mut self) -> Vec<Export> {
-        let Shader { path, axes, variants } = self.shader;
+        let Shader { path, axes, variants, .. } = self.shader;
         let chooser =
             (!axes.is_empty()).then(|| variants::of_shader(self.shader, &mut self.definitions));
         let reserved: Vec<&str> =
@@ -73,15 +73,21 @@ impl ShaderWriter<'_> {
         let exports = all.iter().flat_map(|items| &items.types);
         self.all_exports = exports.filter(|&export| seen.insert(export)).cloned().collect();
 
-        let code = self.embed(0);
+        let (code, code_of_items) = match &self.shader.foreign {
+            Some(foreign) => self.embed_foreign(foreign),
+            None => {
+                let code = self.embed(0);
+                (code.clone(), code)
+            }
+        };
         let lists = all[0].lists(Catalog::values);
-        let expression = value::shader(path, &variants[0].reflection, 0, lists);
+        let expression = value::shader(self.shader, 0, 0, lists);
         let expression = value::with_recipe(expression, path, 0);
         let value = block("", &[version::CHECK, &code, &expression].concat());
         self.write_text("value.rs", value.trim_start().to_owned());
 
         let common = Items::common(self.shader, &all);
-        let mut parts = vec![code];
+        let mut parts = vec![code_of_items];
         if let Some(chooser) = chooser {
             let doc = format!("{} with {}.", quoted(path), quoted(&self.shader.describe(0)));
             parts.push(common.source(&doc, "Variant::DEFAULT.shader()", &mut self.definitions));
@@ -105,6 +111,18 @@ impl ShaderWriter<'_> {
         let code = value::code(variant, &file, words);
         self.files.push(File::spirv(file, words));
         code
+    }
+
+    /// Writes a file of another compiler, once for all its entry points. Gives the `static` for the
+    /// value, and what stands for it among the items.
+    fn embed_foreign(&mut self, Foreign { file, words, .. }: &Foreign) -> (String, String) {
+        let file = format!("{}.0.spv", file_stem('s', file));
+        let code = value::code(0, &file, words);
+        let shared = value::shared_code(&file, words, &mut self.definitions);
+        if self.files.iter().all(|written| written.name != file) {
+            self.files.push(File::spirv(file, words));
+        }
+        (code, shared)
     }
 
     /// A module for each variant, which adds its own items to the `common` ones above it. Variants
@@ -134,9 +152,9 @@ impl ShaderWriter<'_> {
 
     /// `items` with the `SHADER` of one variant, whose words are those of the variant `embedded`.
     fn variant_source(&mut self, items: &Items, variant: usize, embedded: usize) -> String {
-        let Shader { path, variants, .. } = self.shader;
+        let path = &self.shader.path;
         let lists = items.lists(Catalog::paths);
-        let expression = value::shader(path, &variants[variant].reflection, embedded, lists);
+        let expression = value::shader(self.shader, variant, embedded, lists);
         let expression = value::with_recipe(expression, path, variant);
         let doc = format!("{} and everything that it declares.", quoted(path));
         items.source(&doc, &expression, &mut self.definitions)

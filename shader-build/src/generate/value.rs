@@ -5,7 +5,9 @@ use std::fmt::Write;
 use super::descriptors::{self, StageSet};
 use super::fields::default_length;
 use super::mirror;
+use super::shared::{self, Definitions};
 use super::text::Setters;
+use crate::interface::link::Shader;
 use crate::interface::reflect::{
     Constant, Packing, Reflection, ResourceKind, Scalar, SpecConstant, Type, Varying,
 };
@@ -17,6 +19,13 @@ pub(super) fn code(variant: usize, file: &str, words: &[u32]) -> String {
     format!(
         "static __CODE_{variant}: sm::Code<{bytes}> = sm::Code::new(*include_bytes!({file:?}));\n"
     )
+}
+
+/// The same for an entry point of a SPIR-V file. All of those share one `static`.
+pub(super) fn shared_code(file: &str, words: &[u32], definitions: &mut Definitions) -> String {
+    let module =
+        shared::module_name(shared::add(definitions, &format!("pub {}", code(0, file, words))));
+    format!("use self::types::{module}::__CODE_0;\n")
 }
 
 /// Tells a `Shader` how to be reloaded. Without that feature the macro drops both files unread.
@@ -34,7 +43,11 @@ pub(super) struct Lists {
 }
 
 /// The words are those that [`code`] declared for the variant `embedded`.
-pub(super) fn shader(path: &str, reflection: &Reflection, embedded: usize, lists: Lists) -> String {
+pub(super) fn shader(shader: &Shader, variant: usize, embedded: usize, lists: Lists) -> String {
+    let reflection = &shader.variants[variant].reflection;
+    let path = shader.foreign.as_ref().map_or(&shader.path, |foreign| &foreign.file);
+    let entry_point = shader.foreign.as_ref().map(|foreign| &foreign.entry_point);
+    let entry_point = entry_point.filter(|&name| name != "main").map(|name| format!("{name}\0"));
     let Reflection { spirv_version: (major, minor), capabilities, extensions, .. } = reflection;
     let stage = mirror::stage(reflection.stage).variant;
     let start = format!(
@@ -48,6 +61,7 @@ pub(super) fn shader(path: &str, reflection: &Reflection, embedded: usize, lists
     });
     let workgroup_size = reflection.workgroup_size.map(|size| size.map(default_length));
     Setters::new(start, "\n    ")
+        .with("entry_point", entry_point.map(|name| format!("{name:?}")))
         .with("bindings", list(lists.bindings))
         .with("inputs", list(lists.inputs))
         .with("outputs", list(lists.outputs))

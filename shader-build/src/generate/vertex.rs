@@ -92,7 +92,8 @@ fn place<'a>(
     }
     let start = end.next_multiple_of(size);
     attributes.extend((0..input.locations / step).map(|index| Attribute {
-        name: &input.name,
+        // vulkano finds an input by the name that it has in the module.
+        name: input.spirv_name.as_ref().unwrap_or(&input.name),
         location: input.location + index * step,
         offset: start + index * components * size,
         scalar,

@@ -114,7 +114,7 @@ const ANY_NUMBER: u32 = i32::MAX as u32;
 // The highest location, binding and set are glslc's, which lie above every device's.
 pub(crate) const MAX_LOCATION: u32 = 4094;
 const MAX_BINDING: u32 = 65_534;
-const MAX_SET: u32 = 62;
+pub(crate) const MAX_SET: u32 = 62;
 
 const VARIABLES: &[Site] = &[Site::Global];
 const OBJECTS: &[Site] = &[Site::Global, Site::Block];

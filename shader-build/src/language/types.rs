@@ -95,7 +95,7 @@ pub(crate) struct TensorId {
 }
 
 /// The rules by which a buffer is laid out.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Packing {
     /// `std140`

@@ -28,3 +28,11 @@ pub(crate) const MACRO_PARAMETERS: usize = 256;
 pub(crate) const NESTING: usize = 1000;
 /// Errors that are shown for one shader. As many warnings are shown.
 pub(crate) const DIAGNOSTICS: usize = 100;
+/// Bytes of a SPIR-V file from another compiler.
+pub(crate) const SPIRV_BYTES: usize = 64 << 20;
+/// Levels of its types, with vectors and matrices.
+pub(crate) const SPIRV_NESTING: u32 = 260;
+/// Its entry points.
+pub(crate) const ENTRY_POINTS: usize = 1024;
+/// Bytes of their reflections together, in which each step of finding those counts as one more.
+pub(crate) const SPIRV_INTERFACE_BYTES: usize = 32 << 20;

@@ -10,10 +10,10 @@ use spirv::{Op, Word};
 use super::requirements::Declarations;
 use super::{BY_NUMBER, FlatModule, Handle, Id, Operand};
 
-type Class = &'static grammar::Instruction<'static>;
+pub(super) type Class = &'static grammar::Instruction<'static>;
 
 /// rspirv's description of each opcode. Its own lookup reads the whole table every time.
-static CLASSES: LazyLock<Vec<Option<Class>>> = LazyLock::new(|| {
+pub(super) static CLASSES: LazyLock<Vec<Option<Class>>> = LazyLock::new(|| {
     let mut classes = Vec::new();
     for class in grammar::INSTRUCTION_TABLE.iter() {
         classes.resize(classes.len().max(class.opcode as usize + 1), None);

@@ -11,6 +11,7 @@ mod assemble;
 mod disassemble;
 mod edit;
 mod effects;
+pub(crate) mod read;
 mod requirements;
 #[cfg(any(test, feature = "self-checks"))]
 mod validate;

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use shader_tests::compilers::compile;
 use shader_tests::scratch::{Scratch, assert_contains};
 
 use crate::{Guest, edit, project};
@@ -111,6 +112,38 @@ fn what_linking_mended_for_wgpu_stays_mended() {
     assert_contains(&guest.ask("reload frag"), &["does not interpolate `level` in this way"]);
     assert_eq!(guest.ask("reload a"), "changed");
     assert!(!is_flat(&guest.modules("a")[0]));
+}
+
+#[test]
+fn a_module_from_another_compiler_is_read_again() {
+    let project = project("reload-spirv");
+    let save = |source: &str| {
+        let words = compile("a.vert", source, shader_build::Target::Auto).unwrap();
+        project.write("shaders/a.vert.spv", bytemuck::cast_slice(&words));
+        words
+    };
+    let vert = "#version 450
+        layout(binding = 2) uniform Scene { float scale; };
+        layout(location = 1) out float level;
+        void main() { level = scale; }";
+    let frag = "#version 450
+        in float level;
+        layout(location = 0) out float color;
+        void main() { color = level * 2.0; }";
+    save(vert);
+    project.append("Cargo.toml", "spirv = [\"*.spv\"]").write("shaders/a.frag", frag);
+    let mut guest = Guest::start(&project, "reload-spirv", &[("a", "all::a::PROGRAM")], "");
+    assert_eq!(guest.ask("reload a"), "as built");
+
+    let words = save(&vert.replace("= scale", "= -scale"));
+    edit(&project, "shaders/a.frag", "2.0", "3.0");
+    assert_eq!(guest.ask("reload a"), "changed");
+    assert_eq!(guest.modules("a")[0], words);
+
+    save(&vert.replace("float scale", "int scale"));
+    assert_contains(&guest.ask("reload a"), &["is now `int scale`", "in `shaders/a.vert.spv`"]);
+    project.write("shaders/a.vert.spv", "");
+    assert_contains(&guest.ask("reload a"), &["cannot use `shaders/a.vert.spv` as SPIR-V"]);
 }
 
 #[test]

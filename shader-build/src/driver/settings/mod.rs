@@ -45,6 +45,8 @@ impl<T> Setting<T> {
 pub(super) struct Settings {
     pub root: Option<Setting<PathBuf>>,
     pub exclude: Option<Vec<Glob>>,
+    /// The files that are modules from another compiler.
+    pub spirv: Vec<Setting<Glob>>,
     pub include_dirs: Vec<Setting<PathBuf>>,
     pub libraries: Vec<Setting<String>>,
     pub deny_warnings: Option<bool>,
@@ -60,6 +62,7 @@ impl Settings {
     pub fn overlay(&mut self, upper: Self) {
         self.root = upper.root.or(self.root.take());
         self.exclude = upper.exclude.or(self.exclude.take());
+        self.spirv.extend(upper.spirv);
         self.include_dirs.splice(0..0, upper.include_dirs);
         self.libraries.splice(0..0, upper.libraries);
         self.deny_warnings = upper.deny_warnings.or(self.deny_warnings);

@@ -17,7 +17,7 @@ use crate::{DebugInfo, Diagnostic, Stage, Target};
 
 const SHADER_KEYS: &[&str] =
     &["version", "target", "defines", "disable-extensions", "debug", "optimize", "strip"];
-const PACKAGE_KEYS: [&str; 9] = [
+const PACKAGE_KEYS: [&str; 10] = [
     "root",
     "exclude",
     "include-dirs",
@@ -27,6 +27,7 @@ const PACKAGE_KEYS: [&str; 9] = [
     "overrides",
     "programs",
     "variants",
+    "spirv",
 ];
 
 /// The package's settings over those of its workspace, and those over the macros of `features`.
@@ -71,6 +72,12 @@ impl Reader<'_> {
                     let globs =
                         globs.iter().filter_map(|glob| self.glob(glob.get_ref(), glob.span()));
                     settings.exclude = Some(globs.collect());
+                }
+                "spirv" => {
+                    for text in self.strings(name, value) {
+                        let glob = self.glob(text.get_ref(), text.span());
+                        settings.spirv.extend(glob.map(|glob| self.setting(glob, text.span())));
+                    }
                 }
                 "include-dirs" => {
                     settings.include_dirs =

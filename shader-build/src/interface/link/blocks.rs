@@ -1,16 +1,17 @@
 //! Checks what two stages see of one buffer, or of the push constants.
 //!
 //! A stage may leave members out, or rename them. But two members that share a name or a byte must
-//! have the same offset and equivalent types.
+//! have the same offset and equivalent types. With a module from another compiler, it is enough
+//! that the [`bytes`] agree.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::glsl;
 use super::mismatch::{Advice, Mismatch, Site};
 use super::shader::Variant;
 use super::types::{MemberKey, TypeTable};
+use super::{bytes, glsl};
 use crate::interface::reflect::{Length, Member, Type};
 
 /// A member, in the first module that has it.
@@ -27,6 +28,16 @@ impl<'a> DeclaredMember<'a> {
             Type::Array { length: Length::Runtime, .. } => u32::MAX,
             _ => self.member.offset.saturating_add(self.member.size),
         }
+    }
+
+    /// Whether different compilers may have made the two of one layout.
+    fn is_another_spelling_of(&self, other: &Self) -> bool {
+        let has_moved = self.key.name == other.key.name && self.key.offset != other.key.offset;
+        let start = self.key.offset.max(other.key.offset);
+        let shared = start.into()..self.end().min(other.end()).into();
+        (self.variant.is_foreign() || other.variant.is_foreign())
+            && !has_moved
+            && bytes::agree([self, other].map(|it| (it.variant.reflection(), it.member)), shared)
     }
 
     fn site(&self) -> Site<'a> {
@@ -78,8 +89,9 @@ impl<'a> Members<'a> {
             self.all().flat_map(|member| later.starting_in(member).map(move |it| (member, it)));
         let (earlier, later) =
             namesakes.chain(within_later).chain(within_earlier).find(|(one, other)| {
-                one.key.offset != other.key.offset
-                    || !types.are_equivalent(one.key.ty, other.key.ty)
+                let is_same = one.key.offset == other.key.offset
+                    && types.are_equivalent(one.key.ty, other.key.ty);
+                !is_same && !one.is_another_spelling_of(other)
             })?;
 
         let first = earlier.describe();

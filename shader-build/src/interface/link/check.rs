@@ -45,6 +45,9 @@ impl<'a> ProgramChecker<'a> {
     /// The ways in which the program's stages disagree.
     pub fn mismatches(&mut self, program: &Program) -> Vec<Diagnostic> {
         let mut errors = Vec::new();
+        if program.is_collection(self.shaders) {
+            return errors;
+        }
         for hand_over in program.hand_overs(self.shaders) {
             errors.extend(mismatch::errors(self.check_varyings(hand_over), self.sources));
         }

@@ -97,9 +97,25 @@ impl<'a> Descriptors<'a> {
 }
 
 impl<'a> Views<'a> {
+    /// HLSL spells a combined sampler as a texture and a sampler at one binding, and DXC leaves out
+    /// the half that a stage does not use.
+    fn share_a_combined_sampler(&self, later: &Self) -> bool {
+        use ResourceKind::{CombinedImageSampler, SampledImage, Sampler};
+        let mut all = self.resources.iter().chain(&later.resources);
+        let has_both_halves = |views: &Self| {
+            let has = |kind| views.resources.iter().any(|resource| resource.kind == kind);
+            views.variant.is_foreign() && has(SampledImage) && has(Sampler)
+        };
+        (has_both_halves(self) || has_both_halves(later))
+            && all.all(|it| matches!(it.kind, CombinedImageSampler | SampledImage | Sampler))
+    }
+
     fn mismatch(&self, later: &Self, slot: &dyn Fn() -> String) -> Option<Mismatch<'a>> {
         let first = self.resources[0];
         let is_aliased = self.resources.len() > 1 || later.resources.len() > 1;
+        if is_aliased && self.share_a_combined_sampler(later) {
+            return None;
+        }
         let second = *later.resources.iter().find(|&&second| {
             if is_aliased {
                 self.resources.iter().all(|view| view.kind != second.kind)

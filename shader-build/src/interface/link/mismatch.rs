@@ -39,13 +39,24 @@ impl<'a> Mismatch<'a> {
     }
 
     fn into_error(self, sources: Sources<'_>) -> Diagnostic {
-        let place = |Site { variant, origin }: Site<'_>| {
+        let mut error = Diagnostic::error(self.message);
+        for (Site { variant, origin }, label) in
+            [(self.later, None), (self.earlier, Some(self.label))]
+        {
             let file = &variant.reflection().files[origin.file];
-            Place::at_line(file, &sources(file).unwrap_or_default(), origin.line, origin.column)
-        };
-        let mut error = Diagnostic::error(self.message)
-            .at(place(self.later))
-            .related(place(self.earlier), self.label);
+            let place = || {
+                Place::at_line(file, &sources(file).unwrap_or_default(), origin.line, origin.column)
+            };
+            error = match (&variant.shader.foreign, label) {
+                (Some(foreign), _) => error.note(format!(
+                    "the {} shader is `{}` in `{file}`",
+                    variant.shader.stage(),
+                    foreign.entry_point.escape_debug()
+                )),
+                (None, None) => error.at(place()),
+                (None, Some(label)) => error.related(place(), label),
+            };
+        }
         error = match self.advice {
             Some(Advice::Note(text)) => error.note(text),
             Some(Advice::Help(text)) => error.help(text),

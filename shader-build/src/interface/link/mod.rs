@@ -5,6 +5,7 @@
 //! compiled, [`link`] numbers and checks them, and changes their modules to match.
 
 mod blocks;
+mod bytes;
 mod check;
 mod claims;
 mod descriptors;
@@ -25,7 +26,7 @@ pub(crate) use descriptors::take_one_descriptor;
 pub(crate) use pieces::location_count;
 pub(crate) use programs::{Program, Unit, units};
 pub(crate) use relink::{REBUILD, relink};
-pub(crate) use shader::{Axis, Binary, Shader};
+pub(crate) use shader::{Axis, Binary, Foreign, Shader};
 
 use crate::source::diagnostic::Diagnostic;
 
@@ -64,7 +65,9 @@ fn link_numbered(mut shaders: Vec<Shader>, programs: &[Program], sources: Source
     };
     let mut programs = Vec::from_iter(programs.iter().map(check));
     for ((shader, variant), ids) in checker.into_unwritten_inputs() {
-        patch::unlist(&mut shaders[shader].variants[variant].words, &ids);
+        if shaders[shader].foreign.is_none() {
+            patch::unlist(&mut shaders[shader].variants[variant].words, &ids);
+        }
     }
     wgpu::link(&mut shaders, &mut programs, sources);
     Linked { shaders, programs }

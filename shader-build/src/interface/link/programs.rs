@@ -1,6 +1,6 @@
 //! Groups shader files into programs, and programs that share a file into units.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Shader;
 use super::partition::Partition;
@@ -26,7 +26,23 @@ impl Program {
         pipeline
     }
 
+    /// Whether it is the entry points of one SPIR-V file, under that file's name.
+    pub fn is_one_module(&self, shaders: &[Shader]) -> bool {
+        let file = |&shader: &usize| shaders[shader].foreign.as_ref().map(|it| &it.file);
+        self.shaders.iter().all(|shader| file(shader) == Some(&self.name))
+    }
+
+    /// Whether it is a SPIR-V file with the entry points of several graphics pipelines.
+    pub fn is_collection(&self, shaders: &[Shader]) -> bool {
+        let mut stages = BTreeSet::new();
+        let mut all = self.shaders.iter().map(|&shader| shaders[shader].stage());
+        self.is_one_module(shaders) && all.any(|it| it <= Stage::Fragment && !stages.insert(it))
+    }
+
     pub(super) fn hand_overs(&self, shaders: &[Shader]) -> Vec<HandOver> {
+        if self.is_collection(shaders) {
+            return Vec::new();
+        }
         let mut by_stage: BTreeMap<Stage, Vec<usize>> = BTreeMap::new();
         for &shader in &self.shaders {
             by_stage.entry(shaders[shader].stage()).or_default().push(shader);
@@ -114,8 +130,12 @@ pub(crate) fn units(paths: &[&str], listed: &[(String, Vec<usize>)]) -> Vec<Unit
 /// Every program, with indices into `paths`.
 fn programs(paths: &[&str], listed: &[(String, Vec<usize>)]) -> Vec<Program> {
     let mut stems: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    // The entry points of one SPIR-V file are a program under that file's name, and in no other.
+    let names = BTreeSet::from_iter(listed.iter().map(|(name, _)| name.as_str()));
     for (index, path) in paths.iter().enumerate() {
-        stems.entry(stem(path)).or_default().push(index);
+        if !path.match_indices('#').any(|(end, _)| names.contains(&path[..end])) {
+            stems.entry(stem(path)).or_default().push(index);
+        }
     }
     let mut programs = Vec::new();
     for (name, shaders) in listed {
@@ -135,12 +155,15 @@ fn programs(paths: &[&str], listed: &[(String, Vec<usize>)]) -> Vec<Program> {
     programs
 }
 
-/// `post/blur` for `post/blur.comp` and for `post/blur.comp.glsl`.
+/// `post/blur` for `post/blur.comp`, `post/blur.comp.glsl` and `post/blur.comp.spv`.
 fn stem(path: &str) -> &str {
     let Some((stem, ending)) = path.rsplit_once('.').filter(|(_, ending)| !ending.contains('/'))
     else {
         return path;
     };
+    if ending.eq_ignore_ascii_case("spv") && Stage::from_file_name(stem).is_some() {
+        return self::stem(stem);
+    }
     match stem.rsplit_once('.') {
         Some((inner, _))
             if ending.eq_ignore_ascii_case("glsl") && Stage::from_file_name(path).is_some() =>

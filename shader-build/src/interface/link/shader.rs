@@ -1,5 +1,7 @@
 //! A shader file, and the variants that it is compiled in.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use crate::interface::reflect::Reflection;
@@ -14,6 +16,18 @@ pub(crate) struct Shader {
     /// One for each combination of the axes' values, the last axis changing fastest. Without axes
     /// there is one.
     pub variants: Vec<Binary>,
+    /// If it is an entry point of a module that another compiler wrote. It then has one variant,
+    /// without words: linking can change only what is there.
+    pub foreign: Option<Foreign>,
+}
+
+/// An entry point of a module that another compiler wrote.
+#[derive(Clone)]
+pub(crate) struct Foreign {
+    /// The file's path. With several entry points, each shader's is that, a `#` and a name.
+    pub file: String,
+    pub entry_point: String,
+    pub words: Arc<[u32]>,
 }
 
 /// A SPIR-V module with its reflection.
@@ -25,6 +39,11 @@ pub(crate) struct Binary {
 impl Shader {
     pub fn stage(&self) -> Stage {
         self.variants[0].reflection.stage
+    }
+
+    /// What follows the `#` in the path of one of several entry points.
+    pub fn entry_label(&self) -> Option<&str> {
+        self.path.strip_prefix(&self.foreign.as_ref()?.file)?.strip_prefix('#')
     }
 
     /// For each axis, the index of the value that it has in one variant.
@@ -63,6 +82,10 @@ pub(super) struct Variant<'a> {
 }
 
 impl<'a> Variant<'a> {
+    pub fn is_foreign(self) -> bool {
+        self.shader.foreign.is_some()
+    }
+
     pub fn reflection(self) -> &'a Reflection {
         &self.shader.variants[self.index].reflection
     }

@@ -91,9 +91,11 @@ impl<'a> DeclaredPiece<'a> {
     }
 
     /// Whether an input must stay in the interface. `sample` makes a fragment shader run for each
-    /// sample, even if nothing reads the input.
+    /// sample, even if nothing reads the input, and another compiler's module is never changed.
     fn is_needed(&self) -> bool {
-        self.varying.used || (self.varying.per_sample && self.stage() == Stage::Fragment)
+        self.varying.used
+            || self.variant.is_foreign()
+            || (self.varying.per_sample && self.stage() == Stage::Fragment)
     }
 
     fn stage(&self) -> Stage {
@@ -224,7 +226,9 @@ fn unwritten<'a>(earlier: Variant<'a>, input: &DeclaredPiece<'a>) -> Mismatch<'a
     };
     let stranger = outputs.iter().find(|output| output.start == start);
     let written = stranger.map_or("nothing".to_owned(), |output| format!("`{}`", output.name));
-    let advice = if !input.varying.used {
+    let advice = if !input.varying.used && input.variant.is_foreign() {
+        Some(Advice::Note("Vulkan wants an output for each input of an entry point, read or not"))
+    } else if !input.varying.used {
         Some(Advice::Note("`sample` has an effect even if nothing reads the input"))
     } else if input.key.automatic {
         Some(Advice::Help(

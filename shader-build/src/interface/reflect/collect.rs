@@ -43,8 +43,6 @@ pub(crate) fn reflect(
         split_samplers: module.globals.iter().filter_map(|&id| module[id].sampler).collect(),
     };
     let mut reflection = Reflection {
-        stage: module.stage,
-        spirv_version: (1, module.spirv),
         capabilities: declarations
             .capabilities
             .iter()
@@ -52,22 +50,11 @@ pub(crate) fn reflect(
             .chain(declarations.numbered.iter().copied().map(needs::name_of_newer))
             .collect(),
         extensions: declarations.extensions.clone(),
-        resources: Vec::new(),
-        push_constants: None,
-        shader_record: None,
-        inputs: Vec::new(),
-        outputs: Vec::new(),
-        spec_constants: Vec::new(),
-        constants: Vec::new(),
         workgroup_size: WORKGROUP
             .has(module.stage)
             .then(|| [0, 1, 2].map(|axis| workgroup_axis(module, axis))),
-        structs: Vec::new(),
         files: source.names_and_texts().iter().map(|&(name, _)| name.to_owned()).collect(),
-        built_in_inputs: None,
-        built_in_outputs: None,
-        is_for_wgpu: false,
-        annotations: Default::default(),
+        ..Reflection::empty(module.stage, (1, module.spirv))
     };
     for &id in &module.globals {
         collector.global(id, &mut reflection);
@@ -276,6 +263,7 @@ impl Collector<'_> {
             per_sample: qualifiers.has(Keyword::Sample)
                 || members.iter().any(|member| member.qualifiers.has(Keyword::Sample)),
             ids,
+            spirv_name: None,
         }
     }
 
@@ -367,14 +355,7 @@ impl Collector<'_> {
 
 fn resource_kind(storage: Storage, element: ir::Type) -> ResourceKind {
     match element {
-        ir::Type::Image(image) => match (image.class, image.dim) {
-            (ImageClass::Storage, Dim::Buffer) => ResourceKind::StorageTexelBuffer,
-            (_, Dim::Buffer) => ResourceKind::UniformTexelBuffer,
-            (ImageClass::Storage, _) => ResourceKind::StorageImage,
-            (ImageClass::Combined, _) => ResourceKind::CombinedImageSampler,
-            (ImageClass::Texture, _) => ResourceKind::SampledImage,
-            (ImageClass::Subpass, _) => ResourceKind::InputAttachment,
-        },
+        ir::Type::Image(image) => ResourceKind::of_image(image),
         ir::Type::Sampler { .. } => ResourceKind::Sampler,
         ir::Type::Opaque(OpaqueType::AccelerationStructure) => ResourceKind::AccelerationStructure,
         ir::Type::Opaque(other) => unreachable!("no kind of descriptor is known for {other:?}"),

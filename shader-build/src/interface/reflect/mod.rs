@@ -3,6 +3,7 @@
 mod annotations;
 mod collect;
 mod model;
+mod words;
 
 pub(crate) use annotations::Annotations;
 pub(crate) use collect::reflect;
@@ -11,3 +12,4 @@ pub use model::{
     Block, Constant, Dimension, Image, Length, Member, Origin, Packing, Reflection, Resource,
     ResourceKind, Scalar, SpecConstant, Struct, Type, Varying,
 };
+pub(crate) use words::reflect_file;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::language::Stage;
+use crate::language::{self, Dim, ImageClass, Stage};
 pub use crate::language::{Packing, Scalar};
 
 /// The interface of one shader. Every list is in the order of declaration.
@@ -47,6 +47,32 @@ pub struct Reflection {
     pub(crate) is_for_wgpu: bool,
     /// What the generated Rust takes from the source.
     pub(crate) annotations: super::Annotations,
+}
+
+impl Reflection {
+    /// Of a shader that declares nothing.
+    pub(crate) fn empty(stage: Stage, spirv_version: (u8, u8)) -> Self {
+        Self {
+            stage,
+            spirv_version,
+            capabilities: Vec::new(),
+            extensions: Vec::new(),
+            resources: Vec::new(),
+            push_constants: None,
+            shader_record: None,
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            spec_constants: Vec::new(),
+            constants: Vec::new(),
+            workgroup_size: None,
+            structs: Vec::new(),
+            files: Vec::new(),
+            built_in_inputs: None,
+            built_in_outputs: None,
+            is_for_wgpu: false,
+            annotations: Default::default(),
+        }
+    }
 }
 
 /// A block of built-in inputs or outputs.
@@ -154,6 +180,19 @@ pub enum ResourceKind {
     AccelerationStructure,
 }
 
+impl ResourceKind {
+    pub(crate) fn of_image(image: language::Image) -> Self {
+        match (image.class, image.dim) {
+            (ImageClass::Storage, Dim::Buffer) => Self::StorageTexelBuffer,
+            (_, Dim::Buffer) => Self::UniformTexelBuffer,
+            (ImageClass::Storage, _) => Self::StorageImage,
+            (ImageClass::Combined, _) => Self::CombinedImageSampler,
+            (ImageClass::Texture, _) => Self::SampledImage,
+            (ImageClass::Subpass, _) => Self::InputAttachment,
+        }
+    }
+}
+
 /// The shape of a texture, image or input attachment.
 #[derive(Clone, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -236,6 +275,8 @@ pub struct Varying {
     /// For renumbering: the id of each variable that it became in the module, and how far after
     /// `location` that lies.
     pub(crate) ids: Vec<(u32, u32)>,
+    /// Its `OpName`, in a module from another compiler.
+    pub(crate) spirv_name: Option<String>,
 }
 
 /// A constant that the application can set when it creates a pipeline.

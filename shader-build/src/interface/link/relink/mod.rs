@@ -27,7 +27,7 @@ enum Where {
     Declaration(Origin),
     /// The first line that has this word.
     Word(&'static str),
-    /// It is about a declaration that has gone.
+    /// It is about a declaration that has gone, or a module that has no lines.
     Nowhere,
 }
 
@@ -75,7 +75,10 @@ pub(crate) fn relink(
             writer: hand_overs.iter().any(|it| it.to == index),
             reader: hand_overs.iter().any(|it| it.from == index),
         };
-        for misfit in fit(built, index, shader, faces) {
+        for mut misfit in fit(built, index, shader, faces) {
+            if shader.foreign.is_some() {
+                misfit.place = Where::Nowhere;
+            }
             let error = misfit.into_error(&shader.variants[0].reflection, sources);
             // Stages share their headers.
             if !errors.contains(&error) {
@@ -92,7 +95,11 @@ pub(crate) fn relink(
         let help = "make the stages agree; a change to what Rust sees needs a rebuild";
         return Err(mismatches.into_iter().map(|mismatch| mismatch.help(help)).collect());
     }
-    Ok(linked.shaders.into_iter().flat_map(|shader| shader.variants).collect())
+    let binary = |Shader { mut variants, foreign, .. }| {
+        let Binary { words, reflection } = variants.remove(0);
+        Binary { words: foreign.map_or(words, |foreign| foreign.words.to_vec()), reflection }
+    };
+    Ok(linked.shaders.into_iter().map(binary).collect())
 }
 
 /// Holds `shader` against the built one at `index`, and mends its module as that was mended.
@@ -113,7 +120,7 @@ fn fit(built: &[Shader], index: usize, shader: &mut Shader, faces: varyings::Fac
     varyings::compare(before, &mut layouts, faces, &mut misfits);
     layouts.finish(&mut misfits);
     compare_constants(&before.reflection, &after.reflection, &mut misfits);
-    if !misfits.is_empty() {
+    if !misfits.is_empty() || shader.foreign.is_some() {
         return misfits;
     }
 
