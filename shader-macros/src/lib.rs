@@ -79,7 +79,7 @@ pub mod __private;
 #[cfg(any(feature = "ash", feature = "vulkano", feature = "wgpu"))]
 pub use adapters::{PipelineLayout, VertexBuffer, VertexFormat};
 pub use binding::{Access, Binding, BindingKind, Dimension, Image, Sizing};
-pub use buffer::{DeviceAddress, F16, Field, MathType, Padded, RuntimeArray, layout};
+pub use buffer::{DeviceAddress, F16, Field, MathType, Padded, PaddedMut, RuntimeArray, layout};
 /// Turns generated types into bytes and back: `bytemuck::bytes_of(&camera)`.
 pub use bytemuck;
 pub use shader::{Program, PushConstantRange, SetLayout, Shader};
@@ -105,7 +105,7 @@ pub use varying::{Format, Scalar, Varying, VertexAttribute};
 /// | `BINDINGS` | A [`Binding`] for each resource: `lit::BINDINGS.albedo_map.set` |
 /// | `INPUTS`, `OUTPUTS` | A [`Varying`] for each input and output: `lit::INPUTS.uv.location` |
 /// | a type for each block and struct | [`bytemuck::Pod`], in the GPU's layout; see [`Padded`] |
-/// | a constant for each global `const` scalar | `lit::MAX_LIGHTS` |
+/// | a constant for each global `const` and numeric macro | `lit::MAX_LIGHTS` |
 /// | `PUSH_CONSTANT_RANGE`, `WORKGROUP_SIZE` | Constants, where the shader has them |
 /// | `SpecConstants`, `Vertex`, `Variant` | Types, where the shader has them |
 ///

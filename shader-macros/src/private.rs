@@ -1,10 +1,12 @@
 //! What generated code calls `sm`. Only the generator of the same version may rely on it.
 
 // Globs, because generated code may name anything that is public.
+pub use crate::buffer::own_types::*;
 pub use crate::layout::*;
 pub use crate::{__assert_layout as assert_layout, *};
-pub use core::mem::{offset_of, size_of};
-pub use core::{default::Default, iter::Iterator, option::Option};
+pub use crate::{__compare_bytes as compare_bytes, __serde_forms as serde_forms};
+pub use core::mem::{align_of, offset_of, size_of};
+pub use core::{convert::From, default::Default, iter::Iterator, option::Option};
 pub use shader_macros_proc::include_generated;
 
 #[cfg(not(feature = "inline"))]
@@ -93,6 +95,27 @@ macro_rules! __assert_layout {
         // nothing is left between them. The check above confirms where they are.
         unsafe impl $crate::bytemuck::Zeroable for $name {}
         unsafe impl $crate::bytemuck::Pod for $name {}
+    };
+}
+
+/// Makes a type's `to_bytes` decide on equality.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __compare_bytes {
+    ($name:ident) => {
+        impl ::core::cmp::PartialEq for $name {
+            fn eq(&self, other: &Self) -> bool {
+                self.to_bytes() == other.to_bytes()
+            }
+        }
+
+        impl ::core::cmp::Eq for $name {}
+
+        impl ::core::hash::Hash for $name {
+            fn hash<H: ::core::hash::Hasher>(&self, state: &mut H) {
+                state.write(&self.to_bytes());
+            }
+        }
     };
 }
 

@@ -158,6 +158,26 @@ impl Builder {
         self
     }
 
+    /// Gives the fields of a GLSL type or struct a Rust type of your own, which must be `Pod`.
+    ///
+    /// ```no_run
+    /// shader_build::Builder::new()
+    ///     .map_type("mat4", "glam::Mat4")
+    ///     .map_type("Handle", "crate::Handle")
+    ///     .build();
+    /// ```
+    pub fn map_type(mut self, glsl: &str, rust: &str) -> Self {
+        self.errors.extend(self.settings.rust.map_type(glsl, rust).err());
+        self
+    }
+
+    /// Adds a trait to the generated types, by the path of its derive: `Default`,
+    /// `serde::Serialize`.
+    pub fn derive(mut self, path: &str) -> Self {
+        self.errors.extend(self.settings.rust.derive(path).err());
+        self
+    }
+
     /// Makes the compiler's warnings errors.
     pub fn deny_warnings(mut self, deny: bool) -> Self {
         self.settings.deny_warnings = Some(deny);

@@ -120,7 +120,8 @@ impl InlineModule {
             for program in &mut linked.programs {
                 diagnostics.append(&mut program.mismatches);
             }
-            let mut generated = guarded(&names[0], || Ok(generate::unit(&linked)))?.files;
+            let mut generated =
+                guarded(&names[0], || Ok(generate::unit(&linked, &plan.rust)))?.files;
             generated.extend(recipe::of_shaders(&plan, unit, &linked));
             generated.push(recipe::of_package(&compiler));
             out.files.extend(generated.into_iter().map(|file| (file.name, file.bytes)));

@@ -99,7 +99,11 @@ impl Outputs<'_> {
         });
         let programs =
             unit.programs.iter().map(|program| (&program.name, &program.shaders, program.listed));
-        cache::key((shaders.collect::<Vec<_>>(), programs.collect::<Vec<_>>()))
+        cache::key((
+            shaders.collect::<Vec<_>>(),
+            programs.collect::<Vec<_>>(),
+            &self.compiler.plan.rust,
+        ))
     }
 
     fn intact(&self, key: u64, cache: &Cache) -> Option<Written> {
@@ -139,7 +143,7 @@ impl Outputs<'_> {
         let text = |name: &str| files.text(name);
         let first = &plan.sources[unit.shaders[0]].name;
         let linked = guarded(first, || Ok(link::link(shaders, &unit.programs, &text)))?;
-        let mut generated = guarded(first, || Ok(generate::unit(&linked)))?;
+        let mut generated = guarded(first, || Ok(generate::unit(&linked, &plan.rust)))?;
         generated.files.extend(recipe::of_shaders(plan, unit, &linked));
         self.write(generated.files, generated.summary)
     }

@@ -10,7 +10,7 @@ use super::manifest::Package;
 use super::settings::{Setting, Settings, ShaderSettings, check_axes, define_variant};
 use super::{SourceFiles, cache, discovery, foreign, paths};
 use crate::interface::link::{self, Axis, Unit};
-use crate::{Diagnostic, Error};
+use crate::{Diagnostic, Error, generate};
 
 /// What names call the build script's output folder.
 pub(super) const OUT_DIR: &str = "<OUT_DIR>";
@@ -46,6 +46,7 @@ pub(super) struct Plan {
     pub tasks: Vec<Task>,
     pub units: Vec<Unit>,
     pub deny_warnings: bool,
+    pub rust: generate::Settings,
 }
 
 /// The files that the settings put within reach, and the name of the root.
@@ -113,7 +114,8 @@ impl Plan {
         let paths = Vec::from_iter(shaders.iter().map(|shader| shader.path.as_str()));
         let units = link::units(&paths, &programs);
         let deny_warnings = settings.deny_warnings.unwrap_or(false);
-        let mut plan = Self { sources: Vec::new(), tasks: Vec::new(), units, deny_warnings };
+        let rust = settings.rust.clone();
+        let mut plan = Self { sources: Vec::new(), tasks: Vec::new(), units, deny_warnings, rust };
         // Which file an `#include` line finds depends on these, and not only on the files that were
         // looked at.
         let supplied = Vec::from_iter(files.supplied.keys());

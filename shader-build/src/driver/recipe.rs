@@ -145,6 +145,7 @@ impl Recipe {
             foreign: None,
         };
         let plan = Plan {
+            rust: generate::Settings::default(),
             sources: vec![source],
             tasks: vec![Task { source: 0, variant: variant.into(), settings, key: 0 }],
             units: Vec::new(),

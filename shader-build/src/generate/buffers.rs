@@ -4,12 +4,14 @@ use std::fmt::Write;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::comments;
+use super::facts::{FactFinder, Facts};
 use super::fields::{self, Field, Representation};
 use super::fingerprints::{self, Node};
 use super::names::{self, Case};
+use super::own_types::{self, Assertions, OwnTypes};
 use super::shared::{self, Definitions, Export};
 use super::text::{fingerprint, put};
+use super::{Style, comments};
 use crate::interface::link::glsl;
 use crate::interface::reflect::{Length, Member, Packing, Reflection, Struct, Type};
 
@@ -28,8 +30,9 @@ struct Coverage<'a> {
 struct RustType<'a> {
     name: String,
     coverage: Coverage<'a>,
-    /// The widest scalar in it, which `Padded` fields can only lower.
-    align: u32,
+    facts: Facts,
+    /// The user's type that stands for it.
+    own: Option<&'a str>,
     /// Whether specialization can make the block larger than the type.
     is_resizable: bool,
 }
@@ -37,6 +40,7 @@ struct RustType<'a> {
 /// The types of one shader's structs, by the same indices.
 struct Buffers<'a> {
     reflection: &'a Reflection,
+    style: &'a Style<'a>,
     rust_types: Vec<RustType<'a>>,
     ids: Vec<u64>,
 }
@@ -45,24 +49,30 @@ struct Buffers<'a> {
 pub(super) fn exports(
     reflection: &Reflection,
     reserved: &[&str],
+    style: &Style<'_>,
     definitions: &mut Definitions,
 ) -> Vec<Export> {
-    let buffers = Buffers::new(reflection);
+    let buffers = Buffers::new(reflection, style);
     let mut seen = FxHashSet::default();
     let mut exported = Vec::new();
+    let mut ids = Vec::new();
     for (index, &id) in buffers.ids.iter().enumerate() {
         if reflection.structs[index].packing.is_some() && seen.insert(id) {
-            shared::define(definitions, id, &|| buffers.definition(index));
-            exported.push(index);
+            let id = buffers.define(index, definitions);
+            // The user's type is one for all layouts.
+            if id == buffers.ids[index] || seen.insert(id) {
+                exported.push(index);
+                ids.push(id);
+            }
         }
     }
     let names = names::distinct(&buffers.wished_names(&exported), Case::Camel, reserved);
-    let export = |(name, index): (String, usize)| Export {
+    let export = |((name, index), id): ((String, usize), u64)| Export {
         name,
-        id: buffers.ids[index],
+        id,
         defined_as: buffers.rust_types[index].name.clone(),
     };
-    names.into_iter().zip(exported).map(export).collect()
+    names.into_iter().zip(exported).zip(ids).map(export).collect()
 }
 
 /// The bytes that a buffer for this block has at least: its Rust type, and one element of an open
@@ -101,52 +111,6 @@ fn elements(array: &Member) -> (&Type, u32) {
     }
 }
 
-/// What a type holds, at any depth.
-#[derive(Clone, Copy)]
-struct TypeFacts {
-    /// The size of the widest scalar.
-    align: u32,
-    has_specialized_array: bool,
-}
-
-/// Finds the [`TypeFacts`] of types, walking each struct once however often others hold it.
-struct FactFinder<'a> {
-    reflection: &'a Reflection,
-    of_structs: Vec<Option<TypeFacts>>,
-}
-
-impl FactFinder<'_> {
-    fn of_type(&mut self, ty: &Type) -> TypeFacts {
-        let plain = |align| TypeFacts { align, has_specialized_array: false };
-        match *ty {
-            Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix { scalar, .. } => {
-                plain(fields::scalar_size(scalar))
-            }
-            Type::Reference(_) => plain(fields::ADDRESS_ALIGN),
-            Type::Array { ref element, length, .. } => {
-                let mut facts = self.of_type(element);
-                facts.has_specialized_array |= matches!(length, Length::Specialized { .. });
-                facts
-            }
-            Type::Struct(index) => self.of_struct(index),
-        }
-    }
-
-    fn of_struct(&mut self, index: usize) -> TypeFacts {
-        if let Some(known) = self.of_structs[index] {
-            return known;
-        }
-        let mut all = TypeFacts { align: 1, has_specialized_array: false };
-        for member in &self.reflection.structs[index].members {
-            let facts = self.of_type(&member.ty);
-            all.align = all.align.max(facts.align);
-            all.has_specialized_array |= facts.has_specialized_array;
-        }
-        self.of_structs[index] = Some(all);
-        all
-    }
-}
-
 impl<'a> RustType<'a> {
     fn new(finder: &mut FactFinder<'a>, index: usize) -> Self {
         let coverage = coverage(finder.reflection, index);
@@ -157,8 +121,14 @@ impl<'a> RustType<'a> {
         if is_resizable {
             name = format!("{}AtDefaultSize", name.trim_end_matches('_'));
         }
-        Self { name, coverage, align: finder.of_struct(index).align, is_resizable }
+        let own = finder.own_types.of_struct(&finder.reflection.structs[index].name);
+        Self { name, coverage, facts: finder.of_struct(index), own, is_resizable }
     }
+}
+
+fn field_names(coverage: &Coverage<'_>) -> Vec<String> {
+    let glsl_names: Vec<&str> = coverage.members.iter().map(|it| it.name.as_str()).collect();
+    names::distinct(&glsl_names, Case::Snake, &[])
 }
 
 /// The struct that a member holds or points to.
@@ -170,11 +140,11 @@ fn struct_in(member: &Member) -> Option<usize> {
 }
 
 impl<'a> Buffers<'a> {
-    fn new(reflection: &'a Reflection) -> Self {
+    fn new(reflection: &'a Reflection, style: &'a Style<'a>) -> Self {
         let count = reflection.structs.len();
-        let mut finder = FactFinder { reflection, of_structs: vec![None; count] };
+        let mut finder = FactFinder::new(reflection, style.own_types);
         let rust_types = (0..count).map(|index| RustType::new(&mut finder, index)).collect();
-        let mut buffers = Self { reflection, rust_types, ids: Vec::new() };
+        let mut buffers = Self { reflection, style, rust_types, ids: Vec::new() };
         // A cycle goes through a `buffer_reference` block, and no two of those have one name.
         let node = |(index, source): (usize, &Struct)| Node {
             own: buffers.own_fingerprint(index),
@@ -186,7 +156,8 @@ impl<'a> Buffers<'a> {
         buffers
     }
 
-    /// Covers everything that [`Self::definition`] writes, except which other structs it names.
+    /// Covers everything that [`Self::definition`] writes, except which other structs it names, the
+    /// comments, and what follows from the settings.
     fn own_fingerprint(&self, index: usize) -> u64 {
         let source = &self.reflection.structs[index];
         let RustType { name, coverage: Coverage { start, size, tail, .. }, .. } =
@@ -194,7 +165,7 @@ impl<'a> Buffers<'a> {
         let mut description =
             format!("{} {name} {} {start} {size} {}", source.name, source.is_block, tail.is_some());
         for member in &source.members {
-            let stored = Representation::of(&member.ty, &|inner| {
+            let stored = Representation::of(&member.ty, OwnTypes::NONE, &|inner| {
                 Representation::plain(String::new(), self.rust_types[inner].coverage.size, 1)
             });
             let _ = write!(
@@ -233,16 +204,76 @@ impl<'a> Buffers<'a> {
     }
 
     fn stored(&self, ty: &Type) -> Representation {
-        Representation::of(ty, &|index| {
-            let RustType { name, coverage, align, .. } = &self.rust_types[index];
-            let path = format!("super::{}::{name}", shared::module_name(self.ids[index]));
-            Representation::plain(path, coverage.size, *align)
+        Representation::of(ty, self.style.own_types, &|index| {
+            let RustType { name, coverage, facts, own, .. } = &self.rust_types[index];
+            let stored = match own {
+                Some(own) => Representation {
+                    is_plain_if_sized: self.least_size(index) < coverage.size,
+                    ..own_types::representation(own, coverage.size)
+                },
+                None => {
+                    let path = format!("super::{}::{name}", shared::module_name(self.ids[index]));
+                    let plain = Representation::plain(path, coverage.size, facts.align);
+                    if facts.has_own_type { plain.with_own_default() } else { plain }
+                }
+            };
+            Representation { has_float: facts.has_float, ..stored }
         })
+    }
+
+    /// The bytes that a type of the user's must have for a struct. That for a block is bound as it
+    /// is, so it must have them all.
+    fn least_size(&self, index: usize) -> u32 {
+        let source = &self.reflection.structs[index];
+        if source.is_block { self.rust_types[index].coverage.size } else { source.size }
+    }
+
+    /// Gives the fingerprint of the module that has the type.
+    fn define(&self, index: usize, definitions: &mut Definitions) -> u64 {
+        let source = &self.reflection.structs[index];
+        let RustType { name, own, .. } = &self.rust_types[index];
+        if let Some(own) = own {
+            shared::add(definitions, &self.assertions(index, own));
+            let comment = comments::of(self.reflection, source.origin, &source.name);
+            let doc = format!("/// What `types` has for the GLSL `{} {{ ... }}`.", source.name);
+            return shared::add(
+                definitions,
+                &format!("{comment}{doc}\npub type {name} = {own};\n"),
+            );
+        }
+        for member in &source.members {
+            self.style.own_types.assert(&member.ty, definitions);
+        }
+        shared::define(definitions, self.ids[index], &|| self.definition(index));
+        self.ids[index]
+    }
+
+    /// What must hold of the user's type `own` for a struct in one layout.
+    fn assertions(&self, index: usize, own: &str) -> String {
+        let source = &self.reflection.structs[index];
+        let RustType { coverage, facts, .. } = &self.rust_types[index];
+        let keyword = if source.is_block { "block" } else { "struct" };
+        let mut assertions = Assertions::new(own, format!("{keyword} `{}`", source.name));
+        if let Some(tail) = coverage.tail {
+            assertions.refuse(&format!("the length of `{}` is not fixed", tail.name));
+        } else if facts.has_row_major {
+            assertions.refuse("it holds a `row_major` matrix, which would be transposed");
+        } else {
+            let (least, most) = (self.least_size(index), coverage.size);
+            let words = if least == most { most.to_string() } else { format!("{least} to {most}") };
+            assertions.size(&format!("{least}..={most}"), &words);
+            // With padding inside, the right size is no sign of the right offsets.
+            if facts.dense_size < source.size - coverage.start {
+                for (field, member) in field_names(coverage).iter().zip(coverage.members) {
+                    assertions.offset(field, member.offset - coverage.start);
+                }
+            }
+        }
+        assertions.finish()
     }
 
     fn definition(&self, index: usize) -> String {
         let RustType { name, coverage, .. } = &self.rust_types[index];
-        let glsl_names: Vec<&str> = coverage.members.iter().map(|it| it.name.as_str()).collect();
         let field = |(name, member): (String, &Member)| Field {
             name,
             doc: format!("`{}`, at offset {}.", self.declaration(member), member.offset),
@@ -250,9 +281,14 @@ impl<'a> Buffers<'a> {
             offset: member.offset - coverage.start,
             stored: self.stored(&member.ty),
         };
-        let field_names = names::distinct(&glsl_names, Case::Snake, &[]);
-        let fields = field_names.into_iter().zip(coverage.members).map(field).collect();
-        let mut out = self.documentation(index) + &fields::definition(name, coverage.size, fields);
+        let fields = field_names(coverage).into_iter().zip(coverage.members).map(field).collect();
+        let mut out = fields::definition(
+            &self.documentation(index),
+            name,
+            coverage.size,
+            fields,
+            &self.style.derives,
+        );
         if let Some(tail) = coverage.tail {
             let (element, stride) = elements(tail);
             let stored = self.stored(element);

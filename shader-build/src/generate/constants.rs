@@ -1,7 +1,8 @@
 //! Global constants, specialization constants and the workgroup size.
 
 use super::comments;
-use super::fields::{default_length, scalar_size, scalar_type};
+use super::derives::Derives;
+use super::fields::{Representation, default_length, scalar_size, scalar_type};
 use super::names::{self, Case};
 use super::text::{block, default_impl, put};
 use super::values::{self, Value};
@@ -70,7 +71,7 @@ struct Setting<'a> {
 }
 
 /// The struct `SpecConstants` and its methods.
-pub(super) fn specialization(reflection: &Reflection) -> Option<String> {
+pub(super) fn specialization(reflection: &Reflection, derives: &Derives<'_>) -> Option<String> {
     let settings = settings(reflection);
     if settings.is_empty() {
         return None;
@@ -80,6 +81,8 @@ pub(super) fn specialization(reflection: &Reflection) -> Option<String> {
     for Setting { field, id, default } in &settings {
         fields += &comments::of(reflection, default.origin, &default.name);
         put!(fields, "/// `layout(constant_id = {id}) {}`", declaration(default));
+        fields +=
+            derives.field_attribute(&Representation::scalar(default.scalar), false).trim_start();
         put!(fields, "pub {field}: {},", scalar_type(default.scalar));
         put!(defaults, "    {field}: {},", literal(default.scalar, default.bits));
     }
@@ -88,13 +91,16 @@ pub(super) fn specialization(reflection: &Reflection) -> Option<String> {
     );
     methods += &byte_methods(&settings);
     methods.extend(reflection.workgroup_size.map(|size| workgroup_method(size, &settings)));
-    let head = "/// The specialization constants.\n\
-        #[derive(Clone, Copy, PartialEq, Debug)]\npub struct SpecConstants";
-    let default = default_impl("SpecConstants");
+    let has_float = settings.iter().any(|setting| setting.default.scalar.is_float());
+    let (attributes, comparison) = derives.of_spec_constants(has_float);
+    let imports = derives.imports();
+    let head =
+        format!("{imports}/// The specialization constants.\n{attributes}pub struct SpecConstants");
+    let traits = default_impl("SpecConstants") + comparison;
     let ids: String =
         settings.iter().map(|Setting { field, id, .. }| format!(" {field} = {id},")).collect();
     let adapt = format!("sm::adapt! {{ constants SpecConstants{ids} }}\n");
-    Some([block(head, &fields), block("impl SpecConstants", &methods), default, adapt].join("\n"))
+    Some([block(&head, &fields), block("impl SpecConstants", &methods), traits, adapt].join("\n"))
 }
 
 fn settings(reflection: &Reflection) -> Vec<Setting<'_>> {

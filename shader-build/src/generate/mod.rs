@@ -20,16 +20,20 @@ mod buffers;
 mod catalog;
 mod comments;
 mod constants;
+mod derives;
 mod descriptors;
+mod facts;
 mod fields;
 mod fingerprints;
 mod folder_items;
 mod folders;
 mod mirror;
 mod names;
+mod own_types;
 mod pipeline;
 mod program;
 mod sets;
+mod settings;
 mod shader;
 mod shared;
 mod summary;
@@ -40,9 +44,12 @@ mod variants;
 mod version;
 mod vertex;
 
+pub(crate) use settings::Settings;
 pub(crate) use summary::Summary;
 
 use crate::interface::link::Linked;
+use derives::Derives;
+use own_types::OwnTypes;
 use shared::Definitions;
 
 /// The folder under OUT_DIR that holds every generated file, and where `include_shader!` looks.
@@ -94,6 +101,12 @@ impl File {
     }
 }
 
+/// The [`Settings`], as the generator asks them.
+struct Style<'a> {
+    own_types: OwnTypes<'a>,
+    derives: Derives<'a>,
+}
+
 /// What [`unit`] makes.
 #[derive(Default)]
 pub(crate) struct Generated {
@@ -103,17 +116,22 @@ pub(crate) struct Generated {
 
 /// Generates the files of one unit. Stages that disagree become a `compile_error!` in their
 /// program's file.
-pub(crate) fn unit(Linked { shaders, programs }: &Linked) -> Generated {
+pub(crate) fn unit(Linked { shaders, programs }: &Linked, settings: &Settings) -> Generated {
+    let style =
+        Style { own_types: OwnTypes(&settings.types), derives: Derives::new(&settings.derives) };
     let mut out = Generated::default();
-    let types: Vec<_> = shaders.iter().map(|shader| shader::generate(shader, &mut out)).collect();
+    let types: Vec<_> =
+        shaders.iter().map(|shader| shader::generate(shader, &style, &mut out)).collect();
     for program in programs {
-        program::generate(program, shaders, &types, &mut out);
+        program::generate(program, shaders, &types, &style, &mut out);
     }
     for types in types {
         shared::merge(&mut out.summary.definitions, types.definitions);
     }
     let mut variants = shaders.iter().flat_map(|shader| &shader.variants);
-    if variants.any(|variant| variant.reflection.annotations.has_comments()) {
+    if *settings != Settings::default()
+        || variants.any(|variant| variant.reflection.annotations.has_comments())
+    {
         out.summary.note_wording();
     }
     out

@@ -7,7 +7,7 @@ use super::shader::ShaderTypes;
 use super::shared::{self, Definitions, Export};
 use super::summary::{Kind, ListedStage, Listing};
 use super::text::{block, file_stem, put, quoted};
-use super::{File, Generated, pipeline, variants};
+use super::{File, Generated, Style, pipeline, variants};
 use crate::interface::link::{LinkedProgram, Program, Shader};
 use crate::language::Stage;
 
@@ -24,6 +24,7 @@ pub(super) fn generate(
     linked: &LinkedProgram,
     shaders: &[Shader],
     types: &[ShaderTypes],
+    style: &Style<'_>,
     out: &mut Generated,
 ) {
     let Program { name, listed, .. } = &linked.program;
@@ -39,7 +40,7 @@ pub(super) fn generate(
     };
     let mut items = match obstacle {
         Some(obstacle) => items_without_layout(&stages, &obstacle),
-        None => items(name, &stages, &mut definitions),
+        None => items(name, &stages, style, &mut definitions),
     };
     if let Some(failure) = &failure {
         // From a file, because rustc would print a literal a second time, as the error's place.
@@ -102,10 +103,15 @@ fn stage_module(ProgramStage { shader, module, .. }: &ProgramStage<'_>) -> Strin
     block(&format!("/// The shader {}.\npub mod {module}", quoted(&shader.path)), &body) + "\n"
 }
 
-fn items(name: &str, stages: &[ProgramStage<'_>], definitions: &mut Definitions) -> String {
+fn items(
+    name: &str,
+    stages: &[ProgramStage<'_>],
+    style: &Style<'_>,
+    definitions: &mut Definitions,
+) -> String {
     let shaders: Vec<&Shader> = stages.iter().map(|stage| stage.shader).collect();
     let modules: Vec<&str> = stages.iter().map(|stage| stage.module.as_str()).collect();
-    let chooser = variants::of_program(&shaders, &modules, definitions);
+    let chooser = variants::of_program(&shaders, &modules, &style.derives, definitions);
     let mut parts = Vec::new();
     if let Some(layout) = pipeline::layout(&shaders, definitions) {
         let list = if chooser.is_some() {

@@ -11,7 +11,8 @@ use super::text::{block, file_stem, quoted};
 use super::value::{self, Lists};
 use super::values::{self, Value};
 use super::{
-    File, Generated, buffers, comments, constants, descriptors, sets, variants, version, vertex,
+    File, Generated, Style, buffers, comments, constants, descriptors, sets, variants, version,
+    vertex,
 };
 use crate::interface::link::{Foreign, Shader, glsl};
 use crate::interface::reflect::{Reflection, Resource, Type, Varying};
@@ -25,9 +26,10 @@ pub(super) struct ShaderTypes {
 }
 
 /// Adds the files and the listing of a shader.
-pub(super) fn generate(shader: &Shader, out: &mut Generated) -> ShaderTypes {
+pub(super) fn generate(shader: &Shader, style: &Style<'_>, out: &mut Generated) -> ShaderTypes {
     let mut writer = ShaderWriter {
         shader,
+        style,
         stem: file_stem('s', &shader.path),
         files: &mut out.files,
         definitions: Definitions::new(),
@@ -50,6 +52,7 @@ pub(super) fn generate(shader: &Shader, out: &mut Generated) -> ShaderTypes {
 
 struct ShaderWriter<'a> {
     shader: &'a Shader,
+    style: &'a Style<'a>,
     stem: String,
     files: &'a mut Vec<File>,
     definitions: Definitions,
@@ -61,13 +64,15 @@ impl ShaderWriter<'_> {
     /// Writes the SPIR-V, the value and the items. Gives the buffer types at the module's top.
     fn write_files(&mut self) -> Vec<Export> {
         let Shader { path, axes, variants, .. } = self.shader;
-        let chooser =
-            (!axes.is_empty()).then(|| variants::of_shader(self.shader, &mut self.definitions));
+        let chooser = (!axes.is_empty())
+            .then(|| variants::of_shader(self.shader, &self.style.derives, &mut self.definitions));
         let reserved: Vec<&str> =
             chooser.iter().flat_map(|chooser| &chooser.type_names).map(String::as_str).collect();
         let all: Vec<Items> = variants
             .iter()
-            .map(|variant| Items::new(&variant.reflection, &reserved, &mut self.definitions))
+            .map(|variant| {
+                Items::new(&variant.reflection, &reserved, self.style, &mut self.definitions)
+            })
             .collect();
         let mut seen = FxHashSet::default();
         let exports = all.iter().flat_map(|items| &items.types);
@@ -175,13 +180,19 @@ struct Items {
 
 impl Items {
     /// Buffer types get any names but `reserved`.
-    fn new(reflection: &Reflection, reserved: &[&str], definitions: &mut Definitions) -> Self {
+    fn new(
+        reflection: &Reflection,
+        reserved: &[&str],
+        style: &Style<'_>,
+        definitions: &mut Definitions,
+    ) -> Self {
+        style.derives.define_support(definitions);
         let mut reserved = [reserved, &["Bindings", "Inputs", "Outputs"]].concat();
         let (mut others, values) = constants::items(reflection);
         others.extend(push_constant_range(reflection));
         let structs = [
-            ("SpecConstants", constants::specialization(reflection)),
-            ("Vertex", vertex::definition(reflection)),
+            ("SpecConstants", constants::specialization(reflection, &style.derives)),
+            ("Vertex", vertex::definition(reflection, style, definitions)),
         ];
         for (name, definition) in structs {
             if let Some(definition) = definition {
@@ -206,7 +217,7 @@ impl Items {
             bindings,
             inputs: varyings("Inputs", "in", reflection, &reflection.inputs),
             outputs: varyings("Outputs", "out", reflection, &reflection.outputs),
-            types: buffers::exports(reflection, &reserved, definitions),
+            types: buffers::exports(reflection, &reserved, style, definitions),
             others,
             values,
         }

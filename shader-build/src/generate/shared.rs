@@ -68,9 +68,12 @@ pub(super) fn merge<S: AsRef<str>>(
 }
 
 /// The module `__types`, which stands at the top of what one `include_shader!` expands to. So it
-/// also holds the version check.
+/// also holds the version check. A field may have a private type of the user's.
 pub(super) fn types_module<'a>(definitions: impl Iterator<Item = &'a str>) -> String {
-    let mut out = format!("mod __types {{\nuse super::__macros as sm;\n{}", version::CHECK);
+    let mut out = format!(
+        "#[allow(private_interfaces)]\nmod __types {{\nuse super::__macros as sm;\n{}",
+        version::CHECK
+    );
     for definition in definitions {
         out.push('\n');
         out.push_str(definition);

@@ -9,6 +9,7 @@ use super::comments;
 use super::constants::literal;
 use super::fields::{Representation, default_length};
 use super::names::{self, Case};
+use super::own_types::OwnTypes;
 use super::shared::{self, Definitions};
 use super::text::fingerprint;
 use crate::interface::link::glsl;
@@ -36,7 +37,7 @@ pub(super) fn items(reflection: &Reflection, taken: &[&str]) -> Vec<Value> {
             true => format!("#define {}", value.name),
             false => format!("const {}", glsl::declaration(reflection, &value.ty, &value.name)),
         };
-        let ty = Representation::of(&value.ty, &|_| unreachable!("a value has no structs")).value;
+        let ty = Representation::of_numbers(&value.ty, OwnTypes::NONE).value;
         source += &format!("/// `{declaration}`\npub const {name}: {ty} = ");
         write_value(&value.ty, &mut value.bits.iter(), &mut source);
         items.push(Value { file: value.file, source: source + ";\n" });

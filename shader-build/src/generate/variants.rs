@@ -1,5 +1,6 @@
 //! The struct `Variant`, by which Rust picks a variant of a shader or of a program.
 
+use super::derives::Derives;
 use super::names::{self, Case};
 use super::shared::{self, Definitions, Export};
 use super::text::{block, default_impl, put, quoted};
@@ -37,14 +38,18 @@ pub(super) fn module_names(shader: &Shader) -> Vec<String> {
     )
 }
 
-pub(super) fn of_shader(shader: &Shader, definitions: &mut Definitions) -> Chooser {
-    let choices = choices(shader.axes.iter().collect(), definitions);
+pub(super) fn of_shader(
+    shader: &Shader,
+    derives: &Derives<'_>,
+    definitions: &mut Definitions,
+) -> Chooser {
+    let choices = choices(shader.axes.iter().collect(), derives, definitions);
     let method = format!(
         "/// The shader that was compiled with these values.\n\
          pub const fn shader(self) -> sm::Shader {{\n    {}\n}}\n",
         selection(shader, &choices, "self", "    ")
     );
-    chooser(&choices, &method)
+    chooser(&choices, &method, derives)
 }
 
 /// `modules` has the name of each shader's module, in pipeline order. `None` if no shader has
@@ -52,6 +57,7 @@ pub(super) fn of_shader(shader: &Shader, definitions: &mut Definitions) -> Choos
 pub(super) fn of_program(
     shaders: &[&Shader],
     modules: &[&str],
+    derives: &Derives<'_>,
     definitions: &mut Definitions,
 ) -> Option<Chooser> {
     let mut axes: Vec<&Axis> = Vec::new();
@@ -63,7 +69,7 @@ pub(super) fn of_program(
     if axes.is_empty() {
         return None;
     }
-    let choices = choices(axes, definitions);
+    let choices = choices(axes, derives, definitions);
     let indent = "        ";
     let mut list = String::new();
     for (shader, module) in shaders.iter().zip(modules) {
@@ -79,7 +85,7 @@ pub(super) fn of_program(
          pub const fn shaders(self) -> [sm::Shader; {}] {{\n    [\n{list}    ]\n}}\n",
         shaders.len()
     );
-    Some(chooser(&choices, &method))
+    Some(chooser(&choices, &method, derives))
 }
 
 /// Keeps apart numbers that differ only in a sign or a point, which a change of case would drop.
@@ -88,7 +94,11 @@ fn spell(value: &str) -> String {
     if is_number { value.replace('-', "minus_").replace('.', "p") } else { value.to_owned() }
 }
 
-fn choices<'a>(axes: Vec<&'a Axis>, definitions: &mut Definitions) -> Vec<Choice<'a>> {
+fn choices<'a>(
+    axes: Vec<&'a Axis>,
+    derives: &Derives<'_>,
+    definitions: &mut Definitions,
+) -> Vec<Choice<'a>> {
     let macros: Vec<&str> = axes.iter().map(|axis| axis.name.as_str()).collect();
     let fields = names::distinct(&macros, Case::Snake, &[]);
     let reserved = ["Variant", "Bindings", "Inputs", "Outputs", "SpecConstants", "Vertex"];
@@ -106,7 +116,7 @@ fn choices<'a>(axes: Vec<&'a Axis>, definitions: &mut Definitions) -> Vec<Choice
         Choice {
             axis,
             field,
-            enumeration: Some(enumeration(axis, name, &cases, definitions)),
+            enumeration: Some(enumeration(axis, name, &cases, derives, definitions)),
             values,
         }
     };
@@ -117,15 +127,16 @@ fn enumeration(
     axis: &Axis,
     name: String,
     cases: &[String],
+    derives: &Derives<'_>,
     definitions: &mut Definitions,
 ) -> Export {
     let mut body = String::new();
     for (case, value) in cases.iter().zip(&axis.values) {
         put!(body, "/// {}\n{case},", quoted(&format!("{} = {value}", axis.name)));
     }
-    let derives = "#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]";
+    let derives = derives.of_choice();
     let source = block(
-        &format!("/// The values of the macro {}.\n{derives}\npub enum {name}", quoted(&axis.name)),
+        &format!("/// The values of the macro {}.\n{derives}pub enum {name}", quoted(&axis.name)),
         &body,
     );
     Export { defined_as: name.clone(), name, id: shared::add(definitions, &source) }
@@ -155,7 +166,7 @@ fn selection(shader: &Shader, choices: &[Choice<'_>], path: &str, indent: &str) 
 }
 
 /// `method` is the one that picks the shader or shaders.
-fn chooser(choices: &[Choice<'_>], method: &str) -> Chooser {
+fn chooser(choices: &[Choice<'_>], method: &str, derives: &Derives<'_>) -> Chooser {
     let count =
         choices.iter().map(|choice| choice.values.len() as u64).fold(1, u64::saturating_mul);
     let mut fields = String::new();
@@ -178,9 +189,11 @@ fn chooser(choices: &[Choice<'_>], method: &str) -> Chooser {
          pub fn all() -> impl sm::Iterator<Item = Self> {{\n    \
          (0..{count}_u64).map(|index| Self {{\n{digits}    }})\n}}\n\n{method}"
     );
-    let head = "/// A value for each macro that the variants differ in.\n\
-        #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]\npub struct Variant";
-    let items = [block(head, &fields), block("impl Variant", &methods), default_impl("Variant")];
+    let head = format!(
+        "/// A value for each macro that the variants differ in.\n{}pub struct Variant",
+        derives.of_choice()
+    );
+    let items = [block(&head, &fields), block("impl Variant", &methods), default_impl("Variant")];
     let enumerations = || choices.iter().filter_map(|choice| choice.enumeration.as_ref());
     let exports: String = enumerations().map(Export::reexport).collect();
     let mut type_names: Vec<String> = enumerations().map(|export| export.name.clone()).collect();

@@ -2,8 +2,9 @@
 
 use super::fields::{self, Field, Representation, scalar_size};
 use super::names::{self, Case};
+use super::shared::Definitions;
 use super::text::{block, put};
-use super::{comments, mirror, value};
+use super::{Style, comments, mirror, value};
 use crate::interface::link::{glsl, location_count};
 use crate::interface::reflect::{Reflection, Scalar, Type, Varying};
 use crate::language::Stage;
@@ -17,7 +18,11 @@ struct Attribute<'a> {
 }
 
 /// `None` for other stages, and for inputs that no interleaved struct can feed.
-pub(super) fn definition(reflection: &Reflection) -> Option<String> {
+pub(super) fn definition(
+    reflection: &Reflection,
+    style: &Style<'_>,
+    definitions: &mut Definitions,
+) -> Option<String> {
     if reflection.stage != Stage::Vertex || reflection.inputs.is_empty() {
         return None;
     }
@@ -30,12 +35,11 @@ pub(super) fn definition(reflection: &Reflection) -> Option<String> {
     let mut fields = Vec::new();
     let mut attributes = Vec::new();
     let mut end = 0;
-    let mut align = 1;
     for (name, input) in inputs {
         let offset = place(reflection, input, end, &mut attributes)?;
-        let stored = Representation::of(&input.ty, &|_| unreachable!("`place` turns structs down"));
+        let stored = Representation::of_numbers(&input.ty, style.own_types);
+        style.own_types.assert(&input.ty, definitions);
         end = offset + stored.size;
-        align = align.max(stored.align);
         let declaration = glsl::declaration(reflection, &input.ty, &input.name);
         fields.push(Field {
             name,
@@ -45,7 +49,9 @@ pub(super) fn definition(reflection: &Reflection) -> Option<String> {
             stored,
         });
     }
-    let stride = end.next_multiple_of(align);
+    // The scalars decide, so that `types` changes no number.
+    let widest = attributes.iter().map(|attribute| scalar_size(attribute.scalar)).max()?;
+    let stride = end.next_multiple_of(widest);
     let mut list = String::new();
     for Attribute { name, location, offset, scalar, components } in attributes {
         let arguments =
@@ -57,9 +63,15 @@ pub(super) fn definition(reflection: &Reflection) -> Option<String> {
          /// The format and the offset for each location.\n\
          pub const ATTRIBUTES: &'static [sm::VertexAttribute] = &[\n{list}];\n"
     );
-    let definition = fields::definition("Vertex", stride, fields);
+    let definition = fields::definition(
+        "/// The inputs of one vertex.\n",
+        "Vertex",
+        stride,
+        fields,
+        &style.derives,
+    );
     Some(format!(
-        "/// The inputs of one vertex.\n{definition}\n{}sm::adapt! {{ vertex Vertex }}\n",
+        "{definition}\n{}sm::adapt! {{ vertex Vertex }}\n",
         block("impl Vertex", &constants)
     ))
 }

@@ -57,13 +57,14 @@ impl Preprocessor<'_> {
 
     fn may_have_value(&mut self, index: usize) -> bool {
         let name = self.sources.definitions[index];
+        let state = self.macro_state(name.symbol);
         // Rust has `cfg` for these.
         let is_feature = self.sources.file_index(name) == DEFINES_FILE
             && self.names.text(name.symbol).starts_with("CARGO_FEATURE_");
         self.macros[index].parameters.is_none()
             && !self.macros[index].body.is_empty()
             && !is_feature
-            && matches!(self.macro_state(name.symbol), MacroState::Defined(it) if it == index as u32)
+            && matches!(state, MacroState::Defined(current) if current == index as u32)
     }
 }
 

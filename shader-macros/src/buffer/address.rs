@@ -1,7 +1,10 @@
 //! Buffer references.
 
+use super::{Padded, layout::Layout};
 use bytemuck::{Pod, Zeroable};
+use core::cmp::Ordering;
 use core::fmt;
+use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 
 /// The device address of a `buffer_reference` block whose Rust type is `T`.
@@ -11,6 +14,8 @@ use core::marker::PhantomData;
 /// # struct Node;
 /// let first = DeviceAddress::<Node>::new(0x1000); // from vkGetBufferDeviceAddress
 /// assert_eq!(first.byte_add(16).get(), 0x1010);
+/// assert_eq!(u64::from(first), 0x1000);
+/// assert_eq!(first, 0x1000.into());
 /// ```
 // Aligned to 4, so that a push-constant block of an address and a `uint` can be 12 bytes long.
 #[repr(C, packed(4))]
@@ -40,6 +45,27 @@ impl<T> DeviceAddress<T> {
     }
 }
 
+impl<T> From<u64> for DeviceAddress<T> {
+    fn from(address: u64) -> Self {
+        Self::new(address)
+    }
+}
+
+/// So that `address.into()` makes any field that holds an address.
+impl<T, const SIZE: usize, L: Layout<DeviceAddress<T>>> From<u64>
+    for Padded<DeviceAddress<T>, SIZE, L>
+{
+    fn from(address: u64) -> Self {
+        DeviceAddress::new(address).into()
+    }
+}
+
+impl<T> From<DeviceAddress<T>> for u64 {
+    fn from(address: DeviceAddress<T>) -> Self {
+        address.get()
+    }
+}
+
 impl<T> Default for DeviceAddress<T> {
     fn default() -> Self {
         Self::NULL
@@ -61,6 +87,24 @@ impl<T> PartialEq for DeviceAddress<T> {
 }
 
 impl<T> Eq for DeviceAddress<T> {}
+
+impl<T> PartialOrd for DeviceAddress<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<T> Ord for DeviceAddress<T> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.get().cmp(&other.get())
+    }
+}
+
+impl<T> Hash for DeviceAddress<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.get().hash(state);
+    }
+}
 
 impl<T> fmt::Debug for DeviceAddress<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

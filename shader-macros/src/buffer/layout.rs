@@ -97,3 +97,25 @@ impl<V, const GAP: usize, L: Layout<V>> Layout<V> for After<GAP, L> {
         L::read(&bytes[GAP..])
     }
 }
+
+/// A matrix type of the user's, whose columns are those of the array `A` and may have padding after
+/// each. `L` is the [`Stride`] or [`RowMajor`] that arranges that array.
+#[derive(Debug)]
+pub struct Columns<A, L>(A, L);
+
+impl<M: Pod, C: Pod, const N: usize, L: Layout<[C; N]>> Layout<M> for Columns<[C; N], L> {
+    fn write(value: &M, bytes: &mut [u8]) {
+        let column =
+            |index| Plain::read(&bytemuck::bytes_of(value)[index * (size_of::<M>() / N)..]);
+        L::write(&core::array::from_fn(column), bytes);
+    }
+
+    fn read(bytes: &[u8]) -> M {
+        let mut matrix = M::zeroed();
+        for (index, column) in L::read(bytes).iter().enumerate() {
+            let start = index * (size_of::<M>() / N);
+            Plain::write(column, &mut bytemuck::bytes_of_mut(&mut matrix)[start..]);
+        }
+        matrix
+    }
+}

@@ -1,8 +1,12 @@
 //! The field type for members that the GPU stores differently from Rust.
 
+use super::PaddedMut;
 use super::layout::{Layout, Plain, Stride};
+use super::shape::Shaped;
 use bytemuck::{Pod, Zeroable};
+use core::cmp::Ordering;
 use core::fmt;
+use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 
 /// A `V` as the GPU stores it: in `SIZE` bytes, which include the padding up to the next member.
@@ -28,6 +32,40 @@ pub struct Padded<V, const SIZE: usize, L = Plain> {
 }
 
 impl<V, const SIZE: usize, L: Layout<V>> Padded<V, SIZE, L> {
+    /// As `value.into()`, but also in a `const`.
+    ///
+    /// ```
+    /// # use shader_macros::Padded;
+    /// const UP: Padded<[f32; 3], 16> = Padded::new([0.0, 1.0, 0.0]);
+    /// assert_eq!(UP.at(1), 1.0);
+    /// ```
+    pub const fn new(value: V) -> Self
+    where
+        V: Copy,
+        L: Shaped<V>,
+    {
+        // SAFETY: these are the bytes of `value`, and `Shaped` promises that all are initialised.
+        let source =
+            unsafe { core::slice::from_raw_parts((&raw const value).cast(), size_of::<V>()) };
+        let mut bytes = [0; SIZE];
+        L::SHAPE.write(source, &mut bytes);
+        Self { bytes, meaning: PhantomData }
+    }
+
+    /// The value, to be changed in place. Operators such as `+=` and `|=` need no call of this.
+    ///
+    /// ```
+    /// # use shader_macros::Padded;
+    /// let mut color: Padded<[f32; 3], 16> = [1.0; 3].into();
+    /// color.get_mut()[2] = 0.5;
+    /// let mut count: Padded<u32, 16> = 1.into();
+    /// count += 2;
+    /// assert!(color == [1.0, 1.0, 0.5] && count == 3);
+    /// ```
+    pub fn get_mut(&mut self) -> PaddedMut<'_, V, L> {
+        PaddedMut { value: self.get(), bytes: &mut self.bytes, layout: PhantomData }
+    }
+
     /// The value.
     pub fn get(&self) -> V {
         L::read(&self.bytes)
@@ -47,7 +85,7 @@ impl<V, const N: usize, const SIZE: usize, const STRIDE: usize, L: Layout<V>>
     /// # Panics
     /// If `index` is out of bounds.
     pub fn at(&self, index: usize) -> V {
-        L::read(&self.bytes[Self::offset(index)..])
+        L::read(&self.bytes[offset(index, N, STRIDE)..])
     }
 
     /// Replaces one element or column.
@@ -55,13 +93,31 @@ impl<V, const N: usize, const SIZE: usize, const STRIDE: usize, L: Layout<V>>
     /// # Panics
     /// If `index` is out of bounds.
     pub fn set_at(&mut self, index: usize, value: V) {
-        L::write(&value, &mut self.bytes[Self::offset(index)..]);
+        L::write(&value, &mut self.bytes[offset(index, N, STRIDE)..]);
+    }
+}
+
+impl<V: Pod, const N: usize, const SIZE: usize> Padded<[V; N], SIZE> {
+    /// One component or element, without a copy of the others.
+    ///
+    /// # Panics
+    /// If `index` is out of bounds.
+    pub fn at(&self, index: usize) -> V {
+        Plain::read(&self.bytes[offset(index, N, size_of::<V>())..])
     }
 
-    fn offset(index: usize) -> usize {
-        assert!(index < N, "index {index} is out of bounds for a length of {N}");
-        index * STRIDE
+    /// Replaces one component or element.
+    ///
+    /// # Panics
+    /// If `index` is out of bounds.
+    pub fn set_at(&mut self, index: usize, value: V) {
+        Plain::write(&value, &mut self.bytes[offset(index, N, size_of::<V>())..]);
     }
+}
+
+fn offset(index: usize, length: usize, stride: usize) -> usize {
+    assert!(index < length, "index {index} is out of bounds for a length of {length}");
+    index * stride
 }
 
 impl<V, const SIZE: usize, L: Layout<V>> From<V> for Padded<V, SIZE, L> {
@@ -96,6 +152,26 @@ impl<V: PartialEq, const SIZE: usize, L: Layout<V>> PartialEq for Padded<V, SIZE
 impl<V: PartialEq, const SIZE: usize, L: Layout<V>> PartialEq<V> for Padded<V, SIZE, L> {
     fn eq(&self, other: &V) -> bool {
         self.get() == *other
+    }
+}
+
+impl<V: Eq, const SIZE: usize, L: Layout<V>> Eq for Padded<V, SIZE, L> {}
+
+impl<V: PartialOrd, const SIZE: usize, L: Layout<V>> PartialOrd for Padded<V, SIZE, L> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        self.get().partial_cmp(&other.get())
+    }
+}
+
+impl<V: Ord, const SIZE: usize, L: Layout<V>> Ord for Padded<V, SIZE, L> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.get().cmp(&other.get())
+    }
+}
+
+impl<V: Hash, const SIZE: usize, L: Layout<V>> Hash for Padded<V, SIZE, L> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.get().hash(state);
     }
 }
 

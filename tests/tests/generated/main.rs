@@ -1,7 +1,9 @@
 //! The Rust that users get from `include_shader!`, built and run in their crates.
 
+mod derives;
 mod errors;
 mod guest;
+mod own_types;
 mod random_stages;
 mod round_trip;
 mod source;

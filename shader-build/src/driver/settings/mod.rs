@@ -14,7 +14,7 @@ pub(super) use self::shader::{ShaderSettings, check_extension, parse_version};
 pub(super) use self::table::read;
 use crate::interface::link::Axis;
 use crate::source::diagnostic::Place;
-use crate::{Diagnostic, Stage};
+use crate::{Diagnostic, Stage, generate};
 
 /// A value with the place to blame if it proves wrong.
 #[derive(Clone, Debug)]
@@ -51,6 +51,7 @@ pub(super) struct Settings {
     pub libraries: Vec<Setting<String>>,
     pub deny_warnings: Option<bool>,
     pub shaders: ShaderSettings,
+    pub rust: generate::Settings,
     pub overrides: Vec<(Setting<Glob>, ShaderSettings)>,
     pub programs: BTreeMap<String, Vec<Setting<String>>>,
     pub variants: BTreeMap<String, Setting<Vec<Axis>>>,
@@ -67,6 +68,7 @@ impl Settings {
         self.libraries.splice(0..0, upper.libraries);
         self.deny_warnings = upper.deny_warnings.or(self.deny_warnings);
         self.shaders.overlay(upper.shaders);
+        self.rust.overlay(upper.rust);
         self.overrides.extend(upper.overrides);
         self.programs.extend(upper.programs);
         self.variants.extend(upper.variants);

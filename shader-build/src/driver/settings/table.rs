@@ -17,7 +17,7 @@ use crate::{DebugInfo, Diagnostic, Stage, Target};
 
 const SHADER_KEYS: &[&str] =
     &["version", "target", "defines", "disable-extensions", "debug", "optimize", "strip"];
-const PACKAGE_KEYS: [&str; 10] = [
+const PACKAGE_KEYS: [&str; 12] = [
     "root",
     "exclude",
     "include-dirs",
@@ -28,6 +28,8 @@ const PACKAGE_KEYS: [&str; 10] = [
     "programs",
     "variants",
     "spirv",
+    "types",
+    "derives",
 ];
 
 /// The package's settings over those of its workspace, and those over the macros of `features`.
@@ -102,6 +104,21 @@ impl Reader<'_> {
                             shader.get_ref().to_string(),
                             self.setting(axes, shader.span()),
                         );
+                    }
+                }
+                "types" => {
+                    for (glsl, rust) in self.table(name, value) {
+                        let Some(text) = self.string(glsl.get_ref(), rust) else { continue };
+                        if let Err(error) = settings.rust.map_type(glsl.get_ref(), text.get_ref()) {
+                            self.report(error, glsl.span().start..rust.span().end);
+                        }
+                    }
+                }
+                "derives" => {
+                    for path in self.strings(name, value) {
+                        if let Err(error) = settings.rust.derive(path.get_ref()) {
+                            self.report(error, path.span());
+                        }
                     }
                 }
                 "stage" => {
