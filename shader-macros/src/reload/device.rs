@@ -59,5 +59,9 @@ fn beyond_vulkan(built: &[Shader], shader: &Shader) -> Vec<String> {
     if !operations.is_empty() {
         more.push(format!("the subgroup operations {operations:?}"));
     }
+    // This one may be newer than ash, which then knows nothing of its needs.
+    let is_new = |name: &&&str| built.iter().all(|shader| !shader.extensions.contains(name));
+    let extension = shader.extensions.iter().find(is_new).filter(|_| more.is_empty());
+    more.extend(extension.map(|name| format!("the SPIR-V extension `{name}`")));
     more
 }

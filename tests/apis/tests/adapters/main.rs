@@ -3,6 +3,7 @@
 mod bindless;
 mod corpus;
 mod naga;
+mod reloading;
 mod requirements;
 mod wgpu_features;
 mod wgpu_linking;
