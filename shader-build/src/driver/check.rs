@@ -8,6 +8,7 @@ use super::jobs::Jobs;
 use super::modules::Compiler;
 use super::plan::Plan;
 use super::project::{self, Project};
+use super::settings::Configuration;
 use crate::interface::link::{Linked, LinkedProgram};
 use crate::{Diagnostic, Error};
 
@@ -29,15 +30,14 @@ impl Checked {
 }
 
 /// Compiles and links the shaders of the package in the absolute `folder`, and writes nothing.
-pub fn check_package(folder: &Path, features: &[String]) -> Checked {
-    try_check(folder, features).unwrap_or_else(|error| Checked {
-        diagnostics: error.diagnostics().to_vec(),
-        ..Checked::default()
+pub fn check_package(folder: &Path, features: Vec<String>) -> Checked {
+    try_check(folder, &Configuration { features, is_release: false }).unwrap_or_else(|error| {
+        Checked { diagnostics: error.diagnostics().to_vec(), ..Checked::default() }
     })
 }
 
-fn try_check(folder: &Path, features: &[String]) -> Result<Checked, Error> {
-    let Project { package, settings, files, root, .. } = Project::open(folder, features)?;
+fn try_check(folder: &Path, configuration: &Configuration) -> Result<Checked, Error> {
+    let Project { package, settings, files, root, .. } = Project::open(folder, configuration)?;
     let plan = Plan::new(&settings, &files, &root)?;
     let hints = Hints::new(&files, &root, &package.manifest.folder);
     let compiler = Compiler { plan: &plan, files: &files, hints: &hints };

@@ -13,7 +13,7 @@ use super::manifest::{Manifest, entries};
 use super::modules::Compiler;
 use super::plan::{INLINE, Plan};
 use super::project::{self, Project};
-use super::settings::{Glob, Setting, Settings};
+use super::settings::{Configuration, Glob, Setting, Settings};
 use super::sources::guarded;
 use super::{libraries, paths, recipe};
 use crate::language::Stages;
@@ -26,8 +26,8 @@ pub struct InlineModule {
     pub name: String,
     /// The package's folder.
     pub package: PathBuf,
-    /// The package's features that are on.
-    pub features: Vec<String>,
+    /// How it is being built.
+    pub configuration: Configuration,
     /// The Rust file, if the compiler tells.
     pub file: Option<PathBuf>,
     /// At least one.
@@ -84,7 +84,7 @@ impl InlineModule {
     fn expand_into(&self, out: &mut Expansion) -> Result<(), Error> {
         let Some(stages) = self.stages(out) else { return Ok(()) };
         let Project { package, mut settings, mut files, root, manifests } =
-            Project::open(&self.package, &self.features)?;
+            Project::open(&self.package, &self.configuration)?;
         out.inputs = manifests;
         files.include_dirs.push(root.clone());
         let absolute = self.file.as_ref().and_then(|file| std::path::absolute(file).ok());

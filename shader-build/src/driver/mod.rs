@@ -52,7 +52,7 @@ use manifest::Package;
 use modules::{Compiler, Module};
 use outputs::Outputs;
 use plan::Plan;
-use settings::Settings;
+use settings::{Configuration, Settings};
 use watch::Watch;
 
 /// One run of a build script.
@@ -82,8 +82,11 @@ impl Run {
 
     fn settings(&self, errors: &mut Vec<Diagnostic>) -> Settings {
         let features = env::var("CARGO_CFG_FEATURE").unwrap_or_default();
-        let features = Vec::from_iter(features.split_terminator(',').map(str::to_owned));
-        settings::read(&self.package, &features, errors)
+        let configuration = Configuration {
+            features: features.split_terminator(',').map(str::to_owned).collect(),
+            is_release: env::var("PROFILE").is_ok_and(|profile| profile == "release"),
+        };
+        settings::read(&self.package, &configuration, errors)
     }
 
     fn build(&mut self, settings: &Settings) -> Result<(), Error> {

@@ -4,3 +4,4 @@ pub use super::check::{Checked, check_package};
 pub use super::inline::{Expansion, InlineModule, InlineShader, possible_features};
 pub use super::recipe::Recipe;
 pub use super::reload::{Inputs, Reload, Snapshot, plain_error};
+pub use super::settings::Configuration;

@@ -10,7 +10,7 @@ use super::jobs::Jobs;
 use super::libraries::Finder;
 use super::manifest::Package;
 use super::modules::Compiler;
-use super::settings::{self, Settings};
+use super::settings::{self, Configuration, Settings};
 use super::sources::guarded;
 use super::{SourceFiles, plan};
 use crate::interface::link::{self, Binary, Linked, Shader, Unit};
@@ -28,13 +28,13 @@ pub(super) struct Project {
 }
 
 impl Project {
-    pub fn open(folder: &Path, features: &[String]) -> Result<Self, Error> {
+    pub fn open(folder: &Path, configuration: &Configuration) -> Result<Self, Error> {
         /// Cargo's answers about libraries, since every `inline_shader!` asks the same.
         static ANSWERS: LazyLock<Mutex<Cache>> = LazyLock::new(Mutex::default);
 
         let package = Package::read(&super::paths::plain(folder))?;
         let mut errors = Vec::new();
-        let settings = settings::read(&package, features, &mut errors);
+        let settings = settings::read(&package, configuration, &mut errors);
         if !errors.is_empty() {
             return Err(Error::new(errors));
         }

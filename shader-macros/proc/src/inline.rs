@@ -2,15 +2,19 @@
 //!
 //! Cargo tells a macro nothing of the package's features. A derive macro, though, sees its item
 //! after `cfg` has been applied. So the first step writes an enum with a variant under each
-//! feature's `cfg`, and the second is derived for it and sees which variants are left.
+//! feature's `cfg`, and the second is derived for it and sees which variants are left. The profile
+//! is told in the same way, by `debug_assertions`.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use proc_macro::{Delimiter, Group, Literal, Span, TokenStream, TokenTree};
-use shader_build::__private::{InlineModule, InlineShader, possible_features};
+use shader_build::__private::{Configuration, InlineModule, InlineShader, possible_features};
 
 use crate::{compile_error, literal, parse, parse_at, unwrap_fragment};
+
+/// No feature can have this name.
+const RELEASE: &str = "<release>";
 
 fn package() -> PathBuf {
     std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default().into()
@@ -26,7 +30,8 @@ pub(crate) fn ask_for_features(input: TokenStream) -> TokenStream {
     attribute.extend([TokenTree::from(Group::new(Delimiter::Parenthesis, input))]);
     let mut item = parse("#[derive(__macros::InlineShader)] #");
     item.extend([TokenTree::from(Group::new(Delimiter::Bracket, attribute))]);
-    item.extend(parse(&format!("enum __Features {{ {variants} }}")));
+    let release = format!("#[cfg(not(debug_assertions))] #[on({RELEASE:?})] Release");
+    item.extend(parse(&format!("enum __Features {{ {variants} {release} }}")));
     item
 }
 
@@ -45,10 +50,11 @@ pub(crate) fn expand(item: TokenStream) -> TokenStream {
         let stage = stage.to_string();
         shaders.push(InlineShader { stage, text: value, literal: spelling, start, runs });
     }
+    let is_release = features.pop_if(|name| name == RELEASE).is_some();
     let module = InlineModule {
         name: name.to_string().trim_start_matches("r#").to_owned(),
         package: package(),
-        features,
+        configuration: Configuration { features, is_release },
         file: pairs[1].span().local_file(),
         shaders,
     };

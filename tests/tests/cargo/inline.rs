@@ -90,6 +90,19 @@ fast-path = []
 }
 
 #[test]
+fn a_release_is_known_by_its_lack_of_debug_assertions() {
+    let project = project("inline-release");
+    let main = r##"shader_macros::inline_shader!(mod cs {
+            comp: "#version 450\nvoid main() { int unused = 1; }"
+        });
+        fn main() { print!("{}", cs::WORDS.len()); }"##;
+    project.append("Cargo.toml", &format!("{SETTINGS}optimize = \"release\"\n"));
+    let plain: u32 = project.write("src/main.rs", main).run().parse().unwrap();
+    project.append("Cargo.toml", "[profile.dev.package.inline-release]\ndebug-assertions = false");
+    assert!(project.run().parse::<u32>().unwrap() < plain);
+}
+
+#[test]
 fn errors_and_warnings_have_their_lines_in_the_rust_file() {
     let project = project("inline-errors");
     let main = r##"shader_macros::inline_shader!(mod raw { frag: r"

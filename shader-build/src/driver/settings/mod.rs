@@ -16,6 +16,14 @@ use crate::interface::link::Axis;
 use crate::source::diagnostic::Place;
 use crate::{Diagnostic, Stage, generate};
 
+/// How Cargo is building the package.
+pub struct Configuration {
+    /// The features that are on.
+    pub features: Vec<String>,
+    /// Whether the profile is `release`, or inherits from it.
+    pub is_release: bool,
+}
+
 /// A value with the place to blame if it proves wrong.
 #[derive(Clone, Debug)]
 pub(super) struct Setting<T> {

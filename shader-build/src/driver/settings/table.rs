@@ -9,7 +9,9 @@ use toml::Spanned;
 use toml::de::{DeValue, ValueDeserializer};
 
 use super::macros::feature_macro;
-use super::{Glob, Setting, Settings, ShaderSettings, check_define, parse_version, switch};
+use super::{
+    Configuration, Glob, Setting, Settings, ShaderSettings, check_define, parse_version, switch,
+};
 use crate::driver::manifest::{Key, Manifest, Package, Value, entries};
 use crate::interface::link::Axis;
 use crate::language::{Stages, Version};
@@ -32,21 +34,22 @@ const PACKAGE_KEYS: [&str; 12] = [
     "derives",
 ];
 
-/// The package's settings over those of its workspace, and those over the macros of `features`.
+/// The package's settings over those of its workspace, and those over the macros of the features.
 pub(in crate::driver) fn read(
     package: &Package,
-    features: &[String],
+    configuration: &Configuration,
     errors: &mut Vec<Diagnostic>,
 ) -> Settings {
     let mut settings = Settings::default();
+    let &Configuration { ref features, is_release } = configuration;
     let macros = features.iter().map(|feature| (feature_macro(feature), switch("true")));
     settings.shaders.defines.extend(macros);
     for (manifest, section) in
         [(package.workspace.as_ref(), "workspace"), (Some(&package.manifest), "package")]
     {
         let Some(manifest) = manifest else { continue };
-        let mut reader =
-            Reader { manifest, base: package.base(), inherited: section == "workspace", errors };
+        let inherited = section == "workspace";
+        let mut reader = Reader { manifest, base: package.base(), inherited, is_release, errors };
         match manifest.get(&[section, "metadata", "shaders"]) {
             Some(table) => settings.overlay(reader.settings(table)),
             None => reader.misnamed_tables(section),
@@ -59,6 +62,7 @@ struct Reader<'a> {
     manifest: &'a Manifest,
     base: &'a Path,
     inherited: bool,
+    is_release: bool,
     errors: &'a mut Vec<Diagnostic>,
 }
 
@@ -195,7 +199,7 @@ impl Reader<'_> {
     /// A bool, or `"release"` for Cargo's release profile and those that inherit from it.
     fn optimize(&mut self, value: &Value) -> Option<bool> {
         match value.get_ref().as_str() {
-            Some("release") => Some(std::env::var("PROFILE").is_ok_and(|it| it == "release")),
+            Some("release") => Some(self.is_release),
             Some(other) => {
                 self.unknown("profile", other, value.span(), &["release"]);
                 None

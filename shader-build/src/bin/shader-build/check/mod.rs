@@ -30,7 +30,7 @@ pub fn run(arguments: &Arguments) -> Result<bool, String> {
     let mut errors = 0;
     for package in &packages {
         let folder = package.manifest_path.with_file_name("");
-        let checked = check_package(folder.as_std_path(), &features(package, arguments));
+        let checked = check_package(folder.as_std_path(), features(package, arguments));
         shaders += checked.shaders;
         for diagnostic in &checked.diagnostics {
             errors += usize::from(diagnostic.is_error());
