@@ -49,13 +49,14 @@ pub fn escape_for_make(path: &str) -> String {
 /// The public fields of the reflection, under their own names.
 pub fn json(reflection: &Reflection) -> serde_json::Result<String> {
     // What only linking needs is the compiler's own affair.
-    const PRIVATE: [&str; 7] = [
+    const PRIVATE: [&str; 8] = [
         "id",
         "ids",
         "is_split_sampler",
         "per_sample",
         "built_in_inputs",
         "built_in_outputs",
+        "is_for_wgpu",
         "annotations",
     ];
     let hide = |entry: &mut Value| {
