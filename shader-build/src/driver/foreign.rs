@@ -218,6 +218,6 @@ pub fn try_spirv(name: &str, bytes: &[u8]) -> Result<Vec<Reflection>, Error> {
     let shader = |it: &Found| Some(it.foreign.as_ref()?.to_shader(&it.path));
     let shaders = found.iter().filter_map(shader).collect();
     let linked = link::link(shaders, &units[0].programs, &|_| None);
-    crate::generate::tree(&[&crate::generate::unit(&linked).summary]);
+    crate::generate::tree(&[&crate::generate::unit(&linked, &Default::default()).summary]);
     Ok(found.into_iter().filter_map(|shader| Some(shader.foreign?.reflection)).collect())
 }
