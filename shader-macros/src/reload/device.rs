@@ -32,8 +32,8 @@ fn beyond_device(built: &[Shader], shader: &Shader, is_for_wgpu: bool) -> Vec<St
     match is_for_wgpu {
         #[cfg(feature = "wgpu")]
         true => {
-            let had: wgpu::Features = built.iter().map(Shader::wgpu_features).collect();
-            let more = shader.wgpu_features() - had;
+            let without = |rest, built: &Shader| rest - built.wgpu_features();
+            let more = built.iter().fold(shader.wgpu_features(), without);
             more.iter_names().map(|(name, _)| format!("the feature `{name}`")).collect()
         }
         _ => beyond_vulkan(built, shader),
