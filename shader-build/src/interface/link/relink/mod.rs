@@ -89,17 +89,21 @@ pub(crate) fn relink(
     if !errors.is_empty() {
         return Err(errors);
     }
-    let mut linked = link_numbered(shaders, &[program], sources);
-    let mismatches = linked.programs.remove(0).mismatches;
-    if !mismatches.is_empty() {
-        let help = "make the stages agree; a change to what Rust sees needs a rebuild";
-        return Err(mismatches.into_iter().map(|mismatch| mismatch.help(help)).collect());
+    // Linking a shader alone would undo what was mended for the stages that it was built with.
+    if !hand_overs.is_empty() {
+        let mut linked = link_numbered(shaders, &[program], sources);
+        let mismatches = linked.programs.remove(0).mismatches;
+        if !mismatches.is_empty() {
+            let help = "make the stages agree; a change to what Rust sees needs a rebuild";
+            return Err(mismatches.into_iter().map(|mismatch| mismatch.help(help)).collect());
+        }
+        shaders = linked.shaders;
     }
     let binary = |Shader { mut variants, foreign, .. }| {
         let Binary { words, reflection } = variants.remove(0);
         Binary { words: foreign.map_or(words, |foreign| foreign.words.to_vec()), reflection }
     };
-    Ok(linked.shaders.into_iter().map(binary).collect())
+    Ok(shaders.into_iter().map(binary).collect())
 }
 
 /// Holds `shader` against the built one at `index`, and mends its module as that was mended.
