@@ -74,6 +74,9 @@ impl<'a> Hints<'a> {
         if discovery::is_shader(self.files, self.root, path) {
             return Some(format!("`exclude` matches `{path}`"));
         }
+        if path.ends_with(".spv") {
+            return Some(format!("`{path}` counts only if `spirv` {TABLE} names it"));
+        }
         discovery::has_other_ending(path).then(|| {
             format!("`{path}` is no shader: neither its ending nor a `#pragma` gives its stage")
         })

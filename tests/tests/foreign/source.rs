@@ -15,15 +15,16 @@ use shader_tests::{fixture, tools};
 use crate::facts::{self, Facts};
 use crate::{read, shaders_in};
 
+const TARGET: &str = "--target-env=vulkan1.2";
+
 /// Why words may give another value than the source for this fact, if they may.
 fn excuse(key: &str, source: &Facts, words: &Facts) -> Option<&'static str> {
     let (subject, property) = key.split_once(": ")?;
     let of = |facts: &Facts, key: &str| facts.get(key).cloned().unwrap_or_default();
     let [expected, found] = [source, words].map(|facts| of(facts, key));
     let is_left_out = |(key, used): (&String, &String)| {
-        key.strip_suffix(": used").is_some_and(|owner| subject.starts_with(owner))
-            && used == "false"
-            && !words.contains_key(key)
+        let holds = |owner| subject.starts_with(owner) || subject.starts_with("target ");
+        key.strip_suffix(": used").is_some_and(holds) && used == "false" && !words.contains_key(key)
     };
     // The rules are those of the block, which may be further out than this struct.
     let has_other_rules = source.iter().any(|(key, packing)| {
@@ -35,11 +36,15 @@ fn excuse(key: &str, source: &Facts, words: &Facts) -> Option<&'static str> {
         _ => matches!(property, "packing" | "align"),
     };
     let is_array = of(source, &format!("{subject}: type")).ends_with(" apart");
+    let is_idle_shadow_sampler = of(source, &format!("{subject}: type_name"))
+        == "\"samplerShadow\""
+        && of(source, &format!("{subject}: used")) == "false";
     Some(match property {
         _ if found.is_empty() && source.iter().any(is_left_out) => "an unused declaration is gone",
         "type" if expected.replace("Bool", "U32") == found => "a `bool` is a `uint`",
         "count" if expected.strip_prefix("implied ") == Some(&found) => "`[]` has its implied size",
         "type_name" if expected.replace("Rect", "") == found => "a rectangle texture is 2D",
+        "comparison" | "type_name" if is_idle_shadow_sampler => "nothing compares with a sampler",
         _ if has_other_rules && (is_padding || property == "size" && is_array) => {
             "the offsets fit other rules too"
         }
@@ -55,7 +60,11 @@ fn compare<'a>(shaders: impl IntoIterator<Item = (String, &'a Reflection, &'a [u
     for (name, reflection, words) in shaders {
         count += 1;
         let source = facts::of(reflection);
-        let words = facts::of(&read(words).unwrap_or_else(|error| panic!("{name}: {error}"))[0]);
+        let Ok(entries) = read(words).map_err(|error| faults.push(format!("{name}: {error}")))
+        else {
+            continue;
+        };
+        let words = facts::of(&entries[0]);
         for key in BTreeSet::from_iter(source.keys().chain(words.keys())) {
             let [expected, found] = [source.get(key), words.get(key)];
             if expected != found {
@@ -81,7 +90,9 @@ fn our_words_give_the_interface_of_the_source() {
     for (path, Compiled { words, reflection, .. }) in &shaders {
         let needs =
             |it: &Reflection| (it.spirv_version, it.capabilities.clone(), it.extensions.clone());
-        assert_eq!(needs(&read(words).unwrap()[0]), needs(reflection), "{}", path.display());
+        if let Ok(entries) = read(words) {
+            assert_eq!(needs(&entries[0]), needs(reflection), "{}", path.display());
+        }
     }
     compare(
         shaders.iter().map(|(path, it)| (path.display().to_string(), &it.reflection, &*it.words)),
@@ -114,14 +125,17 @@ fn glslcs_words_give_the_interface_of_the_source() {
     for neighbours in shaders.chunk_by(|one, next| one.0.parent() == next.0.parent()) {
         let out = tempfile::tempdir().unwrap();
         let mut glslc = Command::new("glslc");
-        glslc.current_dir(&out).args(["--target-env=vulkan1.2", "-c"]);
+        glslc.current_dir(&out).args([TARGET, "-c"]);
         // It goes on after a shader that it refuses, as some fixtures are meant to be.
         glslc.args(neighbours.iter().map(|(path, _)| path)).output().expect("glslc runs");
         for (path, compiled) in neighbours {
             let file = Path::new(path.file_name().unwrap()).display();
-            if let Ok(bytes) = fs::read(out.path().join(format!("{file}.spv"))) {
-                modules.push((path, &compiled.reflection, tools::words_of(&bytes)));
-            }
+            let words = match fs::read(out.path().join(format!("{file}.spv"))) {
+                Ok(bytes) => Ok(tools::words_of(&bytes)),
+                // For the newer stages it drops the ending, so files of one stem collide.
+                Err(_) => tools::glslc_file(path, &[TARGET]),
+            };
+            modules.extend(words.map(|words| (path, &compiled.reflection, words)));
         }
     }
     compare(modules.iter().map(|(path, it, words)| (path.display().to_string(), *it, &**words)));

@@ -116,7 +116,7 @@ impl<'a> Constants<'a> {
             }
             _ => return None,
         };
-        let number = Number::new(types::scalar(self.module, instruction.ty)?, bits);
+        let number = Number::new(types::any_scalar(self.module, instruction.ty)?, bits);
         let id = self.module.literal(instruction.result, Decoration::SpecId);
         Some(vec![Number { is_specialized: id.is_some(), id, ..number }])
     }
@@ -142,7 +142,7 @@ impl<'a> Constants<'a> {
             (Op::TypeVector, &[component, count @ 2..=4]) => (component, count as usize),
             _ => (ty, 1),
         };
-        let scalar = types::scalar(self.module, scalar)?;
+        let scalar = types::any_scalar(self.module, scalar)?;
         let component = |index: usize| {
             // The condition of a selection may be one scalar for all components.
             let part = |id| value(id).and_then(|parts| parts.get(index).or(parts.first()).copied());

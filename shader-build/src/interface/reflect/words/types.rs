@@ -55,18 +55,23 @@ pub(super) struct Types<'a> {
     indices: FxHashMap<Source, usize>,
 }
 
-/// A float in an encoding that is not known here is given as its bits.
+/// A scalar that memory can hold: one of whole bytes.
 pub(super) fn scalar(module: &ForeignModule<'_>, id: u32) -> Option<Scalar> {
+    any_scalar(module, id).filter(|scalar| scalar.width() >= 8)
+}
+
+/// A float in an encoding that is not known here is given as its bits.
+pub(super) fn any_scalar(module: &ForeignModule<'_>, id: u32) -> Option<Scalar> {
     Some(match module.declaration(id) {
         (Op::TypeBool, _) => Scalar::Bool,
         (Op::TypeInt, &[width @ (8 | 16 | 32 | 64), sign]) => Scalar::integer(width, sign != 0),
         (Op::TypeFloat, [16]) => Scalar::F16,
         (Op::TypeFloat, [32]) => Scalar::F32,
         (Op::TypeFloat, [64]) => Scalar::F64,
-        (Op::TypeFloat, &[width @ (8 | 16), number]) => {
+        (Op::TypeFloat, &[width, number]) => {
             let has_encoding = |it: &Scalar| it.encoding().is_some_and(|it| it.number == number);
             let known = Scalar::ALL.into_iter().find(|it| it.width() == width && has_encoding(it));
-            known.unwrap_or(Scalar::integer(width, false))
+            known.or(matches!(width, 8 | 16).then(|| Scalar::integer(width, false)))?
         }
         _ => return None,
     })

@@ -58,6 +58,7 @@ pub(super) fn add(
     let ty = match module.declaration(variable.ty) {
         _ if !is_arrayed => variable.ty,
         (Op::TypeArray | Op::TypeRuntimeArray, operands) => operands[0],
+        _ if has(Decoration::PassthroughNV) => variable.ty,
         _ => return Err("the type is no array, as it must be in this stage".to_owned()),
     };
     let of_members = || members().filter_map(|it| module.literal(it, Decoration::Location)).min();
