@@ -13,6 +13,10 @@ use crate::source::diagnostic::Span;
 use crate::source::names::Symbol;
 use crate::syntax::ast::{Ast, Declaration, DeclarationKind, Item, Name};
 
+/// The scalars of the shader's constants that all macros together may mention. Folding may read
+/// each.
+const SCALARS: u32 = 1 << 22;
+
 /// What a name is in the shader.
 #[derive(Clone, Copy)]
 enum Global {
@@ -37,23 +41,37 @@ pub(crate) fn macro_values(
     let mut checker = Checker::new(source, ast, &mut cx);
     checker.advance(Span::token(0));
     let mut values = Vec::new();
+    let mut scalars_left = SCALARS;
     for item in &ast.items {
         if let Item::Declaration(Declaration { kind, span }) = item
             && let DeclarationKind::Variables { declarators, .. } = kind
             && let [declarator] = &declarators[..]
             && let Some(initializer) = declarator.initializer
             && let tokens = &source.tokens[span.start as usize + 2..=span.end as usize]
+            && let Some(left) = scalars_left.checked_sub(scalars(tokens, shader, &globals))
             && tokens.windows(3).all(|three| checker.admit(three, shader, &globals))
-            && let Ok(value) = checker.value(initializer)
-            && checker.cx.module[value].is_constant()
-            && !checker.cx.log.has_failed
         {
-            values.push((declarator.name.symbol, value));
+            scalars_left = left;
+            if let Ok(value) = checker.value(initializer)
+                && checker.cx.module[value].is_constant()
+                && !checker.cx.log.has_failed
+            {
+                values.push((declarator.name.symbol, value));
+            }
         }
         checker.cx.log.has_failed = false;
     }
     std::mem::swap(&mut shader.names, &mut cx.module.names);
     (cx.module, values)
+}
+
+fn scalars(tokens: &[Token], shader: &Module, globals: &[Global]) -> u32 {
+    let names = tokens.iter().filter(|token| token.kind == Kind::Name);
+    let of_name = |token: &Token| match globals[token.symbol.0 as usize] {
+        Global::Constant(value) => shader.types.components(shader[value].ty),
+        Global::Undeclared | Global::Other => 0,
+    };
+    names.map(of_name).fold(0, u32::saturating_add)
 }
 
 /// By symbol.

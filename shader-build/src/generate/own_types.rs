@@ -131,7 +131,7 @@ impl<'a> OwnTypes<'a> {
         let converts = |from: Numeric| format!("sm::Converts::<{rust}, {}>::HOLDS", from.value());
         for other in numeric.lookalikes() {
             let reason = format!(
-                "it converts from `{}` as a `{}` does, and not from `{}`",
+                "it converts from `{}` as one for `{}` would, and not from `{}`",
                 other.value(),
                 other.name(),
                 numeric.value(),

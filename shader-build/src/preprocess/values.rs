@@ -71,6 +71,13 @@ impl Preprocessor<'_> {
 /// Turns down what would spoil the parsing of other macros' values.
 fn may_be_expression(tokens: &[Token]) -> bool {
     let mut depth = 0;
+    // No expression is nested deeper than it has operators and brackets.
+    let is_flat = |kind| matches!(kind, Kind::Name | Kind::Number | Kind::Comma);
+    if tokens.len() >= limits::NESTING
+        && tokens.iter().filter(|token| !is_flat(token.kind)).count() >= limits::NESTING
+    {
+        return false;
+    }
     for token in tokens {
         match token.kind {
             Kind::LeftParen | Kind::LeftBracket => depth += 1,

@@ -31,7 +31,11 @@ fn the_gpu_computes_with_them_what_glam_does() {
     };
     round_trip();
     // Its columns are 16 bytes apart, so that other fields are `Padded` now.
-    scratch.replace("Cargo.toml", "glam::Mat3", "glam::Mat3A");
+    scratch.replace(
+        "build.rs",
+        "::build(",
+        r#"::Builder::new().map_type("mat3", "glam::Mat3A").build("#,
+    );
     scratch.replace("src/main.rs", "Normal = Mat3", "Normal = glam::Mat3A");
     round_trip();
 }

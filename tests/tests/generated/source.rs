@@ -10,6 +10,8 @@ use crate::project;
 #[test]
 fn macros_constants_and_folders_reach_rust() {
     let scratch = project("generated-source", "source");
+    let too_deep = format!("#define DEEP {}1{}\n", "-(".repeat(1100), ")".repeat(1100));
+    scratch.append("shaders/lit.frag", &too_deep);
     assert_eq!(scratch.run(), "ok\n");
     scratch.append("src/main.rs", "type Either = shaders::types_2::Settings;\n");
     assert_contains(&scratch.failure(), &["cannot find type `Settings` in module"]);
