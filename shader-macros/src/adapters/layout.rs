@@ -160,13 +160,16 @@ impl PipelineLayout {
             None => *binding,
         };
         let least_count = if binding.sizing == Sizing::Fixed { binding.count } else { 1 };
-        let as_used = Some(*binding).filter(|binding| binding.used);
+        // A program's binding also speaks for stages that do not use it, which must not make its
+        // layout differ from that of its shaders.
+        let used = Binding { stages: binding.used_stages, min_size: None, ..*binding };
+        let as_used = binding.used.then_some(used);
         match self.position(binding.set, binding.binding) {
             Ok(at) => {
                 let slot = &mut self.slots[at];
                 merge(&mut slot.binding, binding);
                 if binding.used {
-                    merge(slot.as_used.get_or_insert(*binding), binding);
+                    merge(slot.as_used.get_or_insert(used), &used);
                 }
                 slot.least_count = slot.least_count.max(least_count);
             }
