@@ -163,7 +163,8 @@ impl Generator {
                 let body = self.block(inner, in_loop);
                 self.counters -= 1;
                 format!(
-                    "{hint}for (uint {counter} = 0u; {counter} < {count}u; {counter}++) {{\n{body}}}\n"
+                    "{hint}for (uint {counter} = 0u; {counter} < {count}u; {counter}++) {{\n\
+                     {body}}}\n"
                 )
             }
         }

@@ -8,6 +8,7 @@ use std::{env, fs};
 use shader_build::{DebugInfo, Options, Target, disassemble};
 use shader_tests::compilers::compile_with;
 use shader_tests::fixture;
+use shader_tests::long::{each, shader};
 use shader_tests::tools::assert_valid;
 
 /// What every case can use.
@@ -173,4 +174,24 @@ fn full_debug_information_keeps_the_code_as_it_was_written() {
         compile_with("case.comp", &source, &options).unwrap()
     });
     assert_eq!(optimised, plain);
+}
+
+/// Without budgets, each of these would be many times as large.
+#[test]
+fn phis_inlining_and_unrolling_add_little() {
+    let cases = each(300, |k| format!("case {k}: v{k} = x; break;"));
+    let phis = each(300, |k| format!("float v{k} = 0.0;"))
+        + &format!("switch (i) {{ {cases} }}")
+        + &each(300, |k| format!("x += v{k};"));
+    let doubling = each(40, |k| format!("float f{}(float a) {{ return f{k}(f{k}(a)); }}", k + 1));
+    let doubling = format!("float f0(float a) {{ return a * x; }} {doubling}");
+    let unrolling = "[[unroll]] for (int k = 0; k < 30; k++) ".repeat(4) + "x += 1.0;";
+    for (source, most) in [
+        (shader("", &phis), 20_000),
+        (shader(&doubling, "x = f40(x);"), 2_000),
+        (shader("#extension GL_EXT_control_flow_attributes : require", &unrolling), 100_000),
+    ] {
+        let words = compile_with("long.comp", &source, &Options::new().optimize(true)).unwrap();
+        assert!(words.len() <= most, "{} words for\n{source}", words.len());
+    }
 }

@@ -12,6 +12,10 @@ use crate::optimize::editor::Editor;
 use crate::optimize::flow::graph::{Dominators, Graph};
 use crate::spv::{Block, Function, Handle, Id, Operand};
 
+/// How many values the phis of one variable may choose from.
+const FREE_OPERANDS: usize = 64;
+const OPERANDS_PER_ACCESS: usize = 16;
+
 pub(in crate::optimize) fn run(editor: &mut Editor, function: &mut Function) -> bool {
     let variables = locals(editor, function);
     if variables.is_empty() {
@@ -89,8 +93,8 @@ fn can_promote(editor: &Editor, usage: &Usage) -> bool {
     suits && !usage.escapes && !usage.is_indexed
 }
 
-/// Each variable with each block in which it needs a phi. Phis can be many more than the
-/// instructions that cause them, so past a budget the variables stay in memory.
+/// Each variable with each block in which it needs a phi. A phi has an operand for each
+/// predecessor, however few of them store, so a variable stays in memory past its budget.
 fn find_joins(
     editor: &Editor,
     blocks: &[Block],
@@ -104,11 +108,11 @@ fn find_joins(
     }
     let mut stores = vec![Vec::new(); is_promoted.len()];
     let mut crosses_blocks = vec![false; is_promoted.len()];
-    let mut budget = 4096;
+    let mut budgets = vec![FREE_OPERANDS; is_promoted.len()];
     for (index, block) in blocks.iter().enumerate() {
         for &handle in &block.code {
-            budget += 16;
             let Some(variable) = variable_of(editor, handle) else { continue };
+            budgets[variable] += OPERANDS_PER_ACCESS;
             if stores[variable].last() != Some(&index) {
                 let op = editor.spv[handle].op;
                 // Storing a part keeps the rest.
@@ -127,16 +131,18 @@ fn find_joins(
             && let Some(block) = pending.pop()
         {
             for &join in &frontiers[block] {
-                if budget < graph.predecessors[join].len() {
+                if std::mem::replace(&mut last_variable[join], variable) == variable {
+                    continue;
+                }
+                let Some(left) = budgets[variable].checked_sub(graph.predecessors[join].len())
+                else {
                     is_promoted[variable] = false;
                     joins.truncate(start);
                     break;
-                }
-                if std::mem::replace(&mut last_variable[join], variable) != variable {
-                    budget -= graph.predecessors[join].len();
-                    joins.push((variable, join));
-                    pending.push(join);
-                }
+                };
+                budgets[variable] = left;
+                joins.push((variable, join));
+                pending.push(join);
             }
         }
     }
