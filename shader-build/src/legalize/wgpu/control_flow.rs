@@ -6,6 +6,7 @@ use crate::ir::{
     BinaryOp, Case, Expr, ExprId, ExprKind, FunctionId, Jump, Module, Statement, Type,
 };
 use crate::legalize::builder::{Builder, scalar_of};
+use crate::source::diagnostic::Span;
 
 /// WGSL has one way to end a fragment.
 pub(super) fn only_discard(module: &mut Module) {
@@ -86,9 +87,60 @@ fn in_sequence(module: &mut Module, selector: ExprId, cases: Vec<Case>) -> State
             control,
         });
     }
+    let mut is_continued = None;
+    defer_continues(&mut guarded, &mut builder, &mut is_continued, span);
     let mut statements = declarations;
     statements.extend(builder.take_steps().into_iter().map(Statement::Expr));
     let cases = vec![Case { values: Vec::new(), is_default: true, body: guarded }];
     statements.push(Statement::Switch { selector: builder.bits(Type::INT, 0), cases, control });
+    statements.extend(is_continued.map(|flag| jump_if(flag, Jump::Continue, span)));
     Statement::Scope(statements, span)
+}
+
+/// Makes each `continue` that would leave a `switch` set `flag` and break instead. Mesa loses a
+/// `continue` that leaves two of the `switch`es that are made here. Says whether there was any.
+fn defer_continues(
+    block: &mut [Statement],
+    builder: &mut Builder<'_>,
+    flag: &mut Option<ExprId>,
+    span: Span,
+) -> bool {
+    let mut has_any = false;
+    for statement in block {
+        let inner: Vec<&mut Vec<Statement>> = match statement {
+            Statement::Jump(Jump::Continue, _) => {
+                let [no, yes] = [0, 1].map(|bits| builder.bits(Type::BOOL, bits));
+                let flag = *flag.get_or_insert_with(|| builder.hold(no));
+                let set = Statement::Expr(builder.assign(flag, yes));
+                *statement = Statement::Scope(vec![set, Statement::Jump(Jump::Break, span)], span);
+                has_any = true;
+                continue;
+            }
+            Statement::Scope(body, _) => vec![body],
+            Statement::If { arms, otherwise, .. } => {
+                arms.iter_mut().map(|(_, body)| body).chain([otherwise]).collect()
+            }
+            Statement::Switch { cases, .. } => cases.iter_mut().map(|it| &mut it.body).collect(),
+            Statement::Loop(_)
+            | Statement::Declare(_)
+            | Statement::Expr(_)
+            | Statement::Return(..)
+            | Statement::Jump(..) => continue,
+        };
+        let mut is_inside = false;
+        for body in inner {
+            is_inside |= defer_continues(body, builder, flag, span);
+        }
+        has_any |= is_inside;
+        if let (true, Statement::Switch { .. }, Some(flag)) = (is_inside, &statement, *flag) {
+            let switch = std::mem::replace(statement, Statement::Scope(Vec::new(), span));
+            *statement = Statement::Scope(vec![switch, jump_if(flag, Jump::Break, span)], span);
+        }
+    }
+    has_any
+}
+
+fn jump_if(condition: ExprId, jump: Jump, span: Span) -> Statement {
+    let arms = vec![(condition, vec![Statement::Jump(jump, span)])];
+    Statement::If { arms, otherwise: Vec::new(), control: SelectionControl::NONE }
 }

@@ -22,6 +22,10 @@ const BODIES: &[&str] = &[
     "f.x = float(double(CHOSEN) * -4.0lf); u.y = uint(int64_t(double(CHOSEN)));",
     "i.x = CHOSEN; grid = ivec2[][](ivec2[](ivec2(1), ivec2(2)), ivec2[](ivec2(3), ivec2(4)));",
     "i.x = CHOSEN; u.x = uint(mat2(f) == mat2(0.5, -1.5, 2, 7)); f += vec4(mat2(f) + mat2(3));",
+    "for (int n = 0; n < 3; n++) { switch (CHOSEN) {
+        case 3: switch (u.x) { case 1: { continue; } i.x++; case 2: { break; } i.y++; } i.z++;
+        case 4: break;
+    } i.w++; }",
 ];
 
 #[test]
