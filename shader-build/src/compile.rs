@@ -188,7 +188,8 @@ fn write(
     let mut declarations = spirv.declarations();
     let mut reflection = reflect::reflect(module, &usage, &declarations, source);
     reflection.is_for_wgpu = options.target == Target::Wgpu;
-    if options.optimize {
+    // No pass can know what an instruction or decoration that the shader has spelled relies on.
+    if options.optimize && module.intrinsics.all.is_empty() {
         // naga translates rightly only the forms that its target's passes have chosen.
         let may_restructure = options.target != Target::Wgpu;
         if !optimize::optimize(&mut spirv, &mut declarations, may_restructure) {

@@ -4,9 +4,10 @@
 //! innermost one of each name. So a look-up needs no hashing, and leaving a scope pops its entries.
 
 use super::context::Context;
+use super::interface::micromaps;
 use super::log::{Checked, Reported};
 use crate::ir::{Module, VariableId};
-use crate::language::{Precision, Scalar, Type, builtins};
+use crate::language::{INTRINSICS, Precision, Scalar, Type, builtins};
 use crate::source::diagnostic::{Report, Span, nearest};
 use crate::source::names::Symbol;
 use crate::syntax::ast::Name;
@@ -111,9 +112,11 @@ impl Scopes {
     }
 
     pub fn poison(&mut self, module: &Module, name: Name) {
-        // Unless a shader names its extension, the name of a small float is free.
-        let is_type = builtins::type_named(module.names.text(name.symbol))
-            .is_some_and(|(ty, _)| !ty.scalar().is_some_and(Scalar::is_encoded));
+        // Unless a shader names its extension, the name of a small float or an opaque type is free.
+        let is_type =
+            builtins::type_named(module.names.text(name.symbol)).is_some_and(|(ty, _)| {
+                !ty.scalar().is_some_and(Scalar::is_encoded) && !matches!(ty, Type::Opaque(_))
+            });
         if self.get_here(name.symbol).is_none() && !is_type {
             self.insert(name, Meaning::Poisoned);
         }
@@ -202,7 +205,10 @@ pub(super) fn declared_twice(cx: &mut Context, name: Name, earlier: Span) -> Rep
 /// Refuses a name that a shader may not give to anything.
 pub(super) fn check_name(cx: &mut Context, name: Name) -> Checked {
     let text = cx.text(name.symbol);
-    if let [b'g', b'l', b'_', ..] = text.as_bytes() {
+    if let [b'g', b'l', b'_', ..] = text.as_bytes()
+        && !INTRINSICS.is_provided(&cx.dialect)
+        && !(text == micromaps::SWITCH && cx.dialect.has(micromaps::EXTENSION))
+    {
         return cx.fail(name.span, format!("`{text}`: names that start with `gl_` are reserved"));
     }
     match builtins::type_named(text) {

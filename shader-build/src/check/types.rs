@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 use super::context::Context;
 use super::log::{Checked, Log};
 use super::scope::declared_twice;
-use crate::ir::{Length, Member, Module};
+use crate::ir::{ExprId, Length, Member, Module};
 use crate::language::builtins::arithmetic_gate;
 use crate::language::{Contents, Scalar, StructId, Type};
-use crate::source::diagnostic::Span;
+use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::Name;
 
 /// SPIR-V's limits on one struct.
@@ -16,6 +16,31 @@ const MAX_MEMBERS: usize = 16_383;
 const MAX_DEPTH: u32 = 250;
 /// Keeps every size in bytes within 32 bits.
 const MAX_COMPONENTS: u32 = 1 << 28;
+
+/// The error for an expression that had to be constant. If it fails only because SPIR-V cannot
+/// specialize one of its operations, the report points to that.
+pub(super) fn not_constant(module: &Module, whole: ExprId, message: String) -> Report {
+    let report = Report::error(module[whole].span, message);
+    let mut part = whole;
+    loop {
+        let mut unvalued = None;
+        let mut is_specialized = false;
+        module.for_each_operand(module[part].kind, |operand| {
+            unvalued = unvalued.or(module[operand].value.is_none().then_some(operand));
+            is_specialized |= module[operand].is_specialized();
+        });
+        match unvalued {
+            Some(operand) => part = operand,
+            None if is_specialized && module[part].value.is_none() => {
+                return report.related(
+                    module[part].span,
+                    "SPIR-V cannot do this to a specialization constant",
+                );
+            }
+            None => return report,
+        }
+    }
+}
 
 /// Refuses a type whose values cannot be held or copied.
 pub(super) fn check_first_class(cx: &mut Context, ty: Type, span: Span, what: &str) -> Checked {

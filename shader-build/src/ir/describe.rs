@@ -54,6 +54,7 @@ impl Module {
                 let name = if id.is_view { "tensorViewNV" } else { "tensorLayoutNV" };
                 format!("{name}<{}>", arguments.join(", "))
             }
+            Type::Intrinsic(id) => format!("spirv_type(id = {})", self.intrinsics.get(id).number),
             Type::Function => "function".into(),
             Type::Image(image) => image.spelling(),
             Type::Sampler { shadow: false } => "sampler".into(),

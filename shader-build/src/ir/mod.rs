@@ -22,6 +22,7 @@ mod code;
 mod describe;
 mod features;
 pub(crate) mod fold;
+mod intrinsics;
 pub(crate) mod layout;
 mod modes;
 #[cfg(any(test, feature = "self-checks"))]
@@ -39,10 +40,11 @@ pub(crate) use crate::language::{
 };
 pub(crate) use code::{Case, Expr, ExprKind, Function, List, Loop, Statement, Swizzle, Value};
 pub(crate) use features::Features;
+pub(crate) use intrinsics::{Intrinsic, IntrinsicOperand, Intrinsics};
 pub(crate) use layout::Layout;
 pub(crate) use modes::Modes;
 pub(crate) use spelling::{Slot, Spelling, Spellings};
-pub(crate) use types::{Array, Block, Length, Member, Types};
+pub(crate) use types::{Array, Block, Length, Member, Struct, Types};
 pub(crate) use usage::{Usage, VariableUse};
 pub(crate) use variable::{Qualifiers, Variable};
 
@@ -75,6 +77,7 @@ pub(crate) struct Module {
     /// What [`Value`]s point into.
     pub scalars: Vec<Bits>,
     pub strings: Vec<Box<str>>,
+    pub intrinsics: Intrinsics,
     /// What is added to the bindings of each class of resources.
     pub binding_bases: [u32; 5],
     pub splits: FxHashMap<VariableId, SplitVariable>,
@@ -110,6 +113,7 @@ impl Module {
             lists: Vec::new(),
             scalars: Vec::new(),
             strings: Vec::new(),
+            intrinsics: Intrinsics::default(),
             binding_bases: [0; 5],
             splits: FxHashMap::default(),
             spellings: Spellings::default(),
@@ -140,8 +144,11 @@ impl Module {
     }
 
     pub fn add_global(&mut self, variable: Variable) -> VariableId {
+        let is_in_heap = variable.qualifiers.is_in_heap;
         let id = self.add_variable(variable);
-        self.globals.push(id);
+        if !is_in_heap {
+            self.globals.push(id);
+        }
         id
     }
 
@@ -247,15 +254,17 @@ impl Module {
     pub fn is_user_varying(&self, variable: &Variable) -> bool {
         variable.storage.is_varying()
             && variable.qualifiers.built_in.is_none()
-            && self
-                .types
-                .block(variable.ty)
-                .is_none_or(|block| block.members[0].qualifiers.built_in.is_none())
+            && !variable.qualifiers.is_spelled_built_in
+            && self.types.block(variable.ty).is_none_or(|block| {
+                let first = &block.members[0].qualifiers;
+                first.built_in.is_none() && !first.is_spelled_built_in
+            })
     }
 
-    /// The variable's type without the array over vertices or primitives.
+    /// The variable's type without the array over vertices or primitives, and that over views.
     pub fn per_vertex_type(&self, variable: &Variable) -> Type {
-        if variable.per_vertex { self.types.part(variable.ty, 0) } else { variable.ty }
+        let ty = if variable.per_vertex { self.types.part(variable.ty, 0) } else { variable.ty };
+        self.types.of_one_view(ty, &variable.qualifiers)
     }
 
     /// The name that the outside world knows a global by: its own, or its block's.

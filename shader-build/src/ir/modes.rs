@@ -3,7 +3,7 @@
 use spirv::ExecutionMode;
 
 use super::VariableId;
-use crate::language::{ModeGroup, ModeRow};
+use crate::language::{ModeGroup, ModeRow, Need};
 use crate::source::diagnostic::Span;
 
 #[derive(Default)]
@@ -26,6 +26,10 @@ pub(crate) struct Modes {
     pub storage_buffer_class: bool,
     /// Whether `#pragma promote_uint32_indices` gives a `uint` index its full range.
     pub promotes_indices: bool,
+    /// What the shader needs for something that leaves no instruction, such as a constant.
+    pub needs: Vec<Need>,
+    /// What stands for each SPIR-V extension that the shader has only in a vendor's older form.
+    pub vendor_forms: Vec<(&'static str, Need)>,
 }
 
 impl Modes {

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use super::{ExprId, Qualifiers};
 use crate::ir::layout::StructLayout;
 use crate::language::{
-    ArrayId, Contents, CooperativeId, LongId, OpaqueType, Packing, Scalar, StructId, TensorId, Type,
+    ArrayId, Contents, CooperativeId, Keyword, LongId, OpaqueType, Packing, Scalar, StructId,
+    TensorId, Type,
 };
 use crate::source::diagnostic::Span;
 use crate::source::names::Symbol;
@@ -132,7 +133,8 @@ impl Types {
             summary.contents = summary.contents.or(inner.contents);
             summary.components = summary.components.saturating_add(inner.components);
             summary.opaque_leaves = summary.opaque_leaves.saturating_add(inner.opaque_leaves);
-            summary.locations = summary.locations.saturating_add(inner.locations);
+            let locations = self.locations(self.of_one_view(member.ty, &member.qualifiers));
+            summary.locations = summary.locations.saturating_add(locations);
             summary.depth = summary.depth.max(inner.depth + 1);
         }
         let entry = &mut self[id];
@@ -230,7 +232,7 @@ impl Types {
                     ..Summary::default()
                 };
             }
-            Type::Tensor(_) => (Contents::COOPERATIVE, 1, 0),
+            Type::Tensor(_) | Type::Intrinsic(_) => (Contents::COOPERATIVE, 1, 0),
             Type::Opaque(opaque) if opaque.is_object() => {
                 (Contents::OPAQUE.or(Contents::OBJECT), 1, 1)
             }
@@ -274,6 +276,14 @@ impl Types {
     /// How many locations an input or output of the type takes, saturating.
     pub fn locations(&self, ty: Type) -> u32 {
         self.summary(ty).locations
+    }
+
+    /// The type of an output without its array over views, which all share their locations.
+    pub fn of_one_view(&self, ty: Type, qualifiers: &Qualifiers) -> Type {
+        match ty {
+            Type::Array(id) if qualifiers.has(Keyword::PerView) => self[id].element,
+            _ => ty,
+        }
     }
 
     pub fn depth(&self, ty: Type) -> u32 {

@@ -1,6 +1,7 @@
 //! Variables and their qualifiers.
 
-use super::{ExprId, Format, Keyword, Keywords, Precision, Storage, Type, VariableId};
+use super::{Direction, ExprId, Format, Keyword, Keywords, Precision, Storage, Type, VariableId};
+use crate::language::IntrinsicId;
 use crate::language::builtins::BuiltInVariable;
 use crate::source::diagnostic::Span;
 use crate::source::names::Symbol;
@@ -32,6 +33,12 @@ pub(crate) struct Variable {
 }
 
 impl Variable {
+    /// Whether a parameter of a `spirv_instruction` takes the address of its argument.
+    pub fn is_pointer_operand(&self) -> bool {
+        self.qualifiers.has(Keyword::ByReference)
+            || self.storage != Storage::Parameter(Direction::In)
+    }
+
     /// A resource's set and binding.
     pub fn slot(&self) -> (u32, u32) {
         (self.qualifiers.set.unwrap_or(0), self.qualifiers.binding.unwrap_or(0))
@@ -70,6 +77,14 @@ pub(crate) struct Qualifiers {
     pub as_scalars: bool,
     pub format: Option<&'static Format>,
     pub built_in: Option<&'static BuiltInVariable>,
+    /// The last of its `spirv_decorate` qualifiers and their kin.
+    pub intrinsic: Option<IntrinsicId>,
+    /// Whether one of those makes it a built-in.
+    pub is_spelled_built_in: bool,
+    /// Whether it is a view of a descriptor heap. Such a variable has no binding, and is not among
+    /// the module's globals.
+    pub is_in_heap: bool,
+    pub descriptor_stride: Option<u32>,
     pub location: Option<u32>,
     pub component: Option<u32>,
     pub index: Option<u32>,

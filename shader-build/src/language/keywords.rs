@@ -6,7 +6,7 @@ use super::Extension::*;
 use super::Stage::*;
 use super::needs::{self, Need, capability};
 use super::words::words;
-use super::{Direction, Gate, Stages, Storage};
+use super::{Direction, Gate, INTRINSICS, Stages, Storage};
 
 pub(crate) struct KeywordRow {
     pub kind: KeywordKind,
@@ -63,6 +63,8 @@ const IMAGES: Gate =
     Gate::since(420, 310).or(&[ARB_shader_image_load_store, ARB_shader_storage_buffer_object]);
 const BUFFERS: Gate = Gate::since(430, 310).or(&[ARB_shader_storage_buffer_object]);
 const RAYS: Gate = Gate::extension(&[EXT_ray_tracing]);
+const MESHES_NV: Gate = Gate::extension(&[NV_mesh_shader]);
+const RAYS_NV: Gate = Gate::extension(&[NV_ray_tracing]);
 const MESHES: Gate = Gate::extension(&[EXT_mesh_shader]);
 const SCOPES: Gate = Gate::extension(&[KHR_memory_scope_semantics]);
 const PATCH: Gate = Gate::since(400, 320).or(&[
@@ -146,11 +148,26 @@ words! {
         CallableDataIn b"callableDataInEXT" => storage(Storage::CallableDataIn).when(RAYS),
         TaskPayloadShared b"taskPayloadSharedEXT" => storage(Storage::TaskPayload).when(MESHES),
 
+        HitObjectAttribute b"hitObjectAttributeEXT" => storage(Storage::HitObjectAttribute)
+            .when(Gate::extension(&[EXT_shader_invocation_reorder])),
+        HitObjectAttributeNV b"hitObjectAttributeNV" => storage(Storage::HitObjectAttributeNV)
+            .when(Gate::extension(&[NV_shader_invocation_reorder])),
+        RayPayloadNV b"rayPayloadNV" => storage(Storage::RayPayload).when(RAYS_NV),
+        RayPayloadInNV b"rayPayloadInNV" => storage(Storage::RayPayloadIn).when(RAYS_NV),
+        HitAttributeNV b"hitAttributeNV" => storage(Storage::HitAttribute).when(RAYS_NV),
+        CallableDataNV b"callableDataNV" => storage(Storage::CallableData).when(RAYS_NV),
+        CallableDataInNV b"callableDataInNV" => storage(Storage::CallableDataIn).when(RAYS_NV),
+
         Smooth b"smooth" => keyword(KeywordKind::Interpolation),
         Flat b"flat" => decorates(KeywordKind::Interpolation, Decoration::Flat),
         NoPerspective b"noperspective" =>
             decorates(KeywordKind::Interpolation, Decoration::NoPerspective)
-            .when(Gate::DESKTOP).reserved(Gate::ES),
+                .when(Gate::DESKTOP.or(&[NV_shader_noperspective_interpolation]))
+                .reserved(Gate::ES),
+        ExplicitInterpolation b"__explicitInterpAMD" =>
+            decorates(KeywordKind::Interpolation, Decoration::ExplicitInterpAMD)
+                .when(Gate::extension(&[AMD_shader_explicit_vertex_parameter]))
+                .needs(const { &[needs::extension(needs::EXPLICIT_VERTICES)] }),
         Centroid b"centroid" => decorates(KeywordKind::Auxiliary, Decoration::Centroid),
         Sample b"sample" => decorates(KeywordKind::Auxiliary, Decoration::Sample)
             .when(SAMPLE).reserved(Gate::ES)
@@ -166,6 +183,17 @@ words! {
             .when(Gate::extension(&[EXT_fragment_shader_barycentric]))
             .usable(Gate::ALWAYS.only(Stages::of(&[Fragment]))).needs(&[needs::BARYCENTRICS]),
 
+        PerPrimitiveNV b"perprimitiveNV" => keyword(KeywordKind::Varying).when(MESHES_NV)
+            .usable(Gate::ALWAYS.only(Stages::of(&[Mesh, Fragment]))),
+        PerView b"perviewNV" => decorates(KeywordKind::Varying, Decoration::PerViewNV)
+            .when(MESHES_NV).usable(Gate::ALWAYS.only(Stages::of(&[Mesh]))),
+        Task b"taskNV" => decorates(KeywordKind::Other, Decoration::PerTaskNV).when(MESHES_NV),
+        PerVertexNV b"pervertexNV" => keyword(KeywordKind::Varying)
+            .when(Gate::extension(&[NV_fragment_shader_barycentric]))
+            .usable(Gate::ALWAYS.only(Stages::of(&[Fragment]))),
+
+        ByReference b"spirv_by_reference" => keyword(KeywordKind::Other).when(INTRINSICS),
+        Literal b"spirv_literal" => keyword(KeywordKind::Other).when(INTRINSICS),
         Invariant b"invariant" => decorates(KeywordKind::Other, Decoration::Invariant),
         Precise b"precise" => keyword(KeywordKind::Other).when(PRECISE).reserved(Gate::ES),
         NonUniform b"nonuniformEXT" => keyword(KeywordKind::Other)
@@ -180,6 +208,8 @@ words! {
         SubgroupCoherent b"subgroupcoherent" => coherence(Scope::Subgroup).when(SCOPES),
         ShaderCallCoherent b"shadercallcoherent" => coherence(Scope::ShaderCallKHR).when(RAYS),
         NonPrivate b"nonprivate" => keyword(KeywordKind::Memory).when(SCOPES),
+        Nontemporal b"nontemporal" => keyword(KeywordKind::Memory)
+            .when(Gate::extension(&[EXT_nontemporal_keyword])),
         Restrict b"restrict" => decorates(KeywordKind::Memory, Decoration::Restrict).when(IMAGES),
         ReadOnly b"readonly" => decorates(KeywordKind::Memory, Decoration::NonWritable)
             .when(IMAGES),
@@ -193,6 +223,16 @@ words! {
 }
 
 impl Keyword {
+    /// The keyword that it is a vendor's older spelling of, or else itself.
+    #[inline(always)]
+    pub fn meaning(self) -> Self {
+        match self {
+            Self::PerVertexNV => Self::PerVertex,
+            Self::PerPrimitiveNV => Self::PerPrimitive,
+            other => other,
+        }
+    }
+
     /// The precision that it names, if it is a precision qualifier.
     pub fn precision(self) -> Precision {
         if let KeywordKind::Precision(precision) = self.row().kind {

@@ -4,6 +4,7 @@ use Effect::*;
 use spirv::{Capability, ExecutionMode};
 
 use super::Extension::{self, *};
+use super::ModeGroup::{Back, Front};
 use super::Storage::{self, *};
 use super::builtins::{FRAGMENT, RAY_TRACING, WORKGROUP};
 use super::needs::{self, Need, capability};
@@ -57,7 +58,10 @@ pub(crate) enum Effect {
     SetPacking(Packing),
     RowMajor(bool),
     BufferReference,
+    DescriptorHeap,
     PrimitiveCulling,
+    /// What Vulkan takes from the pipeline, or has no use for. It may take a number, up to this.
+    Nothing(Option<u32>),
     SetMode(ModeRow),
     /// Sets a mode with a number, from the first of these to the second.
     NumberedMode(ModeRow, u32, u32),
@@ -81,8 +85,9 @@ impl Effect {
             LocalSize(axis) if stage == Stage::Compute => Some((1, [1024, 1024, 64][axis])),
             LocalSize(axis) => Some((1, [1024, 1024, 128][axis])),
             LocalSizeId(_) => Some((0, ANY_NUMBER)),
-            SetStorage(_) | SetPacking(_) | RowMajor(_) | BufferReference | PrimitiveCulling
-            | SetMode(_) | OnBuiltIn(_) | Refused(_) => None,
+            Nothing(highest) => highest.map(|highest| (1, highest)),
+            SetStorage(_) | SetPacking(_) | RowMajor(_) | BufferReference | DescriptorHeap
+            | PrimitiveCulling | SetMode(_) | OnBuiltIn(_) | Refused(_) => None,
         }
     }
 }
@@ -104,6 +109,7 @@ pub(crate) enum Field {
     XfbOffset,
     XfbStride,
     Stream,
+    DescriptorStride,
 }
 
 /// The mode of a shader in which any output has an `xfb_` qualifier.
@@ -123,7 +129,8 @@ const BLOCKS: &[Site] = &[Site::Block, Site::Defaults];
 const MEMBERS: &[Site] = &[Site::Block, Site::BlockMember, Site::Defaults];
 const EVERYWHERE: &[Site] =
     &[Site::Global, Site::Block, Site::BlockMember, Site::BuiltInMember, Site::Defaults];
-const MEMORY: &[Storage] = &[Uniform, Buffer, PushConstant, ShaderRecord, Shared];
+const MEMORY: &[Storage] =
+    &[Uniform, Buffer, PushConstant, ShaderRecord, Shared, TaskInput, TaskOutput];
 
 const VERTEX_STAGES: Stages = Stages::of(&[
     Stage::Vertex,
@@ -139,8 +146,12 @@ const FEEDBACK: Gate = ENHANCED.only(VERTEX_STAGES);
 const SECOND_SOURCE: Gate = Gate::desktop(330)
     .or(&[ARB_separate_shader_objects, ARB_explicit_attrib_location, EXT_blend_func_extended])
     .only(FRAGMENT);
+const HEAPS: Gate = Gate::extension(&[EXT_descriptor_heap]);
+const DERIVATIVE_GROUPS_NV: Gate =
+    Gate::extension(&[NV_compute_shader_derivatives]).only(Stages::of(&[Stage::Compute]));
 const REFERENCES: Gate = Gate::extension(&[EXT_buffer_reference]);
 const DERIVATIVES: &str = "SPV_KHR_compute_shader_derivatives";
+const DERIVATIVES_NV: &str = "SPV_NV_compute_shader_derivatives";
 const INTERLOCK: &str = "SPV_EXT_fragment_shader_interlock";
 pub(super) const PIXEL_INTERLOCK: &[Need] =
     &[capability(Capability::FragmentShaderPixelInterlockEXT).of(INTERLOCK)];
@@ -169,8 +180,20 @@ const fn output(name: &'static str, stages: Stages, effect: Effect) -> LayoutQua
 }
 
 const fn depth(name: &'static str, mode: Option<ModeRow>) -> LayoutQualifier {
-    row(name, VARIABLES, &[Output], OnBuiltIn(mode))
-        .when(Gate::desktop(420).or(&[ARB_conservative_depth]).only(FRAGMENT))
+    row(name, VARIABLES, &[Output], OnBuiltIn(mode)).when(
+        Gate::desktop(420).or(&[ARB_conservative_depth, EXT_conservative_depth]).only(FRAGMENT),
+    )
+}
+
+const EARLY_AND_LATE: &[Need] = &[needs::extension("SPV_AMD_shader_early_and_late_fragment_tests")];
+
+const fn stencil(name: &'static str, face: ModeGroup, mode: ExecutionMode) -> LayoutQualifier {
+    depth(name, Some(face.mode(mode).needs(EARLY_AND_LATE)))
+        .with(&[AMD_shader_early_and_late_fragment_tests])
+}
+
+const fn blend(name: &'static str) -> LayoutQualifier {
+    output(name, FRAGMENT, Nothing(None)).with(&[KHR_blend_equation_advanced])
 }
 
 const fn flag(mode: ExecutionMode) -> Effect {
@@ -237,7 +260,8 @@ impl LayoutQualifier {
 #[rustfmt::skip]
 pub(crate) static LAYOUT_QUALIFIERS: &[LayoutQualifier] = &[
     row("location", SLOTS,
-        &[Input, Output, Uniform, RayPayload, RayPayloadIn, CallableData, CallableDataIn],
+        &[Input, Output, Uniform, RayPayload, RayPayloadIn, CallableData, CallableDataIn,
+            HitObjectAttribute, HitObjectAttributeNV],
         Number(Field::Location, MAX_LOCATION)),
     row("binding", OBJECTS, &[Uniform, Buffer], Number(Field::Binding, MAX_BINDING))
         .when(Gate::since(420, 310).or(&[ARB_shading_language_420pack])),
@@ -332,4 +356,38 @@ pub(crate) static LAYOUT_QUALIFIERS: &[LayoutQualifier] = &[
     depth("depth_unchanged", Some(ModeGroup::Depth.mode(ExecutionMode::DepthUnchanged))),
     row("primitive_culling", &[Site::Defaults], &[Private], PrimitiveCulling)
         .when(Gate::extension(&[EXT_ray_flags_primitive_culling])),
+    row("descriptor_heap", OBJECTS, &[Uniform, Buffer], DescriptorHeap).when(HEAPS),
+    row("descriptor_stride", OBJECTS, &[Uniform, Buffer], PowerOfTwo(Field::DescriptorStride))
+        .when(HEAPS),
+    row("shaderRecordNV", &[Site::Block], &[Buffer, ShaderRecord], SetStorage(ShaderRecord))
+        .when(Gate::extension(&[NV_ray_tracing]).only(RAY_TRACING)),
+    row("hitObjectShaderRecordEXT", &[Site::Block], &[Buffer], Nothing(None))
+        .with(&[EXT_shader_invocation_reorder]),
+    row("hitObjectShaderRecordNV", &[Site::Block], &[Buffer], Nothing(None))
+        .with(&[NV_shader_invocation_reorder]),
+    derivatives("derivative_group_quadsNV", ExecutionMode::DerivativeGroupQuadsKHR,
+        &[capability(Capability::ComputeDerivativeGroupQuadsKHR).of(DERIVATIVES_NV)])
+        .when(DERIVATIVE_GROUPS_NV),
+    derivatives("derivative_group_linearNV", ExecutionMode::DerivativeGroupLinearKHR,
+        &[capability(Capability::ComputeDerivativeGroupLinearKHR).of(DERIVATIVES_NV)])
+        .when(DERIVATIVE_GROUPS_NV),
+    input("num_views", Stages::of(&[Stage::Vertex]), Nothing(Some(ANY_NUMBER)))
+        .with(&[OVR_multiview]),
+    input("early_and_late_fragment_tests_amd", FRAGMENT,
+        SetMode(ModeRow::new(ExecutionMode::EarlyAndLateFragmentTestsAMD).needs(EARLY_AND_LATE)))
+        .with(&[AMD_shader_early_and_late_fragment_tests]),
+    stencil("stencil_ref_unchanged_front_amd", Front, ExecutionMode::StencilRefUnchangedFrontAMD),
+    stencil("stencil_ref_greater_front_amd", Front, ExecutionMode::StencilRefGreaterFrontAMD),
+    stencil("stencil_ref_less_front_amd", Front, ExecutionMode::StencilRefLessFrontAMD),
+    stencil("stencil_ref_unchanged_back_amd", Back, ExecutionMode::StencilRefUnchangedBackAMD),
+    stencil("stencil_ref_greater_back_amd", Back, ExecutionMode::StencilRefGreaterBackAMD),
+    stencil("stencil_ref_less_back_amd", Back, ExecutionMode::StencilRefLessBackAMD),
+    blend("blend_support_multiply"), blend("blend_support_screen"), blend("blend_support_overlay"),
+    blend("blend_support_darken"), blend("blend_support_lighten"),
+    blend("blend_support_colordodge"),
+    blend("blend_support_colorburn"), blend("blend_support_hardlight"),
+    blend("blend_support_softlight"), blend("blend_support_difference"),
+    blend("blend_support_exclusion"), blend("blend_support_hsl_hue"),
+    blend("blend_support_hsl_saturation"), blend("blend_support_hsl_color"),
+    blend("blend_support_hsl_luminosity"), blend("blend_support_all_equations"),
 ];

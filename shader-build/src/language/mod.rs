@@ -10,6 +10,7 @@ mod extensions;
 mod gate;
 pub(crate) mod half;
 mod image;
+mod intrinsics;
 mod jumps;
 mod keywords;
 pub(crate) mod layout_qualifiers;
@@ -27,6 +28,7 @@ mod words;
 pub(crate) use extensions::{Behavior, Extension};
 pub(crate) use gate::Gate;
 pub(crate) use image::{Dim, FORMATS, Format, FormatTier, Image, ImageClass};
+pub(crate) use intrinsics::{INTRINSICS, IntrinsicKind};
 pub(crate) use jumps::{Jump, JumpKind};
 pub(crate) use keywords::{Keyword, KeywordKind, Keywords, Precision};
 pub(crate) use modes::{ModeGroup, ModeRow};
@@ -40,7 +42,7 @@ pub(crate) use stage::Stages;
 pub(crate) use storage::{Direction, Storage};
 pub(crate) use templates::Template;
 pub use types::Packing;
-pub(crate) use types::{ArrayId, CooperativeId, LongId, StructId, TensorId, Type};
+pub(crate) use types::{ArrayId, CooperativeId, IntrinsicId, LongId, StructId, TensorId, Type};
 
 /// What a `#version` line says.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, serde::Serialize, serde::Deserialize)]

@@ -23,6 +23,9 @@ pub(crate) enum ModeGroup {
     Spacing,
     Winding,
     Depth,
+    /// How the stencil reference of a front face changes.
+    Front,
+    Back,
     Interlock,
     Derivatives,
 }

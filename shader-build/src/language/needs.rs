@@ -2,6 +2,7 @@
 //!
 //! A row states its own needs. Those below are shared by several tables, or follow from a type.
 
+use super::Extension;
 use spirv::Capability;
 
 #[derive(Clone, Copy)]
@@ -50,6 +51,7 @@ newer_capabilities! {
     MXInt8EXT = 4231,
     BitcastExtractEXT = 4232,
     CooperativeMatrixDecodeVectorNV = 5447,
+    RayTracingOpacityMicromapExecutionModeKHR = 6032,
 }
 
 pub(crate) const fn newer(capability: Newer) -> Need {
@@ -120,6 +122,22 @@ pub(crate) const QUAD_CONTROL: Need =
     capability(Capability::QuadControlKHR).of("SPV_KHR_quad_control");
 pub(crate) const RAY_PIPELINES: Need =
     capability(Capability::RayTracingKHR).of("SPV_KHR_ray_tracing");
+pub(crate) const RAY_PIPELINES_NV: Need =
+    capability(Capability::RayTracingNV).of("SPV_NV_ray_tracing");
+pub(super) const REORDER: Need =
+    capability(Capability::ShaderInvocationReorderEXT).of("SPV_EXT_shader_invocation_reorder");
+pub(super) const REORDER_NV: Need =
+    capability(Capability::ShaderInvocationReorderNV).of("SPV_NV_shader_invocation_reorder");
+pub(super) const MOTION_BLUR: Need =
+    capability(Capability::RayTracingMotionBlurNV).of("SPV_NV_ray_tracing_motion_blur");
+pub(super) const CLUSTERS: Need = capability(Capability::RayTracingClusterAccelerationStructureNV)
+    .of("SPV_NV_cluster_acceleration_structure");
+pub(super) const SPHERES: Need =
+    capability(Capability::RayTracingSpheresGeometryNV).of("SPV_NV_linear_swept_spheres");
+pub(super) const SWEPT_SPHERES: Need =
+    capability(Capability::RayTracingLinearSweptSpheresGeometryNV)
+        .of("SPV_NV_linear_swept_spheres");
+pub(crate) const EXPLICIT_VERTICES: &str = "SPV_AMD_shader_explicit_vertex_parameter";
 pub(crate) const SHARED_BLOCKS: Need = shared_blocks(Capability::WorkgroupMemoryExplicitLayoutKHR);
 pub(crate) const NON_SEMANTIC_INFO: Need = extension("SPV_KHR_non_semantic_info").core_in(6);
 pub(crate) const STORAGE_BUFFER_CLASS: Need =
@@ -130,6 +148,19 @@ pub(crate) const WIDE_INDICES: Need =
     capability(Capability::Shader64BitIndexingEXT).of("SPV_EXT_shader_64bit_indexing");
 pub(crate) const WIDE_TEXELS: Need =
     capability(Capability::Int64ImageEXT).of("SPV_EXT_shader_image_int64");
+
+/// The features that a vendor had first: its extension, the one that followed, the SPIR-V extension
+/// of that, and what a shader needs in its place if it names only the vendor's.
+#[rustfmt::skip]
+pub(crate) const VENDOR_FORMS: &[(Extension, Extension, &str, Need)] = &[
+    (Extension::NV_ray_tracing, Extension::EXT_ray_tracing, "SPV_KHR_ray_tracing",
+        RAY_PIPELINES_NV),
+    (Extension::NV_mesh_shader, Extension::EXT_mesh_shader, "SPV_EXT_mesh_shader",
+        capability(Capability::MeshShadingNV).of("SPV_NV_mesh_shader")),
+    (Extension::NV_fragment_shader_barycentric, Extension::EXT_fragment_shader_barycentric,
+        "SPV_KHR_fragment_shader_barycentric",
+        BARYCENTRICS.of("SPV_NV_fragment_shader_barycentric")),
+];
 
 pub(crate) const fn descriptor_indexing(which: Capability) -> Need {
     capability(which).of("SPV_EXT_descriptor_indexing").core_in(5)
@@ -190,7 +221,11 @@ mod tests {
             let Some(capability) = need.capability(0) else { continue };
             let sources = Operand::Capability(capability).required_extensions();
             match need.extension(0) {
+                // The grammar has only the name that Intel gave it first.
+                Some("SPV_EXT_split_barrier") => {}
                 Some(name) => assert!(sources.contains(&name), "{capability:?} is not of {name}"),
+                // Only AMD's extension lets a shader have it.
+                None if capability == Capability::Groups => {}
                 None => assert!(sources.is_empty(), "{capability:?} needs one of {sources:?}"),
             }
         }

@@ -3,8 +3,8 @@
 use spirv::{Capability, Op};
 
 use super::Extension::*;
-use super::builtins::RAY_TRACING;
-use super::needs::{Need, capability};
+use super::builtins::{RAY_TRACING, TRACERS};
+use super::needs::{self, Need, capability};
 use super::words::words;
 use super::{Gate, Stages};
 
@@ -36,7 +36,7 @@ words! {
             kind: OpaqueKind::Descriptor {
                 from_address: Some(Op::ConvertUToAccelerationStructureKHR),
             },
-            gate: Gate::extension(&[EXT_ray_tracing, EXT_ray_query]),
+            gate: Gate::extension(&[EXT_ray_tracing, EXT_ray_query, NV_displacement_micromap]),
             op: Op::TypeAccelerationStructureKHR,
             needs: &[(Stages::ALL.without(RAY_TRACING), RAY_QUERIES)],
         },
@@ -46,6 +46,20 @@ words! {
             gate: Gate::extension(&[EXT_ray_query]),
             op: Op::TypeRayQueryKHR,
             needs: &[(Stages::ALL, RAY_QUERIES)],
+        },
+        HitObject b"hitObjectEXT" => OpaqueRow {
+            noun: "a hit object",
+            kind: OpaqueKind::Object,
+            gate: Gate::extension(&[EXT_shader_invocation_reorder]).only(TRACERS),
+            op: Op::TypeHitObjectEXT,
+            needs: &[(Stages::ALL, needs::REORDER)],
+        },
+        HitObjectNV b"hitObjectNV" => OpaqueRow {
+            noun: "a hit object",
+            kind: OpaqueKind::Object,
+            gate: Gate::extension(&[NV_shader_invocation_reorder]).only(TRACERS),
+            op: Op::TypeHitObjectNV,
+            needs: &[(Stages::ALL, needs::REORDER_NV)],
         },
     }
 }

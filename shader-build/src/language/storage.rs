@@ -5,7 +5,7 @@ use spirv::StorageClass;
 
 use super::Stage::{self, *};
 use super::Stages;
-use super::builtins::{RAY_TRACING, WORKGROUP};
+use super::builtins::{RAY_TRACING, TRACERS, WORKGROUP};
 use super::needs::{self, Need, capability};
 
 pub(crate) struct StorageRow {
@@ -65,6 +65,10 @@ const fn ray(class: StorageClass, stages: Stages) -> StorageRow {
 
 const fn payload(class: StorageClass, space: Storage, stages: Stages) -> StorageRow {
     StorageRow { payload_space: Some(space), ..ray(class, stages) }
+}
+
+const fn hit_object(class: StorageClass, space: Storage) -> StorageRow {
+    payload(class, space, TRACERS)
 }
 
 const fn bits_8(which: Capability) -> Need {
@@ -130,7 +134,12 @@ storages! {
     Constant => row(StorageClass::Private, Stages::ALL),
     Input => varying(StorageClass::Input, PIPELINE.or(WORKGROUP))
         .read_only(Stages::ALL, "an input"),
-    Output => varying(StorageClass::Output, PIPELINE.or(Stages::of(&[Mesh]))),
+    Output => varying(StorageClass::Output, PIPELINE.or(Stages::of(&[Task, Mesh]))),
+    /// A `taskNV` block.
+    TaskInput => laid_out(StorageClass::Input, Stages::of(&[Mesh]))
+        .read_only(Stages::ALL, "an input")
+        .single("`taskNV` block"),
+    TaskOutput => laid_out(StorageClass::Output, Stages::of(&[Task])).single("`taskNV` block"),
     /// A uniform block, or a variable of an opaque type.
     Uniform => laid_out(StorageClass::Uniform, Stages::ALL)
         .read_only(Stages::ALL, "a uniform")
@@ -175,6 +184,14 @@ storages! {
     CallableDataIn => payload(StorageClass::IncomingCallableDataKHR, Storage::CallableData,
             Stages::of(&[Callable]))
         .single(VARIABLE),
+    HitObjectAttribute =>
+        hit_object(StorageClass::HitObjectAttributeEXT, Storage::HitObjectAttribute)
+        .needs(&[needs::REORDER]),
+    HitObjectAttributeNV =>
+        hit_object(StorageClass::HitObjectAttributeNV, Storage::HitObjectAttributeNV)
+            .needs(&[needs::REORDER_NV]),
+    /// A class that `spirv_storage_class` names and the language has no word for.
+    Spelled(StorageClass) => row(StorageClass::Private, Stages::ALL),
 }
 
 impl Storage {

@@ -19,6 +19,8 @@ pub(crate) enum Type {
     Long(Scalar, LongId),
     /// A tensor layout or a tensor view.
     Tensor(TensorId),
+    /// One that `spirv_type` spells.
+    Intrinsic(IntrinsicId),
     Image(Image),
     Sampler {
         shadow: bool,
@@ -82,6 +84,8 @@ impl StructId {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct CooperativeId(pub u32);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct IntrinsicId(pub u32);
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct LongId {
     pub index: u16,

@@ -15,6 +15,7 @@ mod resizing;
 mod tests;
 mod vulkan;
 mod wgpu;
+mod wide_bits;
 
 pub use bindings::BindingClass;
 pub(crate) use vulkan::VULKAN;

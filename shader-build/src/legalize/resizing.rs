@@ -1,5 +1,6 @@
 //! Rewrites the calls of built-in functions that Vulkan has for 32-bit operands only.
 
+use super::wide_bits;
 use crate::ir::fold::Folder;
 use crate::ir::{Expr, ExprId, ExprKind, Module};
 use crate::language::builtins::{BuiltInFunction, Pattern, Resizing};
@@ -17,7 +18,9 @@ pub(super) fn compute_in_32_bits(module: &mut Module) {
     }
     for (call, row, list) in calls {
         let arguments = module.list(list).to_vec();
-        if let Some(resizing) = row.resizing_for(module[arguments[0]].ty) {
+        if row.resizing == Some(Resizing::Halves) {
+            wide_bits::rewrite(module, call, row.name, arguments[0]);
+        } else if let Some(resizing) = row.resizing_for(module[arguments[0]].ty) {
             module[call].kind = resized_call(module, row, resizing, arguments, module[call]);
         }
     }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::scan::{MacroState, Preprocessor, Step};
 use super::sources::DEFINES_FILE;
 use super::token::{Kind, Token};
+use crate::language::Extension;
 use crate::source::diagnostic::Diagnostic;
 use crate::source::limits;
 use crate::source::names::Symbol;
@@ -71,7 +72,14 @@ impl Preprocessor<'_> {
         self.expect(name, Kind::Name, "the name of a macro")?;
         let text = self.names.text(name.symbol);
         let reason = match text.as_bytes() {
-            [b'G', b'L', b'_', ..] => "names that start with `GL_` are reserved",
+            [b'G', b'L', b'_', ..]
+                if !self
+                    .extensions
+                    .iter()
+                    .any(|line| line.extension == Some(Extension::EXT_spirv_intrinsics)) =>
+            {
+                "names that start with `GL_` are reserved"
+            }
             b"defined" => "it is an operator",
             b"__LINE__" | b"__FILE__" | b"__VERSION__" if self.version.es => "it is predefined",
             _ => return Ok(name),

@@ -58,6 +58,14 @@ impl Preprocessor<'_> {
             b"GL_GEOMETRY_SHADER" => Stage::Geometry,
             b"GL_FRAGMENT_SHADER" => Stage::Fragment,
             b"GL_COMPUTE_SHADER" => Stage::Compute,
+            b"GL_TASK_SHADER_EXT" => Stage::Task,
+            b"GL_MESH_SHADER_EXT" => Stage::Mesh,
+            b"GL_RAY_GENERATION_SHADER_EXT" => Stage::RayGeneration,
+            b"GL_INTERSECTION_SHADER_EXT" => Stage::Intersection,
+            b"GL_ANY_HIT_SHADER_EXT" => Stage::AnyHit,
+            b"GL_CLOSEST_HIT_SHADER_EXT" => Stage::ClosestHit,
+            b"GL_MISS_SHADER_EXT" => Stage::Miss,
+            b"GL_CALLABLE_SHADER_EXT" => Stage::Callable,
             [b'G', b'L', b'_', ..] => {
                 return self.settings.extension(name).is_some_and(|e| e.exists_in(self.version));
             }

@@ -29,6 +29,11 @@ impl Default for Names {
 }
 
 impl Names {
+    /// Whether any text that has been read has the name. It takes a search through all of them.
+    pub fn contains(&self, text: &str) -> bool {
+        (0..self.len() as u32).any(|it| self.text(Symbol(it)) == text)
+    }
+
     pub fn intern(&mut self, text: &str) -> Symbol {
         let hash = hash(text.as_bytes());
         let mask = self.slots.len() - 1;

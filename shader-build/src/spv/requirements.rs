@@ -12,6 +12,8 @@ pub(crate) enum Requirement {
     /// A capability that the crate `spirv` does not know.
     Numbered(u32),
     Extension(&'static str),
+    /// An extension that the shader names, by its place among the module's texts.
+    Named(u32),
 }
 
 /// A set of indices into the module's list of requirements. The last bit stands for all indices
@@ -64,6 +66,19 @@ impl FlatModule {
         }
     }
 
+    /// The same as [`Self::require`], for an extension that the shader names.
+    pub fn require_named(&mut self, since: Handle, name: &str) {
+        let is_it = |it: &Requirement| match *it {
+            Requirement::Named(text) => self.texts[text as usize] == name,
+            _ => false,
+        };
+        let requirement = self.requirements.iter().copied().find(is_it).unwrap_or_else(|| {
+            self.texts.push(name.to_owned());
+            Requirement::Named(self.texts.len() as u32 - 1)
+        });
+        self.require(since, requirement);
+    }
+
     pub fn declarations(&self) -> Declarations {
         let mut needed = 0;
         self.for_each_list(|mut list| {
@@ -79,6 +94,7 @@ impl FlatModule {
             match requirement {
                 _ if needed & Needs::bit(index) == 0 => {}
                 Requirement::Capability(capability) => capabilities.push(capability),
+                Requirement::Named(text) => extensions.push(self.texts[text as usize].clone()),
                 Requirement::Numbered(number) => numbered.push(number),
                 Requirement::Extension(name) => extensions.push(name.to_owned()),
             }
@@ -86,6 +102,7 @@ impl FlatModule {
         capabilities.sort_unstable_by_key(|&capability| capability as u32);
         extensions.sort_unstable();
         numbered.sort_unstable();
+        extensions.dedup();
         Declarations { capabilities, numbered, extensions }
     }
 

@@ -4,7 +4,9 @@
 //! Long is not deep: runs of binary operators, commas and `else if`s are lists. What does nest is
 //! bounded by the parser, so later phases may recurse over it.
 
-pub(crate) use crate::language::{BinaryOp, Jump, Keyword, Scalar, Template, UnaryOp};
+pub(crate) use crate::language::{
+    BinaryOp, IntrinsicKind, Jump, Keyword, Scalar, Template, UnaryOp,
+};
 use crate::source::diagnostic::Span;
 use crate::source::names::Symbol;
 
@@ -87,6 +89,8 @@ pub(crate) enum BaseType {
     },
     /// `vector<float, 8>`. There is at least one argument, and a type among them is a name.
     Template(Template, Vec<ExprId>),
+    /// `spirv_type(..)`, with an [`ExprKind::Intrinsic`].
+    Intrinsic(ExprId),
 }
 
 #[derive(Clone, Copy)]
@@ -133,6 +137,8 @@ pub(crate) enum Qualifier {
     Keyword(Keyword, Span),
     /// One entry of a `layout(..)` list. The keyword `shared` is a name here.
     Layout(Name, Option<ExprId>),
+    /// `spirv_decorate(..)` and its kin, with an [`ExprKind::Intrinsic`].
+    Intrinsic(ExprId, Span),
 }
 
 pub(crate) struct Statement {
@@ -225,6 +231,10 @@ pub(crate) enum ExprKind {
     Construct(Box<TypeSpecifier>, Vec<ExprId>),
     /// `nonuniformEXT(value)`
     NonUniform(ExprId),
+    /// `spirv_type(..)` or one of its kin. An entry `name = [a, b]` is an assignment of a list.
+    Intrinsic(IntrinsicKind, Vec<ExprId>),
+    /// `spirv_id value`, as an entry of the above.
+    IntrinsicId(ExprId),
     /// `{ a, b }`, only as an initialiser or inside another list. May be empty.
     List(Vec<ExprId>),
 }

@@ -93,6 +93,7 @@ fn stands_as_keyword(class: Class, before: &[Class], next: Kind) -> bool {
     match (class, next) {
         (Template, Kind::Less) | (Qualifier | NonUniform, Kind::Name) => true,
         (NonUniform, Kind::LeftParen) => before.last() == Some(&Comma) || !follows_type(),
+        (Class::Intrinsic | Class::IntrinsicType, Kind::LeftParen) => !follows_type(),
         (Jump, Kind::Semicolon) => !follows_type(),
         _ => false,
     }

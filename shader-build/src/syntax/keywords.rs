@@ -3,7 +3,7 @@
 
 use super::classes::Class;
 
-use crate::language::{Gate, Jump, Keyword, KeywordKind, Template};
+use crate::language::{Gate, INTRINSICS, IntrinsicKind, Jump, Keyword, KeywordKind, Template};
 
 #[derive(Clone, Copy)]
 pub(super) struct Word {
@@ -20,6 +20,7 @@ pub(super) enum Meaning {
     None,
     Qualifier(Keyword),
     Jump(Jump),
+    Intrinsic(IntrinsicKind),
     Template(Template),
     Bool(bool),
 }
@@ -53,6 +54,14 @@ const fn jump(jump: Jump) -> Word {
 
 const fn template(template: Template) -> Word {
     Word { meaning: Meaning::Template(template), gate: *template.row(), ..word(Class::Template) }
+}
+
+const fn intrinsic(class: Class, kind: IntrinsicKind) -> Word {
+    Word { meaning: Meaning::Intrinsic(kind), gate: INTRINSICS, ..word(class) }
+}
+
+const fn intrinsic_qualifier(kind: IntrinsicKind) -> Word {
+    intrinsic(Class::Intrinsic, kind)
 }
 
 /// The word for each variant of a table.
@@ -90,6 +99,15 @@ pub(super) fn find(text: &str) -> Option<&'static Word> {
         b"precision" => &const { word(Class::Precision) },
         b"true" => &const { literal(true) },
         b"false" => &const { literal(false) },
+        b"spirv_type" => &const { intrinsic(Class::IntrinsicType, IntrinsicKind::Type) },
+        b"spirv_id" => &const { intrinsic(Class::IntrinsicId, IntrinsicKind::Type) },
+        b"spirv_instruction" => &const { intrinsic_qualifier(IntrinsicKind::Instruction) },
+        b"spirv_storage_class" => &const { intrinsic_qualifier(IntrinsicKind::StorageClass) },
+        b"spirv_execution_mode" => &const { intrinsic_qualifier(IntrinsicKind::Mode) },
+        b"spirv_execution_mode_id" => &const { intrinsic_qualifier(IntrinsicKind::ModeOfIds) },
+        b"spirv_decorate" => &const { intrinsic_qualifier(IntrinsicKind::Decoration) },
+        b"spirv_decorate_id" => &const { intrinsic_qualifier(IntrinsicKind::DecorationOfIds) },
+        b"spirv_decorate_string" => &const { intrinsic_qualifier(IntrinsicKind::DecorationOfText) },
         b"subroutine" => &const { reserved(Gate::since(400, 0)) },
         b"resource" => &const { reserved(Gate::since(420, 0)) },
         b"active" | b"asm" | b"cast" | b"class" | b"common" | b"enum" | b"extern" | b"external"

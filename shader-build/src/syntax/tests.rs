@@ -94,7 +94,10 @@ impl Tree {
             &ExprKind::Conditional(test, yes, no) => {
                 format!("({} ? {} : {})", self.expr(test), self.expr(yes), self.expr(no))
             }
-            ExprKind::Comma(ids) | ExprKind::List(ids) => format!("<{}>", self.list(ids)),
+            ExprKind::IntrinsicId(value) => format!("id {}", self.expr(*value)),
+            ExprKind::Comma(ids) | ExprKind::List(ids) | ExprKind::Intrinsic(_, ids) => {
+                format!("<{}>", self.list(ids))
+            }
             &ExprKind::Index(array, index) => format!("{}[{}]", self.expr(array), self.expr(index)),
             ExprKind::Field(value, field) => format!("{}.{}", self.expr(*value), name(field)),
             ExprKind::Method(value, method, ids) => {

@@ -82,3 +82,15 @@ fn a_struct_with_a_bool_equals_its_copy_in_a_block() {
     assert_eq!(integers(name, [0, 0, 2, 0]), [1, 0, 1, 1, 0]);
     assert_eq!(integers(name, [1, 1, 0, 7]), [1, 1, 0, 1, 1]);
 }
+
+#[test]
+#[ignore = "needs spirv-val, a Vulkan driver and the validation layer"]
+fn bit_functions_take_64_bits() {
+    for value in [0, -1, 0x0123_4567_89ab_cdef, -0x30_0000_0000, 0x8000_0000_i64] {
+        let lowest = if value == 0 { -1 } else { value.trailing_zeros() as i32 };
+        let highest = 63 - (value ^ value >> 63).leading_zeros() as i32;
+        let expected = [value.count_ones() as i32, lowest * 100 + highest];
+        let n = [value as i32, (value >> 32) as i32, 0, 0];
+        assert_eq!(integers("bit-functions-on-64-bits", n)[..2], expected, "{value:x}");
+    }
+}

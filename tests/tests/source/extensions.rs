@@ -3,7 +3,7 @@
 use std::fs;
 
 use shader_build::reflect::{Scalar, Type};
-use shader_build::{Compiled, Error, Options, Target};
+use shader_build::{Compiled, DebugInfo, Error, Options, Target};
 use shader_tests::{fixture, tools};
 
 fn compile(name: &str, source: &str, options: &Options) -> Result<Compiled, Error> {
@@ -64,6 +64,10 @@ fn the_newest_shaders_validate_with_the_capabilities_that_they_list() {
         let options = Options::new().target(Target::Vulkan1_3);
         let compiled = compile(&name, &source, &options).unwrap_or_else(|error| panic!("{error}"));
         tools::validate(&compiled.words).unwrap_or_else(|fault| panic!("{name}: {fault}"));
+        for other in [options.clone().optimize(true), options.clone().debug_info(DebugInfo::Full)] {
+            let words = compile(&name, &source, &other).unwrap().words;
+            tools::validate(&words).unwrap_or_else(|fault| panic!("{name}, {other:?}: {fault}"));
+        }
         let listed = source.lines().filter_map(|line| line.strip_prefix("// capabilities: "));
         assert_eq!(compiled.reflection.capabilities.join(" "), Vec::from_iter(listed).join(" "));
     }

@@ -143,6 +143,23 @@ pub(super) fn check_ordering(
     if needs_model { cx.use_vulkan_memory_model(span) } else { Ok(()) }
 }
 
+/// Arriving at a barrier can only release, and waiting for it only acquire.
+pub(super) fn check_split_barrier(
+    cx: &mut Context,
+    flow: &mut Flow,
+    op: Op,
+    arguments: &[ExprId],
+    span: Span,
+) -> Checked {
+    check_ordering(cx, flow, Op::ControlBarrier, arguments, span)?;
+    let allowed =
+        if op == Op::ControlBarrierArriveINTEL { Semantics::RELEASE } else { Semantics::ACQUIRE };
+    let forbidden = u64::from((ORDERS - allowed).bits());
+    let is_wrong =
+        cx.module.literal(arguments[3]).is_some_and(|semantics| semantics & forbidden != 0);
+    cx.refuse(is_wrong, span, "arriving can only release, and waiting can only acquire")
+}
+
 /// A memory scope, after an execution scope if there are two.
 fn check_scopes(cx: &mut Context, flow: &mut Flow, scopes: &[u32], span: Span) -> Checked {
     let is_unknown = scopes

@@ -1,7 +1,7 @@
 //! The rules on a call of a built-in function that go beyond its arguments' types. The function's
 //! row says which apply.
 
-use super::atomics::{check_atomic, check_ordering};
+use super::atomics::{check_atomic, check_ordering, check_split_barrier};
 use super::cooperative::{check_cooperative_product, check_cooperative_transfer};
 use super::learning::check_learning;
 use super::signatures::Signature;
@@ -14,8 +14,9 @@ use crate::check::flow::Flow;
 use crate::check::log::Checked;
 use crate::ir::{Expr, ExprId, ExprKind, Variable};
 use crate::language::builtins::{
-    self, BuiltInFunction, Learning, Lowering, Passing, Pattern, Rule,
+    self, BuiltInFunction, Instruction, Learning, Lowering, Passing, Pattern, Rule,
 };
+use crate::language::needs::EXPLICIT_VERTICES;
 use crate::language::{Bits, Gate, Keyword, Keywords, Precision, Stage, Storage, Type};
 use crate::source::diagnostic::Span;
 
@@ -111,15 +112,29 @@ fn check_lowering(
         Lowering::Barrier if cx.dialect.stage == Stage::TessellationControl => {
             flow.check_straight_line(&mut cx.log, row.name, span)
         }
+        Lowering::SplitBarrier(op, _) if !arguments.is_empty() => {
+            check_split_barrier(cx, flow, op, arguments, span)
+        }
+
         Lowering::ExplicitBarrier(op) => check_ordering(cx, flow, op, arguments, span),
         Lowering::CooperativeLoad | Lowering::CooperativeStore => {
             check_cooperative_transfer(cx, row, arguments, span)
         }
         Lowering::CooperativeMulAdd => check_cooperative_product(cx, arguments, span),
+        Lowering::Direct([Instruction::Extended(EXPLICIT_VERTICES, _), ..]) => {
+            let Expr { keywords, span, .. } = cx.module[arguments[0]];
+            let message = "only an input that is `__explicitInterpAMD` can be read at a vertex";
+            cx.refuse(!keywords.has(Keyword::ExplicitInterpolation), span, message)
+        }
         Lowering::Direct(_)
         | Lowering::Scoped(..)
         | Lowering::Pair(_)
         | Lowering::PerComponent(_)
+        | Lowering::Hinted(_)
+        | Lowering::Located(_)
+        | Lowering::Processing(..)
+        | Lowering::FragmentFetch(_)
+        | Lowering::SplitBarrier(..)
         | Lowering::Select
         | Lowering::Dot
         | Lowering::IntegerDot { .. }

@@ -91,6 +91,9 @@ impl Checker<'_> {
             *argument = pass(self.cx, *argument, parameter)?;
         }
         match callee {
+            Callee::Own(id) if self.cx.module.intrinsics.instruction_of(id).is_some() => {
+                instruction_call(self.cx, id, &arguments, span)
+            }
             Callee::Own(id) => own_call(self.cx, &mut self.flow, id, &arguments, span),
             Callee::BuiltIn(row) => {
                 built_in_call(self.cx, &mut self.flow, row, &signature, arguments, span)
@@ -117,6 +120,34 @@ fn pass(cx: &mut Context, argument: ExprId, (ty, passing): (Type, Passing)) -> C
             check_readable_leniently(cx, argument).map(|()| convert(cx, argument, ty))
         }
     }
+}
+
+/// A call of a function that stands for one instruction.
+fn instruction_call(
+    cx: &mut Context,
+    id: FunctionId,
+    arguments: &[ExprId],
+    span: Span,
+) -> Checked<ExprId> {
+    for (index, &argument) in arguments.iter().enumerate() {
+        let Expr { ty, span, kind, is_place, .. } = cx.module[argument];
+        let parameter = &cx.module[cx.module[id].parameters[index]];
+        if parameter.qualifiers.has(Keyword::Literal) {
+            let is_word = cx.module.literal(argument).is_some()
+                && ty.scalar().is_some_and(|it| it.width() <= 32);
+            cx.refuse(!is_word, span, "this argument must be a constant of at most 32 bits")?;
+        } else if parameter.is_pointer_operand() {
+            let has_address = is_place && !matches!(kind, ExprKind::Swizzle(_, it) if it.len > 1);
+            cx.refuse(!has_address, span, "this argument must be a variable, or a part of one")?;
+            if let Some(root) = cx.module.root(argument) {
+                cx.module[root].needs_memory = true;
+            }
+        }
+        let is_several = cx.module.types.is_opaque(ty) && ty.is_aggregate();
+        cx.refuse(is_several, span, "an instruction takes opaque values only one by one")?;
+    }
+    let kind = ExprKind::Call(id, cx.module.add_list(arguments));
+    Ok(cx.node(kind, cx.module[id].result, span))
 }
 
 fn own_call(

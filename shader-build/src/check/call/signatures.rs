@@ -93,12 +93,20 @@ fn takes_long(row: &BuiltInFunction, ty: Type) -> bool {
 }
 
 pub(super) fn is_derived(row: &BuiltInFunction) -> bool {
-    matches!(row.lowering, Lowering::Texture(_) | Lowering::Query(_) | Lowering::SubpassLoad)
+    matches!(
+        row.lowering,
+        Lowering::Texture(_)
+            | Lowering::Query(_)
+            | Lowering::SubpassLoad
+            | Lowering::FragmentFetch(_)
+    )
 }
 
 fn takes(row: &BuiltInFunction, image: Image) -> bool {
     let is_sparse = matches!(row.lowering, Lowering::ImageRead { sparse: true });
-    image.class == ImageClass::Storage && (!is_sparse || image.can_be_sparse())
+    image.class == ImageClass::Storage
+        && (!is_sparse || image.can_be_sparse())
+        && (!row.takes_level() || image.has_levels())
 }
 
 fn instantiate(
@@ -205,6 +213,7 @@ fn type_for(pattern: Pattern, types: &mut Types, arguments: &[Type], generic: Ty
         }
         Pattern::Array(element, length) => types.array_of(*element, Length::Fixed(length)),
         Pattern::Offset => Type::UINT,
+        Pattern::Level => Type::INT,
         Pattern::Exact(ty) => ty,
     }
 }

@@ -16,7 +16,8 @@ use crate::language::builtins::{
     BuiltInFunction, Lowering, Passing, Pattern, Rule, functions, type_named,
 };
 use crate::language::{
-    Contents, Dim, Extension, FORMATS, Gate, Image, ImageClass, Scalar, Stage, Type, Version,
+    Contents, Dim, Extension, FORMATS, Gate, Image, ImageClass, Scalar, Stage, Storage, Type,
+    Version,
 };
 use crate::source::names::Names;
 use crate::{Options, Target};
@@ -24,7 +25,7 @@ use crate::{Options, Target};
 const VERSION: Version = Version { number: 460, es: false };
 
 /// Each call goes into the first of these stages that has it.
-const STAGES: [(Stage, &str); 7] = [
+const STAGES: [(Stage, &str); 8] = [
     (Stage::Fragment, ""),
     (Stage::Compute, ""),
     (Stage::Geometry, "layout(points) in; layout(points, max_vertices = 2) out;"),
@@ -33,9 +34,12 @@ const STAGES: [(Stage, &str); 7] = [
     (
         Stage::RayGeneration,
         "layout(location = 0) rayPayloadEXT int ray;
-         layout(location = 0) callableDataEXT int data;",
+         layout(location = 0) callableDataEXT int data;
+         layout(location = 0) hitObjectAttributeEXT vec2 hit;
+         layout(location = 1) hitObjectAttributeNV vec2 hit_nv;",
     ),
     (Stage::Intersection, ""),
+    (Stage::AnyHit, ""),
 ];
 
 #[derive(Default)]
@@ -57,12 +61,22 @@ impl Shader {
         // Scopes, storage classes and semantics, in order.
         let mut literals = match row.lowering {
             Lowering::ExplicitBarrier(Op::MemoryBarrier) => [1, 0x40, 0x8].iter(),
-            Lowering::ExplicitBarrier(_) => [3, 3].iter(),
+            Lowering::ExplicitBarrier(_) | Lowering::SplitBarrier(..) => [3, 3].iter(),
             Lowering::Atomic(_) => [1].iter(),
             _ => [].iter(),
         };
         let argument = |(position, &(ty, passing)): (usize, &(Type, Passing))| match passing {
             Passing::Literal => literals.next().unwrap_or(&0).to_string(),
+            Passing::Interpolant if row.name == "interpolateAtVertexAMD" => {
+                let name = format!("vertices_{}", module.describe(ty));
+                let declaration = format!("__explicitInterpAMD in {} {name};", module.describe(ty));
+                self.declarations.insert(name.clone(), declaration);
+                name
+            }
+            // A texture that is processed may be used for nothing else.
+            _ if matches!(row.lowering, Lowering::Processing(..)) => {
+                self.argument(module, ty, passing, 1000 + 8 * self.calls.len() + position)
+            }
             _ => self.argument(module, ty, passing, position),
         };
         let arguments = Vec::from_iter(signature.parameters.iter().enumerate().map(argument));
@@ -86,11 +100,13 @@ impl Shader {
             (Passing::Constant, Type::Array(_)) => {
                 return format!("{text}(ivec2(0), ivec2(1), ivec2(2), ivec2(3))");
             }
+            (Passing::Payload(Storage::HitObjectAttributeNV), _) => return "1".into(),
             (Passing::Payload(_), _) => return "0".into(),
             (Passing::Constant | Passing::Lane | Passing::ClusterSize | Passing::Committed, _) => {
                 return format!("{text}(1)");
             }
             (Passing::Interpolant, _) => "flat in TYPE NAME;".into(),
+
             (_, Type::Image(image)) => format!("{} BINDING uniform TYPE NAME;", layout(image)),
             (_, Type::Opaque(it)) if it.is_object() => "TYPE NAME;".into(),
             _ if module.types.contents(ty).any(Contents::COOPERATIVE.or(Contents::SUB_BYTE)) => {
@@ -108,8 +124,13 @@ impl Shader {
 
     fn source(&self, stage: Stage, head: &str) -> String {
         let suits = |extension: &Extension| match extension {
+            // A shader has one of the two.
             EXT_mesh_shader => matches!(stage, Stage::Task | Stage::Mesh),
-            KHR_compute_shader_derivatives => false,
+            Extension::NV_mesh_shader => false,
+            // Each of these demands or sets an execution mode.
+            KHR_compute_shader_derivatives | Extension::EXT_opacity_micromap_ray_query_mode => {
+                false
+            }
             _ => extension.exists_in(VERSION),
         };
         let mut lines = vec!["#version 460".to_string()];
@@ -178,7 +199,8 @@ fn seeds(module: &mut Module, row: &BuiltInFunction, images: &[Type]) -> Vec<Vec
 fn for_each_overload(mut visit: impl FnMut(&Module, &'static BuiltInFunction, &Signature)) {
     let mut module = Module::new(Stage::Fragment, VERSION, Names::default());
     let images = images(&module);
-    for row in functions() {
+    // This one cannot share a shader with the others of its stage. `nvidia.mesh.txt` has it.
+    for row in functions().filter(|row| row.name != "writePackedPrimitiveIndices4x8NV") {
         if written_call(row).is_some() {
             let signature = Signature {
                 parameters: Vec::new(),
@@ -276,6 +298,7 @@ fn every_overload_gives_valid_spirv() {
 #[test]
 #[ignore = "needs glslc"]
 fn glslc_accepts_every_overload() {
+    let mut refusals = String::new();
     for (stage, source) in shaders(glslc_has) {
         let flags = "--target-env=vulkan1.3 -fauto-bind-uniforms -fauto-map-locations -w";
         let line = format!("glslc {flags} -fshader-stage={} - -o -", stage.ending());
@@ -285,8 +308,10 @@ fn glslc_accepts_every_overload() {
             let number = message.split(':').nth(1).and_then(|number| number.parse::<usize>().ok());
             format!("{} {message}\n", number.map_or("", |number| lines[number - 1]))
         };
-        panic!("in the {stage} shader:\n{}", messages.lines().map(quote).collect::<String>());
+        refusals +=
+            &format!("in the {stage} shader:\n{}", String::from_iter(messages.lines().map(quote)));
     }
+    assert!(refusals.is_empty(), "{refusals}");
 }
 
 /// With `WGPU_OVERLOADS` set to a folder, this also writes the calls that compile there, for a tool

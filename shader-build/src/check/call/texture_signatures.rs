@@ -9,9 +9,9 @@ use crate::language::Extension::{
 };
 use crate::language::Scalar::{F32, I32};
 use crate::language::builtins::texture::{
-    FETCH, Form, GATHER, LOD, PROJ, Role, SPARSE, fills_coordinate,
+    BIASED, FETCH, Form, GATHER, LOD, PROJ, Role, SPARSE, fills_coordinate,
 };
-use crate::language::builtins::{BuiltInFunction, DERIVATIVE_STAGES, Lowering, Passing};
+use crate::language::builtins::{BuiltInFunction, DERIVATIVE_STAGES, FRAGMENT, Lowering, Passing};
 use crate::language::{Dim, Gate, Image, ImageClass, Type};
 
 const SHADOW_LOD: Gate = Gate::extension(&[EXT_texture_shadow_lod]);
@@ -27,6 +27,24 @@ pub(super) fn expand(
 ) {
     let &[generic @ Type::Image(image), ..] = arguments else { return };
     let (second, result) = match row.lowering {
+        Lowering::FragmentFetch(op)
+            if image.multisampled
+                && matches!(image.class, ImageClass::Combined | ImageClass::Subpass) =>
+        {
+            let is_mask = op == Op::FragmentMaskFetchAMD;
+            let is_subpass = image.class == ImageClass::Subpass;
+            let coordinate = (!is_subpass).then_some(Type::Vector(I32, image.extents()));
+            let all =
+                [generic].into_iter().chain(coordinate).chain((!is_mask).then_some(Type::UINT));
+            let result = if is_mask { Type::UINT } else { Type::Vector(image.scalar, 4) };
+            let gate = if is_subpass { Gate::ALWAYS.only(FRAGMENT) } else { Gate::ALWAYS };
+            return found.push(Signature {
+                parameters: all.map(|ty| (ty, Passing::In)).collect(),
+                result,
+                gate,
+                generic,
+            });
+        }
         Lowering::Texture(form) if form.accepts(image) => {
             return expand_form(form, types, image, found);
         }
@@ -106,7 +124,9 @@ fn expand_form(form: Form, types: &mut Types, image: Image, found: &mut Vec<Sign
     let result = if form.has(SPARSE) { Type::INT } else { form.texel(image) };
     let first = found.len();
     let mut signature = Signature { parameters, result, gate, generic };
-    if let Some(&last @ (Role::Bias | Role::Component)) = roles.last() {
+    if let Some(&last @ (Role::Bias | Role::Component)) = roles.last()
+        && !form.has(BIASED)
+    {
         let gate = match last {
             Role::Bias if is_full && image.arrayed => SHADOW_LOD.only(DERIVATIVE_STAGES),
             Role::Bias => gate.only(DERIVATIVE_STAGES),

@@ -1,13 +1,13 @@
 //! What a block of each storage may say, and what its members may be.
 
 use super::qualifiers::Declared;
-use super::varyings::{check_invariant, lacks_flat};
+use super::varyings::{check_invariant, lacks_flat, with_views};
 use crate::check::context::Context;
 use crate::check::log::{Checked, Log};
 use crate::ir::{Array, Block, Length, Member};
 use crate::language::Extension::{
     ARB_separate_shader_objects, EXT_mesh_shader, EXT_scalar_block_layout, EXT_shader_io_blocks,
-    EXT_shared_memory_block, OES_shader_io_blocks,
+    EXT_shared_memory_block, NV_mesh_shader, OES_shader_io_blocks,
 };
 use crate::language::{
     Contents, Gate, Keyword, Keywords, Packing, Precision, Stage, Storage, StructId, Type,
@@ -32,6 +32,7 @@ pub(super) fn check_block_storage(cx: &mut Context, declared: &Declared, span: S
                 OES_shader_io_blocks,
                 ARB_separate_shader_objects,
                 EXT_mesh_shader,
+                NV_mesh_shader,
             ];
             (Gate::since(150, 320).or(extensions), "an input or output block")
         }
@@ -47,6 +48,8 @@ pub(super) fn check_block_storage(cx: &mut Context, declared: &Declared, span: S
     cx.refuse(is_bound && !declared.storage.has_binding(), span, message)?;
     let has_location = own.location.is_some() && declared.storage.row().is_laid_out;
     cx.refuse(has_location, span, "this kind of block has no `location`")?;
+    let is_misplaced = declared.is_reference && (own.is_in_heap || own.descriptor_stride.is_some());
+    cx.refuse(is_misplaced, span, "a buffer reference is not in a descriptor heap")?;
     cx.refuse(own.precision != Precision::None, span, "a block cannot have a precision qualifier")?;
     let is_interpolated = own.keywords.any(Keywords::of(&[
         Keyword::Smooth,
@@ -86,6 +89,9 @@ pub(super) fn inherit(
 ) -> Checked {
     let storage = block.storage;
     let span = member.span;
+    if member.qualifiers.has(Keyword::PerView) || block.qualifiers.has(Keyword::PerView) {
+        member.ty = with_views(cx, member.ty, storage, span)?;
+    }
     let contents = cx.contents(member.ty);
     let own = &mut member.qualifiers;
     if contents.any(Contents::OPAQUE.or(Contents::COOPERATIVE).or(Contents::SUB_BYTE)) {

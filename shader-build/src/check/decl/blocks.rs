@@ -14,7 +14,7 @@ use crate::check::scope::{Meaning, declared_twice};
 use crate::check::types::set_members;
 use crate::ir::{Block, Variable};
 use crate::language::layout_qualifiers::Site;
-use crate::language::{Keywords, Packing, Storage, StructId, Type};
+use crate::language::{Keyword, Keywords, Packing, Storage, StructId, Type};
 use crate::source::diagnostic::Span;
 use crate::syntax::ast::{Declarator, Members, Name, Qualifier};
 
@@ -59,7 +59,10 @@ impl Blocks {
         let packing = match declared.storage {
             Storage::Uniform => Some(default.unwrap_or(Packing::Std140)),
             Storage::Buffer | Storage::Shared => Some(default.unwrap_or(Packing::Std430)),
-            Storage::PushConstant | Storage::ShaderRecord => Some(Packing::Std430),
+            Storage::PushConstant
+            | Storage::ShaderRecord
+            | Storage::TaskInput
+            | Storage::TaskOutput => Some(Packing::Std430),
             _ => None,
         };
         Block {
@@ -149,9 +152,17 @@ impl Checker<'_> {
         let is_single = matches!(storage, Storage::PushConstant | Storage::ShaderRecord);
         let message = "there are no arrays of push-constant or shader-record blocks";
         self.cx.refuse(is_single && dimensions > 0, span, message)?;
+        let is_task_array =
+            matches!(storage, Storage::TaskInput | Storage::TaskOutput) && dimensions > 0;
+        self.cx.refuse(is_task_array, span, "there are no arrays of `taskNV` blocks")?;
         let is_shared_array = storage == Storage::Shared && dimensions > 0;
         self.cx.refuse(is_shared_array, span, "there are no arrays of shared blocks")?;
         let mut variable = Variable::new(symbol, span, ty, storage, declared.qualifiers);
+        // These are about the members, which have inherited them.
+        variable.qualifiers.keywords = variable
+            .qualifiers
+            .keywords
+            .without(const { Keywords::of(&[Keyword::PerView, Keyword::Task]) });
         if storage == Storage::PushConstant {
             variable.qualifiers.keywords = variable.qualifiers.keywords.without(Keywords::MEMORY);
         }

@@ -2,6 +2,7 @@
 //! mentioned.
 
 use super::outputs::OutputDefaults;
+use super::varyings::VIEWS;
 use crate::check::Checker;
 use crate::check::context::Context;
 use crate::check::expr::access::field;
@@ -106,6 +107,14 @@ impl Checker<'_> {
                     .cx
                     .fail(span, "a shader cannot use both `gl_FragColor` and `gl_FragData`");
             }
+            Some(&(other, _))
+                if other.ty != row.ty && row.view.is_none() && other.view.is_none() =>
+            {
+                return self.cx.fail(
+                    span,
+                    format!("a shader cannot use both `{}` and `{}`", other.name, row.name),
+                );
+            }
             Some(&(_, id)) => return Ok(id),
             None => {}
         }
@@ -124,7 +133,7 @@ impl Checker<'_> {
             qualifiers.built_in = None;
             qualifiers.location = Some(0);
         }
-        let mut per_vertex = false;
+        let mut per_vertex = row.length == Some(Elements::Indices);
         if let Some(Elements::Primitives(primitive)) = row.length {
             if self.cx.module.modes.in_group(ModeGroup::Output) != Some(primitive) {
                 let message = format!("`{}` does not suit the declared output primitive", row.name);
@@ -146,7 +155,10 @@ impl Checker<'_> {
         }
         let mut members = Vec::with_capacity(4);
         for row in block.members {
-            if row.gate.is_open(&self.cx.dialect) {
+            // A device would take the unwritten values of each view for those to draw with.
+            let is_idle =
+                row.keywords.has(Keyword::PerView) && !self.cx.module.names.contains(row.name);
+            if row.gate.is_open(&self.cx.dialect) && !is_idle {
                 members.push(built_in_member(&mut self.cx.module, &self.outputs, row, span));
             }
         }
@@ -162,6 +174,7 @@ impl Checker<'_> {
         xfb_stride: Option<u32>,
         span: Span,
     ) -> Checked<VariableId> {
+        self.cx.require(&block.gate, span, |_| format!("`{}`", block.name))?;
         for member in members.iter_mut().filter(|_| block.storage == Storage::Input) {
             member.qualifiers.keywords =
                 member.qualifiers.keywords.without(Keywords::NONE.with(Keyword::Invariant));
@@ -188,6 +201,7 @@ impl Checker<'_> {
 fn built_in_constant(cx: &mut Context, constant: &BuiltInConstant, name: Name) -> Checked<ExprId> {
     cx.require(&constant.gate, name.span, |module| module.quoted(name.symbol))?;
     let Some(values) = constant.values else { return workgroup_size(cx, name.span) };
+    cx.module.modes.needs.extend(constant.needs);
     let bits: Vec<Bits> = values.iter().map(|&value| value as Bits).collect();
     Ok(cx.module.add_constant(constant.ty, &bits, name.span))
 }
@@ -231,9 +245,16 @@ pub(super) fn built_in_member(
     let length = row.length.map(|length| match length {
         Elements::Fixed(length) => Length::Fixed(length),
         Elements::SampleMask if module.version.es => Length::Fixed(1),
-        Elements::SampleMask | Elements::Distances | Elements::Primitives(_) => Length::Unsized,
+        Elements::SampleMask
+        | Elements::Distances
+        | Elements::Primitives(_)
+        | Elements::Indices
+        | Elements::Viewports => Length::Unsized,
     });
-    let ty = length.map_or(row.ty, |length| module.types.array_of(row.ty, length));
+    let mut ty = length.map_or(row.ty, |length| module.types.array_of(row.ty, length));
+    if row.keywords.has(Keyword::PerView) {
+        ty = module.types.array_of(ty, VIEWS);
+    }
     let mut keywords = row.keywords;
     let (volatile_stages, volatile_since) = row.volatile;
     if volatile_stages.has(module.stage) && module.spirv >= volatile_since {

@@ -3,6 +3,7 @@
 use super::precision::precision_of;
 use super::storage::note_coherent_reference;
 use crate::check::Checker;
+use crate::check::context::Context;
 use crate::check::flow::{Body, Enclosure};
 use crate::check::log::Checked;
 use crate::check::scope::{Meaning, check_name};
@@ -10,7 +11,7 @@ use crate::check::stmt::attributes::function_attributes;
 use crate::check::types::{check_first_class, require_arithmetic};
 use crate::ir::{Function, FunctionId, Variable, VariableId};
 use crate::language::layout_qualifiers::Site;
-use crate::language::{Contents, Direction, Keyword, Storage, Type, builtins};
+use crate::language::{Contents, Direction, IntrinsicId, Keyword, Storage, Type, builtins};
 use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::{self, BaseType, Parameter, Prototype};
 
@@ -26,7 +27,9 @@ impl Checker<'_> {
     ) -> Checked {
         self.advance(prototype.name.span);
         let (id, parameters) = self.prototype(prototype)?;
-        if self.cx.module[id].body.is_some() {
+        if self.cx.module[id].body.is_some()
+            || self.cx.module.intrinsics.instruction_of(id).is_some()
+        {
             let report = Report::error(
                 prototype.name.span,
                 format!("{} is already defined", self.cx.quoted(prototype.name.symbol)),
@@ -73,7 +76,7 @@ impl Checker<'_> {
     /// The function, which may have been declared before, and the parameters as they are written
     /// here.
     pub fn prototype(&mut self, prototype: &Prototype) -> Checked<(FunctionId, Vec<VariableId>)> {
-        let function = self
+        let (function, intrinsic) = self
             .signature(prototype)
             .inspect_err(|_| self.scopes.poison(&self.cx.module, prototype.name))?;
         let name = prototype.name;
@@ -94,15 +97,20 @@ impl Checker<'_> {
         let new = FunctionId(module.functions.len() as u32);
         let id = self.overloads.entry(name.symbol.0).or_default().declare(types, new);
         if id == new {
+            self.cx.module.intrinsics.of_functions.extend(intrinsic.map(|it| (id, it)));
             self.cx.module.functions.push(function);
             return Ok((id, parameters));
         }
+        let instruction = |last| module.intrinsics.instruction(last).map(|it| (it.number, &it.set));
+        let is_same_instruction =
+            instruction(intrinsic) == instruction(module.intrinsics.of_functions.get(&id).copied());
         let same_qualifiers = |a: &Variable, b: &Variable| {
             a.storage == b.storage
                 && a.qualifiers.has(Keyword::Const) == b.qualifiers.has(Keyword::Const)
         };
         let mut pairs = module[id].parameters.iter().zip(&parameters);
         if module[id].result != function.result
+            || intrinsic.is_some() && !is_same_instruction
             || !pairs.all(|(&a, &b)| same_qualifiers(&module[a], &module[b]))
         {
             let report = Report::error(
@@ -116,7 +124,8 @@ impl Checker<'_> {
         Ok((id, parameters))
     }
 
-    fn signature(&mut self, prototype: &Prototype) -> Checked<Function> {
+    /// The function, and the last `spirv_` qualifier of its result.
+    fn signature(&mut self, prototype: &Prototype) -> Checked<(Function, Option<IntrinsicId>)> {
         let name = prototype.name;
         let specifier = &prototype.result.specifier;
         let declared =
@@ -142,7 +151,14 @@ impl Checker<'_> {
             parameters.extend(self.parameter(parameter, prototype.parameters.len() == 1)?);
         }
 
-        Ok(Function {
+        let intrinsic = declared.qualifiers.intrinsic;
+        if self.cx.module.intrinsics.instruction(intrinsic).is_none() {
+            for &parameter in &parameters {
+                own_parameter(self.cx, parameter)?;
+            }
+        }
+
+        let function = Function {
             name: name.symbol,
             span: name.span,
             end: name.span,
@@ -153,7 +169,8 @@ impl Checker<'_> {
             body: None,
             calls: Vec::new(),
             results: Vec::new(),
-        })
+        };
+        Ok((function, intrinsic))
     }
 
     /// `None` for the `void` of `f(void)`.
@@ -201,4 +218,14 @@ impl Checker<'_> {
         );
         Ok(Some(self.cx.module.add_variable(variable)))
     }
+}
+
+/// A parameter of a function that is no `spirv_instruction`.
+fn own_parameter(cx: &mut Context, id: VariableId) -> Checked {
+    let Variable { qualifiers, ty, span, .. } = cx.module[id];
+    if qualifiers.has(Keyword::ByReference) && !cx.module.types.is_opaque(ty) {
+        cx.module[id].storage = Storage::Parameter(Direction::InOut);
+    }
+    let message = "only a `spirv_instruction` has `spirv_literal` parameters";
+    cx.refuse(qualifiers.has(Keyword::Literal), span, message)
 }

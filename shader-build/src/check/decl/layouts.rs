@@ -33,7 +33,8 @@ impl Checker<'_> {
         if !row.sites.contains(&site) {
             return self.cx.fail(span, format!("`{name}` cannot be used on {}", site.describe()));
         }
-        if !row.storages.contains(&declared.storage) {
+        let is_spelled = matches!(declared.storage, Storage::Spelled(_)) && name == "location";
+        if !row.storages.contains(&declared.storage) && !is_spelled {
             return self
                 .cx
                 .fail(span, format!("`{name}` cannot be used with this storage qualifier"));
@@ -115,6 +116,7 @@ fn apply_layout(
         Effect::SetStorage(storage) => declared.storage = storage,
         Effect::SetPacking(packing) => declared.packing = Some(packing),
         Effect::RowMajor(is_row_major) => declared.qualifiers.row_major = Some(is_row_major),
+        Effect::DescriptorHeap => declared.qualifiers.is_in_heap = true,
         Effect::BufferReference => declared.is_reference = true,
         Effect::SetMode(mode) => set_mode(cx, mode, span)?,
         Effect::NumberedMode(mode, ..) => set_numbered_mode(cx, mode, number, span)?,
@@ -124,6 +126,7 @@ fn apply_layout(
             declared.built_in_layout = Some(span);
             mode.map_or(Ok(()), |mode| set_mode(cx, mode, span))?;
         }
+        Effect::Nothing(_) => {}
         Effect::PrimitiveCulling => cx.module.modes.primitive_culling = true,
         Effect::Refused(_) => unreachable!("it is refused before its value is read"),
     }

@@ -5,6 +5,7 @@ pub(super) mod blocks;
 pub(super) mod built_ins;
 mod functions;
 mod initializers;
+mod intrinsics;
 mod layouts;
 pub(super) mod outputs;
 mod precision;
@@ -91,7 +92,7 @@ impl Checker<'_> {
             Storage::Output => self.outputs.set(self.cx, &declared, span)?,
             Storage::Input => {}
             // Such as `layout(primitive_culling);`
-            _ if matches!(qualifiers, [Qualifier::Layout(..)]) => {}
+            _ if matches!(qualifiers, [Qualifier::Layout(..) | Qualifier::Intrinsic(..)]) => {}
             _ => {
                 let message =
                     "defaults can be declared only for `uniform`, `buffer`, `in` and `out`";
@@ -162,7 +163,7 @@ fn warn_of_idle_qualifiers(log: &mut Log, qualifiers: &[Qualifier]) {
         Some(Qualifier::Layout(name, _)) => {
             Report::glslc_warning(name.span, "a layout qualifier has no effect on a type")
         }
-        Some(&Qualifier::Keyword(_, span)) => {
+        Some(&(Qualifier::Keyword(_, span) | Qualifier::Intrinsic(_, span))) => {
             Report::warning(span, "a qualifier has no effect on a type")
         }
     };

@@ -39,6 +39,7 @@ impl Declared {
             Field::XfbBuffer => &mut self.qualifiers.xfb_buffer,
             Field::XfbOffset => &mut self.qualifiers.xfb_offset,
             Field::XfbStride => &mut self.xfb_stride,
+            Field::DescriptorStride => &mut self.qualifiers.descriptor_stride,
             Field::Stream => &mut self.qualifiers.stream,
         }
     }
@@ -58,6 +59,7 @@ const EXCLUSIVE: [(Keywords, &str); 4] = [
 fn admits(site: Site, keyword: Keyword) -> bool {
     let of_values = ANYWHERE.or(Keywords::MEMORY).with(Keyword::Const);
     match site {
+        _ if matches!(keyword, Keyword::ByReference | Keyword::Literal) => site == Site::Parameter,
         Site::Global | Site::Block | Site::BlockMember | Site::BuiltInMember | Site::Defaults => {
             keyword != Keyword::InOut
         }
@@ -91,7 +93,15 @@ impl Checker<'_> {
         for qualifier in list {
             if let Qualifier::Keyword(keyword, span) = *qualifier {
                 add_keyword(self.cx, keyword, span, written, site, &mut declared)?;
-                written = written.with(keyword);
+                written = written.with(keyword.meaning());
+            }
+        }
+        if written.has(Keyword::Task) {
+            declared.storage = task_storage(self.cx, list, site, declared.storage)?;
+        }
+        for qualifier in list {
+            if let Qualifier::Intrinsic(id, _) = *qualifier {
+                self.intrinsic_qualifier(id, site, &mut declared)?;
             }
         }
         declared.qualifiers.keywords =
@@ -146,6 +156,31 @@ fn add_keyword(
             (Storage::Uniform, Storage::PushConstant) | (Storage::Buffer, Storage::ShaderRecord)
         );
     cx.refuse(!is_same, span, "a member's storage qualifier must be that of its block")
+}
+
+/// The storage of a `taskNV` block, which has a layout and no locations.
+fn task_storage(
+    cx: &mut Context,
+    list: &[Qualifier],
+    site: Site,
+    storage: Storage,
+) -> Checked<Storage> {
+    match (site, cx.dialect.stage, storage) {
+        (Site::Block, Stage::Mesh, Storage::Input) | (Site::BlockMember, _, Storage::TaskInput) => {
+            Ok(Storage::TaskInput)
+        }
+        (Site::Block, Stage::Task, Storage::Output)
+        | (Site::BlockMember, _, Storage::TaskOutput) => Ok(Storage::TaskOutput),
+        _ => {
+            let span = list.iter().find_map(|it| {
+                if let Qualifier::Keyword(Keyword::Task, span) = *it { Some(span) } else { None }
+            });
+            cx.fail(
+                span.expect("it is written"),
+                "`taskNV` is for a task shader's `out` block and a mesh shader's `in` block",
+            )
+        }
+    }
 }
 
 fn direction(cx: &mut Context, written: Keywords, span: Span) -> Checked<Direction> {

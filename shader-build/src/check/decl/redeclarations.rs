@@ -3,15 +3,16 @@
 use super::built_ins::built_in_member;
 use super::qualifiers::Declared;
 use super::specifiers::MemberList;
+use super::varyings::with_views;
 use crate::check::Checker;
 use crate::check::context::Context;
 use crate::check::interface::implicit_sizes::{Owner, owner_of};
 use crate::check::log::Checked;
 use crate::check::scope::check_name;
 use crate::ir::{Length, Qualifiers, Variable};
-use crate::language::Type;
 use crate::language::builtins::{BLOCKS, BuiltInVariable, Redeclaration, VARIABLES};
 use crate::language::layout_qualifiers::Site;
+use crate::language::{Keyword, Type};
 use crate::source::diagnostic::Span;
 use crate::syntax::ast::{Declarator, Members, Name};
 
@@ -31,7 +32,11 @@ impl Checker<'_> {
             || BLOCKS[0].members.iter().find(|row| row.name == text && BLOCKS[0].stages.has(stage));
         let is_open = |row: &&BuiltInVariable| row.redeclaration != Redeclaration::Forbidden;
         let Some(row) = standalone.or_else(member).filter(is_open) else {
-            return check_name(self.cx, name);
+            check_name(self.cx, name)?;
+            return self.cx.fail(
+                span,
+                "this is no built-in that can be redeclared, and has no `spirv_decorate`",
+            );
         };
         let message = "a redeclaration must keep the built-in's storage qualifier";
         self.cx.refuse(again.storage != row.storage, span, message)?;
@@ -116,7 +121,17 @@ impl Checker<'_> {
                     .cx
                     .fail(member.span, format!("`{}` has no member `{text}`", block.name));
             };
-            check_redeclared_type(self.cx, row, member.ty, member.span)?;
+            if row.keywords.has(Keyword::PerView) {
+                member.ty = with_views(self.cx, member.ty, declared.storage, member.span)?;
+            }
+            let message = "only the built-ins of each view are `perviewNV`";
+            self.cx.refuse(
+                member.qualifiers.has(Keyword::PerView) != row.keywords.has(Keyword::PerView),
+                member.span,
+                message,
+            )?;
+            let own_type = self.cx.module.types.of_one_view(member.ty, &member.qualifiers);
+            check_redeclared_type(self.cx, row, own_type, member.span)?;
             let message = "a built-in has no `location`";
             self.cx.refuse(member.qualifiers.location.is_some(), member.span, message)?;
             let own =

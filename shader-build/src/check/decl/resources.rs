@@ -3,12 +3,17 @@
 use crate::check::context::Context;
 use crate::check::log::Checked;
 use crate::ir::{Module, Qualifiers, Variable};
-use crate::language::Extension::EXT_shader_image_load_formatted;
-use crate::language::{Contents, Gate, Image, ImageClass, Keyword, Type};
+use crate::language::Extension::{
+    EXT_optional_input_attachment_index, EXT_shader_image_load_formatted,
+};
+use crate::language::{Contents, Dim, Gate, Image, ImageClass, Keyword, Keywords, Storage, Type};
 use crate::source::diagnostic::{Report, Span};
 
 pub(super) fn require_binding(cx: &mut Context, variable: &Variable) -> Checked {
-    if variable.qualifiers.binding.is_some() || cx.settings.auto_bindings {
+    if variable.qualifiers.binding.is_some()
+        || variable.qualifiers.is_in_heap
+        || cx.settings.auto_bindings
+    {
         return Ok(());
     }
     let report = Report::error(
@@ -16,6 +21,41 @@ pub(super) fn require_binding(cx: &mut Context, variable: &Variable) -> Checked 
         format!("`{}` needs `layout(binding = N)`", cx.module.public_name(variable)),
     );
     Err(cx.report(report.help("or let the compiler choose, with -fauto-bind-uniforms")))
+}
+
+/// For a variable with `descriptor_heap` or `descriptor_stride`.
+pub(super) fn check_heap(cx: &mut Context, variable: &Variable) -> Checked {
+    let Variable { span, ty, storage, ref qualifiers, .. } = *variable;
+    cx.refuse(!qualifiers.is_in_heap, span, "`descriptor_stride` needs `descriptor_heap`")?;
+    let is_bound = qualifiers.set.or(qualifiers.binding).is_some();
+    cx.refuse(is_bound, span, "what is in a descriptor heap has no `set` or `binding`")?;
+    cx.refuse(
+        !matches!(ty, Type::Array(_)),
+        span,
+        "a descriptor heap must be declared as an array",
+    )?;
+    let element = cx.module.types.part(ty, 0);
+    let is_descriptor = match element {
+        Type::Image(image) => image.class != ImageClass::Combined || image.dim == Dim::Buffer,
+        Type::Struct(id) => cx.module.types[id].block.is_some() && storage.has_binding(),
+        _ => matches!(element, Type::Sampler { .. } | Type::Opaque(_)),
+    };
+    if !is_descriptor {
+        return cx.fail(span, format!("a descriptor heap cannot hold {}", cx.shown(element)));
+    }
+    if storage == Storage::Buffer {
+        // Before that, a storage buffer has the storage class of a uniform one.
+        cx.require(&Gate::ALWAYS.spirv(3), span, |_| {
+            "a storage buffer in a descriptor heap".into()
+        })?;
+    }
+    // An image has no variable of its own to decorate, so each access must say this.
+    let is_coherent = qualifiers.keywords.any(Keywords::COHERENCE.with(Keyword::Volatile));
+    if is_coherent && matches!(element, Type::Image(_)) {
+        cx.use_vulkan_memory_model(span)
+    } else {
+        Ok(())
+    }
 }
 
 pub(super) fn check_opaque_uniform(cx: &mut Context, variable: &Variable) -> Checked {
@@ -32,7 +72,7 @@ pub(super) fn check_opaque_uniform(cx: &mut Context, variable: &Variable) -> Che
     let is_subpass = image.is_some_and(|image| image.class == ImageClass::Subpass);
     match qualifiers.input_attachment_index {
         None => cx.refuse(
-            is_subpass,
+            is_subpass && (ty != element || !cx.dialect.has(EXT_optional_input_attachment_index)),
             span,
             "a subpass input needs `layout(input_attachment_index = N)`",
         )?,

@@ -31,6 +31,7 @@ impl Checker<'_> {
                 }
                 ty?
             }
+            BaseType::Intrinsic(id) => self.intrinsic_type(*id)?,
             BaseType::Template(template, arguments) => {
                 self.template(*template, arguments, specifier.span)?
             }

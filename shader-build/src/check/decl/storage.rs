@@ -2,21 +2,21 @@
 
 use rustc_hash::FxHashMap;
 
-use super::resources::{check_opaque_uniform, require_binding};
-use super::varyings::{check_invariant, check_varying};
+use super::resources::{check_heap, check_opaque_uniform, require_binding};
+use super::varyings::{check_invariant, check_varying, with_views};
 use crate::check::Checker;
 use crate::check::context::Context;
 use crate::check::log::{Checked, Log};
 use crate::check::types::require_arithmetic;
-use crate::ir::{Length, Variable};
+use crate::ir::{Array, Length, Variable};
 use crate::language::Extension::EXT_nonuniform_qualifier;
-use crate::language::{Contents, Image, ImageClass, Keyword, Keywords, Storage, Type};
+use crate::language::{Bits, Contents, Image, ImageClass, Keyword, Keywords, Storage, Type};
 use crate::source::diagnostic::{Report, Span};
 
 /// What at most one variable of a shader may have, and where it was first taken.
 #[derive(Default)]
 pub(crate) struct Claims {
-    constant_ids: FxHashMap<u32, Span>,
+    constant_ids: FxHashMap<u32, (Span, Type, Option<Bits>)>,
     /// The first variable of each storage that admits only one, or that cannot mix blocks with
     /// other variables.
     firsts: Vec<First>,
@@ -36,10 +36,20 @@ impl Claims {
         let is_literal = variable.initializer.is_some_and(|value| cx.module[value].is_constant());
         let message = "a specialization constant's default cannot depend on another one";
         cx.refuse(!is_literal, span, message)?;
-        match self.constant_ids.insert(id, span) {
-            Some(earlier) => {
+        let default = variable.initializer.and_then(|value| cx.module.literal(value));
+        match self.constant_ids.insert(id, (span, variable.ty, default)) {
+            // The application sees one constant, so the two must be alike.
+            Some((earlier, ty, value)) if (ty, value) == (variable.ty, default) => {
+                cx.report(
+                    Report::warning(span, format!("`constant_id` {id} is also another constant's"))
+                        .related(earlier, "declared here"),
+                );
+                Ok(())
+            }
+            Some((earlier, ..)) => {
                 let report = Report::error(span, format!("`constant_id` {id} is already taken"))
-                    .related(earlier, "taken here");
+                    .related(earlier, "taken here")
+                    .help("two constants can share an id if they have one type and one default");
                 Err(cx.report(report))
             }
             None => Ok(()),
@@ -83,6 +93,18 @@ impl Checker<'_> {
             return require_arithmetic(self.cx, ty, span);
         }
         let is_block = self.cx.module.types.block(ty).is_some();
+        if variable.qualifiers.is_in_heap || variable.qualifiers.descriptor_stride.is_some() {
+            check_heap(self.cx, variable)?;
+        }
+        if keywords.has(Keyword::PerView)
+            && !is_block
+            && let Type::Array(id) = ty
+        {
+            let Array { element, length, .. } = self.cx.module.types[id];
+            let views = with_views(self.cx, element, storage, span)?;
+            variable.ty = self.cx.module.types.array_of(views, length);
+        }
+        let ty = variable.ty;
         if let Type::Array(id) = ty {
             let is_inner_unsized = self.cx.module.types.length(self.cx.module.types[id].element)
                 == Some(Length::Unsized);
@@ -139,8 +161,9 @@ impl Checker<'_> {
         if !is_block && !storage.is_varying() {
             require_arithmetic(self.cx, ty, span)?;
         }
+        let is_sized_elsewhere = variable.per_vertex || variable.qualifiers.is_in_heap;
         let needs_size = self.cx.dialect.version.es
-            && !variable.per_vertex
+            && !is_sized_elsewhere
             && !(storage.has_binding() && self.cx.dialect.has(EXT_nonuniform_qualifier));
         let lacks_size = needs_size && self.cx.module.types.length(ty) == Some(Length::Unsized);
         self.cx.refuse(lacks_size, span, "GLSL ES arrays need a size")
@@ -150,9 +173,9 @@ impl Checker<'_> {
 fn check_memory_qualifiers(cx: &mut Context, ty: Type, keywords: Keywords, span: Span) -> Checked {
     let is_allowed = match cx.module.types.innermost(ty) {
         Type::Image(Image { class: ImageClass::Storage, .. }) | Type::Reference(_) => true,
-        Type::Image(_) => {
-            keywords.and(Keywords::MEMORY) == Keywords::NONE.with(Keyword::NonPrivate)
-        }
+        Type::Image(_) => !keywords.any(
+            Keywords::MEMORY.without(Keywords::of(&[Keyword::NonPrivate, Keyword::Nontemporal])),
+        ),
         _ => false,
     };
     cx.refuse(!is_allowed, span, "only images and buffers have memory qualifiers")?;

@@ -3,6 +3,7 @@
 use crate::check::Checker;
 use crate::check::context::Context;
 use crate::check::log::Checked;
+use crate::check::types::not_constant;
 use crate::ir::{Expr, ExprId, ExprKind, Length, fold};
 use crate::language::{Scalar, Template, Type};
 use crate::source::diagnostic::{Report, Span};
@@ -57,7 +58,13 @@ pub(super) fn length(cx: &mut Context, expr: ExprId, lowest: u32, what: &str) ->
         (Type::Vector(scalar, 1), Some(&[bits])) if scalar.is_integer() => {
             fold::integer(scalar, bits)
         }
-        _ => return cx.fail(span, format!("{what} must be a constant integer expression")),
+        _ => {
+            return Err(cx.report(not_constant(
+                &cx.module,
+                expr,
+                format!("{what} must be a constant integer expression"),
+            )));
+        }
     };
     let is_constant = cx.module[expr].is_constant();
     if value > i32::MAX.into() || is_constant && value < lowest.into() {
@@ -73,7 +80,7 @@ pub(super) fn length(cx: &mut Context, expr: ExprId, lowest: u32, what: &str) ->
     Ok(part_of_type(cx, expr, value.max(lowest.into()) as u32))
 }
 
-fn part_of_type(cx: &mut Context, mut expr: ExprId, default: u32) -> Length {
+pub(super) fn part_of_type(cx: &mut Context, mut expr: ExprId, default: u32) -> Length {
     if cx.module[expr].is_constant() {
         return Length::Fixed(default);
     }

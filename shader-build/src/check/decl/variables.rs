@@ -7,6 +7,7 @@ use crate::check::Checker;
 use crate::check::interface::per_vertex::size_newest_variable;
 use crate::check::log::Checked;
 use crate::check::scope::Meaning;
+use crate::check::types::not_constant;
 use crate::ir::{Expr, ExprId, ExprKind, Statement, Variable, VariableId};
 use crate::language::Extension::{
     ARB_shading_language_420pack, EXT_null_initializer, EXT_shader_non_constant_global_initializers,
@@ -96,7 +97,10 @@ impl Checker<'_> {
             }
             return value.map(drop);
         }
-        if self.flow.body.is_none() && self.cx.text(name.symbol).starts_with("gl_") {
+        if self.flow.body.is_none()
+            && self.cx.text(name.symbol).starts_with("gl_")
+            && declared.qualifiers.intrinsic.is_none()
+        {
             return self.redeclare_variable(name, &variable, declared);
         }
         if let Type::Array(_) = ty
@@ -127,9 +131,15 @@ impl Checker<'_> {
             Storage::Constant if constant.is_some() => variable.initializer = Some(value),
             Storage::Constant => {
                 if !is_zero && !self.cx.folder.is_table_lookup(&self.cx.module, value) {
-                    let is_global = self.flow.body.is_none();
-                    let message = "a global constant's initialiser must be a constant expression";
-                    self.cx.refuse(is_global, span, message)?;
+                    if self.flow.body.is_none() {
+                        let message =
+                            "a global constant's initialiser must be a constant expression";
+                        return Err(self.cx.report(not_constant(
+                            &self.cx.module,
+                            value,
+                            message.into(),
+                        )));
+                    }
                     let gate = Gate::desktop(420)
                         .or(&[ARB_shading_language_420pack, EXT_null_initializer]);
                     self.cx.require(&gate, span, |_| {

@@ -3,7 +3,7 @@
 use super::outputs::OutputDefaults;
 use crate::check::context::Context;
 use crate::check::log::Checked;
-use crate::ir::{Qualifiers, Variable};
+use crate::ir::{Length, Qualifiers, Variable};
 use crate::language::builtins::{WORKGROUP, arithmetic_gate};
 use crate::language::{Contents, Dialect, Keyword, Keywords, Scalar, Stage, Storage, Type};
 use crate::source::diagnostic::{Report, Span};
@@ -21,6 +21,27 @@ pub(super) fn check_invariant(cx: &mut Context, storage: Storage, span: Span) ->
         && !cx.dialect.since(420, 300);
     let message = "only an output can be `invariant`";
     cx.refuse(storage != Storage::Output && !is_old_input, span, message)
+}
+
+/// `gl_MaxMeshViewCountNV`
+pub(super) const VIEWS: Length = Length::Fixed(4);
+
+/// The type of what is `perviewNV`, with the size of its array over views filled in.
+pub(super) fn with_views(
+    cx: &mut Context,
+    ty: Type,
+    storage: Storage,
+    span: Span,
+) -> Checked<Type> {
+    match cx.module.types.length(ty) {
+        Some(VIEWS | Length::Unsized) if storage == Storage::Output => {
+            let element = cx.module.types.part(ty, 0);
+            Ok(cx.module.types.array_of(element, VIEWS))
+        }
+        _ => {
+            cx.fail(span, "`perviewNV` is for an output array of `gl_MaxMeshViewCountNV` elements")
+        }
+    }
 }
 
 /// Whether a variable is an array with an element for each vertex or primitive.
@@ -43,6 +64,10 @@ pub(super) fn check_varying(
 ) -> Checked {
     let &mut Variable { span, mut ty, storage, .. } = variable;
     let stage = cx.dialect.stage;
+    if !cx.module.is_user_varying(variable) {
+        return Ok(());
+    }
+    cx.refuse(stage == Stage::Task, span, "a task shader has no inputs or outputs of its own")?;
     if WORKGROUP.has(stage) && storage == Storage::Input {
         return cx.fail(span, format!("{} has no inputs of its own", stage.with_article()));
     }

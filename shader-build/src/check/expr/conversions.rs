@@ -1,6 +1,9 @@
 //! Which implicit conversions a dialect has, and how they rank.
 
-use crate::language::Extension::{ARB_gpu_shader5, EXT_shader_implicit_conversions};
+use crate::language::Extension::{
+    AMD_gpu_shader_half_float, AMD_gpu_shader_int16, ARB_gpu_shader5,
+    EXT_shader_implicit_conversions,
+};
 use crate::language::Scalar::{Bool, F16, F32, F64, I8, I16, I32, U8, U16, U32};
 use crate::language::builtins::SIZED_TYPES;
 use crate::language::{Dialect, Scalar, Type};
@@ -22,6 +25,8 @@ fn scalar_converts(dialect: &Dialect, from: Scalar, to: Scalar) -> bool {
         }
     };
     let is_enabled = match (from, to) {
+        (F16, _) => dialect.has(AMD_gpu_shader_half_float),
+        (I16 | U16, _) => dialect.has(AMD_gpu_shader_int16),
         _ if from.width() < 32 => false,
         _ if dialect.version.es => dialect.has(EXT_shader_implicit_conversions),
         (I32, U32) => dialect.version.number >= 400 || dialect.has(ARB_gpu_shader5),

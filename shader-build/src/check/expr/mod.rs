@@ -73,6 +73,9 @@ impl Checker<'_> {
                 let value = self.value(value)?;
                 operators::nonuniform(self.cx, value, span)
             }
+            Syntax::Intrinsic(..) | Syntax::IntrinsicId(_) => {
+                self.cx.fail(span, "this can stand only among the operands of `spirv_type`")
+            }
             Syntax::List(_) => self.cx.fail(span, "a list in braces can only be an initialiser"),
         }
     }

@@ -6,7 +6,7 @@ use crate::check::context::Context;
 use crate::check::log::Checked;
 use crate::check::types::check_first_class;
 use crate::ir::{Expr, ExprId, ExprKind, Module};
-use crate::language::{Keyword, Stage, Storage, Type};
+use crate::language::{Extension, Keyword, Stage, Storage, Type};
 use crate::source::diagnostic::Report;
 
 pub(crate) fn check_readable(cx: &mut Context, expr: ExprId) -> Checked {
@@ -14,8 +14,9 @@ pub(crate) fn check_readable(cx: &mut Context, expr: ExprId) -> Checked {
     if is_write_only(&cx.module, expr) {
         return cx.fail(span, "this is `writeonly` and cannot be read");
     }
-    let is_mesh_output =
-        cx.dialect.stage == Stage::Mesh && storage_of(&cx.module, expr) == Some(Storage::Output);
+    let is_mesh_output = cx.dialect.stage == Stage::Mesh
+        && !cx.dialect.has(Extension::NV_mesh_shader)
+        && storage_of(&cx.module, expr) == Some(Storage::Output);
     cx.refuse(is_mesh_output, span, "a mesh shader cannot read its outputs")
 }
 

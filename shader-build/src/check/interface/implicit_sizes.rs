@@ -14,7 +14,7 @@ use crate::check::types::array_of;
 use crate::ir::{ExprId, ExprKind, Length, Module, Qualifiers, Variable, VariableId};
 use crate::language::Extension::EXT_nonuniform_qualifier;
 use crate::language::builtins::Elements;
-use crate::language::{Contents, Gate, StructId, Type};
+use crate::language::{Contents, Gate, Keyword, StructId, Type};
 use crate::source::diagnostic::Span;
 use crate::syntax::ast::Name;
 
@@ -64,6 +64,7 @@ impl ImplicitSizes {
         }
         let elements = declaration_of(&cx.module, owner).1.built_in.and_then(|row| row.length);
         match owner {
+            Owner::Variable(id) if cx.module[id].qualifiers.is_in_heap => Ok(()),
             Owner::Variable(id) if cx.module[id].storage.has_binding() => {
                 let gate = Gate::extension(&[EXT_nonuniform_qualifier]);
                 cx.require(&gate, span, |_| {
@@ -107,7 +108,15 @@ impl ImplicitSizes {
             return log
                 .fail(span, format!("there are at most {MAX_DISTANCES} clip or cull distances"));
         }
-        let ty = array_of(module, log, module.types.part(ty, 0), length, span)?;
+        let views = module
+            .types
+            .length(ty)
+            .filter(|_| matches!(owner, Owner::Member(..)) && qualifiers.has(Keyword::PerView));
+        let open = if views.is_some() { module.types.part(ty, 0) } else { ty };
+        let mut ty = array_of(module, log, module.types.part(open, 0), length, span)?;
+        if let Some(views) = views {
+            ty = module.types.array_of(ty, views);
+        }
         match owner {
             Owner::Variable(id) => module[id].ty = ty,
             Owner::Member(id, index) => {
@@ -166,6 +175,13 @@ impl ImplicitSizes {
 pub(crate) fn owner_of(module: &Module, array: ExprId) -> Option<Owner> {
     match module[array].kind {
         ExprKind::Variable(variable) => Some(Owner::Variable(variable)),
+        // What one view has of a built-in, such as its clip distances.
+        ExprKind::Index(views, _)
+            if module[views].keywords.has(Keyword::PerView)
+                && module.built_in_named(views).is_some() =>
+        {
+            owner_of(module, views)
+        }
         ExprKind::Member(base, index) => match module[base].ty {
             Type::Struct(id) => Some(Owner::Member(id, index)),
             _ => None,
@@ -198,7 +214,8 @@ fn open_arrays(module: &Module) -> Vec<Owner> {
     for id in types.struct_ids() {
         if types.contents(Type::Struct(id)).any(Contents::UNSIZED) {
             let members = types[id].members.iter().zip(0..);
-            let members = members.filter(|(member, _)| is_open(member.ty));
+            let members = members
+                .filter(|(member, _)| is_open(types.of_one_view(member.ty, &member.qualifiers)));
             open.extend(members.map(|(_, index)| Owner::Member(id, index)));
         }
     }

@@ -54,7 +54,11 @@ impl Slots {
     ) -> Result<(), Report> {
         let Type::Vector(scalar, size) = ty else {
             return (0..types.part_count(ty)).try_for_each(|index| {
-                self.occupy(types, types.part(ty, index), location, component, own)
+                let mut part = types.part(ty, index);
+                if let Type::Struct(id) = ty {
+                    part = types.of_one_view(part, &types[id].members[index as usize].qualifiers);
+                }
+                self.occupy(types, part, location, component, own)
             });
         };
         let end = component + size as u32 * if scalar.width() == 64 { 2 } else { 1 };
@@ -163,6 +167,7 @@ fn place_variable(
             return log.fail(span, message);
         };
         module.types[block].members[index].qualifiers.location = Some(location);
+        let ty = module.types.of_one_view(ty, &qualifiers);
         next = Some(place_value(module, log, slots, ty, location, &qualifiers, span)?);
     }
     Ok(())

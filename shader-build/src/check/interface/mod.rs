@@ -5,6 +5,7 @@ mod call_graph;
 pub(super) mod feedback;
 pub(super) mod implicit_sizes;
 mod locations;
+pub(super) mod micromaps;
 mod modes;
 pub(super) mod per_vertex;
 
@@ -13,7 +14,7 @@ use super::flow::Flow;
 use super::log::Checked;
 use crate::ir::Module;
 use crate::language::builtins::WORKGROUP;
-use crate::language::{Keyword, Keywords, StructId};
+use crate::language::{Behavior, Keyword, Keywords, StructId, needs};
 use implicit_sizes::ImplicitSizes;
 
 /// Judges and completes a module whose declarations and functions have all been checked.
@@ -33,7 +34,15 @@ pub(super) fn finish(cx: &mut Context, mut flow: Flow, sizes: &ImplicitSizes) ->
     let stage = cx.dialect.stage;
     let gate = modes::stage_gate(&cx.dialect);
     cx.require(&gate, cx.module[entry].span, |_| stage.with_article())?;
+    if cx.dialect.behavior(micromaps::EXTENSION) == Behavior::Enable {
+        micromaps::declare_mode(cx)?;
+    }
     let Context { module, dialect, settings, log, .. } = cx;
+    for &(older, newer, replaced, need) in needs::VENDOR_FORMS {
+        if dialect.has(older) && !dialect.has(newer) {
+            module.modes.vendor_forms.push((replaced, need));
+        }
+    }
     module.spirv = settings.spirv.unwrap_or_else(|| modes::preferred_spirv(module, dialect));
     modes::finish_modes(module, log, dialect)?;
     for (_, counts) in flow.mesh_counts.iter().filter(|call| is_reached[call.0.0 as usize]) {

@@ -7,7 +7,8 @@ use crate::ir::{ExprId, Modes, Module};
 use crate::language::Extension::{
     ARB_compute_shader, ARB_post_depth_coverage, ARB_tessellation_shader, EXT_geometry_shader,
     EXT_mesh_shader, EXT_ray_query, EXT_ray_tracing, EXT_tessellation_shader,
-    KHR_compute_shader_derivatives, OES_geometry_shader, OES_tessellation_shader,
+    KHR_compute_shader_derivatives, NV_mesh_shader, NV_ray_tracing, OES_geometry_shader,
+    OES_tessellation_shader,
 };
 use crate::language::builtins::RAY_TRACING;
 use crate::language::{Behavior, Dialect, Gate, ModeGroup, ModeRow, Stage};
@@ -23,6 +24,7 @@ pub(super) fn stage_gate(dialect: &Dialect) -> Gate {
         ]),
         Stage::Geometry => Gate::since(150, 320).or(&[EXT_geometry_shader, OES_geometry_shader]),
         Stage::Compute => Gate::since(420, 310).or(&[ARB_compute_shader]),
+        Stage::Task | Stage::Mesh if dialect.has(NV_mesh_shader) => Gate::ALWAYS,
         Stage::Task | Stage::Mesh => Gate::extension(&[EXT_mesh_shader]).spirv(4),
         Stage::RayGeneration
         | Stage::Intersection
@@ -41,7 +43,8 @@ pub(super) fn stage_gate(dialect: &Dialect) -> Gate {
 /// The SPIR-V version for a target that is not fixed. The Vulkan extensions behind some features
 /// ask for a newer one than glslc does.
 pub(super) fn preferred_spirv(module: &Module, dialect: &Dialect) -> u8 {
-    let has_rays = RAY_TRACING.has(module.stage) || dialect.has(EXT_ray_query);
+    let is_vendors = dialect.has(NV_ray_tracing) && !dialect.has(EXT_ray_tracing);
+    let has_rays = RAY_TRACING.has(module.stage) && !is_vendors || dialect.has(EXT_ray_query);
     let lowest = module.spirv.max(if has_rays { 4 } else { 0 });
     module.modes.flags.iter().map(|entry| entry.0.preferred_spirv).fold(lowest, u8::max)
 }
@@ -53,6 +56,9 @@ pub(super) fn finish_modes(module: &mut Module, log: &mut Log, dialect: &Dialect
     if let Some(example) = missing_declaration(modes, stage) {
         return log.fail(span, format!("a {stage} shader needs a declaration such as `{example}`"));
     }
+    let has_both = dialect.has(NV_mesh_shader) && dialect.has(EXT_mesh_shader);
+    let message = "a shader cannot have both GL_NV_mesh_shader and GL_EXT_mesh_shader";
+    log.refuse(has_both && matches!(stage, Stage::Task | Stage::Mesh), span, message)?;
     if stage == Stage::Geometry && modes.number(ExecutionMode::Invocations).is_none() {
         modes.numbers.push((ModeRow::new(ExecutionMode::Invocations), 1));
     }

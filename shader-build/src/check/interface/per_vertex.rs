@@ -6,21 +6,29 @@ use spirv::ExecutionMode;
 
 use super::implicit_sizes::{ImplicitSizes, Owner};
 use crate::check::log::{Checked, Log};
-use crate::ir::{Length, Module, Variable, VariableId};
+use crate::ir::{Length, Module, Qualifiers, Struct, Variable, VariableId};
+use crate::language::builtins::Elements;
 use crate::language::{Keyword, ModeGroup, Stage, Storage};
-use crate::source::diagnostic::Span;
+use crate::source::diagnostic::{Report, Span};
 
 /// `gl_MaxPatchVertices`
 const MAX_PATCH_VERTICES: u32 = 32;
+
+/// NVIDIA's extension lets a block have members for each view, of both vertices and primitives. It
+/// then has an element for each vertex.
+fn is_mixed(block: &Struct) -> bool {
+    let any =
+        |wanted: fn(&Qualifiers) -> bool| block.members.iter().any(|it| wanted(&it.qualifiers));
+    any(|it| it.has(Keyword::PerView)) && any(|it| !it.has(Keyword::PerPrimitive))
+}
 
 /// The size that the declarations so far give the array, if they do.
 fn per_vertex_length(module: &Module, variable: &Variable) -> Option<u32> {
     let is_primitive = variable.qualifiers.has(Keyword::PerPrimitive)
         || variable.qualifiers.built_in.is_some()
-        || module
-            .types
-            .block(variable.ty)
-            .is_some_and(|block| block.members[0].qualifiers.has(Keyword::PerPrimitive));
+        || module.types.block(variable.ty).is_some_and(|block| {
+            block.members[0].qualifiers.has(Keyword::PerPrimitive) && !is_mixed(block)
+        });
     match (module.stage, variable.storage) {
         (Stage::Geometry, _) => {
             module.modes.in_group(ModeGroup::Input).map(|primitive| match primitive {
@@ -34,6 +42,19 @@ fn per_vertex_length(module: &Module, variable: &Variable) -> Option<u32> {
         }
         (Stage::Fragment, _) => Some(3),
         (_, Storage::Input) => Some(MAX_PATCH_VERTICES),
+        (Stage::Mesh, _)
+            if variable
+                .qualifiers
+                .built_in
+                .is_some_and(|row| row.length == Some(Elements::Indices)) =>
+        {
+            let corners = match module.modes.in_group(ModeGroup::Output)? {
+                ExecutionMode::OutputPoints => 1,
+                ExecutionMode::OutputLinesEXT => 2,
+                _ => 3,
+            };
+            Some(corners * module.modes.number(ExecutionMode::OutputPrimitivesEXT)?)
+        }
         (Stage::Mesh, _) if is_primitive => module.modes.number(ExecutionMode::OutputPrimitivesEXT),
         _ => module.modes.number(ExecutionMode::OutputVertices),
     }
@@ -56,6 +77,13 @@ fn size_per_vertex_array(
             if size == length || size < length && module.stage == Stage::Fragment =>
         {
             Ok(())
+        }
+        Some(Length::Specialized { default, .. }) if default == length => {
+            log.report(Report::warning(
+                span,
+                format!("this array has {length} elements however it is specialized"),
+            ));
+            sizes.set_length(module, log, Owner::Variable(id), Length::Fixed(length), span)
         }
         _ => log.fail(
             span,

@@ -31,6 +31,13 @@ impl Checker<'_> {
             };
             let mut operand = None;
             if let Some(lowest) = row.lowest {
+                let value = self.value(attribute.arguments[0])?;
+                if self.cx.module[value].is_specialized() {
+                    let message =
+                        "this hint is dropped: SPIR-V takes no specialization constant here";
+                    self.cx.report(Report::warning(span, message));
+                    continue;
+                }
                 let value =
                     self.integer_constant(attribute.arguments[0], "an attribute's value")?;
                 operand = u32::try_from(value).ok().filter(|&value| value >= lowest);

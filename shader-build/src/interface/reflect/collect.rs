@@ -59,6 +59,11 @@ pub(crate) fn reflect(
     for &id in &module.globals {
         collector.global(id, &mut reflection);
     }
+    for variable in module.variables.iter().filter(|it| it.qualifiers.is_in_heap) {
+        if let ir::Type::Struct(id) = module.types.innermost(variable.ty) {
+            collector.block_index(id);
+        }
+    }
     // A shader that only receives addresses as integers still needs their blocks described.
     for id in module
         .types
@@ -104,6 +109,7 @@ impl Collector<'_> {
             }
             Storage::Constant => match (self.constant(variable), variable.qualifiers.constant_id) {
                 (_, Some(_)) if self.is_named_otherwise(id) => {}
+                (_, Some(id)) if reflection.spec_constants.iter().any(|it| it.id == id) => {}
                 (Some(default), Some(id)) => {
                     reflection.spec_constants.push(SpecConstant { id, default })
                 }
@@ -331,7 +337,7 @@ impl Collector<'_> {
             let layout = layout.map(|layout| layout.of_member(member));
             members.push(Member {
                 name: module.names.text(member.name).to_owned(),
-                ty: self.type_of(member.ty, layout),
+                ty: self.type_of(module.types.of_one_view(member.ty, &member.qualifiers), layout),
                 offset: laid_out.map_or(0, |laid_out| laid_out.offsets[members.len()]),
                 size: layout.map_or(0, |layout| layout.extent(&module.types, member.ty).size),
                 location: member.qualifiers.location,

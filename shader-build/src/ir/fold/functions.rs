@@ -69,7 +69,11 @@ pub(super) fn resize(resizing: Resizing, operand: Operand<'_>) -> Option<Vec<Bit
     let shift = match resizing {
         Resizing::LowBits if width < 32 => 0,
         Resizing::HighBits if width < 32 => 32 - width,
-        Resizing::LowBits | Resizing::HighBits | Resizing::Value | Resizing::Flat => return None,
+        Resizing::LowBits
+        | Resizing::HighBits
+        | Resizing::Value
+        | Resizing::Flat
+        | Resizing::Halves => return None,
     };
     Some(operand.bits.iter().map(|bits| (bits & ((1 << width) - 1)) << shift).collect())
 }

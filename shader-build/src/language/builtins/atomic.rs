@@ -82,7 +82,11 @@ const INTEGERS_64: &[Need] = &[capability(Capability::Int64Atomics)];
 /// What an atomic function needs for a type other than `int` and `uint`. `op` is its instruction
 /// for floats.
 pub(crate) fn atomic_needs(op: Op, scalar: Scalar, on_image: bool) -> (Gate, &'static [Need]) {
-    const INT64: Gate = Gate::extension(&[EXT_shader_atomic_int64, KHR_memory_scope_semantics]);
+    const INT64: Gate = Gate::extension(&[
+        EXT_shader_atomic_int64,
+        KHR_memory_scope_semantics,
+        NV_shader_atomic_int64,
+    ]);
     const FLOAT: Gate = Gate::extension(&[EXT_shader_atomic_float, EXT_shader_atomic_float2]);
     const FLOAT2: Gate = Gate::extension(&[EXT_shader_atomic_float2]);
     match (op, scalar) {

@@ -8,21 +8,28 @@ pub(crate) struct BuiltInConstant {
     /// `None` for the size of the workgroup, which each shader declares.
     pub values: Option<&'static [i32]>,
     pub gate: Gate,
+    /// What a shader that mentions it needs.
+    pub needs: &'static [Need],
 }
 
 /// Constants of one type behind one gate.
 struct Group(Scalar, Gate, &'static [(&'static str, &'static [i32])]);
 
+const MICROMAPS: Need =
+    capability(Capability::RayTracingOpacityMicromapEXT).of("SPV_EXT_opacity_micromap");
+
 pub(crate) fn constant(name: &str) -> Option<BuiltInConstant> {
     let name = name.strip_prefix("gl_")?;
     if name == "WorkGroupSize" {
         let gate = Gate::ALWAYS.only(WORKGROUP);
-        return Some(BuiltInConstant { ty: Type::Vector(U32, 3), values: None, gate });
+        return Some(BuiltInConstant { ty: Type::Vector(U32, 3), values: None, gate, needs: &[] });
     }
     GROUPS.iter().find_map(|&Group(scalar, gate, rows)| {
         let &(_, values) = rows.iter().find(|row| row.0 == name)?;
         let ty = Type::Vector(scalar, values.len() as u8);
-        Some(BuiltInConstant { ty, values: Some(values), gate })
+        let needs: &[Need] =
+            if name == "RayFlagsForceOpacityMicromap2StateEXT" { &[MICROMAPS] } else { &[] };
+        Some(BuiltInConstant { ty, values: Some(values), gate, needs })
     })
 }
 
@@ -128,6 +135,25 @@ Group(I32, Gate::extension(&[EXT_fragment_shading_rate]), values![
         RayFlagsCullOpaqueEXT 64, RayFlagsCullNoOpaqueEXT 128, HitKindFrontFacingTriangleEXT 254,
         HitKindBackFacingTriangleEXT 255,
     ]),
+    Group(I32, Gate::extension(&[NV_mesh_shader]), values![
+        MaxMeshOutputVerticesNV 256, MaxMeshOutputPrimitivesNV 512, MaxMeshViewCountNV 4,
+        MaxMeshWorkGroupSizeNV 32 1 1, MaxTaskWorkGroupSizeNV 32 1 1,
+    ]),
+    Group(U32, Gate::extension(&[NV_ray_tracing]), values![
+        RayFlagsNoneNV 0, RayFlagsOpaqueNV 1, RayFlagsNoOpaqueNV 2, RayFlagsTerminateOnFirstHitNV 4,
+        RayFlagsSkipClosestHitShaderNV 8, RayFlagsCullBackFacingTrianglesNV 16,
+        RayFlagsCullFrontFacingTrianglesNV 32, RayFlagsCullOpaqueNV 64, RayFlagsCullNoOpaqueNV 128,
+    ]),
+    Group(U32, Gate::extension(&[EXT_opacity_micromap]), values![
+        RayFlagsForceOpacityMicromap2StateEXT 1024,
+    ]),
+    Group(Bool, Gate::extension(&[EXT_opacity_micromap_ray_query_mode]), values![
+        EnableOpacityMicromapEXT 0,
+    ]),
+    Group(U32, Gate::extension(&[NV_linear_swept_spheres]), values![
+        RayFlagsSkipBuiltinPrimitivesNV 256,
+    ]),
+    Group(I32, Gate::extension(&[NV_cluster_acceleration_structure]), values![ClusterIDNoneNV -1]),
     Group(U32, Gate::extension(&[EXT_ray_flags_primitive_culling]), values![
         RayFlagsSkipTrianglesEXT 256, RayFlagsSkipAABBEXT 512,
     ]),

@@ -1,14 +1,16 @@
 //! The functions of the sized-type extensions, and of extensions that add only a few.
 
 use super::SIZED_TYPES;
-use super::math::bitcast;
+use super::math::{SIGNED_T, bitcast, most_significant_bit};
 use super::row::*;
 
 const INT64: Gate =
     Gate::extension(&[EXT_shader_explicit_arithmetic_types_int64, ARB_gpu_shader_int64]);
-const INT16: Gate = Gate::extension(&[EXT_shader_explicit_arithmetic_types_int16]);
+const INT16: Gate =
+    Gate::extension(&[EXT_shader_explicit_arithmetic_types_int16, AMD_gpu_shader_int16]);
 const INT8: Gate = Gate::extension(&[EXT_shader_explicit_arithmetic_types_int8]);
-const FLOAT16: Gate = Gate::extension(&[EXT_shader_explicit_arithmetic_types_float16]);
+const FLOAT16: Gate =
+    Gate::extension(&[EXT_shader_explicit_arithmetic_types_float16, AMD_gpu_shader_half_float]);
 
 const DOT: Gate = Gate::extension(&[EXT_integer_dot_product]);
 const EXPECT: Gate = Gate::extension(&[EXT_expect_assume]);
@@ -43,6 +45,17 @@ const fn dot(
 ) -> BuiltInFunction {
     row(name, SIGNED.vectors(), parameters, result, Lowering::IntegerDot { packed: false })
         .when(DOT)
+}
+
+/// A bit function on 64 bits, which a pass rewrites: Vulkan's instructions take only 32.
+const fn halved(
+    name: &'static str,
+    parameters: &'static [Parameter],
+    result: Parameter,
+) -> BuiltInFunction {
+    row(name, generic(&[I64, U64]), parameters, result, op(Op::Nop))
+        .resized(Resizing::Halves)
+        .when(INT64)
 }
 
 const fn packed_dot(
@@ -117,6 +130,11 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     regroup("unpack16", (U64, 1), (U16, 4), SIZED_TYPES),
     regroup("unpack32", (I64, 1), (I32, 2), INT64),
     regroup("unpack32", (U64, 1), (U32, 2), INT64),
+
+    halved("bitCount", &[T], SIGNED_T).integer(|x| (x[0] as u64).count_ones().into()),
+    halved("findLSB", &[T], SIGNED_T)
+        .integer(|x| if x[0] == 0 { -1 } else { x[0].trailing_zeros().into() }),
+    halved("findMSB", &[T], SIGNED_T).integer(most_significant_bit),
 
     dot("dotEXT", &[T, T], SUM),
     dot("dotEXT", &[T, UNSIGNED], SUM),

@@ -8,7 +8,7 @@ use crate::language::half::{from_half, to_half};
 const SINGLES: Family = generic(&[F16, F32]);
 const BIT_FIELDS: Family = generic(&[I8, U8, I16, U16, I32, U32]);
 const BIT_POSITION: Parameter = of(Pattern::SignedComponent);
-const SIGNED_T: Parameter = of(Pattern::Signed);
+pub(super) const SIGNED_T: Parameter = of(Pattern::Signed);
 const MATRICES: Family = Family(Contents::FLOATS, Shapes::Matrices);
 const SQUARES: Family = Family(Contents::FLOATS, Shapes::Squares);
 
@@ -83,7 +83,7 @@ fn insert(x: &[i128]) -> i128 {
     x[0] & !field(x[2], x[3]) | x[1] << x[2].clamp(0, 32) & field(x[2], x[3])
 }
 
-fn most_significant_bit(x: &[i128]) -> i128 {
+pub(super) fn most_significant_bit(x: &[i128]) -> i128 {
     (if x[0] < 0 { !x[0] } else { x[0] }).checked_ilog2().map_or(-1, i128::from)
 }
 

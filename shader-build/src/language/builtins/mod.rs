@@ -8,12 +8,14 @@ mod geometry;
 mod learning;
 mod math;
 mod ray;
+mod reordering;
 mod row;
 mod stage;
 mod subgroup;
 pub(crate) mod texture;
 mod type_names;
 mod variables;
+mod vendors;
 
 pub(crate) use atomic::atomic_needs;
 pub(crate) use constants::{BuiltInConstant, constant};
@@ -34,6 +36,8 @@ use crate::language::Stages;
 
 pub(crate) const FRAGMENT: Stages = Stages::of(&[Fragment]);
 pub(crate) const WORKGROUP: Stages = Stages::of(&[Compute, Task, Mesh]);
+/// The stages that can trace a ray.
+pub(crate) const TRACERS: Stages = Stages::of(&[RayGeneration, ClosestHit, Miss]);
 pub(crate) const RAY_TRACING: Stages =
     Stages::of(&[RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable]);
 
@@ -44,6 +48,8 @@ const TABLES: &[&[BuiltInFunction]] = &[
     stage::ROWS,
     subgroup::ROWS,
     ray::ROWS,
+    reordering::ROWS,
+    vendors::ROWS,
     extended::ROWS,
     learning::ROWS,
 ];

@@ -88,6 +88,8 @@ pub(crate) enum Resizing {
     LowBits,
     /// Its bits become the highest.
     HighBits,
+    /// It has 64 bits, and is taken in two halves.
+    Halves,
     /// The input is `flat`, so interpolating it gives the input itself.
     Flat,
 }
@@ -131,6 +133,8 @@ pub(crate) enum Pattern {
     Pair,
     /// Four of `T`'s components.
     Texel,
+    /// The `int` after an [`Self::ImageAt`] that picks a level of the image.
+    Level,
     /// Two or three parameters: a storage image of `T`s, a coordinate, and a sample if it has
     /// several.
     ImageAt,
@@ -226,6 +230,17 @@ pub(crate) enum Lowering {
     /// One instruction whose result is a pair. The function's result and then its `out` parameters,
     /// from the last, take the members.
     Pair(Instruction),
+    /// One instruction, which takes the last argument before the two that precede it.
+    Hinted(Op),
+    /// One instruction, which takes the location of the last argument in place of its address.
+    Located(Op),
+    /// One instruction on samplers and coordinates. The textures of its first and of its third
+    /// argument get a decoration, and perhaps their samplers too.
+    Processing(Op, [Option<spirv::Decoration>; 2], Option<spirv::Decoration>),
+    /// Reads a multisampled image by fragments, or reads their mask.
+    FragmentFetch(Op),
+    /// One half of a barrier, with the semantics that it has when it has no arguments.
+    SplitBarrier(Op, u32),
     /// One instruction for each component of the first argument.
     PerComponent(Op),
     /// `mix` with a bool selector.
@@ -368,6 +383,11 @@ impl BuiltInFunction {
             }
             _ => None,
         }
+    }
+
+    /// Whether it is a function on storage images that takes a level of detail.
+    pub fn takes_level(&self) -> bool {
+        matches!(self.parameters, [_, Parameter { pattern: Pattern::Level, .. }, ..])
     }
 
     /// The passing of the argument in a position. Those of a texture function follow from its

@@ -41,7 +41,9 @@ const fn derivative(name: &'static str, instruction: Op) -> BuiltInFunction {
 }
 
 const fn controlled_derivative(name: &'static str, instruction: Op) -> BuiltInFunction {
-    let gate = Gate::desktop(450).or(&[ARB_derivative_control]).only(DERIVATIVE_STAGES);
+    let gate = Gate::desktop(450)
+        .or(&[ARB_derivative_control, NV_compute_shader_derivatives])
+        .only(DERIVATIVE_STAGES);
     derivative(name, instruction).when(gate).needs(&[DERIVATIVE_CONTROL])
 }
 
@@ -57,6 +59,33 @@ const fn interpolation(
         .resized(Resizing::Flat)
         .when(gate)
         .needs(&[INTERPOLATION_FUNCTION])
+}
+
+/// Vulkan has this for 16 bits only through AMD's extension.
+const fn half_interpolation(
+    name: &'static str,
+    parameters: &'static [Parameter],
+    op: Glsl,
+) -> BuiltInFunction {
+    const NEEDS: &[Need] = &[INTERPOLATION_FUNCTION, extension("SPV_AMD_gpu_shader_half_float")];
+    BuiltInFunction {
+        family: generic(&[F16]),
+        resizing: None,
+        ..interpolation(name, parameters, op)
+    }
+    .needs(NEEDS)
+}
+
+const fn split_barrier(
+    name: &'static str,
+    with: Op,
+    order: spirv::MemorySemantics,
+) -> BuiltInFunction {
+    const NEED: Need = capability(Capability::SplitBarrierINTEL).of("SPV_EXT_split_barrier");
+    single(name, &[ORDER; 4], VOID, Lowering::SplitBarrier(with, order.bits() | SHARED_MEMORY))
+        .optional(4)
+        .when(Gate::extension(&[EXT_split_barrier]).only(WORKGROUP))
+        .needs(&[NEED])
 }
 
 pub(super) const fn memory_barrier(
@@ -82,6 +111,10 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     interpolation("interpolateAtSample", &[INTERPOLANT, INT], Glsl::InterpolateAtSample),
     interpolation("interpolateAtOffset", &[INTERPOLANT, of(Pattern::Pair)],
         Glsl::InterpolateAtOffset),
+    half_interpolation("interpolateAtCentroid", &[INTERPOLANT], Glsl::InterpolateAtCentroid),
+    half_interpolation("interpolateAtSample", &[INTERPOLANT, INT], Glsl::InterpolateAtSample),
+    half_interpolation("interpolateAtOffset", &[INTERPOLANT, of(Pattern::Pair)],
+        Glsl::InterpolateAtOffset),
     single("helperInvocationEXT", &[], BOOL, op(Op::IsHelperInvocationEXT))
         .when(Gate::extension(&[EXT_demote_to_helper_invocation]).only(FRAGMENT))
         .needs(&[needs::DEMOTION]),
@@ -97,9 +130,13 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     single("EndStreamPrimitive", &[INT.by(Passing::Constant)], VOID, op(Op::EndStreamPrimitive))
         .when(STREAMS).needs(&[capability(Capability::GeometryStreams)]),
     single("SetMeshOutputsEXT", &[UINT, UINT], VOID, op(Op::SetMeshOutputsEXT)).obeys(Rule::CountsOutputs)
-        .when(Gate::ALWAYS.only(Stages::of(&[Stage::Mesh]))),
+        
+        .when(Gate::extension(&[EXT_mesh_shader]).only(Stages::of(&[Stage::Mesh]))),
+    single("writePackedPrimitiveIndices4x8NV", &[UINT, UINT], VOID,
+        op(Op::WritePackedPrimitiveIndices4x8NV))
+        .when(Gate::extension(&[NV_mesh_shader]).only(Stages::of(&[Stage::Mesh]))),
     single("EmitMeshTasksEXT", &[UINT, UINT, UINT], VOID, Lowering::EmitMeshTasks)
-        .when(Gate::ALWAYS.only(Stages::of(&[Stage::Task]))),
+        .when(Gate::extension(&[EXT_mesh_shader]).only(Stages::of(&[Stage::Task]))),
 
     single("barrier", &[], VOID, Lowering::Barrier)
         .when(Gate::ALWAYS.only(WORKGROUP.or(Stages::of(&[Stage::TessellationControl])))),
@@ -112,6 +149,10 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
         .when(Gate::ALWAYS.only(WORKGROUP)),
     single("memoryBarrier", &[ORDER, ORDER, ORDER], VOID,
         Lowering::ExplicitBarrier(Op::MemoryBarrier)).when(SCOPES),
+    split_barrier("controlBarrierArrive", Op::ControlBarrierArriveINTEL,
+        spirv::MemorySemantics::RELEASE),
+    split_barrier("controlBarrierWait", Op::ControlBarrierWaitINTEL,
+        spirv::MemorySemantics::ACQUIRE),
     single("controlBarrier", &[ORDER, ORDER, ORDER, ORDER], VOID,
         Lowering::ExplicitBarrier(Op::ControlBarrier)).when(SCOPES),
 ];

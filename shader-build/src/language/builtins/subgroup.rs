@@ -3,7 +3,10 @@
 use super::WORKGROUP;
 use super::row::*;
 use super::stage::{ALL_MEMORY, BUFFER_MEMORY, IMAGE_MEMORY, SHARED_MEMORY, memory_barrier};
-use GroupOperation::{ClusteredReduce, ExclusiveScan, InclusiveScan, Reduce};
+use GroupOperation::{
+    ClusteredReduce, ExclusiveScan, InclusiveScan, PartitionedExclusiveScanEXT,
+    PartitionedInclusiveScanEXT, PartitionedReduceEXT, Reduce,
+};
 
 /// One extension: its gate and its needs.
 #[derive(Clone, Copy)]
@@ -88,6 +91,27 @@ const fn scan(name: &'static str, operation: Operation, kind: GroupOperation) ->
     }
 }
 
+const PARTITIONED: Group = group(
+    &[NV_shader_subgroup_partitioned],
+    &[capability(Capability::GroupNonUniformPartitionedEXT)
+        .of("SPV_NV_shader_subgroup_partitioned")],
+);
+
+const fn partitioned(
+    name: &'static str,
+    operation: Operation,
+    kind: GroupOperation,
+) -> BuiltInFunction {
+    row(
+        name,
+        operation.0,
+        &[T, UVEC4],
+        T,
+        Lowering::Scoped(operation.1, Scope::Subgroup, Some(kind)),
+    )
+    .from(PARTITIONED)
+}
+
 const fn bit_count(name: &'static str, kind: GroupOperation) -> BuiltInFunction {
     let lowering =
         Lowering::Scoped([Op::GroupNonUniformBallotBitCount; 4], Scope::Subgroup, Some(kind));
@@ -164,6 +188,30 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     scan("subgroupClusteredAnd", AND, ClusteredReduce),
     scan("subgroupClusteredOr", OR, ClusteredReduce),
     scan("subgroupClusteredXor", XOR, ClusteredReduce),
+
+    row("subgroupPartitionNV", ANY, &[T], UVEC4, op(Op::GroupNonUniformPartitionEXT))
+        .from(PARTITIONED),
+    partitioned("subgroupPartitionedAddNV", ADD, PartitionedReduceEXT),
+    partitioned("subgroupPartitionedMulNV", MUL, PartitionedReduceEXT),
+    partitioned("subgroupPartitionedMinNV", MIN, PartitionedReduceEXT),
+    partitioned("subgroupPartitionedMaxNV", MAX, PartitionedReduceEXT),
+    partitioned("subgroupPartitionedAndNV", AND, PartitionedReduceEXT),
+    partitioned("subgroupPartitionedOrNV", OR, PartitionedReduceEXT),
+    partitioned("subgroupPartitionedXorNV", XOR, PartitionedReduceEXT),
+    partitioned("subgroupPartitionedInclusiveAddNV", ADD, PartitionedInclusiveScanEXT),
+    partitioned("subgroupPartitionedInclusiveMulNV", MUL, PartitionedInclusiveScanEXT),
+    partitioned("subgroupPartitionedInclusiveMinNV", MIN, PartitionedInclusiveScanEXT),
+    partitioned("subgroupPartitionedInclusiveMaxNV", MAX, PartitionedInclusiveScanEXT),
+    partitioned("subgroupPartitionedInclusiveAndNV", AND, PartitionedInclusiveScanEXT),
+    partitioned("subgroupPartitionedInclusiveOrNV", OR, PartitionedInclusiveScanEXT),
+    partitioned("subgroupPartitionedInclusiveXorNV", XOR, PartitionedInclusiveScanEXT),
+    partitioned("subgroupPartitionedExclusiveAddNV", ADD, PartitionedExclusiveScanEXT),
+    partitioned("subgroupPartitionedExclusiveMulNV", MUL, PartitionedExclusiveScanEXT),
+    partitioned("subgroupPartitionedExclusiveMinNV", MIN, PartitionedExclusiveScanEXT),
+    partitioned("subgroupPartitionedExclusiveMaxNV", MAX, PartitionedExclusiveScanEXT),
+    partitioned("subgroupPartitionedExclusiveAndNV", AND, PartitionedExclusiveScanEXT),
+    partitioned("subgroupPartitionedExclusiveOrNV", OR, PartitionedExclusiveScanEXT),
+    partitioned("subgroupPartitionedExclusiveXorNV", XOR, PartitionedExclusiveScanEXT),
 
     row("subgroupQuadBroadcast", ANY, &[T, LANE], T, scoped(Op::GroupNonUniformQuadBroadcast))
         .from(QUAD),

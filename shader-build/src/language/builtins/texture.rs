@@ -8,7 +8,7 @@ use crate::language::{Dim, Image};
 
 /// The words that a texture function's name is made of.
 #[derive(Clone, Copy)]
-pub(crate) struct Form(u16);
+pub(crate) struct Form(pub(super) u16);
 
 pub(crate) const PROJ: u16 = 1;
 pub(crate) const LOD: u16 = 1 << 1;
@@ -19,6 +19,8 @@ pub(crate) const FETCH: u16 = 1 << 5;
 pub(crate) const GATHER: u16 = 1 << 6;
 pub(crate) const CLAMP: u16 = 1 << 7;
 pub(crate) const SPARSE: u16 = 1 << 8;
+/// A gather that takes a bias after its component.
+pub(crate) const BIASED: u16 = 1 << 9;
 
 /// What an argument after the sampler means.
 #[derive(Clone, Copy, PartialEq)]
@@ -63,6 +65,7 @@ impl Form {
             || self.has(LOD | CLAMP) && is(Dim::Rect)
             || self.has(GRAD) && image.shadow && image.arrayed && is(Dim::Cube)
             || self.has(GATHER) && (is(Dim::D1) || is(Dim::D3))
+            || self.has(GATHER) && self.has(LOD | BIASED) && (image.shadow || is(Dim::Rect))
             || self.has(SPARSE)
                 && (!image.can_be_sparse() || self.has(LOD) && fills_coordinate(image));
         sampled && !forbidden
@@ -95,6 +98,7 @@ impl Form {
             || self.has(SPARSE | CLAMP) && image.arrayed && fills_coordinate(image);
         add(!is_unbiased && image.has_levels(), Role::Bias);
         add(self.has(GATHER) && !image.shadow, Role::Component);
+        add(self.has(BIASED), Role::Bias);
         roles
     }
 
@@ -133,7 +137,7 @@ const fn query_lod(name: &'static str) -> BuiltInFunction {
         .when(Gate::desktop(400).or(&[ARB_texture_query_lod]).only(DERIVATIVE_STAGES))
 }
 
-const SPARSE_RESIDENCY: Need = capability(Capability::SparseResidency);
+pub(super) const SPARSE_RESIDENCY: Need = capability(Capability::SparseResidency);
 const MIN_LOD: Need = capability(Capability::MinLod);
 const IMAGE_QUERY: Need = capability(Capability::ImageQuery);
 const SAMPLED: &[ImageClass] = &[ImageClass::Combined, ImageClass::Texture];
@@ -147,7 +151,7 @@ const SAMPLES: Gate = Gate::desktop(450).or(&[ARB_shader_texture_image_samples])
 pub(super) const IMAGES: Gate = Gate::since(420, 310).or(&[ARB_shader_image_load_store]);
 pub(super) const TEXELS: Family = scalars(&[F32, I32, U32, I64, U64]);
 pub(super) const IMAGE_AT: Parameter = of(Pattern::ImageAt);
-const TEXEL: Parameter = of(Pattern::Texel);
+pub(super) const TEXEL: Parameter = of(Pattern::Texel);
 
 #[rustfmt::skip]
 pub(super) const ROWS: &[BuiltInFunction] = &[

@@ -12,11 +12,16 @@ pub(crate) fn arithmetic_gate(scalar: Scalar) -> Gate {
     match scalar {
         Bool | I32 | U32 | F32 => Gate::ALWAYS,
         I8 | U8 => Gate::extension(&[EXT_shader_explicit_arithmetic_types_int8]),
-        I16 | U16 => Gate::extension(&[EXT_shader_explicit_arithmetic_types_int16]),
+        I16 | U16 => {
+            Gate::extension(&[EXT_shader_explicit_arithmetic_types_int16, AMD_gpu_shader_int16])
+        }
         I64 | U64 => {
             Gate::extension(&[EXT_shader_explicit_arithmetic_types_int64, ARB_gpu_shader_int64])
         }
-        F16 => Gate::extension(&[EXT_shader_explicit_arithmetic_types_float16]),
+        F16 => Gate::extension(&[
+            EXT_shader_explicit_arithmetic_types_float16,
+            AMD_gpu_shader_half_float,
+        ]),
         F64 => Gate::desktop(400).or(&[
             ARB_gpu_shader_fp64,
             ARB_vertex_attrib_64bit,
@@ -33,12 +38,15 @@ fn storage_gate(scalar: Scalar) -> Gate {
         I8 | U8 => {
             Gate::extension(&[EXT_shader_explicit_arithmetic_types_int8, EXT_shader_8bit_storage])
         }
-        I16 | U16 => {
-            Gate::extension(&[EXT_shader_explicit_arithmetic_types_int16, EXT_shader_16bit_storage])
-        }
+        I16 | U16 => Gate::extension(&[
+            EXT_shader_explicit_arithmetic_types_int16,
+            EXT_shader_16bit_storage,
+            AMD_gpu_shader_int16,
+        ]),
         F16 => Gate::extension(&[
             EXT_shader_explicit_arithmetic_types_float16,
             EXT_shader_16bit_storage,
+            AMD_gpu_shader_half_float,
         ]),
         _ => arithmetic_gate(scalar),
     }
@@ -82,6 +90,12 @@ pub(crate) fn type_named(name: &str) -> Option<(Type, Gate)> {
                 .map(|(scalar, gate)| (Type::Vector(scalar, 1), gate));
         }
         b"void" => return Some((Type::Void, Gate::ALWAYS)),
+        b"accelerationStructureNV" => {
+            return Some((
+                Type::Opaque(OpaqueType::AccelerationStructure),
+                Gate::extension(&[NV_ray_tracing]),
+            ));
+        }
         b"sampler" => return Some((Type::Sampler { shadow: false }, Gate::ALWAYS)),
         b"samplerShadow" => return Some((Type::Sampler { shadow: true }, Gate::ALWAYS)),
         [b'i' | b'u' | b'f', b'0'..=b'9', second, ..] => {

@@ -45,6 +45,10 @@ pub(crate) enum Elements {
     SampleMask,
     /// One for each primitive of a mesh shader, which must make primitives of this kind.
     Primitives(ExecutionMode),
+    /// One for each corner of each primitive.
+    Indices,
+    /// One bit for each viewport. The constant indices decide.
+    Viewports,
 }
 
 /// Whether a shader may declare a built-in again, outside a block.
@@ -76,6 +80,7 @@ pub(crate) struct BuiltInBlock {
     pub instance: Option<&'static str>,
     pub storage: Storage,
     pub stages: Stages,
+    pub gate: Gate,
     pub members: &'static [BuiltInVariable],
 }
 
@@ -226,6 +231,53 @@ const fn density(name: &'static str, ty: Type, built_in: BuiltIn) -> BuiltInVari
         .needs(&[FRAGMENT_DENSITY])
 }
 
+/// One of the ray's variables under its name in NVIDIA's extension.
+const fn ray_nv(
+    name: &'static str,
+    ty: Type,
+    built_in: BuiltIn,
+    stages: Stages,
+) -> BuiltInVariable {
+    input(name, ty, built_in, stages).with(&[NV_ray_tracing])
+}
+
+const fn sphere(name: &'static str, ty: Type, built_in: BuiltIn) -> BuiltInVariable {
+    input(name, ty, built_in, HITS).with(&[NV_linear_swept_spheres]).needs(&[needs::SPHERES])
+}
+
+const fn micro_triangle(
+    name: &'static str,
+    ty: Type,
+    built_in: BuiltIn,
+    stages: Stages,
+) -> BuiltInVariable {
+    const NEED: Need =
+        capability(Capability::RayTracingDisplacementMicromapNV).of("SPV_NV_displacement_micromap");
+    input(name, ty, built_in, stages).with(&[NV_displacement_micromap]).needs(&[NEED])
+}
+
+const fn multiprocessor(name: &'static str, built_in: BuiltIn) -> BuiltInVariable {
+    const NEED: Need = capability(Capability::ShaderSMBuiltinsNV).of("SPV_NV_shader_sm_builtins");
+    input(name, UINT, built_in, ALL).with(&[NV_shader_sm_builtins]).needs(&[NEED])
+}
+
+const fn core(name: &'static str, built_in: BuiltIn) -> BuiltInVariable {
+    const NEED: Need = capability(Capability::CoreBuiltinsARM).of("SPV_ARM_core_builtins");
+    input(name, UINT, built_in, ALL).with(&[ARM_shader_core_builtins]).needs(&[NEED])
+}
+
+const fn barycentric_amd(name: &'static str, ty: Type, built_in: BuiltIn) -> BuiltInVariable {
+    input(name, ty, built_in, FRAGMENT)
+        .with(&[AMD_shader_explicit_vertex_parameter])
+        .needs(const { &[needs::extension(needs::EXPLICIT_VERTICES)] })
+}
+
+const fn density_nv(name: &'static str, ty: Type, built_in: BuiltIn) -> BuiltInVariable {
+    density(name, ty, built_in)
+        .with(&[NV_shading_rate_image])
+        .needs(const { &[FRAGMENT_DENSITY.of("SPV_NV_shading_rate")] })
+}
+
 const fn shading_rate(variable: BuiltInVariable) -> BuiltInVariable {
     variable.with(&[EXT_fragment_shading_rate]).needs(&[FRAGMENT_SHADING_RATE])
 }
@@ -257,6 +309,7 @@ const FRAGMENT_DENSITY: Need =
     capability(Capability::FragmentDensityEXT).of("SPV_EXT_fragment_invocation_density");
 const FRAGMENT_SHADING_RATE: Need =
     capability(Capability::FragmentShadingRateKHR).of("SPV_KHR_fragment_shading_rate");
+const MULTIVIEW: Need = capability(Capability::MultiView).of("SPV_KHR_multiview").core_in(3);
 const CLIP_DISTANCE: Need = capability(Capability::ClipDistance);
 const CULL_DISTANCE: Need = capability(Capability::CullDistance);
 const DRAW_460: Gate = Gate::desktop(460);
@@ -281,12 +334,13 @@ pub(crate) static VARIABLES: &[BuiltInVariable] = &[
 
     draw_parameter("gl_BaseVertex", BuiltIn::BaseVertex, VERTEX, DRAW_460),
     draw_parameter("gl_BaseInstance", BuiltIn::BaseInstance, VERTEX, DRAW_460),
-    draw_parameter("gl_DrawID", BuiltIn::DrawIndex, VERTEX.or(MESHING), DRAW_460),
+    draw_parameter("gl_DrawID", BuiltIn::DrawIndex, VERTEX.or(MESHING),
+        DRAW_460.or(&[NV_mesh_shader])),
     draw_parameter("gl_BaseVertexARB", BuiltIn::BaseVertex, VERTEX, DRAW_ARB),
     draw_parameter("gl_BaseInstanceARB", BuiltIn::BaseInstance, VERTEX, DRAW_ARB),
     draw_parameter("gl_DrawIDARB", BuiltIn::DrawIndex, VERTEX.or(MESHING), DRAW_ARB),
     input("gl_ViewIndex", INT, BuiltIn::ViewIndex, GRAPHICS).with(&[EXT_multiview])
-        .needs(&[capability(Capability::MultiView).of("SPV_KHR_multiview").core_in(3)]),
+        .needs(&[MULTIVIEW]),
     input("gl_DeviceIndex", INT, BuiltIn::DeviceIndex, ALL).with(&[EXT_device_group])
         .needs(&[capability(Capability::DeviceGroup).of("SPV_KHR_device_group").core_in(3)]),
     output("gl_Layer", INT, BuiltIn::Layer, VERTEX.or(EVALUATION))
@@ -319,11 +373,20 @@ pub(crate) static VARIABLES: &[BuiltInVariable] = &[
         .needs(&[capability(Capability::MultiViewport)]),
 
     output("gl_PrimitivePointIndicesEXT", UINT, BuiltIn::PrimitivePointIndicesEXT, MESH)
-        .implicit_array(Elements::Primitives(ExecutionMode::OutputPoints)),
+        .when(MESHES).implicit_array(Elements::Primitives(ExecutionMode::OutputPoints)),
     output("gl_PrimitiveLineIndicesEXT", Type::Vector(U32, 2), BuiltIn::PrimitiveLineIndicesEXT,
-        MESH).implicit_array(Elements::Primitives(ExecutionMode::OutputLinesEXT)),
+        MESH)
+        .when(MESHES).implicit_array(Elements::Primitives(ExecutionMode::OutputLinesEXT)),
     output("gl_PrimitiveTriangleIndicesEXT", UVEC3, BuiltIn::PrimitiveTriangleIndicesEXT, MESH)
-        .implicit_array(Elements::Primitives(ExecutionMode::OutputTrianglesEXT)),
+        .when(MESHES).implicit_array(Elements::Primitives(ExecutionMode::OutputTrianglesEXT)),
+
+    output("gl_TaskCountNV", UINT, BuiltIn::TaskCountNV, Stages::of(&[Task])).when(MESHES_NV),
+    output("gl_PrimitiveCountNV", UINT, BuiltIn::PrimitiveCountNV, MESH).when(MESHES_NV),
+    output("gl_PrimitiveIndicesNV", UINT, BuiltIn::PrimitiveIndicesNV, MESH).when(MESHES_NV)
+        .implicit_array(Elements::Indices),
+    input("gl_MeshViewCountNV", UINT, BuiltIn::MeshViewCountNV, MESHING).when(MESHES_NV),
+    input("gl_MeshViewIndicesNV", UINT, BuiltIn::MeshViewIndicesNV, MESHING).when(MESHES_NV)
+        .array(4),
 
     input("gl_FrontFacing", BOOL, BuiltIn::FrontFacing, FRAGMENT),
     input("gl_PointCoord", VEC2, BuiltIn::PointCoord, FRAGMENT),
@@ -352,7 +415,7 @@ pub(crate) static VARIABLES: &[BuiltInVariable] = &[
         .sets(ModeRow::new(ExecutionMode::DepthReplacing)),
     output("gl_SampleMask", INT, BuiltIn::SampleMask, FRAGMENT).implicit_array(Elements::SampleMask)
         .when(SAMPLE_VARIABLES),
-    output("gl_FragStencilRefARB", INT, BuiltIn::FragStencilRefEXT, FRAGMENT).redeclarable()
+    output("gl_FragStencilRefARB", INT, BuiltIn::FragStencilRefEXT, FRAGMENT).takes_layout()
         .sets(ModeRow::new(ExecutionMode::StencilRefReplacingEXT).needs(&[STENCIL_EXPORT]))
         .with(&[ARB_shader_stencil_export]).needs(&[STENCIL_EXPORT]),
     legacy_color("gl_FragColor"),
@@ -399,6 +462,69 @@ pub(crate) static VARIABLES: &[BuiltInVariable] = &[
     input("gl_HitTriangleVertexPositionsEXT", VEC3, BuiltIn::HitTriangleVertexPositionsKHR, HITS)
         .array(3).with(&[EXT_ray_tracing_position_fetch])
         .needs(&[needs::position_fetch(Capability::RayTracingPositionFetchKHR)]),
+    input("gl_CurrentRayTimeNV", FLOAT, BuiltIn::CurrentRayTimeNV, RAYS)
+        .with(&[NV_ray_tracing_motion_blur]).needs(&[needs::MOTION_BLUR]),
+    input("gl_ClusterIDNV", INT, BuiltIn::ClusterIDNV, HITS)
+        .with(&[NV_cluster_acceleration_structure]).needs(&[needs::CLUSTERS]),
+    sphere("gl_HitIsSphereNV", BOOL, BuiltIn::HitIsSphereNV),
+    sphere("gl_HitSpherePositionNV", VEC3, BuiltIn::HitSpherePositionNV),
+    sphere("gl_HitSphereRadiusNV", FLOAT, BuiltIn::HitSphereRadiusNV),
+    sphere("gl_HitIsLSSNV", BOOL, BuiltIn::HitIsLSSNV).needs(&[needs::SWEPT_SPHERES]),
+    sphere("gl_HitLSSPositionsNV", VEC3, BuiltIn::HitLSSPositionsNV).array(2)
+        .needs(&[needs::SWEPT_SPHERES]),
+    sphere("gl_HitLSSRadiiNV", FLOAT, BuiltIn::HitLSSRadiiNV).array(2)
+        .needs(&[needs::SWEPT_SPHERES]),
+    micro_triangle("gl_HitMicroTriangleVertexPositionsNV", VEC3,
+        BuiltIn::HitMicroTriangleVertexPositionsNV, HITS).array(3),
+    micro_triangle("gl_HitMicroTriangleVertexBarycentricsNV", VEC2,
+        BuiltIn::HitMicroTriangleVertexBarycentricsNV, HITS).array(3),
+    micro_triangle("gl_HitKindFrontFacingMicroTriangleNV", UINT,
+        BuiltIn::HitKindFrontFacingMicroTriangleNV, RAY_TRACING),
+    micro_triangle("gl_HitKindBackFacingMicroTriangleNV", UINT,
+        BuiltIn::HitKindBackFacingMicroTriangleNV, RAY_TRACING),
+    ray_nv("gl_LaunchIDNV", UVEC3, BuiltIn::LaunchIdKHR, RAY_TRACING),
+    ray_nv("gl_LaunchSizeNV", UVEC3, BuiltIn::LaunchSizeKHR, RAY_TRACING),
+    ray_nv("gl_InstanceCustomIndexNV", INT, BuiltIn::InstanceCustomIndexKHR, OBJECTS),
+    ray_nv("gl_WorldRayOriginNV", VEC3, BuiltIn::WorldRayOriginKHR, RAYS),
+    ray_nv("gl_WorldRayDirectionNV", VEC3, BuiltIn::WorldRayDirectionKHR, RAYS),
+    ray_nv("gl_ObjectRayOriginNV", VEC3, BuiltIn::ObjectRayOriginKHR, OBJECTS),
+    ray_nv("gl_ObjectRayDirectionNV", VEC3, BuiltIn::ObjectRayDirectionKHR, OBJECTS),
+    ray_nv("gl_RayTminNV", FLOAT, BuiltIn::RayTminKHR, RAYS),
+    ray_nv("gl_RayTmaxNV", FLOAT, BuiltIn::RayTmaxKHR, RAYS)
+        .volatile(Stages::of(&[Intersection]), 0),
+    ray_nv("gl_IncomingRayFlagsNV", UINT, BuiltIn::IncomingRayFlagsKHR, RAYS),
+    ray_nv("gl_HitTNV", FLOAT, BuiltIn::HitTNV, HITS).needs(&[needs::RAY_PIPELINES_NV]),
+    ray_nv("gl_HitKindNV", UINT, BuiltIn::HitKindKHR, HITS),
+    ray_nv("gl_ObjectToWorldNV", MAT4X3, BuiltIn::ObjectToWorldKHR, OBJECTS),
+    ray_nv("gl_WorldToObjectNV", MAT4X3, BuiltIn::WorldToObjectKHR, OBJECTS),
+
+    multiprocessor("gl_SMCountNV", BuiltIn::SMCountNV),
+    multiprocessor("gl_WarpsPerSMNV", BuiltIn::WarpsPerSMNV),
+    multiprocessor("gl_SMIDNV", BuiltIn::SMIDNV).volatile(REPACKING, 0),
+    multiprocessor("gl_WarpIDNV", BuiltIn::WarpIDNV).volatile(REPACKING, 0),
+    core("gl_CoreCountARM", BuiltIn::CoreCountARM),
+    core("gl_CoreIDARM", BuiltIn::CoreIDARM),
+    core("gl_CoreMaxIDARM", BuiltIn::CoreMaxIDARM),
+    core("gl_WarpIDARM", BuiltIn::WarpIDARM),
+    core("gl_WarpMaxIDARM", BuiltIn::WarpMaxIDARM),
+    barycentric("gl_BaryCoordNV", BuiltIn::BaryCoordKHR).with(&[NV_fragment_shader_barycentric]),
+    barycentric("gl_BaryCoordNoPerspNV", BuiltIn::BaryCoordNoPerspKHR)
+        .with(&[NV_fragment_shader_barycentric]),
+    barycentric_amd("gl_BaryCoordNoPerspAMD", VEC2, BuiltIn::BaryCoordNoPerspAMD),
+    barycentric_amd("gl_BaryCoordNoPerspCentroidAMD", VEC2, BuiltIn::BaryCoordNoPerspCentroidAMD),
+    barycentric_amd("gl_BaryCoordNoPerspSampleAMD", VEC2, BuiltIn::BaryCoordNoPerspSampleAMD),
+    barycentric_amd("gl_BaryCoordSmoothAMD", VEC2, BuiltIn::BaryCoordSmoothAMD),
+    barycentric_amd("gl_BaryCoordSmoothCentroidAMD", VEC2, BuiltIn::BaryCoordSmoothCentroidAMD),
+    barycentric_amd("gl_BaryCoordSmoothSampleAMD", VEC2, BuiltIn::BaryCoordSmoothSampleAMD),
+    barycentric_amd("gl_BaryCoordPullModelAMD", VEC3, BuiltIn::BaryCoordPullModelAMD),
+    density_nv("gl_FragmentSizeNV", Type::Vector(I32, 2), BuiltIn::FragSizeEXT),
+    density_nv("gl_InvocationsPerPixelNV", INT, BuiltIn::FragInvocationCountEXT),
+    input("gl_FragFullyCoveredNV", BOOL, BuiltIn::FullyCoveredEXT, FRAGMENT)
+        .with(&[NV_conservative_raster_underestimation])
+        .needs(&[capability(Capability::FragmentFullyCoveredEXT)
+            .of("SPV_EXT_fragment_fully_covered")]),
+    input("gl_ViewID_OVR", UINT, BuiltIn::ViewIndex, GRAPHICS).with(&[OVR_multiview])
+        .needs(&[MULTIVIEW]),
 ];
 
 #[rustfmt::skip]
@@ -432,19 +558,55 @@ const fn block(
     stages: Stages,
     members: &'static [BuiltInVariable],
 ) -> BuiltInBlock {
-    BuiltInBlock { name, instance, storage, stages, members }
+    BuiltInBlock { name, instance, storage, stages, gate: Gate::ALWAYS, members }
 }
+
+const fn mesh_block(
+    name: &'static str,
+    instance: &'static str,
+    gate: Gate,
+    members: &'static [BuiltInVariable],
+) -> BuiltInBlock {
+    BuiltInBlock { gate, ..block(name, Some(instance), Storage::Output, MESH, members) }
+}
+
+const MESHES: Gate = Gate::extension(&[EXT_mesh_shader]);
+const MESHES_NV: Gate = Gate::extension(&[NV_mesh_shader]);
+
+const fn per_view(name: &'static str, ty: Type, built_in: BuiltIn) -> BuiltInVariable {
+    output(name, ty, built_in, MESH).is(Keyword::PerView)
+}
+
+const VIEWS: &[Need] =
+    &[capability(Capability::PerViewAttributesNV).of("SPV_NVX_multiview_per_view_attributes")];
+
+#[rustfmt::skip]
+const PER_VERTEX_NV: &[BuiltInVariable] = &[
+    PER_VERTEX[0], PER_VERTEX[1], PER_VERTEX[4], PER_VERTEX[5],
+    per_view("gl_PositionPerViewNV", VEC4, BuiltIn::PositionPerViewNV).needs(VIEWS),
+    per_view("gl_ClipDistancePerViewNV", FLOAT, BuiltIn::ClipDistancePerViewNV)
+        .implicit_array(Elements::Distances),
+    per_view("gl_CullDistancePerViewNV", FLOAT, BuiltIn::CullDistancePerViewNV)
+        .implicit_array(Elements::Distances),
+];
+
+#[rustfmt::skip]
+const PER_PRIMITIVE_NV: &[BuiltInVariable] = &[
+    PER_PRIMITIVE[0], PER_PRIMITIVE[1], PER_PRIMITIVE[2],
+    output("gl_ViewportMask", INT, BuiltIn::ViewportMaskNV, MESH).is(Keyword::PerPrimitive)
+        .implicit_array(Elements::Viewports)
+        .needs(&[capability(Capability::ShaderViewportMaskNV).of("SPV_NV_viewport_array2")]),
+    per_view("gl_LayerPerViewNV", INT, BuiltIn::LayerPerViewNV).is(Keyword::PerPrimitive),
+    per_view("gl_ViewportMaskPerViewNV", INT, BuiltIn::ViewportMaskPerViewNV)
+        .is(Keyword::PerPrimitive).implicit_array(Elements::Viewports).needs(VIEWS),
+];
 
 pub(crate) static BLOCKS: &[BuiltInBlock] = &[
     block("gl_PerVertex", None, Storage::Output, VERTEX.or(EVALUATION).or(GEOMETRY), PER_VERTEX),
     block("gl_PerVertex", Some("gl_in"), Storage::Input, TESSELLATION.or(GEOMETRY), PER_VERTEX),
     block("gl_PerVertex", Some("gl_out"), Storage::Output, CONTROL, PER_VERTEX),
-    block("gl_MeshPerVertexEXT", Some("gl_MeshVerticesEXT"), Storage::Output, MESH, PER_VERTEX),
-    block(
-        "gl_MeshPerPrimitiveEXT",
-        Some("gl_MeshPrimitivesEXT"),
-        Storage::Output,
-        MESH,
-        PER_PRIMITIVE,
-    ),
+    mesh_block("gl_MeshPerVertexEXT", "gl_MeshVerticesEXT", MESHES, PER_VERTEX),
+    mesh_block("gl_MeshPerPrimitiveEXT", "gl_MeshPrimitivesEXT", MESHES, PER_PRIMITIVE),
+    mesh_block("gl_MeshPerVertexNV", "gl_MeshVerticesNV", MESHES_NV, PER_VERTEX_NV),
+    mesh_block("gl_MeshPerPrimitiveNV", "gl_MeshPrimitivesNV", MESHES_NV, PER_PRIMITIVE_NV),
 ];

@@ -1,9 +1,10 @@
 //! Storage images, input attachments and queries, and what all image instructions share.
 
-use spirv::{Capability, ImageOperands as Mask, Op};
+use spirv::{Capability, Decoration, ImageOperands as Mask, Op};
 
 use super::Output;
 use crate::ir::{Dim, ExprId, Image, ImageClass, Keyword, Module, Scalar, Type};
+use crate::language::builtins::{BuiltInFunction, Lowering};
 use crate::lower::function::{FunctionWriter, Opaque};
 use crate::spv::{Id, Operand};
 
@@ -14,6 +15,13 @@ pub(super) struct ImageOperands(Vec<(Mask, Option<Id>)>);
 impl ImageOperands {
     pub fn add(&mut self, mask: Mask, value: Option<Id>) {
         self.0.push((mask, value));
+    }
+
+    /// Says `nontemporal` where SPIR-V can. It changes no result.
+    pub fn hint(&mut self, ir: &Module, image: Opaque) {
+        if ir.spirv >= 6 && ir[image.image().variable].qualifiers.has(Keyword::Nontemporal) {
+            self.add(Mask::NONTEMPORAL, None);
+        }
     }
 
     pub fn has(&self, any_of: Mask) -> bool {
@@ -79,10 +87,11 @@ struct Access {
     last: Option<ExprId>,
 }
 
-fn access(writer: &mut FunctionWriter, arguments: &[ExprId], is_write: bool) -> Access {
+fn access(writer: &mut FunctionWriter, row: &BuiltInFunction, arguments: &[ExprId]) -> Access {
     let ir = writer.ir;
     let ty = image_of(ir, arguments);
     let is_storage = ty.class != ImageClass::Subpass;
+    let is_write = matches!(row.lowering, Lowering::ImageWrite);
     let image = writer.opaque(arguments[0]);
     let coordinate = match is_storage {
         true => writer.value(arguments[1]),
@@ -93,6 +102,10 @@ fn access(writer: &mut FunctionWriter, arguments: &[ExprId], is_write: bool) -> 
     if ty.multisampled {
         optional.add(Mask::SAMPLE, rest.next().map(|sample| writer.value(sample)));
     }
+    if row.takes_level() {
+        optional.add(Mask::LOD, rest.next().map(|level| writer.value(level)));
+    }
+    optional.hint(ir, image);
     let qualifiers = &ir[image.image().variable].qualifiers;
     if is_storage {
         let keywords = qualifiers.keywords.or(ir[arguments[0]].keywords);
@@ -112,9 +125,14 @@ fn access(writer: &mut FunctionWriter, arguments: &[ExprId], is_write: bool) -> 
     Access { image, coordinate, optional, lacks_format, last: rest.next() }
 }
 
-pub(super) fn read(writer: &mut FunctionWriter, op: Op, ty: Type, arguments: &[ExprId]) -> Id {
-    let Access { image, coordinate, optional, lacks_format, last } =
-        access(writer, arguments, false);
+pub(super) fn read(
+    writer: &mut FunctionWriter,
+    row: &BuiltInFunction,
+    op: Op,
+    ty: Type,
+    arguments: &[ExprId],
+) -> Id {
+    let Access { image, coordinate, optional, lacks_format, last } = access(writer, row, arguments);
     let output = last.map(|output| Output::new(writer, output));
     let required = &[writer.load_image(image), coordinate];
     let texel = Type::Vector(image_of(writer.ir, arguments).scalar, 4);
@@ -126,9 +144,12 @@ pub(super) fn read(writer: &mut FunctionWriter, op: Op, ty: Type, arguments: &[E
     result
 }
 
-pub(super) fn write(writer: &mut FunctionWriter, arguments: &[ExprId]) -> Id {
-    let Access { image, coordinate, optional, lacks_format, last } =
-        access(writer, arguments, true);
+pub(super) fn write(
+    writer: &mut FunctionWriter,
+    row: &BuiltInFunction,
+    arguments: &[ExprId],
+) -> Id {
+    let Access { image, coordinate, optional, lacks_format, last } = access(writer, row, arguments);
     let texel = writer.value(last.expect("a store has a texel"));
     let image = writer.load_image(image);
     writer.effect(Op::ImageWrite, &[image, coordinate, texel], &optional.finish());
@@ -153,4 +174,41 @@ pub(super) fn query(writer: &mut FunctionWriter, mut op: Op, ty: Type, arguments
         _ => writer.load_image(opaque),
     };
     writer.op(op, ty, &[&[image], second.as_slice()].concat())
+}
+
+pub(super) fn fragment_fetch(
+    writer: &mut FunctionWriter,
+    op: Op,
+    ty: Type,
+    arguments: &[ExprId],
+) -> Id {
+    let image = writer.opaque(arguments[0]);
+    let mut operands = vec![Id::NONE];
+    if image_of(writer.ir, arguments).class == ImageClass::Subpass {
+        operands.push(writer.module.repeated(Scalar::I32, 2, 0));
+    }
+    operands.extend(arguments[1..].iter().map(|&argument| writer.value(argument)));
+    operands[0] = writer.load_image(image);
+    writer.op(op, ty, &operands)
+}
+
+/// `of_textures` are the decorations for the first argument's texture and for the third's.
+pub(super) fn process(
+    writer: &mut FunctionWriter,
+    op: Op,
+    of_textures: [Option<Decoration>; 2],
+    of_samplers: Option<Decoration>,
+    arguments: &[ExprId],
+) -> Id {
+    let mut operands = Vec::new();
+    let mut samplers = Vec::new();
+    for &argument in arguments {
+        let is_sampler = matches!(writer.ir[argument].ty, Type::Image(_));
+        samplers.extend(is_sampler.then(|| (operands.len(), writer.opaque(argument))));
+        operands.push(if is_sampler { Id::NONE } else { writer.value(argument) });
+    }
+    for ((position, opaque), of_texture) in samplers.into_iter().zip(of_textures) {
+        operands[position] = writer.load_marked(opaque, [of_texture, of_samplers]);
+    }
+    writer.op(op, Type::Vector(Scalar::F32, 4), &operands)
 }

@@ -130,12 +130,33 @@ pub(super) fn call(
         Lowering::Texture(form) => textures::texture(writer, form, ty, arguments),
         Lowering::Query(op) => images::query(writer, op, ty, arguments),
         Lowering::ImageRead { sparse: true } => {
-            images::read(writer, Op::ImageSparseRead, ty, arguments)
+            images::read(writer, row, Op::ImageSparseRead, ty, arguments)
         }
         Lowering::ImageRead { sparse: false } | Lowering::SubpassLoad => {
-            images::read(writer, Op::ImageRead, ty, arguments)
+            images::read(writer, row, Op::ImageRead, ty, arguments)
         }
-        Lowering::ImageWrite => images::write(writer, arguments),
+        Lowering::ImageWrite => images::write(writer, row, arguments),
+        Lowering::FragmentFetch(op) => images::fragment_fetch(writer, op, ty, arguments),
+        Lowering::Processing(op, textures, samplers) => {
+            images::process(writer, op, textures, samplers, arguments)
+        }
+        Lowering::SplitBarrier(op, semantics) => {
+            synchronization::split_barrier(writer, op, semantics, arguments)
+        }
+        Lowering::Hinted(op) => evaluated(writer, &|writer, Call { mut values, .. }| {
+            let hint = values.len() - 3;
+            values[hint..].rotate_right(1);
+            writer.effect(op, &values, &[]);
+            Id::NONE
+        }),
+        Lowering::Located(op) => evaluated(writer, &|writer, Call { mut values, .. }| {
+            let last = values.len() - 1;
+            let location =
+                writer.ir.root(arguments[last]).and_then(|it| writer.ir[it].qualifiers.location);
+            values[last] = writer.module.int(location.expect("the checker has found it by that"));
+            writer.effect(op, &values, &[]);
+            Id::NONE
+        }),
         Lowering::Atomic(choices) => synchronization::atomic(writer, choices, ty, arguments),
         Lowering::Barrier => synchronization::stage_barrier(writer),
         Lowering::FixedBarrier(execution, memory, classes) => {

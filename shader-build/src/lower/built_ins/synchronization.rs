@@ -74,7 +74,16 @@ fn texel_pointer(writer: &mut FunctionWriter, image: Image, arguments: &[ExprId]
     let coordinate = writer.value(arguments[1]);
     let sample =
         if image.multisampled { writer.value(arguments[2]) } else { writer.module.uint(0) };
-    let (whole, _) = writer.resource_pointer(resource);
+    let (whole, image_type) = writer.resource_pointer(resource);
+    if writer.ir[resource.variable].qualifiers.is_in_heap {
+        let ty = writer.module.untyped_pointer(StorageClass::Image);
+        return writer.compute(
+            Op::UntypedImageTexelPointerEXT,
+            ty,
+            &[image_type, whole, coordinate, sample],
+            &[],
+        );
+    }
     let texel = writer.module.type_id(Type::Vector(image.scalar, 1));
     let ty = writer.module.pointer_type(StorageClass::Image, texel);
     let pointer = writer.compute(Op::ImageTexelPointer, ty, &[whole, coordinate, sample], &[]);
@@ -117,6 +126,24 @@ pub(super) fn explicit_barrier(writer: &mut FunctionWriter, arguments: &[ExprId]
         unreachable!("a barrier has a scope, storage classes and semantics");
     };
     barrier(writer, execution.first().copied(), memory, classes | semantics)
+}
+
+/// Without arguments it is for the workgroup, and has `semantics`.
+pub(super) fn split_barrier(
+    writer: &mut FunctionWriter,
+    op: Op,
+    semantics: u32,
+    arguments: &[ExprId],
+) -> Id {
+    let numbers = Vec::from_iter(arguments.iter().map(|&it| literal(writer.ir, it)));
+    let [execution, memory, semantics] = match numbers[..] {
+        [execution, memory, classes, semantics] => [execution, memory, classes | semantics],
+        _ => [Scope::Workgroup as u32, Scope::Workgroup as u32, semantics],
+    };
+    let operands =
+        [writer.module.uint(execution), writer.memory_scope(memory), writer.module.uint(semantics)];
+    writer.effect(op, &operands, &[]);
+    Id::NONE
 }
 
 fn barrier(writer: &mut FunctionWriter, execution: Option<u32>, memory: u32, semantics: u32) -> Id {

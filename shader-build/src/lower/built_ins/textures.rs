@@ -89,6 +89,7 @@ pub(super) fn texture(
     let sampler = writer.opaque(arguments[0]);
     let mut coordinate = writer.typed(arguments[1]);
     let Extras { mut third, output, mut optional } = extras(writer, form, image, arguments);
+    optional.hint(writer.ir, sampler);
     if third.is_none() && image.shadow {
         let last = if form.has(PROJ) { 2 } else { writer.ir.types.part_count(coordinate.ty) - 1 };
         third = Some(writer.extract(Type::FLOAT, coordinate.id, last));

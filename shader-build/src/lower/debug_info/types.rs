@@ -68,6 +68,7 @@ pub(super) fn describe(describer: &mut Describer<'_, '_>, ty: Type) -> Id {
         | Type::Sampler { .. }
         | Type::Opaque(_)
         | Type::Tensor(_)
+        | Type::Intrinsic(_)
         | Type::Function
         | Type::String => opaque(describer, ty),
     };

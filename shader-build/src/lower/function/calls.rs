@@ -60,6 +60,11 @@ fn write_function(module: &mut ModuleWriter<'_>, instance: Instance, id: Id) {
     let ir = module.ir;
     let function = &ir[instance.function];
     module.spv.span = function.span;
+    module.decorate_as_spelled(
+        id,
+        None,
+        ir.intrinsics.of_functions.get(&instance.function).copied(),
+    );
     let first = module.new_id();
     let mut writer = FunctionWriter::new(module);
     writer.begin_block(first);
@@ -193,6 +198,17 @@ pub(super) fn call(
     arguments: &[ExprId],
 ) -> Id {
     let ir = writer.ir;
+    if let Some(instruction) = ir.intrinsics.instruction_of(function) {
+        let result = super::instructions::call(writer, instruction, &ir[function], arguments);
+        if !result.is_none() {
+            writer.module.decorate_as_spelled(
+                result,
+                None,
+                ir.intrinsics.of_functions.get(&function).copied(),
+            );
+        }
+        return result;
+    }
     // The first operand is the callee, which is known once the resources are.
     let mut operands = vec![Id::NONE];
     let mut resources = Vec::new();

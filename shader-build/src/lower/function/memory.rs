@@ -170,10 +170,12 @@ impl FunctionWriter<'_, '_> {
         let is_physical = matches!(place.class, StorageClass::PhysicalStorageBuffer);
         let has_model = self.ir.modes.vulkan_memory_model;
         let mut operands = Vec::new();
-        if !is_physical && !has_model {
+        let is_nontemporal = place.keywords.has(Keyword::Nontemporal);
+        if !is_physical && !has_model && !is_nontemporal {
             return operands;
         }
-        let mut access = MemoryAccess::NONE;
+        let mut access =
+            if is_nontemporal { MemoryAccess::NONTEMPORAL } else { MemoryAccess::NONE };
         if is_physical {
             let least = self.ir.types.contents(place.ty).largest_scalar_size();
             access |= MemoryAccess::ALIGNED;

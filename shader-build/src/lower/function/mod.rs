@@ -3,6 +3,7 @@
 mod calls;
 mod control_flow;
 mod expressions;
+mod instructions;
 mod memory;
 mod opaque;
 mod places;
@@ -183,6 +184,7 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
 
     fn bind_local(&mut self, variable: VariableId, id: Id) {
         self.module.name(id, None, self.ir[variable].name);
+        self.module.decorate_as_spelled(id, None, self.ir[variable].qualifiers.intrinsic);
         self.module.variable_ids.as_mut_slice()[variable.0 as usize] = id;
         self.locals.push(variable);
     }

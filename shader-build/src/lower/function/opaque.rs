@@ -4,7 +4,7 @@
 //! written once for each set of opaque variables that it is called with. So a parameter takes on
 //! its argument's format and qualifiers, and a struct of opaque members needs no type.
 
-use spirv::{Capability, Op};
+use spirv::{Capability, Decoration, Op};
 
 use super::FunctionWriter;
 use crate::ir::{Dim, ExprId, ExprKind, ImageClass, Keyword, Type, VariableId};
@@ -161,6 +161,9 @@ impl FunctionWriter<'_, '_> {
             Subscript::Dynamic(index) if !resource.is_nonuniform => index,
             Subscript::Dynamic(index) => self.nonuniform_copy(index, Type::UINT),
         };
+        if variable.qualifiers.is_in_heap {
+            return (self.descriptor(resource.variable, index), pointee);
+        }
         let ty = self.module.pointer_type(self.module.storage_class(resource.variable), pointee);
         let pointer = self.compute(Op::AccessChain, ty, &[whole, index], &[]);
         let is_nonuniform = resource.is_nonuniform && self.module.features.nonuniform;
@@ -175,8 +178,17 @@ impl FunctionWriter<'_, '_> {
         (pointer, pointee)
     }
 
-    fn load_resource(&mut self, resource: Resource) -> Id {
+    /// The untyped pointer to one descriptor of a heap.
+    pub(super) fn descriptor(&mut self, view: VariableId, index: Id) -> Id {
+        let operands = [self.module.heap_array(view), self.variable(view), index];
+        let ty = self.module.untyped_pointer(spirv::StorageClass::UniformConstant);
+        self.compute(Op::UntypedAccessChainKHR, ty, &operands, &[])
+    }
+
+    /// `marks` decorate the pointer that it is loaded from.
+    fn load_resource(&mut self, resource: Resource, marks: &[Option<Decoration>]) -> Id {
         let (pointer, ty) = self.resource_pointer(resource);
+        marks.iter().flatten().for_each(|&mark| self.module.decorate_once(pointer, mark));
         let id = self.compute(Op::Load, ty, &[pointer], &[]);
         if resource.is_nonuniform {
             self.mark_nonuniform(id);
@@ -194,12 +206,18 @@ impl FunctionWriter<'_, '_> {
     }
 
     pub fn load_opaque(&mut self, opaque: Opaque) -> Id {
+        self.load_marked(opaque, [None; 2])
+    }
+
+    /// `marks` are the decorations for the pointer to the texture and for that to the sampler.
+    pub fn load_marked(&mut self, opaque: Opaque, marks: [Option<Decoration>; 2]) -> Id {
         let (texture, sampler) = match opaque {
             Opaque::Value(id) => return id,
-            Opaque::Resource(resource) => return self.load_resource(resource),
+            Opaque::Resource(resource) => return self.load_resource(resource, &marks),
             Opaque::Combined(texture, sampler) => (texture, sampler),
         };
-        let halves = [self.load_resource(texture), self.load_resource(sampler)];
+        let halves =
+            [self.load_resource(texture, &marks[..1]), self.load_resource(sampler, &marks[1..])];
         let (image_type, _) = self.image_type(texture);
         let ty = self.module.compound(Op::TypeSampledImage, &[image_type]);
         let id = self.compute(Op::SampledImage, ty, &halves, &[]);
@@ -212,7 +230,7 @@ impl FunctionWriter<'_, '_> {
     /// The image without a sampler.
     pub fn load_image(&mut self, opaque: Opaque) -> Id {
         let resource = opaque.image();
-        let loaded = self.load_resource(resource);
+        let loaded = self.load_resource(resource, &[]);
         let (image_type, true) = self.image_type(resource) else { return loaded };
         let image = self.compute(Op::Image, image_type, &[loaded], &[]);
         if resource.is_nonuniform {

@@ -92,6 +92,12 @@ impl FunctionWriter<'_, '_> {
                 self.step(&mut place, index);
                 place
             }
+            ExprKind::Index(base, index)
+                if ir.types.block(expr.ty).is_some()
+                    && ir.root(base).is_some_and(|it| ir[it].qualifiers.is_in_heap) =>
+            {
+                self.heap_block(id, index)
+            }
             ExprKind::Index(base, index) => {
                 let mut place = self.place(base);
                 self.index(&mut place, index);
@@ -110,6 +116,7 @@ impl FunctionWriter<'_, '_> {
                 // In `nonuniformEXT(blocks[i]).member`, it is the choice of the block that varies.
                 if let ExprKind::Index(array, index) = ir[base].kind
                     && place.in_descriptor_array
+                    && place.chain.len() > 1
                     && ir.types.block(ir[array].ty).is_some()
                     && ir.literal(index).is_none()
                     && !ir[base].keywords.has(Keyword::NonUniform)
@@ -123,6 +130,20 @@ impl FunctionWriter<'_, '_> {
         self.module.usage.reach(id);
         place.keywords = expr.keywords;
         place
+    }
+
+    /// The buffer whose descriptor is in a heap. `element` is the expression that indexes that.
+    fn heap_block(&mut self, element: ExprId, index: ExprId) -> Place {
+        let view = self.ir.root(element).expect("the caller has found it");
+        let ty = self.ir[element].ty;
+        let class = self.module.storage_class(view);
+        let layout = self.ir.layout_of(view);
+        let index = self.value(index);
+        let descriptor = self.descriptor(view, index);
+        let block = self.module.laid_out_type(ty, layout);
+        let pointer_type = self.module.pointer_type(class, block);
+        let pointer = self.compute(Op::BufferPointerEXT, pointer_type, &[descriptor], &[]);
+        Place { layout, in_descriptor_array: true, ..Place::new(pointer, class, ty) }
     }
 
     fn variable_place(&mut self, id: VariableId) -> Place {

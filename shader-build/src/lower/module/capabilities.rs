@@ -57,7 +57,12 @@ impl ModuleWriter<'_> {
 
     /// Declares what the code needs that was written from `since` on.
     pub fn need_since(&mut self, since: Handle, need: impl Into<Need>) {
-        let need = need.into();
+        let mut need = need.into();
+        for &(replaced, older) in &self.ir.modes.vendor_forms {
+            if need.extension(0) == Some(replaced) {
+                need = older;
+            }
+        }
         if let Some(capability) = need.capability(self.ir.spirv) {
             self.spv.require(since, Requirement::Capability(capability));
         }

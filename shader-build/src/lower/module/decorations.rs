@@ -12,6 +12,14 @@ impl ModuleWriter<'_> {
         self.annotate(id, None, decoration, value);
     }
 
+    /// For a decoration that each use of a variable asks for.
+    pub fn decorate_once(&mut self, id: Id, decoration: Decoration) {
+        if !self.decorated.contains(&(id, decoration)) {
+            self.decorated.push((id, decoration));
+            self.decorate(id, decoration, None);
+        }
+    }
+
     /// Decorates an id, or one of its members.
     pub(super) fn annotate(
         &mut self,
@@ -114,10 +122,16 @@ impl ModuleWriter<'_> {
             use BuiltIn::{ClipDistance, CullDistance, PointSize, Position};
             self.annotate(id, member, Decoration::BuiltIn, Some(built_in as u32));
             // These may stand unused in a block without their capabilities.
-            let is_free = matches!(built_in, Position | PointSize | ClipDistance | CullDistance);
+            let is_free = matches!(
+                built_in,
+                Position | PointSize | ClipDistance | CullDistance | BuiltIn::ViewportMaskNV
+            );
             if member.is_none() || !is_free {
                 self.need_all(row.needs);
             }
+        }
+        if member.is_some() {
+            self.decorate_as_spelled(id, member, qualifiers.intrinsic);
         }
         if qualifiers.keywords != Keywords::NONE {
             self.decorate_keywords(id, member, qualifiers);

@@ -36,7 +36,14 @@ fn model_of(stage: Stage) -> (Model, Need) {
 pub(in crate::lower) fn declare_entry_point(writer: &mut ModuleWriter<'_>, entry: Id) {
     let ir = writer.ir;
     writer.spv.span = ir[ir.entry].span;
-    let (model, need) = model_of(ir.stage);
+    let (mut model, need) = model_of(ir.stage);
+    if ir.modes.vendor_forms.iter().any(|form| Some(form.0) == need.extension(0)) {
+        model = match model {
+            Model::TaskEXT => Model::TaskNV,
+            Model::MeshEXT => Model::MeshNV,
+            same => same,
+        };
+    }
     let mut operands =
         vec![Operand::Literal(model as u32), Operand::Id(entry), writer.spv.text("main")];
     operands.extend(writer.interface.iter().copied().map(Operand::Id));
@@ -47,6 +54,8 @@ pub(in crate::lower) fn declare_entry_point(writer: &mut ModuleWriter<'_>, entry
     for capability in std::mem::take(&mut writer.general_needs) {
         writer.need(capability);
     }
+    writer.need_all(&ir.modes.needs);
+    writer.declare_intrinsic_modes(entry);
     let traces_rays = RAY_TRACING.has(ir.stage) || writer.spv.has_required(Capability::RayQueryKHR);
     if ir.modes.primitive_culling && traces_rays {
         writer.need(Capability::RayTraversalPrimitiveCullingKHR);

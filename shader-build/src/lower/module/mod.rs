@@ -6,6 +6,8 @@ mod constants;
 mod debug;
 mod decorations;
 mod entry_point;
+mod heaps;
+mod intrinsics;
 mod types;
 mod unused;
 mod variables;
@@ -41,13 +43,16 @@ pub(super) struct ModuleWriter<'a> {
     pub traces: Vec<Trace>,
     types: types::Cache,
     constants: constants::Cache,
+    heaps: heaps::Cache,
     /// The extended instruction sets that are imported.
-    imports: Vec<(&'static str, Id)>,
+    imports: Vec<(String, Id)>,
     /// The `OpString` of each file's name.
     file_names: Vec<Id>,
     /// The globals that the entry point lists.
     interface: Vec<Id>,
     global_count: usize,
+    /// What [`Self::decorate_once`] has written.
+    decorated: Vec<(Id, spirv::Decoration)>,
     /// The 8- and 16-bit scalar types that the module declares.
     narrow_types: Contents,
     /// Capabilities that are tied to no one instruction, and so to the entry point.
@@ -69,10 +74,12 @@ impl<'a> ModuleWriter<'a> {
             traces: Vec::new(),
             types: types::Cache::default(),
             constants: constants::Cache::default(),
+            heaps: heaps::Cache::default(),
             imports: Vec::new(),
             file_names: Vec::new(),
             interface: Vec::new(),
             global_count: 0,
+            decorated: Vec::new(),
             narrow_types: Contents::NONE,
             general_needs: Vec::new(),
             failure: None,
@@ -127,14 +134,14 @@ impl<'a> ModuleWriter<'a> {
     }
 
     /// The id of an extended instruction set.
-    pub fn import(&mut self, set: &'static str) -> Id {
+    pub fn import(&mut self, set: &str) -> Id {
         if let Some(&(_, id)) = self.imports.iter().find(|(known, _)| *known == set) {
             return id;
         }
         let id = self.new_id();
         let name = self.spv.text(set);
         self.spv.append(Section::Imports, Op::ExtInstImport, Id::NONE, id, &[], &[name]);
-        self.imports.push((set, id));
+        self.imports.push((set.to_owned(), id));
         id
     }
 }

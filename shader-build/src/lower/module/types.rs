@@ -162,6 +162,7 @@ impl<'a> ModuleWriter<'a> {
                 return id;
             }
             Type::Long(scalar, shape) => return self.declare_long_vector(scalar, shape),
+            Type::Intrinsic(id) => return self.declare_intrinsic_type(id),
             Type::Tensor(tensor) => return self.declare_tensor(tensor),
             Type::Function => unreachable!("a function is named by its own id"),
             Type::Opaque(opaque) => {

@@ -30,6 +30,7 @@ impl ModuleWriter<'_> {
             {
                 StorageClass::Uniform
             }
+            Storage::Spelled(class) => class,
             storage => storage.row().class,
         }
     }
@@ -37,6 +38,9 @@ impl ModuleWriter<'_> {
     /// Declares a variable of the IR that no function owns.
     pub fn global_variable(&mut self, variable_id: VariableId) -> Id {
         let variable = &self.ir[variable_id];
+        if variable.qualifiers.is_in_heap {
+            return self.heap(variable_id);
+        }
         let class = self.storage_class(variable_id);
         for &part in self.ir.split(variable_id).into_iter().flat_map(|split| &split.parts) {
             self.global_variable(part);
@@ -52,6 +56,7 @@ impl ModuleWriter<'_> {
         }
         self.name(id, None, variable.name);
         self.variable_ids[variable_id.0 as usize] = id;
+        self.decorate_as_spelled(id, None, variable.qualifiers.intrinsic);
         self.usage[variable_id].id = Some(id.0);
         self.usage.globals.push((variable_id, self.spv.span));
         id

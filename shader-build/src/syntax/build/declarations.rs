@@ -139,6 +139,8 @@ impl Builder<'_> {
             let arguments = self.commas(Self::unary);
             self.skip(Class::Greater);
             BaseType::Template(template, arguments)
+        } else if let Class::IntrinsicType = self.class() {
+            BaseType::Intrinsic(self.intrinsic())
         } else {
             BaseType::Named(self.name())
         };
@@ -185,6 +187,10 @@ impl Builder<'_> {
                         qualifiers.push(Qualifier::Layout(name, value));
                     }
                     self.skip(Class::RightParen);
+                }
+                Class::Intrinsic => {
+                    let start = self.at;
+                    qualifiers.push(Qualifier::Intrinsic(self.intrinsic(), self.since(start)));
                 }
                 _ => return qualifiers,
             }

@@ -6,6 +6,7 @@
 
 mod declarations;
 mod expressions;
+mod intrinsics;
 mod items;
 mod operands;
 mod statements;

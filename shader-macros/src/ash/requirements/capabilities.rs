@@ -6,7 +6,7 @@ use super::extensions::COMPUTE_DERIVATIVES;
 use super::need::Need::{self, Before, Extension, Features, Since, Subgroup};
 use super::need::{basic, features, field};
 use ash::vk::SubgroupFeatureFlags as Operations;
-use ash::{ext, khr};
+use ash::{amd, arm, ext, khr, nv, nvx, qcom};
 
 pub(super) fn needs_of(name: &str) -> impl Iterator<Item = &'static [Need]> {
     let rows = ROWS.iter().filter(move |(names, _)| names.split(' ').any(|known| known == name));
@@ -342,5 +342,78 @@ static ROWS: &[(&str, &[Need])] = &[
     ("RayTracingPositionFetchKHR RayQueryPositionFetchKHR SPV_KHR_ray_tracing_position_fetch", &[
         Extension(khr::ray_tracing_position_fetch::NAME),
         features!(PhysicalDeviceRayTracingPositionFetchFeaturesKHR: ray_tracing_position_fetch),
+    ]),
+    ("RayTracingOpacityMicromapEXT SPV_EXT_opacity_micromap", &[
+        Extension(ext::opacity_micromap::NAME),
+    ]),
+    // Extensions of one vendor.
+    ("SPV_AMD_gcn_shader", &[Extension(amd::gcn_shader::NAME)]),
+    ("SPV_AMD_gpu_shader_half_float", &[Extension(amd::gpu_shader_half_float::NAME)]),
+    ("SPV_AMD_shader_ballot", &[Extension(amd::shader_ballot::NAME)]),
+    ("SPV_AMD_shader_trinary_minmax", &[Extension(amd::shader_trinary_minmax::NAME)]),
+    ("SPV_AMD_shader_explicit_vertex_parameter", &[
+        Extension(amd::shader_explicit_vertex_parameter::NAME),
+    ]),
+    ("SPV_AMD_shader_early_and_late_fragment_tests", &[
+        Extension(amd::shader_early_and_late_fragment_tests::NAME),
+        features!(PhysicalDeviceShaderEarlyAndLateFragmentTestsFeaturesAMD:
+            shader_early_and_late_fragment_tests),
+    ]),
+    ("FragmentMaskAMD SPV_AMD_shader_fragment_mask", &[Extension(amd::shader_fragment_mask::NAME)]),
+    ("ImageReadWriteLodAMD SPV_AMD_shader_image_load_store_lod", &[
+        Extension(amd::shader_image_load_store_lod::NAME),
+    ]),
+    ("ImageGatherBiasLodAMD SPV_AMD_texture_gather_bias_lod", &[
+        Extension(amd::texture_gather_bias_lod::NAME),
+    ]),
+    ("CoreBuiltinsARM SPV_ARM_core_builtins", &[
+        Extension(arm::shader_core_builtins::NAME),
+        features!(PhysicalDeviceShaderCoreBuiltinsFeaturesARM: shader_core_builtins),
+    ]),
+    ("SPV_NV_compute_shader_derivatives", &[Extension(nv::compute_shader_derivatives::NAME)]),
+    ("SPV_NV_fragment_shader_barycentric", &[Extension(nv::fragment_shader_barycentric::NAME)]),
+    ("MeshShadingNV SPV_NV_mesh_shader", &[Extension(nv::mesh_shader::NAME)]),
+    ("ShaderViewportMaskNV SPV_NV_viewport_array2", &[Extension(nv::viewport_array2::NAME)]),
+    ("PerViewAttributesNV SPV_NVX_multiview_per_view_attributes", &[
+        Extension(nvx::multiview_per_view_attributes::NAME),
+    ]),
+    ("RayTracingNV SPV_NV_ray_tracing", &[Extension(nv::ray_tracing::NAME)]),
+    ("RayTracingMotionBlurNV SPV_NV_ray_tracing_motion_blur", &[
+        Extension(nv::ray_tracing_motion_blur::NAME),
+        features!(PhysicalDeviceRayTracingMotionBlurFeaturesNV: ray_tracing_motion_blur),
+    ]),
+    ("ShaderInvocationReorderNV SPV_NV_shader_invocation_reorder", &[
+        Extension(nv::ray_tracing_invocation_reorder::NAME),
+        features!(PhysicalDeviceRayTracingInvocationReorderFeaturesNV:
+            ray_tracing_invocation_reorder),
+    ]),
+    ("ShaderSMBuiltinsNV SPV_NV_shader_sm_builtins", &[
+        Extension(nv::shader_sm_builtins::NAME),
+        features!(PhysicalDeviceShaderSMBuiltinsFeaturesNV: shader_sm_builtins),
+    ]),
+    ("SPV_NV_shader_subgroup_partitioned", &[
+        Extension(nv::shader_subgroup_partitioned::NAME),
+        Subgroup(Operations::PARTITIONED_NV),
+    ]),
+    ("SPV_QCOM_image_processing", &[Extension(qcom::image_processing::NAME)]),
+    ("TextureSampleWeightedQCOM", &[
+        Extension(qcom::image_processing::NAME),
+        features!(PhysicalDeviceImageProcessingFeaturesQCOM: texture_sample_weighted),
+    ]),
+    ("TextureBoxFilterQCOM", &[
+        Extension(qcom::image_processing::NAME),
+        features!(PhysicalDeviceImageProcessingFeaturesQCOM: texture_box_filter),
+    ]),
+    ("TextureBlockMatchQCOM", &[
+        Extension(qcom::image_processing::NAME),
+        features!(PhysicalDeviceImageProcessingFeaturesQCOM: texture_block_match),
+    ]),
+    ("TextureBlockMatch2QCOM SPV_QCOM_image_processing2", &[
+        Extension(qcom::image_processing2::NAME),
+        features!(PhysicalDeviceImageProcessing2FeaturesQCOM: texture_block_match2),
+    ]),
+    ("SPV_NV_shading_rate", &[
+        Extension(nv::shading_rate_image::NAME),
+        features!(PhysicalDeviceShadingRateImageFeaturesNV: shading_rate_image),
     ]),
 ];

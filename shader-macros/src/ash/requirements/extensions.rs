@@ -1,7 +1,7 @@
 //! Which version of Vulkan absorbed a device extension, and what it depends on, from vk.xml.
 
 use super::need::Need::{self, Extension, Version};
-use ash::{ext, khr};
+use ash::{ext, khr, nv, nvx, qcom};
 use core::ffi::CStr;
 
 // These are newer than ash 0.38.
@@ -38,6 +38,7 @@ static ABSORBED: [(u32, &[&CStr]); 3] = [
         ext::shader_demote_to_helper_invocation::NAME, khr::dynamic_rendering::NAME,
         khr::shader_integer_dot_product::NAME, khr::shader_non_semantic_info::NAME,
         khr::shader_terminate_invocation::NAME, khr::zero_initialize_workgroup_memory::NAME,
+        khr::format_feature_flags2::NAME, khr::synchronization2::NAME,
     ]),
 ];
 
@@ -47,6 +48,9 @@ static DEPENDENCIES: &[(&CStr, &[Need])] = &[
     (MAINTENANCE_8, &[Version(1)]),
     (ext::descriptor_indexing::NAME, &[Extension(khr::maintenance3::NAME)]),
     (ext::mesh_shader::NAME, &[Extension(khr::spirv_1_4::NAME)]),
+    (ext::opacity_micromap::NAME, &[
+        Extension(khr::acceleration_structure::NAME), Extension(khr::synchronization2::NAME),
+    ]),
     (ext::shader_atomic_float2::NAME, &[Extension(ext::shader_atomic_float::NAME)]),
     (khr::_16bit_storage::NAME, &[Extension(khr::storage_buffer_storage_class::NAME)]),
     (khr::_8bit_storage::NAME, &[Extension(khr::storage_buffer_storage_class::NAME)]),
@@ -78,4 +82,12 @@ static DEPENDENCIES: &[(&CStr, &[Need])] = &[
     (khr::shader_subgroup_extended_types::NAME, &[Version(1)]),
     (khr::shader_subgroup_uniform_control_flow::NAME, &[Version(1)]),
     (khr::spirv_1_4::NAME, &[Version(1), Extension(khr::shader_float_controls::NAME)]),
+    (nv::ray_tracing::NAME, &[Version(1)]),
+    (nv::ray_tracing_invocation_reorder::NAME, &[Extension(khr::ray_tracing_pipeline::NAME)]),
+    (nv::ray_tracing_motion_blur::NAME, &[Extension(khr::ray_tracing_pipeline::NAME)]),
+    (nv::shader_sm_builtins::NAME, &[Version(1)]),
+    (nv::shader_subgroup_partitioned::NAME, &[Version(1)]),
+    (nvx::multiview_per_view_attributes::NAME, &[Extension(khr::multiview::NAME)]),
+    (qcom::image_processing::NAME, &[Extension(khr::format_feature_flags2::NAME)]),
+    (qcom::image_processing2::NAME, &[Extension(qcom::image_processing::NAME)]),
 ];

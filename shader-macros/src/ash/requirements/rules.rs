@@ -20,6 +20,8 @@ const VERTEX_STORES: &[Need] = &[basic!(vertex_pipeline_stores_and_atomics)];
 const FRAGMENT_STORES: &[Need] = &[basic!(fragment_stores_and_atomics)];
 const TASK_STAGE: &[Need] = &[features!(PhysicalDeviceMeshShaderFeaturesEXT: task_shader)];
 const MESH_STAGE: &[Need] = &[features!(PhysicalDeviceMeshShaderFeaturesEXT: mesh_shader)];
+const TASK_STAGE_NV: &[Need] = &[features!(PhysicalDeviceMeshShaderFeaturesNV: task_shader)];
+const MESH_STAGE_NV: &[Need] = &[features!(PhysicalDeviceMeshShaderFeaturesNV: mesh_shader)];
 /// 06372.
 const ZEROED_SHARED_MEMORY: &[Need] = &[
     Extension(khr::zero_initialize_workgroup_memory::NAME),
@@ -98,7 +100,7 @@ pub(super) fn needs_of(shader: &Shader) -> Vec<&'static [Need]> {
         search.declaration(instruction);
         search.operation(instruction);
     }
-    search.whole_stage();
+    search.whole_stage(shader.capabilities.contains(&"MeshShadingNV"));
 
     let mut needs = search.needs;
     needs.extend(shader.scalar_blocks.then_some(blocks::SCALAR_LAYOUT));
@@ -120,7 +122,7 @@ impl Search<'_> {
         self.needs.extend(capabilities::needs_of(capability));
     }
 
-    fn whole_stage(&mut self) {
+    fn whole_stage(&mut self, is_nvidias: bool) {
         let has_unsized_points = self.makes_points && !self.sets_point_size;
         match self.stage {
             Stage::Vertex
@@ -131,6 +133,8 @@ impl Search<'_> {
                 self.need_if(has_unsized_points, DEFAULT_LATE_POINT_SIZE);
             }
             Stage::Fragment => self.need_if(self.stores_to_memory, FRAGMENT_STORES),
+            Stage::Task if is_nvidias => self.needs.push(TASK_STAGE_NV),
+            Stage::Mesh if is_nvidias => self.needs.push(MESH_STAGE_NV),
             Stage::Task => self.needs.push(TASK_STAGE),
             Stage::Mesh => {
                 self.needs.push(MESH_STAGE);

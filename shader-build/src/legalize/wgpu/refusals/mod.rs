@@ -32,6 +32,9 @@ fn stage(&Lowered { module, .. }: &Lowered<'_>) -> Verdict {
     if !matches!(module.stage, Stage::Vertex | Stage::Fragment | Stage::Compute) {
         return refuse(main, &format!("{} shaders", module.stage));
     }
+    if let Some(intrinsic) = module.intrinsics.all.first() {
+        return refuse(intrinsic.span, "SPIR-V that is spelled by its numbers");
+    }
     if let Some(&size) = module.modes.local_size_constants.iter().flatten().next() {
         let what = "a workgroup size that specialization constants set: use variants";
         return refuse(module[size].span, what);
