@@ -129,8 +129,8 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
         .when(STREAMS).needs(&[capability(Capability::GeometryStreams)]),
     single("EndStreamPrimitive", &[INT.by(Passing::Constant)], VOID, op(Op::EndStreamPrimitive))
         .when(STREAMS).needs(&[capability(Capability::GeometryStreams)]),
-    single("SetMeshOutputsEXT", &[UINT, UINT], VOID, op(Op::SetMeshOutputsEXT)).obeys(Rule::CountsOutputs)
-        
+    single("SetMeshOutputsEXT", &[UINT, UINT], VOID, op(Op::SetMeshOutputsEXT))
+        .obeys(Rule::CountsOutputs)
         .when(Gate::extension(&[EXT_mesh_shader]).only(Stages::of(&[Stage::Mesh]))),
     single("writePackedPrimitiveIndices4x8NV", &[UINT, UINT], VOID,
         op(Op::WritePackedPrimitiveIndices4x8NV))

@@ -115,8 +115,10 @@ fn call(module: &Module, row: &BuiltInFunction, arguments: &[ExprId], span: Span
         (Lowering::Texture(form), Some(Type::Image(image))) => {
             return sampling(module, form, image, &arguments[1..], span);
         }
-        // These need an extension of SPIR-V but no capability.
-        (Lowering::Direct([Instruction::Extended(..), ..]), _) => true,
+        // A vendor's instruction set needs an extension of SPIR-V but no capability.
+        (Lowering::Direct([Instruction::Extended(set, _), ..]), _) if set.starts_with("SPV_") => {
+            true
+        }
         (Lowering::Atomic(_), Some(Type::Image(_))) => true,
         (Lowering::Atomic(_), Some(Type::Vector(scalar, _))) if scalar.is_float() => {
             let is_shared =
