@@ -1,7 +1,7 @@
 //! wgpu has no operations on specialization constants, and no infinite or NaN constants. Both are
 //! computed at run time instead, and a named one becomes a private variable.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{
     Expr, ExprId, ExprKind, Keywords, Length, Module, Scalar, Statement, Storage, Type, Variable,
@@ -10,6 +10,23 @@ use crate::ir::{
 use crate::legalize::builder::Builder;
 
 pub(super) const MAX_ID: u32 = u16::MAX as u32;
+
+/// WGSL lets only one constant have an id, so any later one with it is set from the first.
+pub(super) fn merge_equal_ids(module: &mut Module) {
+    let mut firsts = FxHashMap::default();
+    for id in (0..module.variables.len() as u32).map(VariableId) {
+        let Some(number) = module[id].qualifiers.constant_id else { continue };
+        // It may have another type, and is refused anyway.
+        if module.modes.local_size_constants.contains(&Some(id)) {
+            continue;
+        }
+        let first = *firsts.entry(number).or_insert(id);
+        if first != id {
+            module[id].qualifiers.constant_id = None;
+            module[id].initializer = Some(module.add_use(first, module[id].span));
+        }
+    }
+}
 
 pub(super) fn defer(module: &mut Module) {
     freeze_computed_lengths(module);

@@ -37,6 +37,7 @@ pub(crate) static WGPU: TargetRow = TargetRow {
     passes: &[
         Pass("split combined samplers", samplers::split),
         ASSIGN_BINDINGS,
+        Pass("merge constants of one id", constants::merge_equal_ids),
         Pass("defer constants", constants::defer),
         Pass("renumber large constant ids", constants::renumber_large_ids),
         RUN_INITIALIZERS,
