@@ -5,11 +5,13 @@ use std::panic::catch_unwind;
 use std::process::Command;
 use std::{env, fs};
 
+use shader_build::SourceFiles;
 use worker::Job;
 
 use crate::measure::{best, on_one_core, run};
 use crate::report::{Goal, Unit, report};
 use crate::setup::{Set, bench, built, fresh_folder, repository, uber_variants};
+use crate::shaderc::{Level, Shaderc};
 
 /// What `worker::run_passes` prints.
 struct Passes {
@@ -70,6 +72,38 @@ pub fn uber(_: &Set) {
     report(&what("optimised"), Unit::Seconds, [ours.later, shaderc.later], Goal::Faster(6.0));
     let [ours, shaderc] = race("dev", "shaderc", &jobs);
     report(&what("unoptimised"), Unit::Seconds, [ours.first, shaderc.first], Goal::Faster(1.0));
+}
+
+pub fn optimiser(set: &Set) {
+    let jobs = Vec::from_iter(set.jobs.iter().map(Job::optimised));
+    let what = |how: &str| format!("With the optimiser, {how}, against shaderc's `Performance`");
+    let [ours, shaderc] = race("release", "shaderc", &jobs);
+    report(&what("optimised"), Unit::Seconds, [ours.later, shaderc.later], Goal::Faster(15.0));
+    let [ours, shaderc] = race("dev", "shaderc", &jobs);
+    report(&what("unoptimised"), Unit::Seconds, [ours.first, shaderc.first], Goal::Faster(2.0));
+}
+
+/// The macro-heavy shader is measured with no switch, and with all.
+pub fn optimiser_size(set: &Set) {
+    let variants = uber_variants();
+    let groups = [
+        ("the set", &set.jobs[..], 1.0),
+        ("the macro-heavy shader with no switch", &variants[..1], 0.9),
+        ("the same with all", &variants[variants.len() - 1..], 0.9),
+    ];
+    let shaderc = Shaderc::load();
+    let files = SourceFiles::new();
+    for (name, jobs, goal) in groups {
+        let mut sizes = [0.0; 2];
+        for job in jobs {
+            let [small, fast] = [Level::Size, Level::Performance]
+                .map(|level| shaderc.compile_at(job, level).unwrap().len());
+            sizes[0] += 4.0 * job.optimised().compile(&files).unwrap().len() as f64;
+            sizes[1] += 4.0 * small.min(fast) as f64;
+        }
+        let what = format!("Optimised SPIR-V of {name}, against shaderc's smaller");
+        report(&what, Unit::Bytes, sizes, Goal::AtMost(goal));
+    }
 }
 
 pub fn binary(set: &Set) {

@@ -16,17 +16,21 @@ use crate::setup::{Set, bench, built, fresh_folder, write};
 const GOAL: f64 = 20.0;
 
 pub fn growth(_: &Set) {
-    long_shaders();
+    long_shaders(false);
     large_packages();
 }
 
+pub fn optimiser_growth(_: &Set) {
+    long_shaders(true);
+}
+
 /// The optimised compiler alone.
-fn long_shaders() {
+fn long_shaders(optimize: bool) {
     let worker = built(bench(), "worker", "release");
     let folder = fresh_folder("growth");
     let shader = folder.join("long.comp");
     let list = folder.join("jobs");
-    write(&list, format!("{}\n", shader.display()));
+    write(&list, format!("{}\t{optimize}\n", shader.display()));
     for (name, size, source) in long::SHAPES {
         let [whole, tenth] = [size, size / 10].map(|size| {
             write(&shader, source(size));

@@ -6,6 +6,7 @@ mod compiling;
 mod growth;
 mod measure;
 mod naga;
+mod pipelines;
 mod report;
 mod setup;
 mod shaderc;
@@ -17,7 +18,7 @@ use crate::shaderc::Shaderc;
 
 type Row = (&'static str, fn(&Set));
 
-const ROWS: [Row; 13] = [
+const ROWS: [Row; 17] = [
     ("optimised", compiling::optimised),
     ("naga", compiling::naga),
     ("unoptimised", compiling::unoptimised),
@@ -25,12 +26,16 @@ const ROWS: [Row; 13] = [
     ("binary", compiling::binary),
     ("memory", compiling::memory),
     ("size", compiling::size),
+    ("optimiser", compiling::optimiser),
+    ("optimiser-size", compiling::optimiser_size),
+    ("pipelines", pipelines::pipelines),
     ("jobs", building::jobs),
     ("edit", building::edit),
     ("reload", building::reload),
     ("first-build", building::first_build),
     ("rustc", building::rustc),
     ("growth", growth::growth),
+    ("optimiser-growth", growth::optimiser_growth),
 ];
 
 fn main() -> ExitCode {

@@ -11,6 +11,14 @@ type Handle = *mut c_void;
 
 const VULKAN_1_2: u32 = 1 << 22 | 2 << 12;
 
+/// A `shaderc_optimization_level`.
+#[derive(Clone, Copy)]
+pub enum Level {
+    Zero,
+    Size,
+    Performance,
+}
+
 pub struct Shaderc {
     library: Library,
     compiler: Handle,
@@ -39,10 +47,16 @@ impl Shaderc {
         Self { library, compiler }
     }
 
-    /// Compiles without optimisation, which is the default.
     pub fn compile(&self, job: &Job) -> Result<Vec<u32>, String> {
+        self.compile_at(job, if job.optimize { Level::Performance } else { Level::Zero })
+    }
+
+    pub fn compile_at(&self, job: &Job, level: Level) -> Result<Vec<u32>, String> {
         let library = &self.library;
         let options = self.options(job);
+        call!(library, shaderc_compile_options_set_optimization_level(
+            options => Handle, level as c_int => c_int
+        ));
         let kind =
             ["vert", "frag", "comp"].iter().position(|ending| job.path.ends_with(ending)).unwrap();
         let name = CString::new(&*job.path).unwrap();

@@ -13,22 +13,30 @@ pub struct Job {
     /// Macros that are defined as 1.
     pub switches: Vec<String>,
     pub source: String,
+    /// Whether to run the optimiser and strip, as `-O` does.
+    pub optimize: bool,
 }
 
 impl Job {
     pub fn read(path: &str, switches: Vec<String>) -> Self {
         let source = SourceFiles::read(path).unwrap_or_else(|error| panic!("{error}"));
-        Self { path: path.to_owned(), switches, source }
+        Self { path: path.to_owned(), switches, source, optimize: false }
+    }
+
+    pub fn optimised(&self) -> Self {
+        Self { optimize: true, ..self.clone() }
     }
 
     /// Its line in a list for [`run_passes`].
     pub fn line(&self) -> String {
-        self.switches.iter().fold(self.path.clone(), |line, switch| line + "\t" + switch) + "\n"
+        let start = format!("{}\t{}", self.path, self.optimize);
+        self.switches.iter().fold(start, |line, switch| line + "\t" + switch) + "\n"
     }
 
     /// Our compiler's module, for the Vulkan that the peers write for too.
     pub fn compile(&self, files: &SourceFiles) -> Result<Vec<u32>, String> {
-        let options = Options::new().target(Target::Vulkan1_2);
+        let options =
+            Options::new().target(Target::Vulkan1_2).optimize(self.optimize).strip(self.optimize);
         let options =
             self.switches.iter().fold(options, |options, switch| options.define(switch, "1"));
         files
@@ -47,7 +55,9 @@ pub fn run_passes<State: Default>(
 ) {
     let job = |line: &str| {
         let mut fields = line.split('\t');
-        Job::read(fields.next().unwrap(), fields.map(str::to_owned).collect())
+        let path = fields.next().unwrap();
+        let optimize = fields.next().unwrap().parse().unwrap();
+        Job { optimize, ..Job::read(path, fields.map(str::to_owned).collect()) }
     };
     let jobs: Vec<Job> = fs::read_to_string(list).unwrap().lines().map(job).collect();
     let pass = || {
