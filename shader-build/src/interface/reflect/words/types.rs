@@ -200,6 +200,7 @@ impl<'a> Types<'a> {
                 false => format!("member_{index}"),
             });
             self.context.spend(size_of::<Member>() + name.len())?;
+            let ty = if is_laid_out { ty } else { of_one_view(module, subject, ty) };
             let mut member =
                 member(name, self.convert(ty, is_laid_out.then_some(subject))?, offset);
             if !is_laid_out {
@@ -331,4 +332,12 @@ fn as_matrix(ty: Type) -> Type {
         return Type::Matrix { scalar, columns: columns as u8, rows, stride, row_major: false };
     }
     ty
+}
+
+/// The type of an output without its array over views, which all share their locations.
+pub(super) fn of_one_view(module: &ForeignModule<'_>, output: Subject, ty: u32) -> u32 {
+    match module.declaration(ty) {
+        (Op::TypeArray, operands) if module.has(output, Decoration::PerViewNV) => operands[0],
+        _ => ty,
+    }
 }

@@ -3,7 +3,7 @@
 use spirv::{BuiltIn, Decoration, Op};
 
 use super::structs::Structs;
-use super::types::Declared;
+use super::types::{Declared, of_one_view};
 use super::{Context, NOWHERE, Result, Variable, at_most};
 use crate::interface::reflect::{BuiltInBlock, Length, Reflection, Scalar, Type, Varying};
 use crate::language::Stage;
@@ -74,7 +74,7 @@ pub(super) fn add(
     let name = context.names.varying(id).or_else(block_name).unwrap_or(made_up_name);
     context.spend(2 * name.len())?;
 
-    let ty = structs.types.outside_blocks(ty)?;
+    let ty = structs.types.outside_blocks(of_one_view(module, id.into(), ty))?;
     let locations = locations(context, &structs.types.structs, &ty, component)?;
     at_most("last location", location.saturating_add(locations - 1), MAX_LOCATION)?;
     let per_primitive = has(Decoration::PerPrimitiveEXT);
