@@ -19,11 +19,12 @@ use crate::texture_calls::{Declared, FUNCTIONS, Sampler, TILE, Texels};
 const COVER: &str = "#version 450
 void main() { gl_Position = vec4(gl_VertexIndex % 2 * 4 - 1, gl_VertexIndex / 2 * 4 - 1, 0, 1); }";
 const PIXEL_FORMAT: TextureFormat = TextureFormat::Rgba32Float;
-const REFUSALS: [&str; 7] = [
+const REFUSALS: [&str; 8] = [
     "depth comparison with a bias",
     "sampling an integer texture",
     "a bias on a one-dimensional texture",
     "the number of layers",
+    "fetching from an array of textures",
     "textureQueryLod",
     "ImageGatherExtended",
     "offsets that are not",
