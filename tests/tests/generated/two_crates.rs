@@ -126,15 +126,7 @@ fn every_variant_of_a_mirrored_enum_arrives_as_its_namesake() {
         variants_of::<Scalar>(),
     ];
     let others = OTHER_STAGES.map(|(ending, extension, layout)| {
-        let sampler = "#extension GL_EXT_bfloat16 : require
-#extension GL_EXT_float_e5m2 : require
-#extension GL_EXT_float_e4m3 : require
-#extension GL_EXT_float_e3m2 : require
-#extension GL_EXT_float_e2m3 : require
-#extension GL_EXT_float_e2m1 : require
-#extension GL_EXT_float_ue8m0 : require
-#extension GL_EXT_float_mxint8 : require
-uniform sampler a;\nvoid main() {}";
+        let sampler = "uniform sampler a;\nvoid main() {}";
         (ending, format!("#version 460\n{extension}\n{layout}\n{sampler}\n"))
     });
     let scratch = Scratch::new("mirrored-enums");
