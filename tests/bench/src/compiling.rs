@@ -67,20 +67,23 @@ pub fn unoptimised(set: &Set) {
 
 pub fn uber(_: &Set) {
     let jobs = uber_variants();
-    let what = |how: &str| format!("{} variants of the macro-heavy shader, {how}", jobs.len());
-    let [ours, shaderc] = race("release", "shaderc", &jobs);
-    report(&what("optimised"), Unit::Seconds, [ours.later, shaderc.later], Goal::Faster(6.0));
-    let [ours, shaderc] = race("dev", "shaderc", &jobs);
-    report(&what("unoptimised"), Unit::Seconds, [ours.first, shaderc.first], Goal::Faster(1.0));
+    let what = format!("{} variants of the macro-heavy shader", jobs.len());
+    in_both_builds(&what, &jobs, Goal::Faster(6.0), Goal::Faster(1.0));
 }
 
 pub fn optimiser(set: &Set) {
     let jobs = Vec::from_iter(set.jobs.iter().map(Job::optimised));
-    let what = |how: &str| format!("With the optimiser, {how}, against shaderc's `Performance`");
-    let [ours, shaderc] = race("release", "shaderc", &jobs);
-    report(&what("optimised"), Unit::Seconds, [ours.later, shaderc.later], Goal::Faster(15.0));
-    let [ours, shaderc] = race("dev", "shaderc", &jobs);
-    report(&what("unoptimised"), Unit::Seconds, [ours.first, shaderc.first], Goal::Faster(2.0));
+    let what = "With the optimiser, against shaderc's `Performance`";
+    in_both_builds(what, &jobs, Goal::Faster(15.0), Goal::Faster(2.0));
+}
+
+/// Races shaderc with our optimised build on later passes, and with the unoptimised on the first.
+fn in_both_builds(what: &str, jobs: &[Job], optimised: Goal, unoptimised: Goal) {
+    let [ours, shaderc] = race("release", "shaderc", jobs);
+    report(&format!("{what}, optimised"), Unit::Seconds, [ours.later, shaderc.later], optimised);
+    let [ours, shaderc] = race("dev", "shaderc", jobs);
+    let what = format!("{what}, unoptimised");
+    report(&what, Unit::Seconds, [ours.first, shaderc.first], unoptimised);
 }
 
 /// The macro-heavy shader is measured with no switch, and with all.

@@ -6,6 +6,8 @@ mod long;
 
 use std::process::Command;
 
+use worker::Job;
+
 use crate::building::Script;
 use crate::measure::{best, run};
 use crate::report::{Goal, Unit, report};
@@ -30,10 +32,11 @@ fn long_shaders(optimize: bool) {
     let folder = fresh_folder("growth");
     let shader = folder.join("long.comp");
     let list = folder.join("jobs");
-    write(&list, format!("{}\t{optimize}\n", shader.display()));
     for (name, size, source) in long::SHAPES {
         let [whole, tenth] = [size, size / 10].map(|size| {
             write(&shader, source(size));
+            let job = Job { optimize, ..Job::read(shader.to_str().unwrap(), Vec::new()) };
+            write(&list, job.line());
             best(|| {
                 let printed = run(Command::new(&worker).arg(&list)).stdout;
                 let figures = Vec::from_iter(
