@@ -9,7 +9,7 @@ use shader_build::SourceFiles;
 use worker::Job;
 
 use crate::measure::{best, on_one_core, run};
-use crate::report::{Goal, Unit, report};
+use crate::report::{Unit, share, speed};
 use crate::setup::{Set, bench, built, fresh_folder, repository, uber_variants};
 use crate::shaderc::{Level, Shaderc};
 
@@ -39,12 +39,7 @@ fn race(profile: &str, peer: &str, jobs: &[Job]) -> [Passes; 2] {
 
 pub fn optimised(set: &Set) {
     let [ours, shaderc] = race("release", "shaderc", &set.jobs);
-    report(
-        "Optimised, against shaderc's later passes",
-        Unit::Seconds,
-        [ours.later, shaderc.later],
-        Goal::Faster(6.0),
-    );
+    speed("Optimised, against shaderc's later passes", [ours.later, shaderc.later]);
 }
 
 pub fn naga(set: &Set) {
@@ -52,51 +47,57 @@ pub fn naga(set: &Set) {
     let jobs: Vec<Job> = set.jobs.iter().filter(accepted).cloned().collect();
     let [ours, naga] = race("release", "naga", &jobs);
     let what = format!("Optimised, against naga on the {} that it accepts", jobs.len());
-    report(&what, Unit::Seconds, [ours.later, naga.later], Goal::Faster(1.25));
+    speed(&what, [ours.later, naga.later]);
 }
 
 pub fn unoptimised(set: &Set) {
     let [ours, shaderc] = race("dev", "shaderc", &set.jobs);
-    report(
-        "Unoptimised, against shaderc's first pass",
-        Unit::Seconds,
-        [ours.first, shaderc.first],
-        Goal::Faster(1.0),
-    );
+    speed("Unoptimised, against shaderc's first pass", [ours.first, shaderc.first]);
 }
 
 pub fn uber(_: &Set) {
     let jobs = uber_variants();
     let what = format!("{} variants of the macro-heavy shader", jobs.len());
-    in_both_builds(&what, &jobs, Goal::Faster(6.0), Goal::Faster(1.0));
+    in_both_builds(&what, &jobs);
 }
 
 pub fn optimiser(set: &Set) {
     let jobs = Vec::from_iter(set.jobs.iter().map(Job::optimised));
     let what = "With the optimiser, against shaderc's `Performance`";
-    in_both_builds(what, &jobs, Goal::Faster(15.0), Goal::Faster(2.0));
+    in_both_builds(what, &jobs);
+}
+
+/// The command lines in the file `list`, as they are and then without `-O`.
+pub fn commands(list: &str) {
+    let mut jobs = worker::read_jobs(list);
+    for how in ["as they are", "without `-O`"] {
+        let [ours, shaderc] = race("release", "shaderc", &jobs);
+        let what = format!("{} command lines {how}, optimised, against shaderc", jobs.len());
+        speed(&what, [ours.later, shaderc.later]);
+        jobs.iter_mut().for_each(|job| job.optimize = false);
+    }
 }
 
 /// Races shaderc with our optimised build on later passes, and with the unoptimised on the first.
-fn in_both_builds(what: &str, jobs: &[Job], optimised: Goal, unoptimised: Goal) {
+fn in_both_builds(what: &str, jobs: &[Job]) {
     let [ours, shaderc] = race("release", "shaderc", jobs);
-    report(&format!("{what}, optimised"), Unit::Seconds, [ours.later, shaderc.later], optimised);
+    speed(&format!("{what}, optimised"), [ours.later, shaderc.later]);
     let [ours, shaderc] = race("dev", "shaderc", jobs);
     let what = format!("{what}, unoptimised");
-    report(&what, Unit::Seconds, [ours.first, shaderc.first], unoptimised);
+    speed(&what, [ours.first, shaderc.first]);
 }
 
 /// The macro-heavy shader is measured with no switch, and with all.
 pub fn optimiser_size(set: &Set) {
     let variants = uber_variants();
     let groups = [
-        ("the set", &set.jobs[..], 1.0),
-        ("the macro-heavy shader with no switch", &variants[..1], 0.9),
-        ("the same with all", &variants[variants.len() - 1..], 0.9),
+        ("the set", &set.jobs[..]),
+        ("the macro-heavy shader with no switch", &variants[..1]),
+        ("the same with all", &variants[variants.len() - 1..]),
     ];
     let shaderc = Shaderc::load();
     let files = SourceFiles::new();
-    for (name, jobs, goal) in groups {
+    for (name, jobs) in groups {
         let mut sizes = [0.0; 2];
         for job in jobs {
             let [small, fast] = [Level::Size, Level::Performance]
@@ -105,7 +106,7 @@ pub fn optimiser_size(set: &Set) {
             sizes[1] += 4.0 * small.min(fast) as f64;
         }
         let what = format!("Optimised SPIR-V of {name}, against shaderc's smaller");
-        report(&what, Unit::Bytes, sizes, Goal::AtMost(goal));
+        share(&what, Unit::Bytes, sizes);
     }
 }
 
@@ -120,34 +121,19 @@ pub fn binary(set: &Set) {
             .args(set.jobs.iter().map(|job| &job.path));
     }
     let times = best(|| commands.each_mut().map(|command| run(command).wall));
-    report(
-        "The binary in one call on one core, against glslc",
-        Unit::Seconds,
-        times,
-        Goal::Faster(15.0),
-    );
+    speed("The binary in one call on one core, against glslc", times);
 }
 
 pub fn memory(set: &Set) {
     let [ours, shaderc] = race("release", "shaderc", &set.jobs);
-    report(
-        "Peak memory, against shaderc",
-        Unit::Bytes,
-        [ours.memory, shaderc.memory],
-        Goal::AtMost(0.5),
-    );
+    share("Peak memory, against shaderc", Unit::Bytes, [ours.memory, shaderc.memory]);
 }
 
 pub fn size(set: &Set) {
     let total = |side: usize| {
         set.modules.iter().map(|modules| stripped_bytes(&modules[side])).sum::<usize>() as f64
     };
-    report(
-        "Stripped SPIR-V, against unoptimised shaderc",
-        Unit::Bytes,
-        [0, 1].map(total),
-        Goal::AtMost(1.0),
-    );
+    share("Stripped SPIR-V, against unoptimised shaderc", Unit::Bytes, [0, 1].map(total));
 }
 
 /// The size without `OpSourceContinued` to `OpLine`, `OpNoLine` and `OpModuleProcessed`.

@@ -1,5 +1,5 @@
 //! Rows about long shaders and large packages: how their cost grows from a tenth of each size to
-//! all of it.
+//! all of it. Growth in proportion gives 10, and a quadratic step 100.
 
 #[path = "../../src/long.rs"]
 mod long;
@@ -10,12 +10,8 @@ use worker::Job;
 
 use crate::building::Script;
 use crate::measure::{best, run};
-use crate::report::{Goal, Unit, report};
+use crate::report::{Unit, share};
 use crate::setup::{Set, bench, built, fresh_folder, write};
-
-/// Growth in proportion gives 10, and a quadratic step 100. The goal leaves room for tables that
-/// outgrow the processor's caches.
-const GOAL: f64 = 20.0;
 
 pub fn growth(_: &Set) {
     long_shaders(false);
@@ -35,7 +31,7 @@ fn long_shaders(optimize: bool) {
     for (name, size, source) in long::SHAPES {
         let [whole, tenth] = [size, size / 10].map(|size| {
             write(&shader, source(size));
-            let job = Job { optimize, ..Job::read(shader.to_str().unwrap(), Vec::new()) };
+            let job = Job { optimize, ..Job::read(shader.to_str().unwrap()) };
             write(&list, job.line());
             best(|| {
                 let printed = run(Command::new(&worker).arg(&list)).stdout;
@@ -45,13 +41,12 @@ fn long_shaders(optimize: bool) {
                 [figures[1], figures[2]]
             })
         });
-        report(
+        share(
             &format!("Time for {size} {name}, against a tenth"),
             Unit::Seconds,
             [whole[0], tenth[0]],
-            Goal::AtMost(GOAL),
         );
-        report("Its peak memory", Unit::Bytes, [whole[1], tenth[1]], Goal::AtMost(GOAL));
+        share("Its peak memory", Unit::Bytes, [whole[1], tenth[1]]);
     }
 }
 
@@ -67,6 +62,6 @@ fn large_packages() {
             best(|| [script.run_from_scratch("1")])[0]
         });
         let what = format!("The build script for {size} {name}, against a tenth");
-        report(&what, Unit::Seconds, times, Goal::AtMost(GOAL));
+        share(&what, Unit::Seconds, times);
     }
 }

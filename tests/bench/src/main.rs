@@ -48,6 +48,10 @@ fn main() -> ExitCode {
             worker::run_passes(list, |job, ()| shaderc.compile(job));
         }
         // A peer that is built without optimisation would flatter us.
+        ["--commands", list] if !cfg!(debug_assertions) => {
+            println!("{}", report::HEAD);
+            compiling::commands(list);
+        }
         [folder, ref chosen @ ..]
             if !cfg!(debug_assertions)
                 && !folder.starts_with('-')
@@ -64,6 +68,7 @@ fn main() -> ExitCode {
                 "usage: tests/run cargo run --release --manifest-path tests/bench/Cargo.toml \
                  -- FOLDER [ROW]..."
             );
+            eprintln!("   or: the same with -- --commands FILE");
             eprintln!("rows: {}", names.join(" "));
             return ExitCode::FAILURE;
         }

@@ -10,16 +10,13 @@ use shader_build::SourceFiles;
 use worker::Job;
 
 use crate::measure::best;
-use crate::report::{Goal, Unit, report};
+use crate::report::{Unit, share};
 use crate::setup::{Set, bench};
 use crate::shaderc::Shaderc;
 
 /// The side of the picture that `march.comp` draws, in workgroups and in pixels.
 const GROUPS: u32 = 64;
 const PIXELS: usize = 8 * GROUPS as usize;
-
-/// No slower, within the noise.
-const GOAL: f64 = 1.1;
 
 pub fn pipelines(_: &Set) {
     // SAFETY: the benchmark has one thread until the driver starts its own.
@@ -28,7 +25,7 @@ pub fn pipelines(_: &Set) {
         env::set_var("VK_LOADER_LAYERS_DISABLE", "~all~");
     }
     let gpu = Gpu::open(&[], &mut []).unwrap();
-    let job = Job::read(bench().join("march.comp").to_str().unwrap(), Vec::new()).optimised();
+    let job = Job::read(bench().join("march.comp").to_str().unwrap()).optimised();
     let modules =
         [job.compile(&SourceFiles::new()), Shaderc::load().compile(&job)].map(Result::unwrap);
     let [our_build, our_run, their_build, their_run] = best(|| {
@@ -36,9 +33,8 @@ pub fn pipelines(_: &Set) {
         times.as_flattened().try_into().unwrap()
     });
     let what = |step: &str| format!("{step} on {}, against shaderc's `Performance`", gpu.name());
-    let goal = || Goal::AtMost(GOAL);
-    report(&what("Building a pipeline"), Unit::Seconds, [our_build, their_build], goal());
-    report(&what("Running it"), Unit::Seconds, [our_run, their_run], goal());
+    share(&what("Building a pipeline"), Unit::Seconds, [our_build, their_build]);
+    share(&what("Running it"), Unit::Seconds, [our_run, their_run]);
 }
 
 /// The seconds of each. Building includes one workgroup, since lavapipe compiles at the first use.

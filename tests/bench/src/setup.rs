@@ -32,7 +32,7 @@ impl Set {
         let mut modules = Vec::new();
         let mut unfit = 0;
         for path in files_in(&folder).filter(|path| has_ending(path, &["vert", "frag", "comp"])) {
-            let job = Job::read(path.to_str().unwrap(), Vec::new());
+            let job = Job::read(path.to_str().unwrap());
             match (job.compile(&files), shaderc.compile(&job)) {
                 (_, Err(_)) => unfit += 1,
                 (Err(message), _) => {
@@ -66,9 +66,9 @@ impl Set {
 pub fn uber_variants() -> Vec<Job> {
     let path = bench().join("uber/uber.frag");
     let on = |variant: usize| (0..SWITCHES.len()).filter(move |bit| variant >> bit & 1 == 1);
-    let job = |variant| {
-        Job::read(path.to_str().unwrap(), on(variant).map(|bit| SWITCHES[bit].to_owned()).collect())
-    };
+    let define = |bit: usize| (SWITCHES[bit].to_owned(), "1".to_owned());
+    let plain = Job::read(path.to_str().unwrap());
+    let job = |variant| Job { defines: on(variant).map(define).collect(), ..plain.clone() };
     (0..1 << SWITCHES.len()).map(job).collect()
 }
 

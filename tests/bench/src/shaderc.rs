@@ -9,8 +9,6 @@ use worker::Job;
 
 type Handle = *mut c_void;
 
-const VULKAN_1_2: u32 = 1 << 22 | 2 << 12;
-
 /// A `shaderc_optimization_level`.
 #[derive(Clone, Copy)]
 pub enum Level {
@@ -86,16 +84,16 @@ impl Shaderc {
         let library = &self.library;
         let options = call!(library, shaderc_compile_options_initialize() -> Handle);
         call!(library, shaderc_compile_options_set_target_env(
-            options => Handle, 0 => c_int, VULKAN_1_2 => u32
+            options => Handle, 0 => c_int, 1 << 22 | (job.vulkan as u32) << 12 => u32
         ));
         call!(library, shaderc_compile_options_set_include_callbacks(
             options => Handle, resolve as *const () => *const (),
             release as *const () => *const (), ptr::null_mut() => Handle
         ));
-        for switch in &job.switches {
+        for (name, value) in &job.defines {
             call!(library, shaderc_compile_options_add_macro_definition(
-                options => Handle, switch.as_ptr() => *const u8, switch.len() => usize,
-                b"1".as_ptr() => *const u8, 1 => usize
+                options => Handle, name.as_ptr() => *const u8, name.len() => usize,
+                value.as_ptr() => *const u8, value.len() => usize
             ));
         }
         options

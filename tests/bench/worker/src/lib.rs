@@ -6,21 +6,53 @@ use std::time::Instant;
 
 use shader_build::{Options, SourceFiles, Target};
 
+/// A pass of so many seconds is not repeated, since it evens out its own noise.
+const ENOUGH_SECONDS: f64 = 20.0;
+
 /// One compilation.
 #[derive(Clone)]
 pub struct Job {
     pub path: String,
-    /// Macros that are defined as 1.
-    pub switches: Vec<String>,
     pub source: String,
+    /// The name and the value of each macro.
+    pub defines: Vec<(String, String)>,
     /// Whether to run the optimiser and strip, as `-O` does.
     pub optimize: bool,
+    /// The minor version of Vulkan 1.
+    pub vulkan: usize,
 }
 
 impl Job {
-    pub fn read(path: &str, switches: Vec<String>) -> Self {
-        let source = SourceFiles::read(path).unwrap_or_else(|error| panic!("{error}"));
-        Self { path: path.to_owned(), switches, source, optimize: false }
+    pub fn read(path: &str) -> Self {
+        Self::from_line(path)
+    }
+
+    /// Takes glslc's arguments, with tabs between them. The file's ending gives the stage.
+    pub fn from_line(line: &str) -> Self {
+        let mut path = None;
+        let mut defines = Vec::new();
+        let mut optimize = false;
+        let mut vulkan = 2;
+        let mut arguments = line.split_terminator('\t');
+        while let Some(argument) = arguments.next() {
+            if let Some(define) = argument.strip_prefix("-D") {
+                let (name, value) = define.split_once('=').unwrap_or((define, ""));
+                defines.push((name.to_owned(), value.to_owned()));
+            } else if let Some(minor) = argument.strip_prefix("--target-env=vulkan1.") {
+                vulkan = minor.parse().unwrap();
+            } else {
+                match argument {
+                    "-O" => optimize = true,
+                    "-o" | "-MF" => _ = arguments.next(),
+                    _ if argument == "-MD" || argument.starts_with("-fshader-stage=") => {}
+                    _ if argument.starts_with('-') => panic!("the benchmark knows no `{argument}`"),
+                    _ => path = Some(argument.to_owned()),
+                }
+            }
+        }
+        let path = path.unwrap_or_else(|| panic!("`{line}` names no file"));
+        let source = SourceFiles::read(&path).unwrap_or_else(|error| panic!("{error}"));
+        Self { path, source, defines, optimize, vulkan }
     }
 
     pub fn optimised(&self) -> Self {
@@ -29,16 +61,21 @@ impl Job {
 
     /// Its line in a list for [`run_passes`].
     pub fn line(&self) -> String {
-        let start = format!("{}\t{}", self.path, self.optimize);
-        self.switches.iter().fold(start, |line, switch| line + "\t" + switch) + "\n"
+        let mut line = format!("{}\t--target-env=vulkan1.{}", self.path, self.vulkan);
+        line.extend(self.optimize.then_some("\t-O"));
+        line.extend(self.defines.iter().map(|(name, value)| format!("\t-D{name}={value}")));
+        line + "\n"
     }
 
-    /// Our compiler's module, for the Vulkan that the peers write for too.
+    /// Our compiler's module.
     pub fn compile(&self, files: &SourceFiles) -> Result<Vec<u32>, String> {
-        let options =
-            Options::new().target(Target::Vulkan1_2).optimize(self.optimize).strip(self.optimize);
-        let options =
-            self.switches.iter().fold(options, |options, switch| options.define(switch, "1"));
+        use Target::{Vulkan1_0, Vulkan1_1, Vulkan1_2, Vulkan1_3, Vulkan1_4};
+        let target = [Vulkan1_0, Vulkan1_1, Vulkan1_2, Vulkan1_3, Vulkan1_4][self.vulkan];
+        let mut options =
+            Options::new().target(target).optimize(self.optimize).strip(self.optimize);
+        for (name, value) in &self.defines {
+            options = options.define(name, value);
+        }
         files
             .compile(&self.path, &self.source, &options)
             .map(|compiled| compiled.words)
@@ -46,20 +83,19 @@ impl Job {
     }
 }
 
+pub fn read_jobs(list: &str) -> Vec<Job> {
+    let lines = fs::read_to_string(list).unwrap_or_else(|error| panic!("{list}: {error}"));
+    lines.lines().map(Job::from_line).collect()
+}
+
 /// Compiles the jobs in the file `list` again and again, each pass with a fresh `State` for what it
-/// has read. Prints the seconds of the first pass and of the best later one, and the most bytes
-/// that were resident.
+/// has read. Prints the seconds of the first pass and of the best one, and the most bytes that were
+/// resident.
 pub fn run_passes<State: Default>(
     list: &str,
     compile: impl Fn(&Job, &State) -> Result<Vec<u32>, String>,
 ) {
-    let job = |line: &str| {
-        let mut fields = line.split('\t');
-        let path = fields.next().unwrap();
-        let optimize = fields.next().unwrap().parse().unwrap();
-        Job { optimize, ..Job::read(path, fields.map(str::to_owned).collect()) }
-    };
-    let jobs: Vec<Job> = fs::read_to_string(list).unwrap().lines().map(job).collect();
+    let jobs = read_jobs(list);
     let pass = || {
         let start = Instant::now();
         let state = State::default();
@@ -69,7 +105,8 @@ pub fn run_passes<State: Default>(
         start.elapsed().as_secs_f64()
     };
     let first = pass();
-    let later = (0..4).map(|_| pass()).fold(f64::INFINITY, f64::min);
+    let more = if first < ENOUGH_SECONDS { 4 } else { 0 };
+    let later = (0..more).map(|_| pass()).fold(first, f64::min);
     // `getrusage` would count the memory of the parent that started this process.
     let status = fs::read_to_string("/proc/self/status").unwrap();
     let kibibytes: u64 =
