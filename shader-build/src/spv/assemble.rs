@@ -1,9 +1,10 @@
-//! The module as words. rspirv encodes each instruction, from one buffer that is filled again and
+//! The module as words. rspirv encodes each instruction, from a few that are overwritten again and
 //! again, because an allocation for every instruction is slow in an unoptimised build.
 
 use std::sync::LazyLock;
 
 use rspirv::binary::Assemble;
+use rspirv::dr::Operand::LiteralBit32;
 use rspirv::{dr, grammar};
 use spirv::{Op, Word};
 
@@ -22,10 +23,15 @@ pub(super) static CLASSES: LazyLock<Vec<Option<Class>>> = LazyLock::new(|| {
     classes
 });
 
+/// Few instructions have so many operands.
+const FORMS: usize = 5;
+
 struct Assembler<'a> {
     module: &'a FlatModule,
     classes: &'static [Option<Class>],
-    buffer: dr::Instruction,
+    /// An instruction for each number of operands, all of which are plain words.
+    forms: [dr::Instruction; FORMS],
+    any_form: dr::Instruction,
     words: Vec<Word>,
 }
 
@@ -34,23 +40,20 @@ impl FlatModule {
         let mut assembler = Assembler {
             module: self,
             classes: &CLASSES,
-            buffer: dr::Instruction::new(Op::Nop, None, None, Vec::with_capacity(16)),
+            forms: std::array::from_fn(|count| form(vec![LiteralBit32(0); count])),
+            any_form: form(Vec::new()),
             words: Vec::with_capacity(4 * self.instructions.len() + self.operands.len()),
         };
         let mut header = dr::ModuleHeader::new(self.last_id.0 + 1);
         header.set_version(1, self.version);
         header.assemble_into(&mut assembler.words);
-        for &capability in &declarations.capabilities {
-            assembler.buffer.operands.push(dr::Operand::Capability(capability));
-            assembler.write(Op::Capability, Id::NONE, Id::NONE);
-        }
-        for &number in &declarations.numbered {
-            assembler.buffer.operands.push(dr::Operand::LiteralBit32(number));
-            assembler.write(Op::Capability, Id::NONE, Id::NONE);
+        let capabilities = declarations.capabilities.iter().map(|&capability| capability as u32);
+        for number in capabilities.chain(declarations.numbered.iter().copied()) {
+            assembler.write(Op::Capability, Id::NONE, Id::NONE, &[Operand::Literal(number)]);
         }
         for extension in &declarations.extensions {
-            assembler.buffer.operands.push(extension.as_str().into());
-            assembler.write(Op::Extension, Id::NONE, Id::NONE);
+            dr::Instruction::new(Op::Extension, None, None, vec![extension.as_str().into()])
+                .assemble_into(&mut assembler.words);
         }
         for section in &self.sections {
             assembler.list(section);
@@ -59,10 +62,10 @@ impl FlatModule {
             assembler.list(&[function.definition]);
             assembler.list(&function.parameters);
             for block in &function.blocks {
-                assembler.write(Op::Label, Id::NONE, block.label);
+                assembler.write(Op::Label, Id::NONE, block.label, &[]);
                 assembler.list(&block.code);
             }
-            assembler.write(Op::FunctionEnd, Id::NONE, Id::NONE);
+            assembler.write(Op::FunctionEnd, Id::NONE, Id::NONE, &[]);
         }
         assembler.words
     }
@@ -73,39 +76,53 @@ impl Assembler<'_> {
         let module = self.module;
         while let [handle, later @ ..] = list {
             let instruction = &module[*handle];
-            let mut operands = module.operands(instruction);
-            while let [operand, rest @ ..] = operands {
-                self.buffer.operands.push(match *operand {
-                    Operand::Id(id) => dr::Operand::IdRef(id.0),
-                    Operand::Literal(word) => dr::Operand::LiteralBit32(word),
-                    Operand::Text(index) => module.texts[index as usize].as_str().into(),
-                });
-                operands = rest;
-            }
-            if let BY_NUMBER = instruction.op {
-                self.write_by_number(instruction.ty, instruction.result);
+            let operands = module.operands(instruction);
+            if let (BY_NUMBER, [Operand::Literal(opcode), rest @ ..]) = (instruction.op, operands) {
+                let start = self.words.len();
+                self.write(BY_NUMBER, instruction.ty, instruction.result, rest);
+                self.words[start] = self.words[start] & !0xffff | opcode;
             } else {
-                self.write(instruction.op, instruction.ty, instruction.result);
+                self.write(instruction.op, instruction.ty, instruction.result, operands);
             }
             list = later;
         }
     }
 
-    /// The same as [`Self::write`], where the buffer starts with the opcode.
-    fn write_by_number(&mut self, ty: Id, result: Id) {
-        let opcode = self.buffer.operands.remove(0).unwrap_literal_bit32();
-        let start = self.words.len();
-        self.write(BY_NUMBER, ty, result);
-        self.words[start] = self.words[start] & !0xffff | opcode;
+    fn write(&mut self, op: Op, ty: Id, result: Id, operands: &[Operand]) {
+        let form = if operands.len() < FORMS && fill(&mut self.forms[operands.len()], operands) {
+            &mut self.forms[operands.len()]
+        } else {
+            self.any_form.operands.clear();
+            for operand in operands {
+                self.any_form.operands.push(match *operand {
+                    Operand::Id(Id(word)) | Operand::Literal(word) => LiteralBit32(word),
+                    Operand::Text(index) => self.module.texts[index as usize].as_str().into(),
+                });
+            }
+            &mut self.any_form
+        };
+        form.class = self.classes[op as usize].expect("rspirv describes each of its opcodes");
+        form.result_type = if ty.is_none() { None } else { Some(ty.0) };
+        form.result_id = if result.is_none() { None } else { Some(result.0) };
+        form.assemble_into(&mut self.words);
     }
+}
 
-    /// Encodes an instruction with the operands in the buffer, and empties that.
-    fn write(&mut self, op: Op, ty: Id, result: Id) {
-        let buffer = &mut self.buffer;
-        buffer.class = self.classes[op as usize].expect("rspirv describes each of its opcodes");
-        buffer.result_type = if ty.is_none() { None } else { Some(ty.0) };
-        buffer.result_id = if result.is_none() { None } else { Some(result.0) };
-        buffer.assemble_into(&mut self.words);
-        buffer.operands.clear();
+/// Overwrites the form's words, unless an operand is a string.
+#[inline(always)]
+fn fill(form: &mut dr::Instruction, operands: &[Operand]) -> bool {
+    let slots = form.operands.as_mut_slice();
+    let mut at = 0;
+    while at < operands.len() {
+        match (&mut slots[at], operands[at]) {
+            (LiteralBit32(slot), Operand::Id(Id(word)) | Operand::Literal(word)) => *slot = word,
+            _ => return false,
+        }
+        at += 1;
     }
+    true
+}
+
+fn form(operands: Vec<dr::Operand>) -> dr::Instruction {
+    dr::Instruction::new(Op::Nop, None, None, operands)
 }
