@@ -20,6 +20,8 @@ fn the_parser_is_generated_from_the_grammar() {
 fn generate(grammar: &str) -> String {
     let item = format!("#[grammar_inline = {grammar:?}] struct Glsl;");
     let code = pest_generator::derive_parser(item.parse().unwrap(), false).to_string();
+    // The grammar has no white space, and a call that skips none costs an unoptimised build.
+    let code = code.replace(" . and_then (| state | { super :: hidden :: skip (state) })", "");
     // One rule a line keeps the diffs small.
     let code = code.replace(":: alloc ::", ":: std ::").replace(" # [inline]", "\n# [inline]");
     format!("// @generated from glsl.pest by tests/tests/source/grammar.rs. Do not edit.\n{code}\n")
