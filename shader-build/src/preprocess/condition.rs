@@ -1,7 +1,9 @@
 //! `#if` and its family.
 
-use super::scan::{Cursor, MacroState, Preprocessor, Step};
+use super::cursor::Cursor;
+use super::scan::{MacroState, Preprocessor, Step};
 use super::token::{Kind, Token};
+use crate::source::diagnostic::Diagnostic;
 
 /// An `#if` whose `#endif` is still to come.
 pub(super) struct Conditional {
@@ -89,23 +91,32 @@ impl Preprocessor<'_> {
         let depth = cursor.conditionals.len();
         let mut at = cursor.next_directive;
         while let Kind::Directive = cursor.tokens[at].kind {
-            let word = cursor.token(at + 1);
-            self.charge_directive(word, 1)?;
             cursor.at = at;
+            let mut word_at = at + 1;
             at = cursor.tokens[at].symbol.0 as usize;
+            // glslc takes `##else` for `#else`, but only in text that it skips.
+            while let Kind::Hash | Kind::Paste = cursor.tokens[word_at].kind {
+                word_at += 1;
+            }
+            let word = cursor.token(word_at, self.names);
+            let marks = word_at - cursor.at;
+            self.charge_directive(word, marks)?;
             match word.spelling(self.names).as_bytes() {
                 b"if" | b"ifdef" | b"ifndef" => {
+                    self.warn_of_marks(word, marks);
                     cursor.conditionals.push(Conditional { word, seen_else: false, settled: true });
                 }
                 b"elif" | b"else" => {
+                    self.warn_of_marks(word, marks);
                     let line = self.take_line(cursor)?;
-                    if self.next_branch(cursor, word, &line[2..])? {
+                    if self.next_branch(cursor, word, &line[marks + 1..])? {
                         return Ok(());
                     }
                 }
                 b"endif" => {
+                    self.warn_of_marks(word, marks);
                     let line = self.take_line(cursor)?;
-                    let closed = self.close_conditional(cursor, word, &line[2..]);
+                    let closed = self.close_conditional(cursor, word, &line[marks + 1..]);
                     if cursor.conditionals.len() < depth {
                         return closed;
                     }
@@ -115,6 +126,14 @@ impl Preprocessor<'_> {
         }
         cursor.at = at;
         Ok(())
+    }
+
+    fn warn_of_marks(&mut self, word: Token, marks: usize) {
+        if marks > 1 {
+            let text = self.names.text(word.symbol);
+            let warning = Diagnostic::warning(format!("this is taken for `#{text}`"));
+            self.report(word, warning.help("a directive starts with one `#`"));
+        }
     }
 
     fn is_defined_line(&mut self, operands: &[Token]) -> Step<bool> {

@@ -11,15 +11,41 @@ use crate::source::limits;
 use crate::source::names::Symbol;
 
 pub(super) struct Macro {
-    /// `None` if it takes no parentheses.
-    pub parameters: Option<Vec<Symbol>>,
-    /// `##` is never first or last here.
-    pub body: Rc<[Token]>,
+    pub definition: Rc<Definition>,
     /// Whether its own expansion is being rescanned.
     pub active: bool,
 }
 
-impl Macro {
+pub(super) struct Definition {
+    /// `None` if it takes no parentheses.
+    pub parameters: Option<Vec<Symbol>>,
+    /// `##` is never first or last here.
+    pub body: Vec<Token>,
+    /// The first use of each parameter that is no operand of `#` or `##`.
+    pub expanded_parameters: Vec<Token>,
+}
+
+impl Definition {
+    fn new(parameters: Option<Vec<Symbol>>, body: Vec<Token>) -> Self {
+        let mut expanded_parameters = Vec::new();
+        let mut is_listed = [false; limits::MACRO_PARAMETERS];
+        let tokens = body.as_slice();
+        let mut at = 0;
+        while at < tokens.len() {
+            let Token { kind, symbol, .. } = tokens[at];
+            if let Kind::Parameter = kind
+                && !is_listed[symbol.0 as usize]
+                && !(at > 0 && matches!(tokens[at - 1].kind, Kind::Hash | Kind::Paste))
+                && !(at + 1 < tokens.len() && matches!(tokens[at + 1].kind, Kind::Paste))
+            {
+                is_listed[symbol.0 as usize] = true;
+                expanded_parameters.push(tokens[at]);
+            }
+            at += 1;
+        }
+        Self { parameters, body, expanded_parameters }
+    }
+
     /// C's rule for a harmless redefinition: the same tokens, with white space between the same
     /// ones.
     fn is_same(&self, other: &Self) -> bool {
@@ -38,12 +64,12 @@ impl Preprocessor<'_> {
         let takes_arguments = matches!(rest[0], Token { kind: Kind::LeftParen, spaced: false, .. });
         let parameters = if takes_arguments { Some(self.parameters(&mut rest)?) } else { None };
         let body = self.body(&rest[..rest.len() - 1], parameters.as_deref().unwrap_or_default())?;
-        let new = Macro { parameters, body: body.into(), active: false };
+        let new = Definition::new(parameters, body);
         // Of two defines of the caller's, the later one wins. They are read before all others.
         if let MacroState::Defined(old) = self.macro_state(name.symbol)
             && self.sources.file_index(name) != DEFINES_FILE
         {
-            if self.macros[old as usize].is_same(&new) {
+            if self.macros[old as usize].definition.is_same(&new) {
                 return Ok(());
             }
             let earlier = self.sources.definitions[old as usize];
@@ -57,7 +83,7 @@ impl Preprocessor<'_> {
             return Err(self.report(name, error));
         }
         self.set_macro_state(name.symbol, MacroState::Defined(self.macros.len() as u32));
-        self.macros.push(new);
+        self.macros.push(Macro { definition: Rc::new(new), active: false });
         self.sources.definitions.push(name);
         Ok(())
     }

@@ -4,7 +4,8 @@
 //! token has been found to be something else, there is another after it.
 
 use super::ExtensionLine;
-use super::scan::{Cursor, Mode, Preprocessor, Step};
+use super::cursor::Cursor;
+use super::scan::{Mode, Preprocessor, Step};
 use super::sources::Renumbering;
 use super::token::{Kind, Token, spell};
 use crate::language::{Behavior, Extension, Stage};

@@ -1,5 +1,7 @@
 //! Source files, as the include callback hands them over.
 
+use std::any::Any;
+use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, OnceLock};
 
 use super::lexer::{self, Lexed};
@@ -21,7 +23,8 @@ pub struct IncludeRequest<'a> {
 /// A file that the include callback found.
 ///
 /// Clones are cheap and share their tokens: a callback that keeps the value and returns clones of
-/// it has the file lexed once, however many shaders and threads include it.
+/// it has the file lexed once, however many shaders and threads include it. Those shaders also
+/// share most of their parsing.
 #[derive(Clone)]
 pub struct Include(Arc<File>);
 
@@ -35,6 +38,8 @@ struct File {
     lines: OnceLock<Lines>,
     /// The offset of each byte that is not the first of its character.
     continuation_bytes: OnceLock<Vec<usize>>,
+    /// See [`super::Preprocessed::shared`].
+    shared: OnceLock<AssertUnwindSafe<Box<dyn Any + Send + Sync>>>,
 }
 
 impl Include {
@@ -52,6 +57,7 @@ impl Include {
             lexed: OnceLock::new(),
             lines: OnceLock::new(),
             continuation_bytes: OnceLock::new(),
+            shared: OnceLock::new(),
         }))
     }
 
@@ -72,6 +78,11 @@ impl Include {
             let mut names = Names::default();
             (lexer::lex(self.text(), &mut names), names)
         })
+    }
+
+    /// `None` if another type has been asked for before.
+    pub(super) fn shared<T: Any + Default + Send + Sync>(&self) -> Option<&T> {
+        self.0.shared.get_or_init(|| AssertUnwindSafe(Box::new(T::default()))).0.downcast_ref()
     }
 
     pub(super) fn lines(&self) -> &Lines {

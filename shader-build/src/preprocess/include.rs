@@ -1,9 +1,10 @@
 //! `#include` and `#pragma once`.
 
-use std::collections::BTreeSet;
+use std::cell::Cell;
 use std::rc::Rc;
 
-use super::scan::{Cursor, Preprocessor, Step};
+use super::cursor::{Cursor, Translation};
+use super::scan::{Preprocessor, Step};
 use super::sources::{MAIN_FILE, Origin};
 use super::token::{Kind, Token, spell};
 use super::{Include, IncludeRequest, Resolver};
@@ -11,15 +12,18 @@ use crate::source::diagnostic::Diagnostic;
 use crate::source::limits;
 use crate::source::names::{Names, Symbol};
 
+/// The shader's symbol for each of a file's own, as far as they have been read.
+type Symbols = Rc<[Cell<Option<Symbol>>]>;
+
 pub(super) struct Includes<'a> {
     resolver: Resolver<'a>,
     /// The names of the files, in the order of `Sources::files` from the main file on. Made by the
     /// first `#include`.
     file_names: Option<Names>,
-    /// By file index, as far as needed: the shader's symbol for each of the file's own.
-    symbols: Vec<Option<Rc<[Symbol]>>>,
+    /// By file index, as far as needed.
+    symbols: Vec<Option<Symbols>>,
     /// The identities of the files whose `#pragma once` has been read.
-    read_once: BTreeSet<String>,
+    read_once: Option<Names>,
     depth: usize,
     count: usize,
 }
@@ -30,13 +34,13 @@ impl<'a> Includes<'a> {
             resolver,
             file_names: None,
             symbols: Vec::new(),
-            read_once: BTreeSet::new(),
+            read_once: None,
             depth: 0,
             count: 0,
         }
     }
 
-    fn symbols(&mut self, file: u32) -> &mut Option<Rc<[Symbol]>> {
+    fn symbols(&mut self, file: u32) -> &mut Option<Symbols> {
         self.symbols.resize(self.symbols.len().max(file as usize + 1), None);
         &mut self.symbols[file as usize]
     }
@@ -48,7 +52,7 @@ impl Preprocessor<'_> {
         let file = self.resolve(cursor, operands)?;
         let index = self.file_index(file);
         let file = self.sources.files[index as usize].clone();
-        if self.includes.read_once.contains(file.identity()) {
+        if self.includes.read_once.as_ref().is_some_and(|it| it.contains(file.identity())) {
             return Ok(());
         }
         if self.includes.depth >= limits::INCLUDE_DEPTH {
@@ -58,31 +62,24 @@ impl Preprocessor<'_> {
             return Err(self.halt_with(at, Diagnostic::error(message).help(help)));
         }
         let (lexed, own) = file.lexed();
-        let translate = || {
-            (0..own.len() as u32)
-                .map(|symbol| self.names.intern(own.text(Symbol(symbol))))
-                .collect()
-        };
-        let symbols = self.includes.symbols(index).get_or_insert_with(translate).clone();
+        let unknown = || vec![Cell::new(None); own.len()].into();
+        let symbols = self.includes.symbols(index).get_or_insert_with(unknown).clone();
         let origin = self.sources.add_origin(Origin::File { file: index, path: Some(at) });
         self.includes.depth += 1;
-        self.read_file(lexed, &symbols, origin);
+        self.read_file(lexed, Some(Translation { from: own, to: &symbols }), origin);
         self.includes.depth -= 1;
         Ok(())
     }
 
     pub(super) fn include_once(&mut self, at: Token) {
-        self.includes.read_once.insert(self.sources.file(at).identity().to_owned());
+        self.includes.read_once.get_or_insert_default().intern(self.sources.file(at).identity());
     }
 
     fn resolve(&mut self, cursor: &mut Cursor<'_>, operands: &[Token]) -> Step<Include> {
         let at = operands[0];
         self.includes.count += 1;
         if self.includes.count > limits::INCLUDES {
-            return Err(self.halt(
-                at,
-                format!("the shader has more than the limit of {} includes", limits::INCLUDES),
-            ));
+            return Err(self.halt_at_limit(at, "the shader has", limits::INCLUDES, "includes"));
         }
         let operands = self.expand_operands(cursor, operands)?;
         let length = match operands[0].kind {

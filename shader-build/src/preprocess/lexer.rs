@@ -60,6 +60,11 @@ pub(super) fn single(text: &str) -> Option<Kind> {
     (end == text.len()).then_some(kind)
 }
 
+#[cold]
+pub(super) fn too_long(limit: usize) -> String {
+    format!("this token is longer than the limit of {limit} characters")
+}
+
 /// Removes each backslash that ends a line, with the line's end. Also returns where in the result
 /// each one was.
 fn splice(text: &str) -> (Cow<'_, str>, Vec<usize>) {
@@ -119,8 +124,9 @@ impl Lexer<'_> {
                 },
                 first => {
                     let (mut kind, mut end) = scan(bytes, at);
-                    if first == b'#' && first_on_line && matches!(kind, Kind::Hash) {
+                    if first == b'#' && first_on_line {
                         kind = Kind::Directive;
+                        end = at + 1;
                         in_directive = true;
                         self.link_directive();
                     } else if in_directive && let Some(path_end) = self.path(at, names) {
@@ -162,7 +168,7 @@ impl Lexer<'_> {
                 limits::WORD_BYTES
             };
             if end - start > limit {
-                return Some(format!("this token is longer than the limit of {limit} characters"));
+                return Some(too_long(limit));
             }
             token.symbol = names.intern(&self.text[start..end]);
         }
@@ -271,7 +277,7 @@ fn byte(bytes: &[u8], at: usize) -> u8 {
 }
 
 /// The kind and the end of the token at `at`.
-#[inline]
+#[inline(always)]
 fn scan(bytes: &[u8], at: usize) -> (Kind, usize) {
     let (kind, length) = match (bytes[at], byte(bytes, at + 1)) {
         (b'a'..=b'z' | b'A'..=b'Z' | b'_', _) => return (Kind::Name, word_end(bytes, at + 1)),

@@ -4,8 +4,10 @@
 //! copied to the output, directives are obeyed, and macros are expanded. An output token keeps its
 //! line and column, and an index to the inclusion or expansion that it came from.
 
+mod arguments;
 mod comments;
 mod condition;
+mod cursor;
 mod define;
 mod directives;
 mod evaluate;
@@ -14,9 +16,11 @@ mod file;
 mod include;
 mod lexer;
 mod listing;
+mod pending;
 mod predefined;
 mod scan;
 mod sources;
+mod substitute;
 mod token;
 mod values;
 mod version;
@@ -25,6 +29,8 @@ pub use file::{Include, IncludeRequest};
 pub use listing::Expanded;
 pub(crate) use listing::list;
 pub(crate) use token::{Kind, Token};
+
+use std::any::Any;
 
 use crate::language::{Behavior, Extension, Stage, Version};
 use crate::source::diagnostic::{Diagnostic, Report, Span};
@@ -115,6 +121,12 @@ impl Preprocessed {
     /// The name and the text of each file that was read, the main one first.
     pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
         self.sources.files[MAIN_FILE as usize..].iter().map(|file| (file.name(), file.text()))
+    }
+
+    /// What a later phase keeps for other shaders. It lives in the first file that this one
+    /// includes, where its variants find it again for as long as the caller keeps that file.
+    pub fn shared<T: Any + Default + Send + Sync>(&self) -> Option<&T> {
+        self.sources.files.get(MAIN_FILE as usize + 1)?.shared()
     }
 
     pub fn diagnose(&self, report: Report) -> Diagnostic {

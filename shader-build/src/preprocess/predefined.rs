@@ -2,7 +2,8 @@
 //! it.
 
 use super::Include;
-use super::scan::{Cursor, MacroState, Preprocessor, Step};
+use super::cursor::Cursor;
+use super::scan::{MacroState, Preprocessor, Step};
 use super::token::{Kind, Token};
 use crate::language::Stage;
 use crate::source::names::Symbol;
@@ -13,19 +14,23 @@ pub(super) fn defines_file(defines: &[(String, String)]) -> Include {
     for (name, value) in defines {
         // Each define stays on one line. The space at its end keeps a final backslash from joining
         // it to the next.
-        text += &format!("#define {name} {value} ").replace(['\n', '\r'], " ");
+        let line = ["#define ", name, " ", value, " "].concat();
+        text.extend(line.chars().map(|it| if let '\n' | '\r' = it { ' ' } else { it }));
         text.push('\n');
     }
     Include::new("<defines>", &text)
 }
 
 impl Preprocessor<'_> {
+    #[inline(always)]
     pub(super) fn macro_state(&mut self, symbol: Symbol) -> MacroState {
-        let macro_states = self.macro_states.as_slice();
-        let index = symbol.0 as usize;
-        if index < macro_states.len() && !matches!(macro_states[index], MacroState::Unknown) {
-            return macro_states[index];
+        match MacroState::of(symbol, self.macro_states.as_slice()) {
+            MacroState::Unknown => self.look_up(symbol),
+            state => state,
         }
+    }
+
+    fn look_up(&mut self, symbol: Symbol) -> MacroState {
         let state = if self.is_predefined(self.names.text(symbol)) {
             MacroState::Predefined
         } else {
@@ -37,7 +42,7 @@ impl Preprocessor<'_> {
 
     pub(super) fn set_macro_state(&mut self, symbol: Symbol, state: MacroState) {
         if symbol.0 as usize >= self.macro_states.len() {
-            self.macro_states.resize(self.names.len(), MacroState::Unknown);
+            self.macro_states.resize(2 * self.names.len(), MacroState::Unknown);
         }
         self.macro_states.as_mut_slice()[symbol.0 as usize] = state;
     }
@@ -96,7 +101,9 @@ impl Preprocessor<'_> {
     pub(super) fn file_macro(&self, cursor: &Cursor<'_>) -> String {
         match cursor.renumbering {
             Some(index) => self.sources.renumberings[index].file.clone(),
-            None => quote(self.sources.file(cursor.token(0)).name()),
+            None => {
+                quote(self.sources.file(Token { origin: cursor.origin, ..Token::START }).name())
+            }
         }
     }
 }

@@ -1,9 +1,11 @@
 //! The preprocessor's state, and its walk through a file.
 
-use super::condition::Conditional;
+use super::arguments::Argument;
+use super::cursor::{Cursor, Translation};
 use super::define::Macro;
 use super::include::Includes;
 use super::lexer::{self, Lexed};
+use super::pending::Pending;
 use super::sources::{DEFINES_FILE, MAIN_FILE, Origin, Sources};
 use super::token::{Kind, Token};
 use super::{ExtensionLine, Include, Preprocessed, Resolver, Settings};
@@ -44,8 +46,11 @@ pub(super) struct Preprocessor<'a> {
     pub macros: Vec<Macro>,
     /// Whether each symbol is a macro, as far as that has been looked up.
     pub macro_states: Vec<MacroState>,
-    /// Tokens to read before the file's, the next one last.
-    pub pending: Vec<Token>,
+    pub pending: Pending,
+    /// Of the calls that are being replaced, the innermost last.
+    pub arguments: Vec<Argument>,
+    /// The spelling that `##` made last.
+    pub pasted: String,
     pub argument_depth: usize,
     pub macro_tokens: usize,
     directive_tokens: usize,
@@ -61,55 +66,22 @@ pub(super) enum MacroState {
     Defined(u32),
 }
 
-/// A position in one reading of a file.
-pub(super) struct Cursor<'a> {
-    pub tokens: &'a [Token],
-    pub at: usize,
-    /// The directive after the one that was taken last, or the file's `End`.
-    pub next_directive: usize,
-    /// The shader's symbol for each of the file's. Empty if they are the same.
-    symbols: &'a [Symbol],
-    origin: u32,
-    pub conditionals: Vec<Conditional>,
-    /// The `#line` in force, as an index into [`Sources::renumberings`].
-    pub renumbering: Option<usize>,
-}
-
-impl<'a> Cursor<'a> {
-    pub fn new(lexed: &'a Lexed, symbols: &'a [Symbol], origin: u32) -> Self {
-        let tokens = &lexed.tokens;
-        Self {
-            tokens,
-            at: 0,
-            next_directive: 0,
-            symbols,
-            origin,
-            conditionals: Vec::new(),
-            renumbering: None,
-        }
+impl MacroState {
+    #[inline(always)]
+    pub fn of(symbol: Symbol, states: &[Self]) -> Self {
+        if (symbol.0 as usize) < states.len() { states[symbol.0 as usize] } else { Self::Unknown }
     }
 
-    pub fn token(&self, index: usize) -> Token {
-        let mut token = self.tokens[index];
-        token.origin = self.origin;
-        if !matches!(self.symbols, []) && token.is_spelled_by_symbol() {
-            token.symbol = self.symbols[token.symbol.0 as usize];
+    /// The first token from `at` on that may be a macro, or else `end`.
+    #[inline(always)]
+    pub fn plain_end(tokens: &[Token], mut at: usize, end: usize, states: &[Self]) -> usize {
+        while at < end
+            && (!matches!(tokens[at].kind, Kind::Name)
+                || matches!(Self::of(tokens[at].symbol, states), Self::Undefined))
+        {
+            at += 1;
         }
-        token
-    }
-
-    /// Takes the directive that starts here, from `#` to `EndOfLine`.
-    pub fn line(&mut self) -> Vec<Token> {
-        let mut line = Vec::with_capacity(8);
-        self.next_directive = self.tokens[self.at].symbol.0 as usize;
-        loop {
-            let token = self.token(self.at);
-            line.push(token);
-            self.at += 1;
-            if let Kind::EndOfLine = token.kind {
-                return line;
-            }
-        }
+        at
     }
 }
 
@@ -144,7 +116,9 @@ impl<'a> Preprocessor<'a> {
             output: Vec::new(),
             macros: Vec::new(),
             macro_states: Vec::new(),
-            pending: Vec::new(),
+            pending: Pending::default(),
+            arguments: Vec::new(),
+            pasted: String::new(),
             argument_depth: 0,
             macro_tokens: 0,
             directive_tokens: 0,
@@ -154,19 +128,19 @@ impl<'a> Preprocessor<'a> {
     pub fn run(mut self) -> Option<Preprocessed> {
         let main = self.sources.files[MAIN_FILE as usize].clone();
         let lexed = lexer::lex(main.text(), self.names);
-        let mut cursor = Cursor::new(&lexed, &[], 0);
+        let mut cursor = Cursor::new(&lexed, None, 0);
         self.output.reserve(lexed.tokens.len());
         self.check_lexed(&lexed, &cursor).ok()?;
         self.read_version(&mut cursor).ok()?;
         if !self.settings.defines.is_empty() {
             let origin = self.sources.add_origin(Origin::File { file: DEFINES_FILE, path: None });
             let defines = lexer::lex(self.sources.files[DEFINES_FILE as usize].text(), self.names);
-            self.read_file(&defines, &[], origin);
+            self.read_file(&defines, None, origin);
         }
         self.read(&mut cursor);
         self.check_continued_comment(&lexed, 0);
         self.check_bytes();
-        self.output.push(cursor.token(lexed.tokens.len() - 1));
+        self.output.push(cursor.token(lexed.tokens.len() - 1, self.names));
         let stage = if self.errors == 0 { self.final_stage().ok()? } else { return None };
         let macro_values = self.macro_values(&mut cursor);
         let main_comments = lexed.comments;
@@ -183,8 +157,8 @@ impl<'a> Preprocessor<'a> {
         })
     }
 
-    pub fn read_file(&mut self, lexed: &Lexed, symbols: &[Symbol], origin: u32) {
-        let mut cursor = Cursor::new(lexed, symbols, origin);
+    pub fn read_file(&mut self, lexed: &Lexed, translation: Option<Translation<'_>>, origin: u32) {
+        let mut cursor = Cursor::new(lexed, translation, origin);
         if self.check_lexed(lexed, &cursor).is_ok() {
             self.read(&mut cursor);
             self.check_continued_comment(lexed, origin);
@@ -193,18 +167,20 @@ impl<'a> Preprocessor<'a> {
 
     fn check_lexed(&mut self, lexed: &Lexed, cursor: &Cursor<'_>) -> Step {
         let Some(problem) = &lexed.problem else { return Ok(()) };
-        Err(self.halt(cursor.token(lexed.tokens.len() - 1), problem.clone()))
+        let end = cursor.token(lexed.tokens.len() - 1, self.names);
+        Err(self.halt(end, problem.clone()))
     }
 
     fn read(&mut self, cursor: &mut Cursor<'_>) {
         while !self.halted {
-            let token = cursor.token(cursor.at);
+            let token = cursor.token(cursor.at, self.names);
             // A failed step has reported its error, and reading goes on behind it.
             let _ = match token.kind {
                 Kind::End => return self.end_file(cursor),
                 Kind::Directive => self.directive(cursor),
                 Kind::Name if !matches!(self.macro_state(token.symbol), MacroState::Undefined) => {
-                    self.expand_from_file(cursor)
+                    cursor.at += 1;
+                    self.expand_from_file(cursor, token)
                 }
                 _ => {
                     self.output.push(token);
@@ -222,15 +198,19 @@ impl<'a> Preprocessor<'a> {
             self.error(open.word, message);
         }
         if self.output.len() > limits::TOKENS {
-            let message =
-                format!("the shader has more than the limit of {} tokens", limits::TOKENS);
-            self.halt(self.output[limits::TOKENS], message);
+            self.halt_at_limit(
+                self.output[limits::TOKENS],
+                "the shader has",
+                limits::TOKENS,
+                "tokens",
+            );
         }
     }
 
     /// Macros and includes can repeat a long token, which costs later phases its length each time.
     fn check_bytes(&mut self) {
-        if self.output.len() <= limits::SHADER_BYTES / limits::STRING_BYTES {
+        let longest = self.names.longest().max(Kind::ShiftLeftAssign.mark().len());
+        if self.output.len() <= limits::SHADER_BYTES / longest {
             return;
         }
         let mut bytes = 0;
@@ -248,7 +228,7 @@ impl<'a> Preprocessor<'a> {
     }
 
     pub fn take_line(&mut self, cursor: &mut Cursor<'_>) -> Step<Vec<Token>> {
-        let line = cursor.line();
+        let line = cursor.line(self.names);
         self.charge_directive(line[0], line.len())?;
         Ok(line)
     }
@@ -260,13 +240,7 @@ impl<'a> Preprocessor<'a> {
         if self.directive_tokens <= limits::DIRECTIVE_TOKENS {
             return Ok(());
         }
-        Err(self.halt(
-            at,
-            format!(
-                "the directives have more than the limit of {} tokens",
-                limits::DIRECTIVE_TOKENS
-            ),
-        ))
+        Err(self.halt_at_limit(at, "the directives have", limits::DIRECTIVE_TOKENS, "tokens"))
     }
 
     pub fn report(&mut self, at: Token, diagnostic: Diagnostic) -> Failed {
@@ -290,6 +264,12 @@ impl<'a> Preprocessor<'a> {
     /// Reports an error that would make nonsense of whatever follows.
     pub fn halt(&mut self, at: Token, message: String) -> Failed {
         self.halt_with(at, Diagnostic::error(message))
+    }
+
+    /// `subject` ends with its verb.
+    #[cold]
+    pub fn halt_at_limit(&mut self, at: Token, subject: &str, limit: usize, unit: &str) -> Failed {
+        self.halt(at, format!("{subject} more than the limit of {limit} {unit}"))
     }
 
     pub fn halt_with(&mut self, at: Token, error: Diagnostic) -> Failed {

@@ -52,12 +52,10 @@ kinds! {
     Invalid,
     /// Ends a directive. Other lines leave no token.
     EndOfLine,
-    /// Ends a file, a macro's argument, or the shader.
+    /// Ends a file or the shader.
     End,
     /// Stands in a macro's body. `symbol` is its position in the parameter list.
     Parameter,
-    /// Follows an expansion that is being rescanned. `symbol` is the macro's index.
-    EndOfMacro,
     ;
     // A `#` that starts a line. `symbol` is the index of the next one, or of the file's `End`.
     Directive "#",
@@ -110,6 +108,7 @@ impl Token {
         column: 0,
     };
 
+    #[inline(always)]
     pub(super) fn is_spelled_by_symbol(&self) -> bool {
         matches!(self.kind, Kind::Name | Kind::Number | Kind::String | Kind::Path | Kind::Invalid)
     }

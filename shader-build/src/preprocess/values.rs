@@ -3,7 +3,8 @@
 //! Each macro without parameters is expanded as if it were used after the shader's last line.
 //! Whether that gives a constant is for the parser and the checker to say.
 
-use super::scan::{Cursor, MacroState, Preprocessor};
+use super::cursor::Cursor;
+use super::scan::{MacroState, Preprocessor};
 use super::sources::{DEFINES_FILE, Sources};
 use super::token::{Kind, Token};
 use super::{ExtensionLine, Preprocessed};
@@ -61,8 +62,9 @@ impl Preprocessor<'_> {
         // Rust has `cfg` for these.
         let is_feature = self.sources.file_index(name) == DEFINES_FILE
             && self.names.text(name.symbol).starts_with("CARGO_FEATURE_");
-        self.macros[index].parameters.is_none()
-            && !self.macros[index].body.is_empty()
+        let definition = &self.macros[index].definition;
+        definition.parameters.is_none()
+            && !definition.body.is_empty()
             && !is_feature
             && matches!(state, MacroState::Defined(current) if current == index as u32)
     }

@@ -1,7 +1,8 @@
 //! The `#version` line.
 
+use super::cursor::Cursor;
 use super::lexer::Lexed;
-use super::scan::{Cursor, Failed, Mode, Preprocessor, Step};
+use super::scan::{Failed, Mode, Preprocessor, Step};
 use super::token::{Kind, Token};
 use crate::language::{Extension, Version};
 use crate::source::diagnostic::Diagnostic;
@@ -10,7 +11,8 @@ impl Preprocessor<'_> {
     /// Settles the version from the start of the main file and the options.
     pub(super) fn read_version(&mut self, cursor: &mut Cursor<'_>) -> Step {
         let declared = if self.is_version(cursor, 0) {
-            Some(self.version_line(&cursor.line())?)
+            let line = cursor.line(self.names);
+            Some(self.version_line(&line)?)
         } else {
             None
         };
@@ -72,7 +74,7 @@ impl Preprocessor<'_> {
 
     fn is_version(&self, cursor: &Cursor<'_>, at: usize) -> bool {
         matches!(cursor.tokens[at].kind, Kind::Directive)
-            && cursor.token(at + 1).spelling(self.names) == "version"
+            && cursor.tokens[at + 1].spelling(self.names) == "version"
     }
 
     fn version_line(&mut self, line: &[Token]) -> Step<(Version, Token)> {
@@ -95,12 +97,12 @@ impl Preprocessor<'_> {
     }
 
     fn missing_version(&mut self, cursor: &Cursor<'_>) -> Failed {
-        let first = cursor.token(0);
+        let first = cursor.tokens[0];
         if first.kind == Kind::Invalid {
             return self.expected("`#version`", first);
         }
         if let Some(late) = (0..cursor.tokens.len()).find(|&at| self.is_version(cursor, at)) {
-            return self.error(cursor.token(late + 1), "only comments may come before `#version`");
+            return self.error(cursor.tokens[late + 1], "only comments may come before `#version`");
         }
         let error = Diagnostic::error("the shader has no `#version` line");
         self.report(first, error.help("start the file with `#version 460`"))

@@ -1,5 +1,7 @@
 //! Interned identifiers. Symbols are dense, so a table keyed by name is a vector.
 
+use std::ops::Range;
+
 /// An interned identifier of one compilation. The spellings of numbers and strings have symbols
 /// too.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -16,49 +18,93 @@ pub(crate) struct Names {
     /// plus one in its lower half. The length is a power of two, and at least half of the slots are
     /// empty.
     slots: Box<[u64]>,
+    longest: usize,
 }
 
 impl Default for Names {
     fn default() -> Self {
-        Self {
-            buffer: String::with_capacity(1024),
-            bounds: Vec::with_capacity(128),
-            slots: vec![0; 256].into(),
-        }
+        Self::with_capacity(128, 1024)
     }
 }
 
 impl Names {
-    /// Whether any text that has been read has the name. It takes a search through all of them.
+    /// With room for so many names, and bytes of them all.
+    pub fn with_capacity(names: usize, bytes: usize) -> Self {
+        Self {
+            buffer: String::with_capacity(bytes),
+            bounds: Vec::with_capacity(names),
+            slots: vec![0; 2 * names.next_power_of_two()].into(),
+            longest: 0,
+        }
+    }
+
+    /// Whether any text that has been read has the name.
     pub fn contains(&self, text: &str) -> bool {
-        (0..self.len() as u32).any(|it| self.text(Symbol(it)) == text)
+        self.find(text).is_some()
+    }
+
+    pub fn find(&self, text: &str) -> Option<Symbol> {
+        self.search(text.as_bytes(), hash(text.as_bytes())).ok()
     }
 
     pub fn intern(&mut self, text: &str) -> Symbol {
         let hash = hash(text.as_bytes());
-        let mask = self.slots.len() - 1;
-        let mut at = hash as usize & mask;
-        while self.slots[at] != 0 {
-            let symbol = Symbol(self.slots[at] as u32 - 1);
-            if self.slots[at] >> 32 == hash && self.text(symbol) == text {
-                return symbol;
-            }
-            at = (at + 1) & mask;
-        }
+        let at = match self.search(text.as_bytes(), hash) {
+            Ok(symbol) => return symbol,
+            Err(at) => at,
+        };
         let symbol = self.bounds.len();
         let start = self.buffer.len();
         self.buffer.push_str(text);
-        self.bounds.push((start, start + text.len()));
+        self.bounds.push((start, self.buffer.len()));
+        if text.len() > self.longest {
+            self.longest = text.len();
+        }
         self.slots[at] = hash << 32 | (symbol as u64 + 1);
-        if symbol * 2 > mask {
+        if symbol * 2 >= self.slots.len() - 2 {
             self.grow();
         }
         Symbol(symbol as u32)
     }
 
+    /// The name's symbol, or else the empty slot where it belongs.
+    #[inline(always)]
+    fn search(&self, name: &[u8], hash: u64) -> Result<Symbol, usize> {
+        let mask = self.slots.len() - 1;
+        let mut at = hash as usize & mask;
+        while self.slots[at] != 0 {
+            if self.slots[at] >> 32 == hash {
+                let symbol = self.slots[at] as u32 - 1;
+                let (start, end) = self.bounds.as_slice()[symbol as usize];
+                if self.buffer.as_bytes()[start..end] == *name {
+                    return Ok(Symbol(symbol));
+                }
+            }
+            at = (at + 1) & mask;
+        }
+        Err(at)
+    }
+
+    #[inline]
     pub fn text(&self, symbol: Symbol) -> &str {
+        &self.buffer.as_str()[self.range(symbol)]
+    }
+
+    /// Every name, in the order of the symbols.
+    pub fn end_to_end(&self) -> &str {
+        &self.buffer
+    }
+
+    /// Where a name lies in [`Self::end_to_end`].
+    #[inline(always)]
+    pub fn range(&self, symbol: Symbol) -> Range<usize> {
         let (start, end) = self.bounds.as_slice()[symbol.0 as usize];
-        &self.buffer.as_str()[start..end]
+        start..end
+    }
+
+    /// The bytes of the longest name.
+    pub fn longest(&self) -> usize {
+        self.longest
     }
 
     /// One more than the highest symbol.

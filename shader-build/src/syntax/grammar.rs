@@ -22,15 +22,18 @@ pub(super) struct Mismatch {
 
 /// For each token, and for the end, the outermost rule that starts there, or else `Rule::unit`.
 pub(super) fn recognize(classes: &[Class]) -> Result<Box<[Rule]>, Mismatch> {
-    let input = input(classes);
-    let pairs = generated::Glsl::parse(Rule::unit, &input).map_err(|error| {
+    recognize_input(&input(classes))
+}
+
+pub(super) fn recognize_input(input: &str) -> Result<Box<[Rule]>, Mismatch> {
+    let pairs = generated::Glsl::parse(Rule::unit, input).map_err(|error| {
         let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
         match error.variant {
             ErrorVariant::ParsingError { positives, .. } => Mismatch { at, tried: positives },
             ErrorVariant::CustomError { .. } => Mismatch { at, tried: Vec::new() },
         }
     })?;
-    let mut rules = vec![Rule::unit; classes.len() + 1].into_boxed_slice();
+    let mut rules = vec![Rule::unit; input.len() + 1].into_boxed_slice();
     for token in pairs.tokens() {
         if let Token::Start { rule, pos } = token
             && let slot @ Rule::unit = &mut rules[pos.pos()]
@@ -41,7 +44,8 @@ pub(super) fn recognize(classes: &[Class]) -> Result<Box<[Rule]>, Mismatch> {
     Ok(rules)
 }
 
-fn input(classes: &[Class]) -> String {
+/// One character for each class.
+pub(super) fn input(classes: &[Class]) -> String {
     let mut bytes = vec![0; classes.len()].into_boxed_slice();
     let mut at = 0;
     while at < classes.len() {

@@ -16,6 +16,7 @@ mod keywords;
 mod literals;
 mod nesting;
 mod recovery;
+mod shapes;
 #[cfg(test)]
 mod tests;
 
@@ -48,7 +49,7 @@ impl<'a> Parser<'a> {
     pub fn parse(self, names: &Names, reports: &mut Vec<Report>) -> Option<(Ast, usize)> {
         let Self { source, mut classified, depth } = self;
         let classes = &mut classified.classes;
-        let recognized = match grammar::recognize(&classes[..classes.len() - 1]) {
+        let recognized = match shapes::recognize(source, &classes[..classes.len() - 1]) {
             Ok(rules) if !has_error(reports) => Recognized { rules, gaps: Vec::new() },
             whole => recovery::recognize(source, names, classes, depth, whole.err(), reports),
         };

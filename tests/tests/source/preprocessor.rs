@@ -15,6 +15,11 @@ fn tokens(source: &str, options: &Options, files: Files<'_>) -> String {
         .join(" ")
 }
 
+#[track_caller]
+fn warnings(source: &str) -> Vec<String> {
+    summary(&expand("a.frag", source, &Options::new(), resolver(&[])).unwrap().warnings)
+}
+
 /// `text` starts on line 2 of a shader.
 #[track_caller]
 fn expands(text: &str, expected: &str) {
@@ -50,6 +55,21 @@ fn pasting_takes_its_operands_as_written() {
     expands(&format!("{glue}GLUE(, N) GLUE(x, ) [GLUE(,)] GLUE(a b, c d)"), "2 x [] a bc d");
     expands("#define T(a, b, c) x a##b##c\nT(1,,3) T(,,3) T(,,)", "x 13 x 3 x");
     expands("#define N 2\n#define S(x) #x\nS( N  + \"q\" )", r#""N + \"q\"""#);
+}
+
+#[test]
+fn pasting_crosses_a_space_only_to_complete_a_type() {
+    let source = "#version 450\n#define GLUE(a, b) a##b\nGLUE(imag, e1 D) GLUE(mat, 2 x2)";
+    assert_eq!(tokens(source, &Options::new(), &[]), "image1D mat2 x2");
+    assert_eq!(warnings(source), ["3:1 `##` makes `image1D` across a space"]);
+}
+
+#[test]
+fn a_doubled_hash_starts_a_directive_only_in_skipped_text() {
+    let source = "#version 450\n#if 0\n## title\n##if 1\n#endif\n##else\na\n#endif";
+    assert_eq!(tokens(source, &Options::new(), &[]), "a");
+    assert_eq!(warnings(source), ["4:3 this is taken for `#if`", "6:3 this is taken for `#else`"]);
+    refused("#if 1\n##else\n#endif", &["3:2 expected the name of a directive, found `#`"]);
 }
 
 #[test]
@@ -136,6 +156,31 @@ fn shaders_with_different_names_share_one_include() {
 }
 
 #[test]
+fn a_variant_compiles_alike_alone_and_after_others() {
+    let lib = "#define TWICE(x) (x + x)\n#define SUM TWICE(N) + TWICE(MORE)\n\
+               layout(location = 0) out T color;\nT sum(T a) { return a * SUM; }\n";
+    let files = [("lib", lib)];
+    let mut shared = resolver(&files);
+    let variants = [
+        "#define T float\n#define N 1\n#define MORE a",
+        "#define T vec2\n#define N 1\n#define MORE a",
+        "int before;\n#define MORE a\n#define N 2\n#define T float",
+        "#define T float\n#define N 1\n#define MORE (a * a)",
+        "#define T float\n#define N 1\n#define MORE a *",
+        "#define T float\n#define N 1\nconst float MORE = 3;",
+        "#define T float\n#define N 1",
+    ];
+    for head in variants.iter().chain(&variants) {
+        let source =
+            format!("#version 450\n{head}\n#include <lib>\nvoid main() {{ color = sum(T(1)); }}");
+        let after_others = shader_build::compile("a.frag", &source, &Options::new(), &mut shared);
+        let [after_others, alone] = [after_others, compile(&source, &files)]
+            .map(|it| it.map(|compiled| compiled.words).map_err(|error| error.to_string()));
+        assert_eq!(after_others, alone, "{head}");
+    }
+}
+
+#[test]
 fn the_listing_compiles_to_the_same_module() {
     let files = [(
         "lib",
@@ -200,13 +245,8 @@ fn a_continued_comment_never_hides_code_that_an_old_version_would_run() {
 #[test]
 fn an_unknown_extension_is_an_error_only_if_required() {
     refused("#extension GL_NV_x : require", &["2:12 extension not supported: GL_NV_x"]);
-    let enabled = expand(
-        "a.frag",
-        "#version 450\n#extension GL_NV_x : enable",
-        &Options::new(),
-        resolver(&[]),
-    );
-    assert_eq!(summary(&enabled.unwrap().warnings), ["2:12 extension not supported: GL_NV_x"]);
+    let enabled = warnings("#version 450\n#extension GL_NV_x : enable");
+    assert_eq!(enabled, ["2:12 extension not supported: GL_NV_x"]);
 }
 
 #[test]
