@@ -1,17 +1,39 @@
 //! Runs the grammar of `glsl.pest`.
 
 use pest::error::{ErrorVariant, InputLocation};
-use pest::{Parser, Token};
+use pest::{ParseResult, Parser, ParserState, Token};
 
 use super::classes::Class;
 pub(super) use generated::Rule;
 
 #[expect(dead_code, reason = "pest also generates a list of all rules")]
 mod generated {
+    use super::sequence_from;
+
     pub(super) struct Glsl;
 
     // Included, not declared as a module, to keep it from rustfmt, which does not finish on it.
     include!("parser.rs");
+}
+
+type State<'i> = Box<ParserState<'i, Rule>>;
+
+/// A sequence that can start only with the characters whose bits `first` has.
+#[inline(always)]
+fn sequence_from<'i>(
+    state: State<'i>,
+    first: u128,
+    sequence: impl FnOnce(State<'i>) -> ParseResult<State<'i>>,
+) -> ParseResult<State<'i>> {
+    if is_next(&state, first) { state.sequence(sequence) } else { Err(state) }
+}
+
+#[inline]
+fn is_next(state: &ParserState<'_, Rule>, characters: u128) -> bool {
+    let position = state.position();
+    let input = position.span(position).get_input().as_bytes();
+    let at = position.pos();
+    at < input.len() && characters >> input[at] & 1 == 1
 }
 
 /// Where the grammar could go no further, and the rules that it tried there.
