@@ -113,6 +113,9 @@ impl Preprocessor<'_> {
             }
             if !is_pending {
                 cursor.at += 1;
+                if token.is_spelled_by_symbol() {
+                    self.interned.push(token.symbol);
+                }
             }
             self.pending.tokens.push(token);
             if depth == 0 {

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use super::Include;
 use super::condition::Conditional;
 use super::lexer::Lexed;
 use super::token::{Kind, Token};
@@ -14,6 +15,10 @@ pub(super) struct Cursor<'a> {
     pub next_directive: usize,
     /// `None` if the tokens have the shader's symbols.
     pub translation: Option<Translation<'a>>,
+    /// The file, if it is included often enough for its macro calls to be recorded.
+    pub shared_file: Option<&'a Include>,
+    /// The shader's symbol for each of the recordings', as far as they have been needed.
+    pub recorded_symbols: Vec<Option<Symbol>>,
     pub origin: u32,
     pub conditionals: Vec<Conditional>,
     /// The `#line` in force, as an index into the renumberings.
@@ -22,20 +27,29 @@ pub(super) struct Cursor<'a> {
 
 /// From the symbols of a file that shaders share to those of one shader. Each is translated when it
 /// is first read, because conditionals skip most of a large file.
-#[derive(Clone, Copy)]
 pub(super) struct Translation<'a> {
     pub from: &'a Names,
     /// One for each name in `from`.
     pub to: &'a [Cell<Option<Symbol>>],
 }
 
+impl Translation<'_> {
+    fn add(&self, symbol: Symbol, names: &mut Names) -> Symbol {
+        let translated = names.intern(self.from.text(symbol));
+        self.to[symbol.0 as usize].set(Some(translated));
+        translated
+    }
+}
+
 impl<'a> Cursor<'a> {
-    pub fn new(lexed: &'a Lexed, translation: Option<Translation<'a>>, origin: u32) -> Self {
+    pub fn new(lexed: &'a Lexed, origin: u32) -> Self {
         Self {
             tokens: &lexed.tokens,
             at: 0,
             next_directive: 0,
-            translation,
+            translation: None,
+            shared_file: None,
+            recorded_symbols: Vec::new(),
             origin,
             conditionals: Vec::new(),
             renumbering: None,
@@ -43,19 +57,17 @@ impl<'a> Cursor<'a> {
     }
 
     /// `names` are the shader's.
-    #[inline]
+    #[inline(always)]
     pub fn token(&self, index: usize, names: &mut Names) -> Token {
         let mut token = self.tokens[index];
         token.origin = self.origin;
-        if let Some(Translation { from, to }) = self.translation
+        if let Some(translation) = &self.translation
             && token.is_spelled_by_symbol()
         {
-            let known = &to[token.symbol.0 as usize];
-            token.symbol = match known.get() {
+            token.symbol = match translation.to[token.symbol.0 as usize].get() {
                 Some(symbol) => symbol,
-                None => names.intern(from.text(token.symbol)),
+                None => translation.add(token.symbol, names),
             };
-            known.set(Some(token.symbol));
         }
         token
     }

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use super::replay::Site;
 use super::scan::{MacroState, Preprocessor, Step};
-use super::sources::DEFINES_FILE;
+use super::sources::{DEFINES_FILE, MAIN_FILE};
 use super::token::{Kind, Token};
 use crate::language::Extension;
 use crate::source::diagnostic::Diagnostic;
@@ -12,6 +13,8 @@ use crate::source::names::Symbol;
 
 pub(super) struct Macro {
     pub definition: Rc<Definition>,
+    /// `None` unless an included file defines it.
+    pub site: Option<Site>,
     /// Whether its own expansion is being rescanned.
     pub active: bool,
 }
@@ -83,7 +86,10 @@ impl Preprocessor<'_> {
             return Err(self.report(name, error));
         }
         self.set_macro_state(name.symbol, MacroState::Defined(self.macros.len() as u32));
-        self.macros.push(Macro { definition: Rc::new(new), active: false });
+        let file = self.sources.file_index(name);
+        let site = (file > MAIN_FILE)
+            .then(|| Site { file: self.sources.files[file as usize].serial(), line: name.line });
+        self.macros.push(Macro { definition: Rc::new(new), site, active: false });
         self.sources.definitions.push(name);
         Ok(())
     }

@@ -14,9 +14,17 @@ use crate::source::limits;
 impl Preprocessor<'_> {
     /// Expands the name that was just taken from the file into the output.
     pub(super) fn expand_from_file(&mut self, cursor: &mut Cursor<'_>, name: Token) -> Step {
-        let result = self.expand_name(cursor, name).and_then(|()| self.rescan(cursor));
+        let result = match cursor.shared_file {
+            Some(file) => self.expand_shared(cursor, file, name),
+            None => self.expand_call(cursor, name),
+        };
         self.end_expansion();
         result
+    }
+
+    pub(super) fn expand_call(&mut self, cursor: &mut Cursor<'_>, name: Token) -> Step {
+        self.expand_name(cursor, name)?;
+        self.rescan(cursor)
     }
 
     /// Expands the macros in a directive's operands.
@@ -37,6 +45,7 @@ impl Preprocessor<'_> {
     fn end_expansion(&mut self) {
         self.clear_pending();
         self.arguments.clear();
+        self.interned.clear();
         self.argument_depth = 0;
     }
 

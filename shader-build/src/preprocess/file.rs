@@ -2,9 +2,11 @@
 
 use std::any::Any;
 use std::panic::AssertUnwindSafe;
-use std::sync::{Arc, OnceLock};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock, RwLock};
 
 use super::lexer::{self, Lexed};
+use super::replay::Recordings;
 use crate::source::diagnostic::Lines;
 use crate::source::names::Names;
 
@@ -24,7 +26,7 @@ pub struct IncludeRequest<'a> {
 ///
 /// Clones are cheap and share their tokens: a callback that keeps the value and returns clones of
 /// it has the file lexed once, however many shaders and threads include it. Those shaders also
-/// share most of their parsing.
+/// share most of their macro expansion and parsing.
 #[derive(Clone)]
 pub struct Include(Arc<File>);
 
@@ -38,6 +40,9 @@ struct File {
     lines: OnceLock<Lines>,
     /// The offset of each byte that is not the first of its character.
     continuation_bytes: OnceLock<Vec<usize>>,
+    serial: usize,
+    has_been_included: AtomicBool,
+    recordings: OnceLock<RwLock<Recordings>>,
     /// See [`super::Preprocessed::shared`].
     shared: OnceLock<AssertUnwindSafe<Box<dyn Any + Send + Sync>>>,
 }
@@ -50,6 +55,7 @@ impl Include {
 
     /// A file that other names may lead to as well. `#pragma once` goes by `identity`.
     pub(crate) fn with_identity(name: &str, identity: &str, text: &str) -> Self {
+        static FILES_MADE: AtomicUsize = AtomicUsize::new(0);
         Self(Arc::new(File {
             name: name.into(),
             identity: identity.into(),
@@ -57,6 +63,9 @@ impl Include {
             lexed: OnceLock::new(),
             lines: OnceLock::new(),
             continuation_bytes: OnceLock::new(),
+            serial: FILES_MADE.fetch_add(1, Ordering::Relaxed),
+            has_been_included: AtomicBool::new(false),
+            recordings: OnceLock::new(),
             shared: OnceLock::new(),
         }))
     }
@@ -78,6 +87,20 @@ impl Include {
             let mut names = Names::default();
             (lexer::lex(self.text(), &mut names), names)
         })
+    }
+
+    /// Tells this file from all others, also from an edited one of the same name.
+    pub(super) fn serial(&self) -> usize {
+        self.0.serial
+    }
+
+    /// Says whether it has been included before.
+    pub(super) fn note_inclusion(&self) -> bool {
+        self.0.has_been_included.swap(true, Ordering::Relaxed)
+    }
+
+    pub(super) fn recordings(&self) -> &RwLock<Recordings> {
+        self.0.recordings.get_or_init(RwLock::default)
     }
 
     /// `None` if another type has been asked for before.

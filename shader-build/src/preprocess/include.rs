@@ -12,6 +12,10 @@ use crate::source::diagnostic::Diagnostic;
 use crate::source::limits;
 use crate::source::names::{Names, Symbol};
 
+/// The room that the output gets at the first `#include`. Untouched pages cost nothing, and having
+/// seen a block of this size, glibc stops returning the heap to the system after every shader.
+const EXPECTED_TOKENS: usize = 1 << 17;
+
 /// The shader's symbol for each of a file's own, as far as they have been read.
 type Symbols = Rc<[Cell<Option<Symbol>>]>;
 
@@ -49,6 +53,7 @@ impl<'a> Includes<'a> {
 impl Preprocessor<'_> {
     pub(super) fn include(&mut self, cursor: &mut Cursor<'_>, operands: &[Token]) -> Step {
         let at = operands[0];
+        self.output.reserve_exact(EXPECTED_TOKENS.saturating_sub(self.output.len()));
         let file = self.resolve(cursor, operands)?;
         let index = self.file_index(file);
         let file = self.sources.files[index as usize].clone();
@@ -66,7 +71,10 @@ impl Preprocessor<'_> {
         let symbols = self.includes.symbols(index).get_or_insert_with(unknown).clone();
         let origin = self.sources.add_origin(Origin::File { file: index, path: Some(at) });
         self.includes.depth += 1;
-        self.read_file(lexed, Some(Translation { from: own, to: &symbols }), origin);
+        let mut cursor = Cursor::new(lexed, origin);
+        cursor.translation = Some(Translation { from: own, to: &symbols });
+        cursor.shared_file = file.note_inclusion().then_some(&file);
+        self.read_file(lexed, cursor);
         self.includes.depth -= 1;
         Ok(())
     }

@@ -335,8 +335,19 @@ fn operator(first: u8, second: u8, third: u8) -> (Kind, usize) {
     }
 }
 
+/// A table, because a test of four ranges mispredicts inside most words.
+static IS_IN_WORD: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
 fn word_end(bytes: &[u8], mut at: usize) -> usize {
-    while at < bytes.len() && matches!(bytes[at], b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_') {
+    while at < bytes.len() && IS_IN_WORD[bytes[at] as usize] {
         at += 1;
     }
     at

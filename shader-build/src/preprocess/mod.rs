@@ -18,6 +18,7 @@ mod lexer;
 mod listing;
 mod pending;
 mod predefined;
+mod replay;
 mod scan;
 mod sources;
 mod substitute;

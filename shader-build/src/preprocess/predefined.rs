@@ -47,7 +47,7 @@ impl Preprocessor<'_> {
         self.macro_states.as_mut_slice()[symbol.0 as usize] = state;
     }
 
-    fn is_predefined(&self, name: &str) -> bool {
+    pub(super) fn is_predefined(&self, name: &str) -> bool {
         let es = self.version.es;
         let stage = match name.as_bytes() {
             b"__LINE__"

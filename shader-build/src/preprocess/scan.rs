@@ -1,7 +1,7 @@
 //! The preprocessor's state, and its walk through a file.
 
 use super::arguments::Argument;
-use super::cursor::{Cursor, Translation};
+use super::cursor::Cursor;
 use super::define::Macro;
 use super::include::Includes;
 use super::lexer::{self, Lexed};
@@ -32,6 +32,8 @@ pub(super) struct Preprocessor<'a> {
     pub names: &'a mut Names,
     diagnostics: &'a mut Vec<Diagnostic>,
     errors: usize,
+    /// The errors and warnings so far, with those that were left out.
+    pub reported: usize,
     /// Set by an error after which nothing more is read.
     pub halted: bool,
     pub sources: Sources,
@@ -51,6 +53,8 @@ pub(super) struct Preprocessor<'a> {
     pub arguments: Vec<Argument>,
     /// The spelling that `##` made last.
     pub pasted: String,
+    /// What the call at hand has taken from the file, or made with `#` and `##`, in order.
+    pub interned: Vec<Symbol>,
     pub argument_depth: usize,
     pub macro_tokens: usize,
     directive_tokens: usize,
@@ -100,6 +104,7 @@ impl<'a> Preprocessor<'a> {
             names,
             diagnostics,
             errors: 0,
+            reported: 0,
             halted: false,
             includes: Includes::new(resolver),
             version: Version { number: 450, es: false },
@@ -119,6 +124,7 @@ impl<'a> Preprocessor<'a> {
             pending: Pending::default(),
             arguments: Vec::new(),
             pasted: String::new(),
+            interned: Vec::new(),
             argument_depth: 0,
             macro_tokens: 0,
             directive_tokens: 0,
@@ -128,14 +134,14 @@ impl<'a> Preprocessor<'a> {
     pub fn run(mut self) -> Option<Preprocessed> {
         let main = self.sources.files[MAIN_FILE as usize].clone();
         let lexed = lexer::lex(main.text(), self.names);
-        let mut cursor = Cursor::new(&lexed, None, 0);
+        let mut cursor = Cursor::new(&lexed, 0);
         self.output.reserve(lexed.tokens.len());
         self.check_lexed(&lexed, &cursor).ok()?;
         self.read_version(&mut cursor).ok()?;
         if !self.settings.defines.is_empty() {
             let origin = self.sources.add_origin(Origin::File { file: DEFINES_FILE, path: None });
             let defines = lexer::lex(self.sources.files[DEFINES_FILE as usize].text(), self.names);
-            self.read_file(&defines, None, origin);
+            self.read_file(&defines, Cursor::new(&defines, origin));
         }
         self.read(&mut cursor);
         self.check_continued_comment(&lexed, 0);
@@ -157,11 +163,10 @@ impl<'a> Preprocessor<'a> {
         })
     }
 
-    pub fn read_file(&mut self, lexed: &Lexed, translation: Option<Translation<'_>>, origin: u32) {
-        let mut cursor = Cursor::new(lexed, translation, origin);
+    pub fn read_file(&mut self, lexed: &Lexed, mut cursor: Cursor<'_>) {
         if self.check_lexed(lexed, &cursor).is_ok() {
             self.read(&mut cursor);
-            self.check_continued_comment(lexed, origin);
+            self.check_continued_comment(lexed, cursor.origin);
         }
     }
 
@@ -244,6 +249,7 @@ impl<'a> Preprocessor<'a> {
     }
 
     pub fn report(&mut self, at: Token, diagnostic: Diagnostic) -> Failed {
+        self.reported += 1;
         if self.halted {
             return Failed;
         }

@@ -20,6 +20,12 @@ impl Preprocessor<'_> {
             token.origin = origin;
             let start = self.pending.tokens.len();
             at += 1;
+            if paste.is_none() && !matches!(token.kind, Kind::Parameter | Kind::Hash | Kind::Paste)
+            {
+                self.pending.tokens.push(token);
+                left = start;
+                continue;
+            }
             let next = if at < body.len() { body[at].kind } else { Kind::End };
             match (token.kind, next) {
                 (Kind::Paste, _) => {
@@ -80,6 +86,7 @@ impl Preprocessor<'_> {
             return Err(self.halt(hash, message));
         }
         let symbol = self.names.intern(&quote(&spell(argument, self.names)));
+        self.interned.push(symbol);
         self.charge(hash, length)?;
         Ok(Token { kind: Kind::String, symbol, ..hash })
     }
@@ -101,6 +108,7 @@ impl Preprocessor<'_> {
             return Err(self.error(operator, message));
         };
         let symbol = self.names.intern(&self.pasted);
+        self.interned.push(symbol);
         self.pending.tokens.as_mut_slice()[at - 1] =
             Token { kind, symbol, spaced: left.spaced, ..operator };
         Ok(())

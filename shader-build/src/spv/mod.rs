@@ -119,13 +119,22 @@ impl FlatModule {
             version,
             span,
             functions: Vec::new(),
-            sections: Default::default(),
-            instructions: Vec::with_capacity(256),
-            operands: Vec::with_capacity(512),
-            texts: Vec::new(),
+            sections: std::array::from_fn(|section| {
+                Vec::with_capacity(if section < Section::Names as usize { 0 } else { 64 })
+            }),
+            instructions: Vec::new(),
+            operands: Vec::new(),
+            texts: Vec::with_capacity(32),
             requirements: Vec::new(),
             last_id: Id::NONE,
         }
+    }
+
+    /// Makes room for the code of so many expressions.
+    pub fn with_room_for(mut self, expressions: usize) -> Self {
+        self.instructions.reserve(expressions + 256);
+        self.operands.reserve(2 * expressions + 512);
+        self
     }
 
     #[inline(always)]

@@ -157,24 +157,33 @@ fn shaders_with_different_names_share_one_include() {
 
 #[test]
 fn a_variant_compiles_alike_alone_and_after_others() {
-    let lib = "#define TWICE(x) (x + x)\n#define SUM TWICE(N) + TWICE(MORE)\n\
-               layout(location = 0) out T color;\nT sum(T a) { return a * SUM; }\n";
+    let lib = "#define GLUE(a, b) a##b\n#define TWICE(x) (x + x)\n\
+               #define SUM(v) TWICE(GLUE(v, N)) + TWICE(TWICE(N))\n\
+               #if V == 1\n#define N 1\n#elif V == 2\n#define N 2\n#elif V == 3\n#define N 1 *\n\
+               #elif V == 4\n#define N __LINE__\n#endif\n\
+               layout(location = 0) out float color;\n\
+               float sum(float aN) { return SUM(\na); }\n";
     let files = [("lib", lib)];
     let mut shared = resolver(&files);
-    let variants = [
-        "#define T float\n#define N 1\n#define MORE a",
-        "#define T vec2\n#define N 1\n#define MORE a",
-        "int before;\n#define MORE a\n#define N 2\n#define T float",
-        "#define T float\n#define N 1\n#define MORE (a * a)",
-        "#define T float\n#define N 1\n#define MORE a *",
-        "#define T float\n#define N 1\nconst float MORE = 3;",
-        "#define T float\n#define N 1",
+    let heads = [
+        "#define V 1",
+        "#define V 2",
+        "#define V 3",
+        "#define V 4",
+        "int before;\n#define V 1",
+        "#define V 1\n#define aN b",
+        "#define N 5",
+        "#define N 6",
+        "const float N = 7;",
+        "",
     ];
-    for head in variants.iter().chain(&variants) {
+    let options = Options::new().debug(true);
+    for head in heads.iter().cycle().take(3 * heads.len()) {
         let source =
-            format!("#version 450\n{head}\n#include <lib>\nvoid main() {{ color = sum(T(1)); }}");
-        let after_others = shader_build::compile("a.frag", &source, &Options::new(), &mut shared);
-        let [after_others, alone] = [after_others, compile(&source, &files)]
+            format!("#version 450\n{head}\n#include <lib>\nvoid main() {{ color = sum(1); }}");
+        let after_others = shader_build::compile("a.frag", &source, &options, &mut shared);
+        let alone = shader_build::compile("a.frag", &source, &options, resolver(&files));
+        let [after_others, alone] = [after_others, alone]
             .map(|it| it.map(|compiled| compiled.words).map_err(|error| error.to_string()));
         assert_eq!(after_others, alone, "{head}");
     }

@@ -67,7 +67,7 @@ impl<'a> ModuleWriter<'a> {
             ir,
             features: settings.features,
             settings,
-            spv: FlatModule::new(ir.spirv, ir[ir.entry].span),
+            spv: FlatModule::new(ir.spirv, ir[ir.entry].span).with_room_for(ir.exprs.len()),
             usage: Usage::new(ir),
             instances: Instances::default(),
             variable_ids: vec![Id::NONE; ir.variables.len()],
