@@ -1,11 +1,14 @@
 //! One shader through every phase. No I/O happens here or below.
 
+use std::{io, panic, thread};
+
 use crate::interface::reflect;
 use crate::interface::reflect::{Annotations, Reflection};
 use crate::ir::Module;
 use crate::legalize::{self, Lowered, TargetRow};
 use crate::preprocess::{self, Preprocessed, Resolver};
 pub use crate::preprocess::{Expanded, Include, IncludeRequest};
+use crate::source::Order;
 use crate::source::diagnostic::{Report, Span};
 use crate::source::limits;
 use crate::source::names::Names;
@@ -84,7 +87,7 @@ fn compile_file(
             translate(&source, &ast, names, options, reports)
         });
         if has_syntax_error {
-            reports.sort_by_key(|report| report.span.start);
+            reports.order_by_key(|report| report.span.start);
         }
         output
     });
@@ -236,21 +239,24 @@ fn with_stack<T: Send>(
     if levels <= INLINE_LEVELS {
         return phase(reports);
     }
-    let thread =
-        std::thread::Builder::new().stack_size(2 * (levels + INLINE_LEVELS) * STACK_PER_LEVEL);
-    let joined = std::thread::scope(|scope| {
-        thread.spawn_scoped(scope, || phase(reports)).map(|thread| thread.join())
-    });
-    match joined {
-        Ok(Ok(output)) => output,
-        Ok(Err(panic)) => std::panic::resume_unwind(panic),
-        Err(error) => {
-            let message =
-                format!("cannot start the thread that this deeply nested shader needs: {error}");
-            reports.push(Report::error(Span::default(), message));
-            None
-        }
+    let mut phase = Some(phase);
+    let mut output = None;
+    let started = on_thread(levels, &mut || output = phase.take().and_then(|phase| phase(reports)));
+    if let Err(error) = started {
+        let message =
+            format!("cannot start the thread that this deeply nested shader needs: {error}");
+        reports.push(Report::error(Span::default(), message));
     }
+    output
+}
+
+/// Not generic, because each kind of thread is much code to compile.
+fn on_thread(levels: usize, work: &mut (dyn FnMut() + Send)) -> io::Result<()> {
+    let thread = thread::Builder::new().stack_size(2 * (levels + INLINE_LEVELS) * STACK_PER_LEVEL);
+    thread::scope(|scope| {
+        thread.spawn_scoped(scope, work)?.join().unwrap_or_else(|it| panic::resume_unwind(it));
+        Ok(())
+    })
 }
 
 /// Looks up the places of the first errors and warnings, and says how many errors that leaves out.

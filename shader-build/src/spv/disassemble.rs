@@ -4,10 +4,9 @@
 //! Rust's escapes in strings, shows some constants' bits as other numbers, and its loader refuses
 //! `OpExecutionModeId`.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use rspirv::binary::{Consumer, Disassemble, ParseAction};
 use rspirv::dr::{Instruction, ModuleHeader, Operand};
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{GlslStd450Op, Op};
 
 use crate::source::diagnostic::{Diagnostic, Error};
@@ -25,7 +24,7 @@ pub fn disassemble(words: &[u32]) -> Result<String, Error> {
 
 /// Turns each `OpSpecConstantOp` into the instruction that it wraps, and notes its id. rspirv
 /// cannot parse one that has a list of operands, as a swizzle does.
-fn unwrap_spec_constant_ops(words: &[u32], ids: &mut BTreeSet<u32>) -> Vec<u32> {
+fn unwrap_spec_constant_ops(words: &[u32], ids: &mut FxHashSet<u32>) -> Vec<u32> {
     let (header, mut rest) = words.split_at(HEADER_WORDS.min(words.len()));
     let mut unwrapped = header.to_vec();
     while let Some(first) = rest.first() {
@@ -48,8 +47,8 @@ fn unwrap_spec_constant_ops(words: &[u32], ids: &mut BTreeSet<u32>) -> Vec<u32> 
 #[derive(Default)]
 struct Listing {
     text: String,
-    definitions: BTreeMap<u32, Instruction>,
-    spec_constant_ops: BTreeSet<u32>,
+    definitions: FxHashMap<u32, Instruction>,
+    spec_constant_ops: FxHashSet<u32>,
 }
 
 impl Consumer for Listing {

@@ -4,6 +4,7 @@
 use spirv::Capability;
 
 use super::{FlatModule, Handle};
+use crate::source::Order;
 use crate::source::diagnostic::Span;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -99,9 +100,9 @@ impl FlatModule {
                 Requirement::Extension(name) => extensions.push(name.to_owned()),
             }
         }
-        capabilities.sort_unstable_by_key(|&capability| capability as u32);
-        extensions.sort_unstable();
-        numbered.sort_unstable();
+        capabilities.order_by_key(|&capability| capability as u32);
+        extensions.order();
+        numbered.order();
         extensions.dedup();
         Declarations { capabilities, numbered, extensions }
     }

@@ -14,6 +14,7 @@ use crate::check::log::Checked;
 use crate::ir::{FunctionId, Module, Variable, VariableId};
 use crate::language::builtins::{self, Passing};
 use crate::language::{Direction, Gate, Scalar, Storage, Type};
+use crate::source::Order;
 use crate::source::diagnostic::{Report, Span};
 use crate::source::limits;
 use crate::syntax::ast::Name;
@@ -136,7 +137,7 @@ fn with_candidates(
 ) -> Report {
     const SHOWN: usize = 6;
     candidates.retain(|candidate| candidate.is_available(&cx.dialect));
-    candidates.sort_by_key(|Candidate { signature, .. }| {
+    candidates.order_by_key(|Candidate { signature, .. }| {
         let misses = arguments.iter().zip(&signature.parameters).map(|(&argument, parameter)| {
             usize::from(argument != parameter.0)
                 + usize::from(!converts(&cx.dialect, argument, parameter.0))

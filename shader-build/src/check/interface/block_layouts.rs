@@ -4,6 +4,7 @@ use crate::check::log::{Checked, Log};
 use crate::ir::layout::Layout;
 use crate::ir::{Block, Length, Module};
 use crate::language::StructId;
+use crate::source::Order;
 use crate::source::diagnostic::Report;
 
 /// Sizes and offsets must fit the 32 bits that SPIR-V and Vulkan give them, signed or not.
@@ -50,7 +51,7 @@ fn layout_fault(module: &Module, id: StructId, layout: Layout) -> Option<Report>
         let is_endless = types.length(member.ty) == Some(Length::Unsized);
         ranges.push((offset, if is_endless { u32::MAX } else { offset + extent.size }, member));
     }
-    ranges.sort_by_key(|range| range.0);
+    ranges.order_by_key(|range| range.0);
     let pair = ranges.windows(2).find(|pair| pair[1].0 < pair[0].1)?;
     let earlier = pair[0].2;
     let later = pair[1].2;

@@ -7,6 +7,7 @@ use crate::ir::layout::{Extent, Layout, round_up};
 use crate::ir::{Module, Qualifiers, Types, Variable, VariableId};
 use crate::language::layout_qualifiers::FEEDBACK_MODE;
 use crate::language::{Packing, Type};
+use crate::source::Order;
 use crate::source::diagnostic::{Report, Span};
 
 /// `gl_MaxTransformFeedbackInterleavedComponents`, in bytes.
@@ -60,7 +61,7 @@ pub(super) fn finish_feedback(module: &mut Module, log: &mut Log) -> Checked {
     for id in module.globals.clone() {
         collect_captures(module, id, &mut captures);
     }
-    captures.sort_by_key(|capture| (capture.buffer, capture.offset));
+    captures.order_by_key(|capture| (capture.buffer, capture.offset));
     for capture in &captures {
         let message = "`xfb_offset` must be a multiple of the component size";
         log.refuse(capture.offset % capture.extent.align != 0, capture.span, message)?;

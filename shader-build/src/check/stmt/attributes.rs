@@ -8,6 +8,7 @@ use crate::check::log::Checked;
 use crate::language::attributes::{
     ATTRIBUTES, FUNCTION_ATTRIBUTES, LOOP_ATTRIBUTES, SELECTION_ATTRIBUTES,
 };
+use crate::source::Order;
 use crate::source::diagnostic::Report;
 use crate::syntax::ast::{Attribute, Name};
 
@@ -46,7 +47,7 @@ impl Checker<'_> {
             controls.retain(|known| !known.0.intersects(row.rivals | row.control));
             controls.push((row.control, operand));
         }
-        controls.sort_by_key(|control| control.0.bits());
+        controls.order_by_key(|control| control.0.bits());
         Ok(controls)
     }
 }

@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use crate::interface::reflect::{Length, Member, Reflection, Scalar, Type};
+use crate::source::Order;
 
 /// An array repeats itself, and a matrix has no more vectors than this.
 const ELEMENTS_COMPARED: u64 = 4;
@@ -31,7 +32,7 @@ pub(super) fn agree(members: [(&Reflection, &Member); 2], shared: Range<u64>) ->
         let mut collector =
             Collector { reflection, shared: &shared, parts: 0, vectors: Vec::new() };
         collector.add(&member.ty, member.offset.into());
-        collector.vectors.sort_by_key(|vector| vector.bytes.start);
+        collector.vectors.order_by_key(|vector| vector.bytes.start);
         collector.vectors
     });
     one.iter().all(|vector| {

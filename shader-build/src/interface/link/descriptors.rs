@@ -10,6 +10,7 @@ use super::mismatch::{Advice, Mismatch, Site};
 use super::shader::Variant;
 use super::types::TypeTable;
 use crate::interface::reflect::{Image, Length, Resource, ResourceKind};
+use crate::source::Order;
 
 /// The distinct declarations of a set of modules.
 #[derive(Default)]
@@ -56,7 +57,7 @@ impl<'a> Descriptors<'a> {
     pub fn add(&mut self, variant: Variant<'a>, types: &mut TypeTable<'a>) {
         let reflection = variant.reflection();
         let mut resources: Vec<&Resource> = reflection.resources.iter().collect();
-        resources.sort_by_key(|resource| resource.slot());
+        resources.order_by_key(|resource| resource.slot());
         for views in resources.chunk_by(|one, other| one.slot() == other.slot()) {
             let binding = self.bindings.entry(views[0].slot()).or_default();
             let descriptor = |resource: &&'a Resource| Descriptor {

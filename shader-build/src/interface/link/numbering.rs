@@ -12,6 +12,7 @@ use super::claims::{Claim, ClaimId, Claims, Rivals};
 use super::pieces::{link_name, location_count, pieces};
 use super::{Program, Shader, patch};
 use crate::interface::reflect::{Reflection, Resource, ResourceKind, Varying};
+use crate::source::Order;
 
 pub(super) fn renumber(shaders: &mut [Shader], programs: &[Program]) {
     if matches!(shaders, [only] if only.variants.len() == 1) {
@@ -19,7 +20,7 @@ pub(super) fn renumber(shaders: &mut [Shader], programs: &[Program]) {
     }
     // Names of earlier stages get lower numbers.
     let mut order: Vec<usize> = (0..shaders.len()).collect();
-    order.sort_by_key(|&shader| shaders[shader].stage());
+    order.order_by_key(|&shader| shaders[shader].stage());
     renumber_bindings(shaders, programs, &order);
     renumber_locations(shaders, programs, &order);
 }

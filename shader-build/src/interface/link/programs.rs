@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Shader;
 use super::partition::Partition;
 use crate::language::Stage;
+use crate::source::Order;
 
 /// Shaders that run in one pipeline.
 #[derive(Clone, PartialEq, Debug)]
@@ -22,7 +23,7 @@ impl Program {
     /// Its shaders in pipeline order.
     pub fn pipeline(&self, shaders: &[Shader]) -> Vec<usize> {
         let mut pipeline = self.shaders.clone();
-        pipeline.sort_by_key(|&shader| shaders[shader].stage());
+        pipeline.order_by_key(|&shader| shaders[shader].stage());
         pipeline
     }
 
@@ -141,7 +142,7 @@ fn programs(paths: &[&str], listed: &[(String, Vec<usize>)]) -> Vec<Program> {
     for (name, shaders) in listed {
         stems.remove(name.as_str());
         let mut shaders = shaders.clone();
-        shaders.sort_unstable();
+        shaders.order();
         shaders.dedup();
         if !shaders.is_empty() {
             programs.push(Program { name: name.clone(), shaders, listed: true });

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::model::{Length, Origin, Type};
 use crate::ir::{self, ExprId, Module};
+use crate::source::Order;
 use crate::source::SourceMap;
 use crate::source::diagnostic::Span;
 
@@ -115,7 +116,7 @@ fn comments(module: &Module, source: &dyn SourceMap, comment: CommentFinder) -> 
             look_up(member.span, module.names.text(member.name));
         }
     }
-    comments.sort_by(|one, other| key(one.origin, &one.name).cmp(&key(other.origin, &other.name)));
+    comments.order_by(|one, other| key(one.origin, &one.name).cmp(&key(other.origin, &other.name)));
     comments
 }
 

@@ -13,6 +13,7 @@ use crate::ir::{
     Layout, Length, Module, Packing, Scalar, Slot, Spelling, Spellings, Storage, StructId, Type,
     Types, VariableId,
 };
+use crate::source::Order;
 
 /// Longer padding is an array, not one member for each scalar.
 const MAX_PADDING_SCALARS: u32 = 256;
@@ -113,7 +114,7 @@ impl Speller<'_> {
         let ty = Type::Struct(id);
         let offsets = &layout.members(types, id).offsets;
         let mut order = Vec::from_iter(0..offsets.len());
-        order.sort_by_key(|&index| offsets[index]);
+        order.order_by_key(|&index| offsets[index]);
         let mut slots = Vec::new();
         let mut whole = Extent { size: 0, align: 1 };
         for &index in &order {

@@ -6,6 +6,7 @@ use super::Output;
 use crate::ir::{Dim, ExprId, Image, ImageClass, Keyword, Module, Scalar, Type};
 use crate::language::builtins::{BuiltInFunction, Lowering};
 use crate::lower::function::{FunctionWriter, Opaque};
+use crate::source::Order;
 use crate::spv::{Id, Operand};
 
 /// The optional operands of an image instruction, added in any order.
@@ -37,7 +38,7 @@ impl ImageOperands {
         if self.0.is_empty() {
             return Vec::new();
         }
-        self.0.sort_by_key(|(mask, _)| mask.bits());
+        self.0.order_by_key(|(mask, _)| mask.bits());
         let all: Mask = self.0.iter().map(|(mask, _)| *mask).collect();
         let values = self.0.iter().filter_map(|(_, value)| value.map(Operand::Id));
         [Operand::Literal(all.bits())].into_iter().chain(values).collect()

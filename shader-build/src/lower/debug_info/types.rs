@@ -5,6 +5,7 @@ use spirv::{NonsemanticShaderDebuginfo100Op as Info, StorageClass};
 
 use super::{Describer, flag};
 use crate::ir::{Length, Scalar, StructId, Type};
+use crate::source::Order;
 use crate::spv::Id;
 
 /// The set's table "Composite Types".
@@ -16,7 +17,7 @@ pub(super) fn describe_referenced_blocks(describer: &mut Describer<'_, '_>) {
     let types = &describer.module.ir.types;
     let is_referenced = |&id: &StructId| types.reference_align(Type::Struct(id)).is_some();
     let mut blocks: Vec<_> = types.struct_ids().filter(is_referenced).collect();
-    blocks.sort_by_key(|&id| types[id].members.first().map(|member| member.span.start));
+    blocks.order_by_key(|&id| types[id].members.first().map(|member| member.span.start));
     for block in blocks {
         describe(describer, Type::Struct(block));
         // What pointed to it so far had only its name.

@@ -9,6 +9,7 @@ use crate::ir::{
 };
 use crate::language::needs;
 use crate::lower::function::FunctionWriter;
+use crate::source::Order;
 use crate::spv::{Id, Operand};
 
 #[derive(Default)]
@@ -236,7 +237,7 @@ fn sort_by_mention(ir: &Module, constants: &mut [VariableId]) {
             ranks[variable.0 as usize] = at + 1;
         }
     }
-    constants.sort_by_key(|constant| ranks[constant.0 as usize]);
+    constants.order_by_key(|constant| ranks[constant.0 as usize]);
 }
 
 /// A number as two words, and how many of them its type takes. A bool takes none.

@@ -15,6 +15,7 @@ use crate::interface::link::programs::HandOver;
 use crate::interface::link::{Binary, Shader, patch};
 use crate::interface::reflect::{Reflection, Varying};
 use crate::language::Stage;
+use crate::source::Order;
 
 /// Which of a shader's neighbours are reloaded with it.
 #[derive(Clone, Copy)]
@@ -67,7 +68,7 @@ fn extents(reflection: &Reflection, varying: &Varying) -> Vec<Range<u32>> {
 /// stage that it faces, or else one after all others.
 pub(super) fn number(built: &[Shader], shaders: &mut [Shader], hand_overs: &[HandOver]) {
     let mut order = Vec::from_iter(0..shaders.len());
-    order.sort_by_key(|&index| built[index].stage());
+    order.order_by_key(|&index| built[index].stage());
     let mut numbered = FxHashSet::default();
     for index in order {
         for side in [Side::Inputs, Side::Outputs] {

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::types::{BLOCK_BYTES, Declared, LONG_VECTOR};
 use crate::interface::reflect::{Length, Member, Packing, Scalar, Type};
+use crate::source::Order;
 
 /// How well offsets and strides agree with one set of rules, from worst to best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -82,7 +83,7 @@ impl Ruler {
         }
         let declared = &structs[index].members;
         let mut members: Vec<&Member> = declared.iter().collect();
-        members.sort_by_key(|member| member.offset);
+        members.order_by_key(|member| member.offset);
         let align = aggregate_align(1, packing);
         let mut whole = Extent { size: 0, end: 0, align, fit: Fit::Same, is_open: false };
         for member in members {

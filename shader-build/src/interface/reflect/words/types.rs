@@ -10,6 +10,7 @@ use super::names::Language;
 use super::{Context, NOWHERE, Result, at_most};
 use crate::interface::reflect::{Length, Member, Scalar, Type};
 use crate::language::layout_qualifiers::MAX_LOCATION;
+use crate::source::Order;
 use crate::spv::read::{ForeignModule, Subject};
 
 /// As for a block in GLSL.
@@ -103,7 +104,7 @@ pub(super) fn address_targets(module: &ForeignModule<'_>) -> Vec<u32> {
             pointers.push(instruction.ty);
         }
     }
-    pointers.sort_unstable();
+    pointers.order();
     pointers.dedup();
     pointers
 }
