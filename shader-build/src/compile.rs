@@ -192,7 +192,7 @@ fn write(
     let mut reflection = reflect::reflect(module, &usage, &declarations, source);
     reflection.is_for_wgpu = options.target == Target::Wgpu;
     // No pass can know what an instruction or decoration that the shader has spelled relies on.
-    if options.optimize && module.intrinsics.all.is_empty() {
+    if options.optimize && module.intrinsics.all.is_empty() && !module.modes.aborts {
         // naga translates rightly only the forms that its target's passes have chosen.
         let may_restructure = options.target != Target::Wgpu;
         if !optimize::optimize(&mut spirv, &mut declarations, may_restructure) {

@@ -111,6 +111,8 @@ mirrored! {
         InputAttachment = 10,
         /// `accelerationStructureEXT`
         AccelerationStructure = 1_000_150_000,
+        /// `tensorARM`
+        Tensor = 1_000_460_000,
     }
 }
 

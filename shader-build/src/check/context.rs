@@ -4,6 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Settings;
+use super::heap_layout::Heaps;
 use super::log::{Checked, Log, Reported};
 use crate::ir::fold::{self, Folder};
 use crate::ir::{ExprId, ExprKind, Module, VariableId};
@@ -24,6 +25,9 @@ pub(crate) struct Context {
     /// For each specialization constant that is part of a type, the expression that stands for it
     /// there.
     pub length_constants: FxHashMap<VariableId, ExprId>,
+    pub heaps: Heaps,
+    /// The built-in structs of texture footprints in two and three dimensions, once they are named.
+    pub footprints: [Option<Type>; 2],
 }
 
 /// What can be folded in a dialect.
@@ -51,6 +55,8 @@ impl Context {
             log: Log::default(),
             written_references: Vec::new(),
             length_constants: FxHashMap::default(),
+            heaps: Heaps::default(),
+            footprints: [None; 2],
         }
     }
 

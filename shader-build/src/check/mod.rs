@@ -13,6 +13,7 @@ mod context;
 mod decl;
 mod expr;
 mod flow;
+mod heap_layout;
 mod interface;
 mod log;
 mod macro_values;

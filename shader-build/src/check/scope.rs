@@ -3,10 +3,11 @@
 //! All declarations in force lie on one stack, and a table indexed by symbol points to the
 //! innermost one of each name. So a look-up needs no hashing, and leaving a scope pops its entries.
 
+use super::call::textures::footprint_named;
 use super::context::Context;
 use super::interface::micromaps;
 use super::log::{Checked, Reported};
-use crate::ir::{Module, VariableId};
+use crate::ir::{Image, ImageClass, Module, VariableId};
 use crate::language::{INTRINSICS, Precision, Scalar, Type, builtins};
 use crate::source::diagnostic::{Report, Span, nearest};
 use crate::source::names::Symbol;
@@ -115,7 +116,11 @@ impl Scopes {
         // Unless a shader names its extension, the name of a small float or an opaque type is free.
         let is_type =
             builtins::type_named(module.names.text(name.symbol)).is_some_and(|(ty, _)| {
-                !ty.scalar().is_some_and(Scalar::is_encoded) && !matches!(ty, Type::Opaque(_))
+                !ty.scalar().is_some_and(Scalar::is_encoded)
+                    && !matches!(
+                        ty,
+                        Type::Opaque(_) | Type::Image(Image { class: ImageClass::Tile, .. })
+                    )
             });
         if self.get_here(name.symbol).is_none() && !is_type {
             self.insert(name, Meaning::Poisoned);
@@ -146,7 +151,7 @@ impl Scopes {
             None => {}
         }
         let Some((ty, gate)) = builtins::type_named(cx.text(name.symbol)) else {
-            return Ok(None);
+            return footprint_named(cx, name);
         };
         cx.require(&gate, name.span, |module| format!("the type {}", module.quoted(name.symbol)))?;
         Ok(Some(ty))

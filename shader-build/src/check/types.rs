@@ -7,7 +7,7 @@ use super::log::{Checked, Log};
 use super::scope::declared_twice;
 use crate::ir::{ExprId, Length, Member, Module};
 use crate::language::builtins::arithmetic_gate;
-use crate::language::{Contents, Scalar, StructId, Type};
+use crate::language::{Contents, INTRINSICS, Scalar, StructId, Type};
 use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::Name;
 
@@ -72,7 +72,10 @@ pub(super) fn check_aggregate_use(cx: &mut Context, ty: Type, span: Span, what: 
 /// Refuses a type that holds 8- or 16-bit scalars which the shader may only load and store.
 pub(super) fn require_arithmetic(cx: &mut Context, ty: Type, span: Span) -> Checked {
     let contents = cx.contents(ty);
-    if !contents.any(Contents::NARROW) {
+    // The components of a matrix may be a `spirv_type`, which no extension stands behind.
+    if !contents.any(Contents::NARROW)
+        || matches!(ty, Type::Cooperative(..)) && INTRINSICS.is_provided(&cx.dialect)
+    {
         return Ok(());
     }
     for scalar in

@@ -201,6 +201,7 @@ fn unknown_to_wgpu(reflection: &Reflection) -> Option<String> {
             ResourceKind::CombinedImageSampler => "a texture that is combined with its sampler",
             ResourceKind::UniformTexelBuffer | ResourceKind::StorageTexelBuffer => "a texel buffer",
             ResourceKind::InputAttachment => "an input attachment",
+            ResourceKind::Tensor => "a tensor",
             ResourceKind::AccelerationStructure => "an acceleration structure",
         };
         Some(format!("`{name}`, {what}"))

@@ -43,6 +43,7 @@ pub(super) fn binding_kind(kind: ResourceKind) -> &'static str {
         ResourceKind::UniformBuffer => "UniformBuffer",
         ResourceKind::StorageBuffer => "StorageBuffer",
         ResourceKind::InputAttachment => "InputAttachment",
+        ResourceKind::Tensor => "Tensor",
         ResourceKind::AccelerationStructure => "AccelerationStructure",
     }
 }

@@ -30,6 +30,8 @@ pub(super) fn items(
 ) -> Vec<String> {
     let view = |((resource, count), entry)| View { resource, count, entry };
     let mut views: Vec<_> = resources.into_iter().zip(&bindings.entries).map(view).collect();
+    // Neither wgpu nor ash has a type for the view of a tensor.
+    views.retain(|view| view.resource.kind != ResourceKind::Tensor);
     views.sort_by_key(|view| view.resource.slot());
     let item = |set: &[View<'_>]| {
         let module = shared::module_name(shared::add(definitions, &description(set)));

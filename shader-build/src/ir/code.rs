@@ -1,6 +1,6 @@
 //! Functions, statements and expressions.
 
-use spirv::{LoopControl, SelectionControl};
+use spirv::{FunctionControl, LoopControl, SelectionControl};
 
 use super::{
     BinaryOp, Bits, ExprId, FunctionId, Jump, Keywords, Module, Precision, Type, UnaryOp,
@@ -19,6 +19,7 @@ pub(crate) struct Function {
     pub result_precision: Precision,
     /// Whether the result is declared `precise` or `nonuniformEXT`.
     pub result_keywords: Keywords,
+    pub control: FunctionControl,
     pub parameters: Vec<VariableId>,
     /// `None` for a prototype. The entry point reaches none of those.
     pub body: Option<Vec<Statement>>,
@@ -44,6 +45,7 @@ impl Function {
             result,
             result_precision: Precision::None,
             result_keywords: Keywords::NONE,
+            control: FunctionControl::NONE,
             parameters,
             body: Some(body),
             calls: Vec::new(),

@@ -34,11 +34,16 @@ impl Module {
                 }
                 text
             }
-            Type::Struct(id) | Type::Reference(id) => {
+            Type::Struct(id) | Type::Reference(id) | Type::Buffer(id) => {
                 self.types[id].name.map_or("struct", |name| self.names.text(name)).into()
             }
             Type::Cooperative(scalar, shape) => {
                 let arguments = self.types.cooperative(shape).map(describe_length);
+                if shape.is_vendors {
+                    let kind = if scalar.is_float() { "f" } else { &scalar.spelling().0[..1] };
+                    let sizes = arguments[..3].join(", ");
+                    return format!("{kind}coopmatNV<{}, {sizes}>", scalar.width());
+                }
                 format!("coopmat<{}, {}>", scalar.spelling().0, arguments.join(", "))
             }
             Type::Long(scalar, id) => {
@@ -53,6 +58,9 @@ impl Module {
                 }
                 let name = if id.is_view { "tensorViewNV" } else { "tensorLayoutNV" };
                 format!("{name}<{}>", arguments.join(", "))
+            }
+            Type::StorageTensor(scalar, rank) => {
+                format!("tensorARM<{}, {rank}>", scalar.spelling().0)
             }
             Type::Intrinsic(id) => format!("spirv_type(id = {})", self.intrinsics.get(id).number),
             Type::Function => "function".into(),

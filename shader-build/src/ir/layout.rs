@@ -111,6 +111,8 @@ impl Layout {
             | Type::Opaque(_)
             | Type::String
             | Type::Tensor(_)
+            | Type::StorageTensor(..)
+            | Type::Buffer(_)
             | Type::Intrinsic(_)
             | Type::Function => {
                 unreachable!("the checker lets no such type into memory with a layout")

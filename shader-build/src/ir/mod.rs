@@ -261,6 +261,13 @@ impl Module {
             })
     }
 
+    /// Whether it is an input of a geometry shader that is handed on, whole or in part, as it is.
+    pub fn passes_through(&self, variable: &Variable) -> bool {
+        let members = self.types.block(variable.ty).map_or(&[][..], |block| &block.members);
+        variable.qualifiers.has(Keyword::Passthrough)
+            || members.iter().any(|member| member.qualifiers.has(Keyword::Passthrough))
+    }
+
     /// The variable's type without the array over vertices or primitives, and that over views.
     pub fn per_vertex_type(&self, variable: &Variable) -> Type {
         let ty = if variable.per_vertex { self.types.part(variable.ty, 0) } else { variable.ty };

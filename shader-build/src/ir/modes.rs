@@ -15,6 +15,8 @@ pub(crate) struct Modes {
     pub local_size: [Option<u32>; 3],
     /// The specialization constants that `local_size_x_id` and its siblings declare.
     pub local_size_constants: [Option<VariableId>; 3],
+    /// How many pixels of a tile each invocation stands for. It takes the place of the size.
+    pub tile_rate: Option<[u32; 3]>,
     /// The stride of each transform feedback buffer that has one.
     pub xfb_strides: Vec<(u32, u32)>,
     pub vulkan_memory_model: bool,
@@ -26,6 +28,10 @@ pub(crate) struct Modes {
     pub storage_buffer_class: bool,
     /// Whether `#pragma promote_uint32_indices` gives a `uint` index its full range.
     pub promotes_indices: bool,
+    /// Whether a cooperative matrix changes its use as `EXT_cooperative_matrix_maintenance1` has it.
+    pub has_matrix_maintenance: bool,
+    /// Whether the shader calls `abortEXT`, which ends a block in a way that no pass knows.
+    pub aborts: bool,
     /// What the shader needs for something that leaves no instruction, such as a constant.
     pub needs: Vec<Need>,
     /// What stands for each SPIR-V extension that the shader has only in a vendor's older form.

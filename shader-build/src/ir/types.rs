@@ -53,12 +53,14 @@ pub(crate) struct Struct {
     pub layouts: OnceCell<Box<[OnceCell<StructLayout>; 6]>>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Block {
     /// `None` where the block is not in memory that the application sees.
     pub packing: Option<Packing>,
     /// Whether it is declared with `buffer`.
     pub is_storage: bool,
+    /// Whether its last member may be an array whose length the memory behind it decides.
+    pub is_open_ended: bool,
     /// The alignment of a reference to it, if it is a `buffer_reference` block.
     pub reference_align: Option<u32>,
 }
@@ -87,9 +89,8 @@ pub(crate) struct Types {
     arrays: Vec<Array>,
     array_ids: FxHashMap<(Type, Length), ArrayId>,
     structs: Vec<Struct>,
-    /// Scope, rows, columns and use.
-    cooperative: Vec<[Length; 4]>,
-    /// The lengths of long vectors, and the arguments of tensor layouts and views.
+    /// The lengths of long vectors, and the arguments of cooperative matrices and tensor layouts
+    /// and views.
     arguments: Vec<Vec<Length>>,
 }
 
@@ -147,13 +148,15 @@ impl Types {
         (0..self.structs.len() as u32).map(StructId)
     }
 
-    pub fn cooperative_of(&mut self, scalar: Scalar, shape: [Length; 4]) -> Type {
-        let index =
-            self.cooperative.iter().position(|known| *known == shape).unwrap_or_else(|| {
-                self.cooperative.push(shape);
-                self.cooperative.len() - 1
-            });
-        Type::Cooperative(scalar, CooperativeId(index as u32))
+    /// `None` if the shader has too many such types.
+    pub fn cooperative_of(
+        &mut self,
+        scalar: Scalar,
+        shape: [Length; 4],
+        is_vendors: bool,
+    ) -> Option<Type> {
+        let index = self.arguments_index(&shape)?;
+        Some(Type::Cooperative(scalar, CooperativeId { index, is_vendors }))
     }
 
     /// The place of a list of arguments in the table, unless that is full.
@@ -201,13 +204,12 @@ impl Types {
     /// The lengths of all arrays, and all other integers that are part of types.
     pub fn lengths_mut(&mut self) -> impl Iterator<Item = &mut Length> {
         let arrays = self.arrays.iter_mut().map(|array| &mut array.length);
-        arrays
-            .chain(self.cooperative.iter_mut().flatten())
-            .chain(self.arguments.iter_mut().flatten())
+        arrays.chain(self.arguments.iter_mut().flatten())
     }
 
+    /// The scope, the rows, the columns and the use.
     pub fn cooperative(&self, id: CooperativeId) -> [Length; 4] {
-        self.cooperative[id.0 as usize]
+        self.arguments[id.index as usize][..].try_into().expect("a matrix has four")
     }
 
     fn summary(&self, ty: Type) -> Summary {
@@ -236,7 +238,10 @@ impl Types {
             Type::Opaque(opaque) if opaque.is_object() => {
                 (Contents::OPAQUE.or(Contents::OBJECT), 1, 1)
             }
-            Type::Image(_) | Type::Sampler { .. } | Type::Opaque(_) => (Contents::OPAQUE, 1, 1),
+            Type::Image(_) | Type::Sampler { .. } | Type::Opaque(_) | Type::StorageTensor(..) => {
+                (Contents::OPAQUE, 1, 1)
+            }
+            Type::Buffer(_) => (Contents::OPAQUE.or(Contents::BUFFER), 1, 1),
             Type::Void | Type::String | Type::Function => (Contents::NONE, 0, 0),
         };
         let locations = match ty {

@@ -84,7 +84,14 @@ pub(crate) struct Qualifiers {
     /// Whether it is a view of a descriptor heap. Such a variable has no binding, and is not among
     /// the module's globals.
     pub is_in_heap: bool,
+    /// The distance between the elements of a view of a heap, or the size of the descriptors that a
+    /// member of a heap block holds.
     pub descriptor_stride: Option<u32>,
+    /// Whether it is a view of a heap whose index counts bytes.
+    pub is_indexed_by_bytes: bool,
+    pub bank: Option<u32>,
+    pub member_offset: Option<u32>,
+    pub secondary_view_offset: Option<u32>,
     pub location: Option<u32>,
     pub component: Option<u32>,
     pub index: Option<u32>,
@@ -100,6 +107,11 @@ pub(crate) struct Qualifiers {
 }
 
 impl Qualifiers {
+    /// Whether push constants lie anywhere but at the start of the first bank.
+    pub fn is_in_other_bank(&self) -> bool {
+        matches!(self.bank, Some(1..)) || matches!(self.member_offset, Some(1..))
+    }
+
     #[inline(always)]
     pub fn has(&self, keyword: Keyword) -> bool {
         self.keywords.has(keyword)

@@ -24,6 +24,8 @@ pub(crate) enum ImageClass {
     Storage,
     /// `subpassInput`
     Subpass,
+    /// `attachmentEXT`
+    Tile,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -37,12 +39,18 @@ pub(crate) enum Dim {
 }
 
 impl ImageClass {
-    pub const SPELLINGS: [(Self, &str); 4] = [
+    pub const SPELLINGS: [(Self, &str); 5] = [
         (Self::Combined, "sampler"),
         (Self::Texture, "texture"),
         (Self::Storage, "image"),
         (Self::Subpass, "subpassInput"),
+        (Self::Tile, "attachmentEXT"),
     ];
+
+    /// Whether it is read only at the fragment's own place, so that its name has no dimension.
+    pub fn is_attachment(self) -> bool {
+        matches!(self, Self::Subpass | Self::Tile)
+    }
 }
 
 impl Dim {
@@ -63,7 +71,7 @@ impl Image {
         name += self.scalar.spelling().1;
         name += ImageClass::SPELLINGS[self.class as usize].1;
         for &(dim, text) in &Dim::SPELLINGS {
-            if dim == self.dim && self.class != ImageClass::Subpass {
+            if dim == self.dim && !self.class.is_attachment() {
                 name += text;
                 break;
             }

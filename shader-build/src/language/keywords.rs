@@ -16,7 +16,7 @@ pub(crate) struct KeywordRow {
     /// What using the keyword needs besides. A storage qualifier takes its storage's stages.
     pub usage: Gate,
     pub decoration: Option<Decoration>,
-    /// What the decoration needs.
+    /// What a variable or a member needs in order to have it.
     pub needs: &'static [Need],
     /// Under the Vulkan memory model, the scope in which it makes an access coherent.
     pub scope: Option<Scope>,
@@ -66,6 +66,7 @@ const RAYS: Gate = Gate::extension(&[EXT_ray_tracing]);
 const MESHES_NV: Gate = Gate::extension(&[NV_mesh_shader]);
 const RAYS_NV: Gate = Gate::extension(&[NV_ray_tracing]);
 const MESHES: Gate = Gate::extension(&[EXT_mesh_shader]);
+pub(crate) const STRUCTURED_HEAPS: Gate = Gate::extension(&[EXT_structured_descriptor_heap]);
 const SCOPES: Gate = Gate::extension(&[KHR_memory_scope_semantics]);
 const PATCH: Gate = Gate::since(400, 320).or(&[
     ARB_tessellation_shader,
@@ -141,7 +142,8 @@ words! {
         Uniform b"uniform" => storage(Storage::Uniform),
         Buffer b"buffer" => storage(Storage::Buffer).when(BUFFERS),
         Shared b"shared" => storage(Storage::Shared),
-        RayPayload b"rayPayloadEXT" => storage(Storage::RayPayload).when(RAYS),
+        RayPayload b"rayPayloadEXT" => storage(Storage::RayPayload)
+            .when(Gate::extension(&[EXT_ray_tracing, EXT_ray_query])),
         RayPayloadIn b"rayPayloadInEXT" => storage(Storage::RayPayloadIn).when(RAYS),
         HitAttribute b"hitAttributeEXT" => storage(Storage::HitAttribute).when(RAYS),
         CallableData b"callableDataEXT" => storage(Storage::CallableData).when(RAYS),
@@ -157,6 +159,10 @@ words! {
         HitAttributeNV b"hitAttributeNV" => storage(Storage::HitAttribute).when(RAYS_NV),
         CallableDataNV b"callableDataNV" => storage(Storage::CallableData).when(RAYS_NV),
         CallableDataInNV b"callableDataInNV" => storage(Storage::CallableDataIn).when(RAYS_NV),
+        TileImage b"tileImageEXT" => storage(Storage::TileImage)
+            .when(Gate::extension(&[EXT_shader_tile_image])),
+        ResourceHeap b"resourceheap" => storage(Storage::ResourceHeap).when(STRUCTURED_HEAPS),
+        SamplerHeap b"samplerheap" => storage(Storage::SamplerHeap).when(STRUCTURED_HEAPS),
 
         Smooth b"smooth" => keyword(KeywordKind::Interpolation),
         Flat b"flat" => decorates(KeywordKind::Interpolation, Decoration::Flat),
@@ -215,6 +221,22 @@ words! {
             .when(IMAGES),
         WriteOnly b"writeonly" => decorates(KeywordKind::Memory, Decoration::NonReadable)
             .when(IMAGES),
+
+        // Layout qualifiers that are only there or not. No token has their spelling.
+        Passthrough b"layout(passthrough)" =>
+            decorates(KeywordKind::Other, Decoration::PassthroughNV)
+                .needs(const { &[capability(Capability::GeometryShaderPassthroughNV)
+                    .of("SPV_NV_geometry_shader_passthrough")] }),
+        OverrideCoverage b"layout(override_coverage)" =>
+            decorates(KeywordKind::Other, Decoration::OverrideCoverageNV)
+                .needs(const { &[capability(Capability::SampleMaskOverrideCoverageNV)
+                    .of("SPV_NV_sample_mask_override_coverage")] }),
+        ViewportRelative b"layout(viewport_relative)" =>
+            decorates(KeywordKind::Other, Decoration::ViewportRelativeNV)
+                .needs(&[needs::VIEWPORT_MASKS]),
+        TileAttachment b"layout(tile_attachmentQCOM)" => keyword(KeywordKind::Other)
+            .needs(&[needs::TILE_SHADING]),
+        BufferType b"layout(buffer_type)" => keyword(KeywordKind::Other),
 
         LowP b"lowp" => precision(Precision::Low),
         MediumP b"mediump" => precision(Precision::Medium),

@@ -8,7 +8,7 @@ use super::ModeGroup::{Back, Front};
 use super::Storage::{self, *};
 use super::builtins::{FRAGMENT, RAY_TRACING, WORKGROUP};
 use super::needs::{self, Need, capability};
-use super::{Gate, ModeGroup, ModeRow, Packing, Stage, Stages};
+use super::{Gate, Keyword, ModeGroup, ModeRow, Packing, STRUCTURED_HEAPS, Stage, Stages};
 
 pub(crate) struct LayoutQualifier {
     pub name: &'static str,
@@ -16,6 +16,8 @@ pub(crate) struct LayoutQualifier {
     pub sites: &'static [Site],
     pub storages: &'static [Storage],
     pub gate: Gate,
+    /// The built-in variable on whose redeclaration alone it may stand.
+    pub built_in: Option<&'static str>,
 }
 
 /// What a list of qualifiers stands before.
@@ -69,8 +71,12 @@ pub(crate) enum Effect {
     LocalSize(usize),
     /// Makes the size along an axis a specialization constant.
     LocalSizeId(usize),
-    /// Stands only on a redeclared built-in. Without a mode, it says what Vulkan does anyway.
-    OnBuiltIn(Option<ModeRow>),
+    /// Sets how many pixels of a tile each invocation stands for, along an axis.
+    TileRate(usize),
+    /// Is kept among the keywords of the declaration.
+    Flag(Keyword),
+    /// Takes an expression, which need not be constant.
+    HeapOffset,
     /// OpenGL has it, and this says why Vulkan has not.
     Refused(&'static str),
 }
@@ -80,14 +86,14 @@ impl Effect {
     pub fn range(self, stage: Stage) -> Option<(u32, u32)> {
         match self {
             Number(_, highest) => Some((0, highest)),
-            PowerOfTwo(_) => Some((1, ANY_NUMBER)),
+            PowerOfTwo(_) | TileRate(_) => Some((1, ANY_NUMBER)),
             NumberedMode(_, lowest, highest) => Some((lowest, highest)),
             LocalSize(axis) if stage == Stage::Compute => Some((1, [1024, 1024, 64][axis])),
             LocalSize(axis) => Some((1, [1024, 1024, 128][axis])),
             LocalSizeId(_) => Some((0, ANY_NUMBER)),
             Nothing(highest) => highest.map(|highest| (1, highest)),
             SetStorage(_) | SetPacking(_) | RowMajor(_) | BufferReference | DescriptorHeap
-            | PrimitiveCulling | SetMode(_) | OnBuiltIn(_) | Refused(_) => None,
+            | PrimitiveCulling | SetMode(_) | Flag(_) | HeapOffset | Refused(_) => None,
         }
     }
 }
@@ -110,6 +116,9 @@ pub(crate) enum Field {
     XfbStride,
     Stream,
     DescriptorStride,
+    Bank,
+    MemberOffset,
+    SecondaryViewOffset,
 }
 
 /// The mode of a shader in which any output has an `xfb_` qualifier.
@@ -131,6 +140,18 @@ const EVERYWHERE: &[Site] =
     &[Site::Global, Site::Block, Site::BlockMember, Site::BuiltInMember, Site::Defaults];
 const MEMORY: &[Storage] =
     &[Uniform, Buffer, PushConstant, ShaderRecord, Shared, TaskInput, TaskOutput];
+const HEAP_BLOCKS: &[Storage] = &[ResourceHeap, SamplerHeap];
+const MEMORY_OR_HEAP: &[Storage] = &[
+    Uniform,
+    Buffer,
+    PushConstant,
+    ShaderRecord,
+    Shared,
+    TaskInput,
+    TaskOutput,
+    ResourceHeap,
+    SamplerHeap,
+];
 
 const VERTEX_STAGES: Stages = Stages::of(&[
     Stage::Vertex,
@@ -140,6 +161,7 @@ const VERTEX_STAGES: Stages = Stages::of(&[
 ]);
 const GEOMETRY: Stages = Stages::of(&[Stage::Geometry]);
 const EVALUATION: Stages = Stages::of(&[Stage::TessellationEvaluation]);
+const COMPUTE: Stages = Stages::of(&[Stage::Compute]);
 const MESH: Stages = Stages::of(&[Stage::Mesh]);
 pub(crate) const ENHANCED: Gate = Gate::desktop(440).or(&[ARB_enhanced_layouts]);
 const FEEDBACK: Gate = ENHANCED.only(VERTEX_STAGES);
@@ -147,8 +169,7 @@ const SECOND_SOURCE: Gate = Gate::desktop(330)
     .or(&[ARB_separate_shader_objects, ARB_explicit_attrib_location, EXT_blend_func_extended])
     .only(FRAGMENT);
 const HEAPS: Gate = Gate::extension(&[EXT_descriptor_heap]);
-const DERIVATIVE_GROUPS_NV: Gate =
-    Gate::extension(&[NV_compute_shader_derivatives]).only(Stages::of(&[Stage::Compute]));
+const DERIVATIVE_GROUPS_NV: Gate = Gate::extension(&[NV_compute_shader_derivatives]).only(COMPUTE);
 const REFERENCES: Gate = Gate::extension(&[EXT_buffer_reference]);
 const DERIVATIVES: &str = "SPV_KHR_compute_shader_derivatives";
 const DERIVATIVES_NV: &str = "SPV_NV_compute_shader_derivatives";
@@ -168,7 +189,7 @@ const fn row(
     storages: &'static [Storage],
     effect: Effect,
 ) -> LayoutQualifier {
-    LayoutQualifier { name, effect, sites, storages, gate: Gate::ALWAYS }
+    LayoutQualifier { name, effect, sites, storages, gate: Gate::ALWAYS, built_in: None }
 }
 
 const fn input(name: &'static str, stages: Stages, effect: Effect) -> LayoutQualifier {
@@ -179,16 +200,33 @@ const fn output(name: &'static str, stages: Stages, effect: Effect) -> LayoutQua
     LayoutQualifier { storages: &[Output], ..input(name, stages, effect) }
 }
 
-const fn depth(name: &'static str, mode: Option<ModeRow>) -> LayoutQualifier {
-    row(name, VARIABLES, &[Output], OnBuiltIn(mode)).when(
+const fn depth(name: &'static str, effect: Effect) -> LayoutQualifier {
+    row(name, VARIABLES, &[Output], effect).on("gl_FragDepth").when(
         Gate::desktop(420).or(&[ARB_conservative_depth, EXT_conservative_depth]).only(FRAGMENT),
     )
+}
+
+const fn depth_change(mode: ExecutionMode) -> Effect {
+    SetMode(ModeGroup::Depth.mode(mode))
+}
+
+const fn tile_read(
+    name: &'static str,
+    mode: ExecutionMode,
+    needs: &'static [Need],
+) -> LayoutQualifier {
+    input(name, FRAGMENT, SetMode(ModeRow::new(mode).needs(needs))).with(&[EXT_shader_tile_image])
+}
+
+const fn tile_rate(name: &'static str, axis: usize) -> LayoutQualifier {
+    input(name, COMPUTE, TileRate(axis)).with(&[QCOM_tile_shading])
 }
 
 const EARLY_AND_LATE: &[Need] = &[needs::extension("SPV_AMD_shader_early_and_late_fragment_tests")];
 
 const fn stencil(name: &'static str, face: ModeGroup, mode: ExecutionMode) -> LayoutQualifier {
-    depth(name, Some(face.mode(mode).needs(EARLY_AND_LATE)))
+    depth(name, SetMode(face.mode(mode).needs(EARLY_AND_LATE)))
+        .on("gl_FragStencilRefARB")
         .with(&[AMD_shader_early_and_late_fragment_tests])
 }
 
@@ -251,6 +289,10 @@ impl LayoutQualifier {
         Self { gate: Gate::extension(extensions).only(self.gate.stages), ..self }
     }
 
+    const fn on(self, built_in: &'static str) -> Self {
+        Self { built_in: Some(built_in), ..self }
+    }
+
     const fn when(self, gate: Gate) -> Self {
         Self { gate, ..self }
     }
@@ -261,7 +303,7 @@ impl LayoutQualifier {
 pub(crate) static LAYOUT_QUALIFIERS: &[LayoutQualifier] = &[
     row("location", SLOTS,
         &[Input, Output, Uniform, RayPayload, RayPayloadIn, CallableData, CallableDataIn,
-            HitObjectAttribute, HitObjectAttributeNV],
+            HitObjectAttribute, HitObjectAttributeNV, TileImage],
         Number(Field::Location, MAX_LOCATION)),
     row("binding", OBJECTS, &[Uniform, Buffer], Number(Field::Binding, MAX_BINDING))
         .when(Gate::since(420, 310).or(&[ARB_shading_language_420pack])),
@@ -272,10 +314,10 @@ pub(crate) static LAYOUT_QUALIFIERS: &[LayoutQualifier] = &[
     row("scalar", BLOCKS, MEMORY, SetPacking(Packing::Scalar))
         .when(Gate::extension(&[EXT_scalar_block_layout])),
     row("constant_id", VARIABLES, &[Constant, Private], Number(Field::ConstantId, ANY_NUMBER)),
-    row("offset", &[Site::BlockMember], MEMORY, Number(Field::Offset, ANY_NUMBER)),
+    row("offset", &[Site::BlockMember], MEMORY_OR_HEAP, Number(Field::Offset, ANY_NUMBER)),
     row("align", &[Site::Block, Site::BlockMember], MEMORY, PowerOfTwo(Field::Align)),
-    row("row_major", MEMBERS, MEMORY, RowMajor(true)),
-    row("column_major", MEMBERS, MEMORY, RowMajor(false)),
+    row("row_major", MEMBERS, MEMORY_OR_HEAP, RowMajor(true)),
+    row("column_major", MEMBERS, MEMORY_OR_HEAP, RowMajor(false)),
     row("shared", BLOCKS, MEMORY, NO_PACKING),
     row("packed", BLOCKS, MEMORY, NO_PACKING),
     row("input_attachment_index", VARIABLES, &[Uniform],
@@ -346,19 +388,53 @@ pub(crate) static LAYOUT_QUALIFIERS: &[LayoutQualifier] = &[
         SAMPLE_INTERLOCK),
     quad_control("quad_derivatives", ExecutionMode::QuadDerivativesKHR),
     quad_control("full_quads", ExecutionMode::RequireFullQuadsKHR),
-    row("origin_upper_left", VARIABLES, &[Input], OnBuiltIn(None))
+    row("origin_upper_left", VARIABLES, &[Input], Nothing(None)).on("gl_FragCoord")
         .when(Gate::desktop(140).only(FRAGMENT)),
     row("pixel_center_integer", VARIABLES, &[Input],
         Refused("Vulkan's pixel centres are always at half-integers")),
-    depth("depth_any", None),
-    depth("depth_greater", Some(ModeGroup::Depth.mode(ExecutionMode::DepthGreater))),
-    depth("depth_less", Some(ModeGroup::Depth.mode(ExecutionMode::DepthLess))),
-    depth("depth_unchanged", Some(ModeGroup::Depth.mode(ExecutionMode::DepthUnchanged))),
+    depth("depth_any", Nothing(None)),
+    depth("depth_greater", depth_change(ExecutionMode::DepthGreater)),
+    depth("depth_less", depth_change(ExecutionMode::DepthLess)),
+    depth("depth_unchanged", depth_change(ExecutionMode::DepthUnchanged)),
     row("primitive_culling", &[Site::Defaults], &[Private], PrimitiveCulling)
         .when(Gate::extension(&[EXT_ray_flags_primitive_culling])),
     row("descriptor_heap", OBJECTS, &[Uniform, Buffer], DescriptorHeap).when(HEAPS),
     row("descriptor_stride", OBJECTS, &[Uniform, Buffer], PowerOfTwo(Field::DescriptorStride))
         .when(HEAPS),
+    row("heap_offset", &[Site::Block], HEAP_BLOCKS, HeapOffset).when(STRUCTURED_HEAPS),
+    row("buffer_type", &[Site::Block], &[Uniform, Buffer], Flag(Keyword::BufferType))
+        .when(STRUCTURED_HEAPS),
+    row("descriptor_size", &[Site::BlockMember], HEAP_BLOCKS, PowerOfTwo(Field::DescriptorStride))
+        .when(STRUCTURED_HEAPS),
+    row("bank", &[Site::Block], &[Uniform, PushConstant], Number(Field::Bank, ANY_NUMBER))
+        .with(&[NV_push_constant_bank]),
+    row("member_offset", &[Site::Block], &[Uniform, PushConstant],
+        Number(Field::MemberOffset, ANY_NUMBER)).with(&[NV_push_constant_bank]),
+    row("passthrough", SLOTS, &[Input], Flag(Keyword::Passthrough))
+        .when(Gate::extension(&[NV_geometry_shader_passthrough]).only(GEOMETRY)),
+    row("override_coverage", VARIABLES, &[Output], Flag(Keyword::OverrideCoverage))
+        .on("gl_SampleMask").with(&[NV_sample_mask_override_coverage]),
+    row("viewport_relative", VARIABLES, &[Output], Flag(Keyword::ViewportRelative))
+        .on("gl_Layer").with(&[NV_viewport_array2]),
+    row("secondary_view_offset", VARIABLES, &[Output],
+        Number(Field::SecondaryViewOffset, ANY_NUMBER))
+        .on("gl_Layer").with(&[NV_stereo_view_rendering]),
+    tile_read("non_coherent_color_attachment_readEXT",
+        ExecutionMode::NonCoherentColorAttachmentReadEXT,
+        &[needs::tile_images(Capability::TileImageColorReadAccessEXT)]),
+    tile_read("non_coherent_depth_attachment_readEXT",
+        ExecutionMode::NonCoherentDepthAttachmentReadEXT,
+        &[needs::tile_images(Capability::TileImageDepthReadAccessEXT)]),
+    tile_read("non_coherent_stencil_attachment_readEXT",
+        ExecutionMode::NonCoherentStencilAttachmentReadEXT,
+        &[needs::tile_images(Capability::TileImageStencilReadAccessEXT)]),
+    tile_read("non_coherent_attachment_readQCOM", ExecutionMode::NonCoherentTileAttachmentReadQCOM,
+        &[needs::TILE_SHADING]).with(&[QCOM_tile_shading]),
+    row("tile_attachmentQCOM", VARIABLES, &[Uniform], Flag(Keyword::TileAttachment))
+        .when(Gate::extension(&[QCOM_tile_shading]).only(FRAGMENT.or(COMPUTE))),
+    tile_rate("shading_rate_xQCOM", 0),
+    tile_rate("shading_rate_yQCOM", 1),
+    tile_rate("shading_rate_zQCOM", 2),
     row("shaderRecordNV", &[Site::Block], &[Buffer, ShaderRecord], SetStorage(ShaderRecord))
         .when(Gate::extension(&[NV_ray_tracing]).only(RAY_TRACING)),
     row("hitObjectShaderRecordEXT", &[Site::Block], &[Buffer], Nothing(None))

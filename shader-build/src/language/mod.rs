@@ -30,7 +30,7 @@ pub(crate) use gate::Gate;
 pub(crate) use image::{Dim, FORMATS, Format, FormatTier, Image, ImageClass};
 pub(crate) use intrinsics::{INTRINSICS, IntrinsicKind};
 pub(crate) use jumps::{Jump, JumpKind};
-pub(crate) use keywords::{Keyword, KeywordKind, Keywords, Precision};
+pub(crate) use keywords::{Keyword, KeywordKind, Keywords, Precision, STRUCTURED_HEAPS};
 pub(crate) use modes::{ModeGroup, ModeRow};
 pub(crate) use needs::Need;
 pub(crate) use opaque_types::OpaqueType;

@@ -50,6 +50,12 @@ newer_capabilities! {
     Float8UnsignedE8M0EXT = 4230,
     MXInt8EXT = 4231,
     BitcastExtractEXT = 4232,
+    ImageGatherLinearQCOM = 4543,
+    ImageGatherExtendedModesQCOM = 4544,
+    AbortKHR = 5120,
+    ConstantDataKHR = 5146,
+    CooperativeMatrixConversionsEXT = 5429,
+    CooperativeMatrixGetCoordinateEXT = 5438,
     CooperativeMatrixDecodeVectorNV = 5447,
     RayTracingOpacityMicromapExecutionModeKHR = 6032,
 }
@@ -102,6 +108,19 @@ pub(crate) const BUFFER_REFERENCES: Need = capability(Capability::PhysicalStorag
     .core_in(5);
 pub(crate) const COOPERATIVE_MATRICES: Need =
     capability(Capability::CooperativeMatrixKHR).of("SPV_KHR_cooperative_matrix");
+pub(crate) const COOPERATIVE_MATRICES_NV: Need =
+    capability(Capability::CooperativeMatrixNV).of("SPV_NV_cooperative_matrix");
+pub(super) const MATRIX_MAINTENANCE: &str = "SPV_EXT_cooperative_matrix_maintenance1";
+pub(crate) const MATRIX_CONVERSIONS: Need =
+    newer(Newer::CooperativeMatrixConversionsEXT).of(MATRIX_MAINTENANCE);
+pub(crate) const PUSH_CONSTANT_BANKS: Need =
+    capability(Capability::PushConstantBanksNV).of("SPV_NV_push_constant_bank");
+pub(crate) const STEREO_VIEWS: Need =
+    capability(Capability::ShaderStereoViewNV).of("SPV_NV_stereo_view_rendering");
+pub(crate) const TILE_SHADING: Need =
+    capability(Capability::TileShadingQCOM).of("SPV_QCOM_tile_shading");
+pub(super) const VIEWPORT_MASKS: Need =
+    capability(Capability::ShaderViewportMaskNV).of("SPV_NV_viewport_array2");
 pub(crate) const DEMOTION: Need = capability(Capability::DemoteToHelperInvocation)
     .of("SPV_EXT_demote_to_helper_invocation")
     .core_in(6);
@@ -174,6 +193,14 @@ pub(crate) const fn cooperative_vectors(which: Capability) -> Need {
     capability(which).of("SPV_NV_cooperative_vector")
 }
 
+pub(crate) const fn tensors(which: Capability) -> Need {
+    capability(which).of("SPV_ARM_tensors")
+}
+
+pub(crate) const fn tile_images(which: Capability) -> Need {
+    capability(which).of("SPV_EXT_shader_tile_image")
+}
+
 pub(super) const fn position_fetch(which: Capability) -> Need {
     capability(which).of("SPV_KHR_ray_tracing_position_fetch")
 }
@@ -196,7 +223,6 @@ mod tests {
         let variables = || VARIABLES.iter().chain(BLOCKS.iter().flat_map(|block| block.members));
         let layout_modes = LAYOUT_QUALIFIERS.iter().filter_map(|row| match row.effect {
             Effect::SetMode(mode) | Effect::NumberedMode(mode, ..) => Some(mode),
-            Effect::OnBuiltIn(mode) => mode,
             _ => None,
         });
         let modes = layout_modes
@@ -221,8 +247,8 @@ mod tests {
             let Some(capability) = need.capability(0) else { continue };
             let sources = Operand::Capability(capability).required_extensions();
             match need.extension(0) {
-                // The grammar has only the name that Intel gave it first.
-                Some("SPV_EXT_split_barrier") => {}
+                // The grammar has only the name that a vendor gave it first.
+                Some("SPV_EXT_split_barrier" | MATRIX_MAINTENANCE) => {}
                 Some(name) => assert!(sources.contains(&name), "{capability:?} is not of {name}"),
                 // Only AMD's extension lets a shader have it.
                 None if capability == Capability::Groups => {}

@@ -3,7 +3,7 @@
 use spirv::{Capability, Op};
 
 use super::Extension::*;
-use super::builtins::{RAY_TRACING, TRACERS};
+use super::builtins::RAY_TRACING;
 use super::needs::{self, Need, capability};
 use super::words::words;
 use super::{Gate, Stages};
@@ -50,14 +50,14 @@ words! {
         HitObject b"hitObjectEXT" => OpaqueRow {
             noun: "a hit object",
             kind: OpaqueKind::Object,
-            gate: Gate::extension(&[EXT_shader_invocation_reorder]).only(TRACERS),
+            gate: Gate::extension(&[EXT_shader_invocation_reorder]),
             op: Op::TypeHitObjectEXT,
             needs: &[(Stages::ALL, needs::REORDER)],
         },
         HitObjectNV b"hitObjectNV" => OpaqueRow {
             noun: "a hit object",
             kind: OpaqueKind::Object,
-            gate: Gate::extension(&[NV_shader_invocation_reorder]).only(TRACERS),
+            gate: Gate::extension(&[NV_shader_invocation_reorder]),
             op: Op::TypeHitObjectNV,
             needs: &[(Stages::ALL, needs::REORDER_NV)],
         },

@@ -167,6 +167,8 @@ impl Contents {
     /// An array whose length is a specialization constant.
     pub const SPECIALIZED: Self = Self(1 << 28);
     pub const LONG: Self = Self(1 << 29);
+    /// A `buffer_type`, which only a heap can hold.
+    pub const BUFFER: Self = Self(1 << 30);
 
     pub const fn scalar(scalar: Scalar) -> Self {
         Self(1 << scalar as u32)

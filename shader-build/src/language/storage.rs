@@ -71,6 +71,10 @@ const fn hit_object(class: StorageClass, space: Storage) -> StorageRow {
     payload(class, space, TRACERS)
 }
 
+const fn heap() -> StorageRow {
+    laid_out(StorageClass::UniformConstant, Stages::ALL).read_only(Stages::ALL, "in a heap")
+}
+
 const fn bits_8(which: Capability) -> Need {
     capability(which).of("SPV_KHR_8bit_storage").core_in(5)
 }
@@ -132,7 +136,7 @@ storages! {
     Private => row(StorageClass::Private, Stages::ALL),
     /// A name for its initialiser, which is a constant or a specialization constant.
     Constant => row(StorageClass::Private, Stages::ALL),
-    Input => varying(StorageClass::Input, PIPELINE.or(WORKGROUP))
+    Input => varying(StorageClass::Input, PIPELINE.or(WORKGROUP).or(RAY_TRACING))
         .read_only(Stages::ALL, "an input"),
     Output => varying(StorageClass::Output, PIPELINE.or(Stages::of(&[Task, Mesh]))),
     /// A `taskNV` block.
@@ -190,6 +194,10 @@ storages! {
     HitObjectAttributeNV =>
         hit_object(StorageClass::HitObjectAttributeNV, Storage::HitObjectAttributeNV)
             .needs(&[needs::REORDER_NV]),
+    TileImage => row(StorageClass::TileImageEXT, Stages::of(&[Fragment])),
+    /// A block that lies in a descriptor heap, beside the descriptors.
+    ResourceHeap => heap(),
+    SamplerHeap => heap(),
     /// A class that `spirv_storage_class` names and the language has no word for.
     Spelled(StorageClass) => row(StorageClass::Private, Stages::ALL),
 }
@@ -197,6 +205,10 @@ storages! {
 impl Storage {
     pub fn is_varying(self) -> bool {
         matches!(self, Self::Input | Self::Output)
+    }
+
+    pub fn is_heap(self) -> bool {
+        matches!(self, Self::ResourceHeap | Self::SamplerHeap)
     }
 
     pub fn has_binding(self) -> bool {

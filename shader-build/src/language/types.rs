@@ -19,6 +19,10 @@ pub(crate) enum Type {
     Long(Scalar, LongId),
     /// A tensor layout or a tensor view.
     Tensor(TensorId),
+    /// A `tensorARM`, with the type of its elements and its rank.
+    StorageTensor(Scalar, u8),
+    /// The descriptor of a `buffer_type` block, as a member of a heap.
+    Buffer(StructId),
     /// One that `spirv_type` spells.
     Intrinsic(IntrinsicId),
     Image(Image),
@@ -83,9 +87,15 @@ impl StructId {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct CooperativeId(pub u32);
+pub(crate) struct CooperativeId {
+    pub index: u16,
+    /// Whether it is a matrix of `NV_cooperative_matrix`, which has no use.
+    pub is_vendors: bool,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct IntrinsicId(pub u32);
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct LongId {
     pub index: u16,

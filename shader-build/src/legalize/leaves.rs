@@ -10,6 +10,7 @@ pub(super) fn split(module: &mut Module) {
         if !ty.is_aggregate()
             || !module.types.is_opaque(ty)
             || matches!(storage, Storage::Parameter(_))
+            || storage.is_heap()
         {
             continue;
         }

@@ -9,7 +9,7 @@ use rspirv::grammar::reflect;
 use rustc_hash::FxHashMap;
 use spirv::Op;
 
-use super::{FlatModule, Function, Handle, Id, Operand};
+use super::{BY_NUMBER, FlatModule, Function, Handle, Id, Operand};
 
 /// Where an id is defined.
 #[derive(Clone, Copy, PartialEq)]
@@ -145,7 +145,8 @@ impl<'a> Body<'a> {
         for (behind, &handle) in code.iter().rev().enumerate() {
             let op = self.module[handle].op;
             let is_merge = matches!(op, Op::SelectionMerge | Op::LoopMerge);
-            if reflect::is_block_terminator(op) != (behind == 0) || is_merge && behind != 1 {
+            let ends_block = reflect::is_block_terminator(op) || op == BY_NUMBER && behind == 0;
+            if ends_block != (behind == 0) || is_merge && behind != 1 {
                 return Err(format!("Op{op:?} is out of place in the block %{}", label.0));
             }
         }

@@ -87,6 +87,8 @@ pub(crate) enum BaseType {
         name: Option<Name>,
         members: Vec<Members>,
     },
+    /// The `{ .. }` of a block that is defined as a member of another.
+    Block(Vec<Members>),
     /// `vector<float, 8>`. There is at least one argument, and a type among them is a name.
     Template(Template, Vec<ExprId>),
     /// `spirv_type(..)`, with an [`ExprKind::Intrinsic`].

@@ -94,6 +94,7 @@ pub(super) fn classify(
         };
         at += 1;
     }
+    super::casts::mark(source, names, &mut classes);
     Classified { classes, words }
 }
 

@@ -3,6 +3,7 @@
 
 use super::classes::Class;
 
+use crate::language::attributes::INLINING;
 use crate::language::{Gate, INTRINSICS, IntrinsicKind, Jump, Keyword, KeywordKind, Template};
 
 #[derive(Clone, Copy)]
@@ -108,12 +109,13 @@ pub(super) fn find(text: &str) -> Option<&'static Word> {
         b"spirv_decorate" => &const { intrinsic_qualifier(IntrinsicKind::Decoration) },
         b"spirv_decorate_id" => &const { intrinsic_qualifier(IntrinsicKind::DecorationOfIds) },
         b"spirv_decorate_string" => &const { intrinsic_qualifier(IntrinsicKind::DecorationOfText) },
+        b"inline" | b"noinline" => &const { Word { gate: INLINING, ..reserved(Gate::ALWAYS) } },
         b"subroutine" => &const { reserved(Gate::since(400, 0)) },
         b"resource" => &const { reserved(Gate::since(420, 0)) },
         b"active" | b"asm" | b"cast" | b"class" | b"common" | b"enum" | b"extern" | b"external"
         | b"filter" | b"fixed" | b"fvec2" | b"fvec3" | b"fvec4" | b"goto" | b"half" | b"hvec2"
-        | b"hvec3" | b"hvec4" | b"inline" | b"input" | b"interface" | b"long" | b"namespace"
-        | b"noinline" | b"output" | b"partition" | b"public" | b"sampler3DRect" | b"short"
+        | b"hvec3" | b"hvec4" | b"input" | b"interface" | b"long" | b"namespace"
+        | b"output" | b"partition" | b"public" | b"sampler3DRect" | b"short"
         | b"sizeof" | b"static" | b"superp" | b"template" | b"this" | b"typedef" | b"union"
         | b"unsigned" | b"using" => &const { reserved(Gate::ALWAYS) },
         _ => match Keyword::from_spelling(text) {

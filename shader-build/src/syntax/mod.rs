@@ -6,6 +6,7 @@
 
 pub(crate) mod ast;
 mod build;
+mod casts;
 mod classes;
 mod each;
 mod errors;

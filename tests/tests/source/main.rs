@@ -4,6 +4,7 @@
 mod command_line;
 mod extensions;
 mod grammar;
+mod heaps;
 mod limits;
 mod lowering;
 mod manual;

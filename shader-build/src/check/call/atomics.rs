@@ -87,14 +87,20 @@ pub(super) fn check_atomic(
             check_image_writable(cx, target)?;
         }
         let format = cx.module.root(target).and_then(|root| cx.module[root].qualifiers.format);
-        let lacks_format = !format.is_some_and(Format::is_atomic);
-        let message = "an image needs a format such as `r32ui` for atomic operations";
+        let name = format.map(|format| format.name);
+        let (lacks_format, message) = match signature.generic {
+            Type::Vector(_, 2) => (name != Some("rg16f"), "this needs the format `rg16f`"),
+            Type::Vector(_, 4) => (name != Some("rgba16f"), "this needs the format `rgba16f`"),
+            _ => (
+                !format.is_some_and(Format::is_atomic),
+                "an image needs a format such as `r32ui` for atomic operations",
+            ),
+        };
         cx.refuse(lacks_format, span, message)?;
     } else if writes {
         check_writable(cx, target)?;
     }
-    let scalar = signature.generic.scalar().expect("atomic functions take scalars");
-    let (gate, _) = builtins::atomic_needs(op, scalar, on_image);
+    let (gate, _) = builtins::atomic_needs(op, signature.generic, on_image);
     cx.require(&gate, span, |module| {
         format!("this atomic operation on {}", module.shown(signature.generic))
     })?;

@@ -5,20 +5,21 @@ use super::atomics::{check_atomic, check_ordering, check_split_barrier};
 use super::cooperative::{check_cooperative_product, check_cooperative_transfer};
 use super::learning::check_learning;
 use super::signatures::Signature;
-use super::textures::{check_image_readable, check_image_writable, check_texture};
+use super::tensors::check_tensor;
+use super::textures::{check_footprint, check_image_readable, check_image_writable, check_texture};
 use crate::check::context::Context;
 use crate::check::decl::templates::tensor_type;
 use crate::check::expr::coercion::convert;
 use crate::check::expr::places::storage_of;
 use crate::check::flow::Flow;
 use crate::check::log::Checked;
-use crate::ir::{Expr, ExprId, ExprKind, Variable};
+use crate::ir::{Expr, ExprId, ExprKind, Module, VariableId};
 use crate::language::builtins::{
     self, BuiltInFunction, Instruction, Learning, Lowering, Passing, Pattern, Rule,
 };
 use crate::language::needs::EXPLICIT_VERTICES;
 use crate::language::{Bits, Gate, Keyword, Keywords, Precision, Stage, Storage, Type};
-use crate::source::diagnostic::Span;
+use crate::source::diagnostic::{Report, Span};
 
 /// The arguments have been converted to the signature's types.
 pub(super) fn built_in_call(
@@ -37,7 +38,7 @@ pub(super) fn built_in_call(
         {
             *slot = cx.construct(signature.generic, &[argument], span);
         } else if !matches!(signature.parameters[index].1, Passing::In) {
-            *slot = special_argument(cx, argument, signature.parameters[index].1)?;
+            *slot = special_argument(cx, row, argument, signature.parameters[index].1)?;
         }
     }
     if let Some(rule) = row.rule {
@@ -105,6 +106,12 @@ fn check_lowering(
 ) -> Checked {
     match row.lowering {
         Lowering::Learning(how) => check_learning(cx, how, arguments, span),
+        Lowering::Tensor(op) => check_tensor(cx, op, arguments, span),
+        Lowering::Footprint(_) => check_footprint(cx, arguments, span),
+        Lowering::Abort => {
+            cx.module.modes.aborts = true;
+            check_abort(cx, arguments)
+        }
         Lowering::Texture(form) => check_texture(cx, flow, form, arguments, span),
         Lowering::Atomic([op, ..]) => check_atomic(cx, flow, op, signature, arguments, span),
         Lowering::ImageRead { .. } => check_image_readable(cx, arguments[0]),
@@ -128,6 +135,7 @@ fn check_lowering(
         }
         Lowering::Direct(_)
         | Lowering::Scoped(..)
+        | Lowering::ScopedPerComponent(..)
         | Lowering::Pair(_)
         | Lowering::PerComponent(_)
         | Lowering::Hinted(_)
@@ -145,17 +153,26 @@ fn check_lowering(
         | Lowering::FixedBarrier(..)
         | Lowering::Query(_)
         | Lowering::SubpassLoad
+        | Lowering::DescriptorSize
         | Lowering::EmitMeshTasks => Ok(()),
     }
 }
 
 /// Checks an argument that is more than a value, and returns what is passed for it.
-fn special_argument(cx: &mut Context, argument: ExprId, passing: Passing) -> Checked<ExprId> {
+fn special_argument(
+    cx: &mut Context,
+    row: &BuiltInFunction,
+    argument: ExprId,
+    passing: Passing,
+) -> Checked<ExprId> {
     let Expr { span, value, .. } = cx.module[argument];
     let literal = cx.module.literal(argument);
     match (passing, literal) {
         (Passing::In | Passing::Out | Passing::InOut, _) | (Passing::Literal, Some(_)) => {}
         (Passing::Memory, _) => {
+            let is_swizzle =
+                matches!(cx.module[argument].kind, ExprKind::Swizzle(_, it) if it.len > 1);
+            cx.refuse(is_swizzle, span, "this argument cannot be a swizzle")?;
             let is_memory =
                 storage_of(&cx.module, argument).is_some_and(|it| it.row().is_addressable);
             cx.refuse(!is_memory, span, "this argument must be in a buffer or in shared memory")?;
@@ -170,7 +187,17 @@ fn special_argument(cx: &mut Context, argument: ExprId, passing: Passing) -> Che
             cx.refuse(!size.is_power_of_two(), span, "the cluster size must be a power of two")?
         }
         (Passing::Committed, Some(_)) => return Ok(convert(cx, argument, Type::UINT)),
-        (Passing::Payload(space), Some(location)) => return payload(cx, space, location, span),
+        (Passing::Payload(space), Some(location)) => {
+            let found = payload(&cx.module, space, location);
+            if let Some(id) = found {
+                return Ok(cx.module.add_use(id, span));
+            }
+            let keyword = Keyword::of_storage(space).expect("a payload has a keyword").spelling();
+            let message = format!("no `{keyword}` variable has location {}", location as i64);
+            // These instructions take the number alone, so the module is valid all the same.
+            let Lowering::Located(_) = row.lowering else { return cx.log.miss(span, message) };
+            cx.report(Report::warning(span, message));
+        }
         (
             Passing::Constant
             | Passing::Literal
@@ -197,18 +224,19 @@ fn check_interpolant(cx: &mut Context, mut part: ExprId, span: Span) -> Checked 
     cx.refuse(is_forbidden, span, "GLSL ES cannot interpolate a swizzle or a member of a struct")
 }
 
-fn payload(cx: &mut Context, space: Storage, location: Bits, span: Span) -> Checked<ExprId> {
-    let keyword = Keyword::of_storage(space).expect("a payload has a keyword").spelling();
-    let is_it = |variable: &Variable| {
-        variable.storage.row().payload_space == Some(space)
-            && variable.qualifiers.location.map(Bits::from) == Some(location)
-    };
-    match cx.module.globals.iter().find(|&&id| is_it(&cx.module[id])) {
-        Some(&id) => Ok(cx.module.add_use(id, span)),
-        None => {
-            cx.log.miss(span, format!("no `{keyword}` variable has location {}", location as i64))
-        }
+fn payload(module: &Module, space: Storage, location: Bits) -> Option<VariableId> {
+    module.globals.iter().copied().find(|&id| {
+        module[id].storage.row().payload_space == Some(space)
+            && module[id].qualifiers.location.map(Bits::from) == Some(location)
+    })
+}
+
+fn check_abort(cx: &mut Context, arguments: &[ExprId]) -> Checked {
+    for &value in arguments.iter().skip(1) {
+        let Expr { ty, span, .. } = cx.module[value];
+        cx.refuse(matches!(ty, Type::Reference(_)), span, "a message cannot hold a reference")?;
     }
+    Ok(())
 }
 
 fn check_printed(cx: &mut Context, values: &[ExprId]) -> Checked {

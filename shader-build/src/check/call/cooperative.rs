@@ -49,7 +49,12 @@ pub(super) fn check_cooperative_product(
     // A shape is the scope, the rows, the columns and the use.
     let uses = [(a[3], Length::Fixed(0)), (b[3], Length::Fixed(1)), (c[3], Length::Fixed(2))];
 
-    cx.refuse(uses.iter().any(differs), span, "the matrices' uses must be A, B and accumulator")?;
+    let has_uses = matches!(cx.module[arguments[0]].ty, Type::Cooperative(_, id) if !id.is_vendors);
+    cx.refuse(
+        has_uses && uses.iter().any(differs),
+        span,
+        "the matrices' uses must be A, B and accumulator",
+    )?;
     let sizes_differ = [(a[2], b[1]), (a[1], c[1]), (b[2], c[2])].iter().any(differs);
     cx.refuse(sizes_differ, span, "the matrices' sizes do not make a product")?;
     let is_integer =

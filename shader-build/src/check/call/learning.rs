@@ -2,6 +2,7 @@
 
 use spirv::Op;
 
+use super::regrouping::check_regrouping;
 use crate::check::context::Context;
 use crate::check::expr::coercion::coerce;
 use crate::check::expr::constructors::matrix_converts;
@@ -64,6 +65,18 @@ pub(super) fn check_learning(
                 "an accumulator is transposed to a B matrix of its scope and type",
             )
         }
+        Learning::TransposingConversion => {
+            let [to, from] = [0, 1].map(|index| shape(cx, arguments[index]));
+            let pairs =
+                [(to[0], from[0]), (to[1], from[2]), (to[2], from[1]), (from[3], ACCUMULATOR)];
+            let is_wrong = to[3] == ACCUMULATOR || pairs.iter().any(differs);
+            cx.refuse(
+                is_wrong,
+                span,
+                "an accumulator is transposed to a matrix A or B of its scope",
+            )
+        }
+        Learning::Regroup(op) => check_regrouping(cx, op, arguments, span),
         Learning::VectorProduct(op) => check_product(cx, op, arguments, span),
         Learning::AccumulateProduct => {
             cx.refuse(
@@ -81,7 +94,7 @@ pub(super) fn check_learning(
 }
 
 /// The scope, the rows, the columns and the use of a cooperative matrix.
-fn shape(cx: &Context, matrix: ExprId) -> [Length; 4] {
+pub(super) fn shape(cx: &Context, matrix: ExprId) -> [Length; 4] {
     let Type::Cooperative(_, id) = cx.module[matrix].ty else {
         unreachable!("its row asks for one")
     };

@@ -6,11 +6,13 @@ mod cooperative;
 mod learning;
 pub(super) mod overloads;
 mod ranking;
+mod regrouping;
 mod signatures;
+mod tensors;
 #[cfg(test)]
 mod tests;
 mod texture_signatures;
-mod textures;
+pub(super) mod textures;
 #[cfg(test)]
 mod written_calls;
 
@@ -22,8 +24,9 @@ use super::expr::places::{check_readable, check_readable_leniently, check_writab
 use super::flow::Flow;
 use super::log::Checked;
 use super::scope::Meaning;
-use crate::ir::{Expr, ExprId, ExprKind, Function, FunctionId};
-use crate::language::Extension::NV_cooperative_matrix2;
+use crate::check::expr::constructors::changes_uses;
+use crate::check::expr::places::storage_of;
+use crate::ir::{Expr, ExprId, ExprKind, Function, FunctionId, Storage};
 use crate::language::builtins::{self, Passing};
 use crate::language::{Contents, Keyword, Keywords, Type};
 use crate::source::diagnostic::Span;
@@ -72,8 +75,8 @@ impl Checker<'_> {
                 }
             };
         }
-        let takes_functions = self.cx.dialect.has(NV_cooperative_matrix2)
-            && self.cx.text(name.symbol).starts_with("coopMat");
+        let takes_functions =
+            changes_uses(&self.cx.dialect) && self.cx.text(name.symbol).starts_with("coopMat");
         let mut arguments = self
             .each(arguments, if takes_functions { Self::function_or_expr } else { Self::expr })?;
         let mut types = Vec::with_capacity(arguments.len());
@@ -165,6 +168,8 @@ fn own_call(
         let message = "a constructed sampler or acceleration structure can be passed only to a \
                        built-in function";
         cx.refuse(!is_place, span, message)?;
+        let is_in_heap = storage_of(&cx.module, argument).is_some_and(Storage::is_heap);
+        cx.refuse(is_in_heap, span, "descriptors in a heap block can be passed only one by one")?;
         let promised =
             keywords.and(Keywords::MEMORY).without(Keywords::NONE.with(Keyword::Restrict));
         let parameter = &cx.module[cx.module[id].parameters[index]];

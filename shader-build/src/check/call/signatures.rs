@@ -84,7 +84,13 @@ pub(super) fn guess(
 /// Whether `ty` is a long vector, and the row takes vectors of any length.
 fn takes_long(row: &BuiltInFunction, ty: Type) -> bool {
     match (ty, row.family.1, row.lowering) {
-        (_, _, Lowering::PerComponent(_) | Lowering::IntegerDot { .. }) => false,
+        (
+            _,
+            _,
+            Lowering::PerComponent(_)
+            | Lowering::ScopedPerComponent(..)
+            | Lowering::IntegerDot { .. },
+        ) => false,
         (Type::Long(_, id), Shapes::Sizes(..=2, 4), _) => {
             !id.is_cooperative || ON_COOPERATIVE_VECTORS.contains(&row.name)
         }
@@ -122,7 +128,9 @@ fn instantiate(
     for parameter in row.parameters {
         match (parameter.pattern, arguments) {
             (Pattern::ImageAt, &[ty @ Type::Image(image), ..])
-                if generic.scalar() == Some(image.scalar) && takes(row, image) =>
+                if generic.scalar().map(|it| if it == Scalar::F16 { F32 } else { it })
+                    == Some(image.scalar)
+                    && takes(row, image) =>
             {
                 parameters.extend([
                     (ty, Passing::In),

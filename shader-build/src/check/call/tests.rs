@@ -25,7 +25,7 @@ use crate::{Options, Target};
 const VERSION: Version = Version { number: 460, es: false };
 
 /// Each call goes into the first of these stages that has it.
-const STAGES: [(Stage, &str); 8] = [
+const STAGES: [(Stage, &str); 9] = [
     (Stage::Fragment, ""),
     (Stage::Compute, ""),
     (Stage::Geometry, "layout(points) in; layout(points, max_vertices = 2) out;"),
@@ -40,6 +40,8 @@ const STAGES: [(Stage, &str); 8] = [
     ),
     (Stage::Intersection, ""),
     (Stage::AnyHit, ""),
+    // For tile images, which cannot share a shader with subpass inputs.
+    (Stage::Fragment, ""),
 ];
 
 #[derive(Default)]
@@ -70,6 +72,18 @@ impl Shader {
             Passing::Interpolant if row.name == "interpolateAtVertexAMD" => {
                 let name = format!("vertices_{}", module.describe(ty));
                 let declaration = format!("__explicitInterpAMD in {} {name};", module.describe(ty));
+                self.declarations.insert(name.clone(), declaration);
+                name
+            }
+            _ if matches!(ty, Type::Image(_))
+                && matches!(row.lowering, Lowering::Atomic(_))
+                && !signature.generic.is_scalar() =>
+            {
+                let format =
+                    if signature.generic == Type::Vector(F16, 2) { "rg16f" } else { "rgba16f" };
+                let name = format!("{format}_{}", module.describe(ty));
+                let declaration =
+                    format!("layout({format}) BINDING uniform {} {name};", module.describe(ty));
                 self.declarations.insert(name.clone(), declaration);
                 name
             }
@@ -107,6 +121,9 @@ impl Shader {
             }
             (Passing::Interpolant, _) => "flat in TYPE NAME;".into(),
 
+            (_, Type::Image(Image { class: ImageClass::Tile, scalar, .. })) => {
+                format!("layout(location = {}) tileImageEXT TYPE NAME;", scalar as u32 % 8)
+            }
             (_, Type::Image(image)) => format!("{} BINDING uniform TYPE NAME;", layout(image)),
             (_, Type::Opaque(it)) if it.is_object() => "TYPE NAME;".into(),
             _ if module.types.contents(ty).any(Contents::COOPERATIVE.or(Contents::SUB_BYTE)) => {
@@ -179,8 +196,9 @@ fn images(module: &Module) -> Vec<Type> {
 
 /// The argument lists that a row derives its overloads from.
 fn seeds(module: &mut Module, row: &BuiltInFunction, images: &[Type]) -> Vec<Vec<Type>> {
-    let [a, b, c] = [0, 1, 2]
-        .map(|usage| module.types.cooperative_of(F16, [3, 16, 16, usage].map(Length::Fixed)));
+    let [a, b, c] = [0, 1, 2].map(|usage| {
+        module.types.cooperative_of(F16, [3, 16, 16, usage].map(Length::Fixed), false).unwrap()
+    });
     match row.lowering {
         Lowering::CooperativeMulAdd => vec![vec![a, b, c]],
         Lowering::CooperativeLoad | Lowering::CooperativeStore => {
@@ -236,7 +254,9 @@ fn shaders(wanted: fn(&BuiltInFunction, &Signature) -> bool) -> Vec<(Stage, Stri
     for_each_overload(|module, row, signature| {
         if wanted(row, signature) {
             let first = STAGES.iter().position(|&(stage, _)| is_in(stage, row, signature));
-            shaders[first.unwrap()].call(module, row, signature);
+            let is_tile = row.name == "colorAttachmentReadEXT";
+            shaders[if is_tile { STAGES.len() - 1 } else { first.unwrap() }]
+                .call(module, row, signature);
         }
     });
     let sources = STAGES.iter().zip(shaders);

@@ -1,7 +1,9 @@
 //! For the test of every overload: calls of the rows whose arguments must suit each other in more
 //! than their types.
 
-use crate::language::builtins::{BuiltInFunction, Learning, Lowering, Pattern};
+use crate::language::Type;
+use crate::language::builtins::{BuiltInFunction, Kind, Learning, Lowering, Pattern};
+use spirv::Op;
 
 /// What the calls use.
 pub(super) const WRITTEN_HEAD: &str = "
@@ -16,7 +18,15 @@ coopmat<float16_t, gl_ScopeSubgroup, 16, 16, gl_MatrixUseB> factors;
 coopmat<floate4m3_t, gl_ScopeSubgroup, 16, 16, gl_MatrixUseAccumulator> small;
 coopvecNV<float16_t, 8> neurons;
 tensorLayoutNV<2> tensor;
-tensorViewNV<2> view;";
+tensorViewNV<2> view;
+fcoopmatNV<16, gl_ScopeSubgroup, 16, 16> older;
+float16_t halves[16];
+uint words[8];
+layout(set = 1, binding = 1) uniform tensorARM<uint, 2> grid;
+layout(set = 1, binding = 2) uniform sampler2D picture;
+layout(set = 1, binding = 3) uniform sampler3D volume;
+gl_TextureFootprint2DNV area;
+gl_TextureFootprint3DNV space;";
 
 pub(super) fn written_call(row: &BuiltInFunction) -> Option<String> {
     let count = row.parameters.len();
@@ -34,7 +44,11 @@ pub(super) fn written_call(row: &BuiltInFunction) -> Option<String> {
             Learning::StoreTensor => "sums, numbers, 0u, tensor, view",
             Learning::Reduce => "sums, sums, gl_CooperativeMatrixReduceRowNV, combine",
             Learning::PerElement => "sums, sums, visit, 1",
-            Learning::Transpose => "factors, sums",
+            Learning::Transpose | Learning::TransposingConversion => "factors, sums",
+            Learning::Regroup(Op::BitCastArrayQCOM) => "halves, words",
+            Learning::Regroup(Op::ExtractSubArrayQCOM) => "words, 0, words",
+            Learning::Regroup(Op::CompositeConstructCoopMatQCOM) => "words, factors",
+            Learning::Regroup(_) => "factors, halves",
             Learning::LoadVector | Learning::StoreVector | Learning::AccumulateSum => {
                 "neurons, numbers, 16u"
             }
@@ -46,6 +60,22 @@ pub(super) fn written_call(row: &BuiltInFunction) -> Option<String> {
             }
             Learning::AccumulateProduct => "neurons, neurons, numbers, 0u, 0, 3, 0",
         },
+        (Lowering::CooperativeMulAdd, Pattern::Any(Kind::VendorsMatrix)) => "older, older, older",
+        (
+            Lowering::CooperativeLoad | Lowering::CooperativeStore,
+            Pattern::Any(Kind::VendorsMatrix),
+        ) => "older, numbers, 0u, 16u, true",
+        (Lowering::Tensor(_), _) => match count {
+            2 => "grid, 1u",
+            3 => "grid, uint[](1u, 2u), words[0]",
+            4 => "grid, uint[](1u, 2u), words, gl_TensorOperandsNonTemporalARM",
+            _ => "grid, uint[](1u, 2u), words, gl_TensorOperandsOutOfBoundsValueARM, 7u",
+        },
+        (Lowering::Footprint(_), _) => return Some(footprint_call(row)),
+        (Lowering::Abort, _) => {
+            return Some("if (words[0] == 1u) abortEXT(\"%u\", words[1]);".into());
+        }
+        (Lowering::Direct(_), Pattern::Any(Kind::CooperativeMatrix)) => "sums, 1u",
         (Lowering::Direct(_), Pattern::Any(_)) => {
             let first = if row.name.contains("View") { "view" } else { "tensor" };
             let numbers = match row.parameters[1].pattern {
@@ -57,4 +87,29 @@ pub(super) fn written_call(row: &BuiltInFunction) -> Option<String> {
         _ => return None,
     };
     Some(format!("{}({arguments});", row.name))
+}
+
+fn footprint_call(row: &BuiltInFunction) -> String {
+    let is_flat = matches!(row.parameters[1].pattern, Pattern::Exact(Type::Vector(_, 2)));
+    let arguments = row.parameters.iter().map(|parameter| match parameter.pattern {
+        Pattern::Exact(Type::Image(_)) => {
+            if is_flat {
+                "picture"
+            } else {
+                "volume"
+            }
+        }
+        Pattern::Exact(Type::Vector(_, 2)) => "vec2(1)",
+        Pattern::Exact(Type::Vector(_, 3)) => "vec3(1)",
+        Pattern::Exact(Type::BOOL) => "true",
+        Pattern::Exact(_) => "1",
+        _ => {
+            if is_flat {
+                "area"
+            } else {
+                "space"
+            }
+        }
+    });
+    format!("{}({});", row.name, Vec::from_iter(arguments).join(", "))
 }

@@ -44,8 +44,15 @@ pub(super) fn check_block_storage(cx: &mut Context, declared: &Declared, span: S
     cx.require(&gate, span, |_| what.into())?;
     require_packing(cx, declared.storage, declared.packing, span)?;
     let is_bound = own.set.or(own.binding).is_some();
+    let is_type = own.has(Keyword::BufferType);
     let message = "this kind of block has no `set` or `binding`";
-    cx.refuse(is_bound && !declared.storage.has_binding(), span, message)?;
+    cx.refuse(is_bound && (is_type || !declared.storage.has_binding()), span, message)?;
+    let is_contradictory =
+        is_type && (declared.is_reference || own.is_in_heap || !declared.storage.has_binding());
+    cx.refuse(is_contradictory, span, "a `buffer_type` can be no other kind of block")?;
+    let is_stray =
+        own.bank.or(own.member_offset).is_some() && declared.storage != Storage::PushConstant;
+    cx.refuse(is_stray, span, "only push constants have a `bank` or a `member_offset`")?;
     let has_location = own.location.is_some() && declared.storage.row().is_laid_out;
     cx.refuse(has_location, span, "this kind of block has no `location`")?;
     let is_misplaced = declared.is_reference && (own.is_in_heap || own.descriptor_stride.is_some());
@@ -80,12 +87,13 @@ pub(super) fn require_packing(
 }
 
 /// Checks a member, and gives it the qualifiers of its block and the matrix order in force there.
+/// `is_run_time` says whether it may be an array of a length that is known only at run time.
 pub(super) fn inherit(
     cx: &mut Context,
     member: &mut Member,
     block: &Declared,
     row_major: Option<bool>,
-    is_last: bool,
+    is_run_time: bool,
 ) -> Checked {
     let storage = block.storage;
     let span = member.span;
@@ -94,14 +102,16 @@ pub(super) fn inherit(
     }
     let contents = cx.contents(member.ty);
     let own = &mut member.qualifiers;
-    if contents.any(Contents::OPAQUE.or(Contents::COOPERATIVE).or(Contents::SUB_BYTE)) {
+    if contents.any(Contents::COOPERATIVE.or(Contents::SUB_BYTE))
+        || contents.any(Contents::OPAQUE) && !storage.is_heap()
+    {
         return cx.fail(span, format!("a block cannot hold {}", cx.shown(member.ty)));
     }
     if let Type::Array(id) = member.ty {
         let Array { element, length, .. } = cx.module.types[id];
         let is_inner_unsized = cx.contents(element).any(Contents::UNSIZED);
         cx.refuse(is_inner_unsized, span, "only an array's outermost size can be left out")?;
-        let needs_size = cx.dialect.version.es && !(is_last && storage == Storage::Buffer);
+        let needs_size = (cx.dialect.version.es || storage.is_heap()) && !is_run_time;
         let lacks_size = needs_size && length == Length::Unsized;
         cx.refuse(lacks_size, span, "only the last member of a buffer block can lack a size")?;
     }

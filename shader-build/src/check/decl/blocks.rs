@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::block_rules::{
     check_block_storage, inherit, warn_of_forward_qualifiers, warn_of_low_alignment,
 };
+use super::heaps::declare_heap_block;
 use super::qualifiers::Declared;
 use super::specifiers::MemberList;
 use crate::check::Checker;
@@ -13,8 +14,9 @@ use crate::check::log::Checked;
 use crate::check::scope::{Meaning, declared_twice};
 use crate::check::types::set_members;
 use crate::ir::{Block, Variable};
+use crate::language::Extension::EXT_uniform_buffer_unsized_array;
 use crate::language::layout_qualifiers::Site;
-use crate::language::{Keyword, Keywords, Packing, Storage, StructId, Type};
+use crate::language::{Dialect, Keyword, Keywords, Packing, Storage, StructId, Type};
 use crate::source::diagnostic::Span;
 use crate::syntax::ast::{Declarator, Members, Name, Qualifier};
 
@@ -54,7 +56,7 @@ impl Blocks {
         defaults.row_major = declared.qualifiers.row_major.or(defaults.row_major);
     }
 
-    fn kind_of(&mut self, declared: &Declared) -> Block {
+    fn kind_of(&mut self, dialect: &Dialect, declared: &Declared) -> Block {
         let default = self.defaults_of(declared.storage).packing;
         let packing = match declared.storage {
             Storage::Uniform => Some(default.unwrap_or(Packing::Std140)),
@@ -68,6 +70,10 @@ impl Blocks {
         Block {
             packing: declared.packing.or(packing),
             is_storage: declared.storage == Storage::Buffer,
+            is_open_ended: match declared.storage {
+                Storage::Uniform => dialect.has(EXT_uniform_buffer_unsized_array),
+                other => other == Storage::Buffer || other.is_heap(),
+            },
             reference_align: declared
                 .is_reference
                 .then(|| declared.reference_align.unwrap_or(REFERENCE_ALIGN)),
@@ -103,19 +109,45 @@ impl Checker<'_> {
         outcome
     }
 
-    fn own_block(
+    /// The type of a block that is defined as a member of a heap block, and has the member's name.
+    pub fn inner_block(
+        &mut self,
+        qualifiers: &[Qualifier],
+        name: Name,
+        lines: &[Members],
+    ) -> Checked<Type> {
+        let mut declared = self.qualifiers(qualifiers, Site::Block, Storage::Private)?;
+        let message = "a block in a heap must be `uniform` or `buffer`";
+        self.cx.refuse(!declared.storage.has_binding(), name.span, message)?;
+        if !declared.is_reference {
+            declared.qualifiers.keywords = declared.qualifiers.keywords.with(Keyword::BufferType);
+        }
+        let outer = self.scopes.enter();
+        let defined = self.define_block(&declared, name, lines);
+        self.scopes.leave(outer);
+        defined.map(
+            |(id, _)| if declared.is_reference { Type::Reference(id) } else { Type::Buffer(id) },
+        )
+    }
+
+    /// Declares a block's name and members. Also returns the `xfb_stride` that one of those has.
+    fn define_block(
         &mut self,
         declared: &Declared,
         name: Name,
         lines: &[Members],
-        instance: Option<&Declarator>,
-    ) -> Checked {
+    ) -> Checked<(StructId, Option<u32>)> {
         let storage = declared.storage;
         let span = name.span;
         check_block_storage(self.cx, declared, span)?;
-        let block = self.blocks.kind_of(declared);
+        let block = self.blocks.kind_of(&self.cx.dialect, declared);
         let id = match declared.is_reference {
             true => self.reference_block(name, declared)?,
+            false if declared.qualifiers.has(Keyword::BufferType) => {
+                let id = self.cx.module.types.add_struct(Some(name.symbol), span, Some(block));
+                self.scopes.declare(self.cx, name, Meaning::Type(Type::Buffer(id)))?;
+                id
+            }
             false => self.named_block(name, storage, block)?,
         };
         if !self.cx.module.types[id].members.is_empty() {
@@ -129,7 +161,13 @@ impl Checker<'_> {
             declared.qualifiers.row_major.or(self.blocks.defaults_of(storage).row_major);
         let count = members.len();
         for (index, member) in members.iter_mut().enumerate() {
-            inherit(self.cx, member, declared, row_major, index + 1 == count)?;
+            inherit(
+                self.cx,
+                member,
+                declared,
+                row_major,
+                block.is_open_ended && index + 1 == count,
+            )?;
         }
         set_members(self.cx, id, members)?;
         for (forward, at) in self.blocks.forward_declarations.remove(&id).unwrap_or_default() {
@@ -138,13 +176,32 @@ impl Checker<'_> {
         if let Some(align) = declared.reference_align {
             warn_of_low_alignment(self.cx, id, align, span);
         }
+        Ok((id, xfb_stride))
+    }
+
+    fn own_block(
+        &mut self,
+        declared: &Declared,
+        name: Name,
+        lines: &[Members],
+        instance: Option<&Declarator>,
+    ) -> Checked {
+        let storage = declared.storage;
+        let (id, xfb_stride) = self.define_block(declared, name, lines)?;
+        if declared.qualifiers.has(Keyword::BufferType) {
+            return self.cx.refuse(
+                instance.is_some(),
+                name.span,
+                "a `buffer_type` has no instance name",
+            );
+        }
         if declared.is_reference && instance.is_none() {
             return Ok(());
         }
         let ty =
             self.arrayed(Type::Struct(id), instance.map_or(&[], |instance| &instance.dimensions))?;
         let (symbol, span) = instance
-            .map_or((None, span), |instance| (Some(instance.name.symbol), instance.name.span));
+            .map_or((None, name.span), |instance| (Some(instance.name.symbol), instance.name.span));
         let dimensions =
             self.cx.module.types.depth(ty) - self.cx.module.types.depth(Type::Struct(id));
         let message = "Vulkan has no arrays of arrays of descriptors";
@@ -166,8 +223,12 @@ impl Checker<'_> {
         if storage == Storage::PushConstant {
             variable.qualifiers.keywords = variable.qualifiers.keywords.without(Keywords::MEMORY);
         }
-        self.check_variable(&mut variable, declared.xfb_stride.or(xfb_stride))?;
-        let variable = self.cx.module.add_global(variable);
+        let variable = if storage.is_heap() {
+            declare_heap_block(self.cx, variable, declared.heap_offset)?
+        } else {
+            self.check_variable(&mut variable, declared.xfb_stride.or(xfb_stride))?;
+            self.cx.module.add_global(variable)
+        };
         match instance {
             Some(instance) => {
                 self.scopes.declare(self.cx, instance.name, Meaning::Variable(variable))?
@@ -214,7 +275,7 @@ impl Checker<'_> {
         if let Some((Meaning::Type(Type::Reference(id)), _)) = self.scopes.get_here(name.symbol) {
             return Ok(id);
         }
-        let block = self.blocks.kind_of(declared);
+        let block = self.blocks.kind_of(&self.cx.dialect, declared);
         let id = self.cx.module.types.add_struct(Some(name.symbol), name.span, Some(block));
         self.scopes.declare(self.cx, name, Meaning::Type(Type::Reference(id))).map(|()| id)
     }

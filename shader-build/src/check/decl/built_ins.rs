@@ -155,21 +155,26 @@ impl Checker<'_> {
         }
         let mut members = Vec::with_capacity(4);
         for row in block.members {
-            // A device would take the unwritten values of each view for those to draw with.
-            let is_idle =
-                row.keywords.has(Keyword::PerView) && !self.cx.module.names.contains(row.name);
+            let is_idle = row.is_optional && !self.cx.module.names.contains(row.name);
             if row.gate.is_open(&self.cx.dialect) && !is_idle {
                 members.push(built_in_member(&mut self.cx.module, &self.outputs, row, span));
             }
         }
-        self.add_built_in_block(block, members, Length::Unsized, Qualifiers::default(), None, span)
+        self.add_built_in_block(
+            block,
+            members,
+            Some(Length::Unsized),
+            Qualifiers::default(),
+            None,
+            span,
+        )
     }
 
     pub fn add_built_in_block(
         &mut self,
         block: &'static BuiltInBlock,
         mut members: Vec<Member>,
-        length: Length,
+        length: Option<Length>,
         qualifiers: Qualifiers,
         xfb_stride: Option<u32>,
         span: Span,
@@ -180,11 +185,11 @@ impl Checker<'_> {
                 member.qualifiers.keywords.without(Keywords::NONE.with(Keyword::Invariant));
         }
         let name = self.cx.module.names.intern(block.name);
-        let kind = Block { packing: None, is_storage: false, reference_align: None };
+        let kind = Block::default();
         let id = self.cx.module.types.add_struct(Some(name), span, Some(kind));
         set_members(self.cx, id, members)?;
         let mut variable = Variable::new(None, span, Type::Struct(id), block.storage, qualifiers);
-        if let Some(instance) = block.instance {
+        if let (Some(instance), Some(length)) = (block.instance, length) {
             variable.name = Some(self.cx.module.names.intern(instance));
             variable.ty = self.cx.module.types.array_of(variable.ty, length);
             variable.per_vertex = true;

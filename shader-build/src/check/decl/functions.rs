@@ -14,6 +14,7 @@ use crate::language::layout_qualifiers::Site;
 use crate::language::{Contents, Direction, IntrinsicId, Keyword, Storage, Type, builtins};
 use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::{self, BaseType, Parameter, Prototype};
+use spirv::FunctionControl;
 
 /// SPIR-V's limit.
 const MAX_PARAMETERS: usize = 255;
@@ -76,12 +77,12 @@ impl Checker<'_> {
     /// The function, which may have been declared before, and the parameters as they are written
     /// here.
     pub fn prototype(&mut self, prototype: &Prototype) -> Checked<(FunctionId, Vec<VariableId>)> {
-        let (function, intrinsic) = self
+        let (mut function, intrinsic) = self
             .signature(prototype)
             .inspect_err(|_| self.scopes.poison(&self.cx.module, prototype.name))?;
         let name = prototype.name;
         let parameters = function.parameters.clone();
-        function_attributes(self.cx, &prototype.attributes)?;
+        function.control = function_attributes(self.cx, &prototype.attributes)?;
         if self.cx.text(name.symbol) == "main" {
             let is_other_form = function.result != Type::Void || !parameters.is_empty();
             self.cx.refuse(is_other_form, name.span, "`main` must be declared `void main()`")?;
@@ -96,11 +97,19 @@ impl Checker<'_> {
         let types = parameters.iter().map(|&parameter| module[parameter].ty).collect();
         let new = FunctionId(module.functions.len() as u32);
         let id = self.overloads.entry(name.symbol.0).or_default().declare(types, new);
+        if id != new {
+            function.control |= self.cx.module[id].control;
+            self.cx.module[id].control = function.control;
+        }
+        let is_both =
+            function.control.contains(FunctionControl::INLINE | FunctionControl::DONT_INLINE);
+        self.cx.refuse(is_both, name.span, "a function cannot be both `inline` and `noinline`")?;
         if id == new {
             self.cx.module.intrinsics.of_functions.extend(intrinsic.map(|it| (id, it)));
             self.cx.module.functions.push(function);
             return Ok((id, parameters));
         }
+        let module = &self.cx.module;
         let instruction = |last| module.intrinsics.instruction(last).map(|it| (it.number, &it.set));
         let is_same_instruction =
             instruction(intrinsic) == instruction(module.intrinsics.of_functions.get(&id).copied());
@@ -165,6 +174,7 @@ impl Checker<'_> {
             result,
             result_precision,
             result_keywords: declared.qualifiers.keywords,
+            control: FunctionControl::NONE,
             parameters,
             body: None,
             calls: Vec::new(),

@@ -7,13 +7,14 @@ use super::templates::part_of_type;
 use crate::check::Checker;
 use crate::check::context::Context;
 use crate::check::log::Checked;
-use crate::ir::{Expr, ExprKind, Intrinsic, IntrinsicOperand, Length, Module};
+use crate::ir::{Expr, ExprKind, Intrinsic, IntrinsicOperand, Length, Module, Scalar, Variable};
 use crate::language::layout_qualifiers::Site;
 use crate::language::{
     Gate, IntrinsicId, IntrinsicKind, Keyword, KeywordKind, OpaqueType, Storage, Type,
 };
 use crate::source::diagnostic::Span;
 use crate::syntax::ast::{self, Name};
+use spirv::Op;
 
 /// Far more than any instruction takes, and few enough to fit one.
 const MAX_ENTRIES: usize = 255;
@@ -211,6 +212,40 @@ impl Checker<'_> {
         intrinsic.operands.push(IntrinsicOperand::Value(value));
         Ok(())
     }
+}
+
+/// A variable of a `spirv_type` that the outside may see. Nothing is known of its size or its kind
+/// of descriptor, so it keeps only its storage class and its numbers, and is not reflected.
+pub(super) fn check_spelled_variable(cx: &mut Context, variable: &mut Variable) -> Checked {
+    let class = match variable.storage {
+        Storage::Spelled(class) => class,
+        Storage::Uniform if variable.qualifiers.binding.is_some() => StorageClass::UniformConstant,
+        Storage::Uniform => {
+            return cx.fail(variable.span, "a uniform of a `spirv_type` needs a `binding`");
+        }
+        Storage::Buffer => {
+            return cx.fail(variable.span, "a `buffer` variable must be a member of a block");
+        }
+        other => other.row().class,
+    };
+    variable.storage = Storage::Spelled(class);
+    Ok(())
+}
+
+/// The scalar that a `spirv_type` spells, if it is an integer or a float of GLSL's.
+pub(super) fn spelled_scalar(module: &Module, ty: Type) -> Option<Scalar> {
+    use IntrinsicOperand::Word;
+    let Type::Intrinsic(id) = ty else { return None };
+    let spelled = module.intrinsics.get(id);
+    Some(match (Op::from_u32(spelled.number)?, spelled.operands.as_slice()) {
+        (Op::TypeFloat, [Word(16)]) => Scalar::F16,
+        (Op::TypeFloat, [Word(32)]) => Scalar::F32,
+        (Op::TypeFloat, [Word(64)]) => Scalar::F64,
+        (Op::TypeInt, &[Word(width @ (8 | 16 | 32 | 64)), Word(sign)]) => {
+            Scalar::integer(width, sign != 0)
+        }
+        _ => return None,
+    })
 }
 
 fn is_same_type(module: &Module, a: &Intrinsic, b: &Intrinsic) -> bool {

@@ -1,7 +1,10 @@
 //! Applies one layout qualifier, as its row says.
 
+use super::heaps::heap_offset;
 use super::qualifiers::Declared;
-use super::stage_modes::{set_local_size, set_local_size_id, set_mode, set_numbered_mode};
+use super::stage_modes::{
+    set_local_size, set_local_size_id, set_mode, set_numbered_mode, set_tile_rate,
+};
 use crate::check::Checker;
 use crate::check::context::Context;
 use crate::check::interface::per_vertex::size_per_vertex_arrays;
@@ -10,7 +13,7 @@ use crate::language::Extension::EXT_shader_image_int64;
 use crate::language::layout_qualifiers::{
     ENHANCED, Effect, LAYOUT_QUALIFIERS, LayoutQualifier, Site,
 };
-use crate::language::{FORMATS, Format, FormatTier, Gate, Stage, Storage};
+use crate::language::{FORMATS, Format, FormatTier, Gate, STRUCTURED_HEAPS, Stage, Storage};
 use crate::source::diagnostic::{Report, Span, nearest};
 use crate::syntax::ast::{self, Name};
 
@@ -41,6 +44,14 @@ impl Checker<'_> {
         }
         if let Effect::Refused(reason) = row.effect {
             return self.cx.fail(span, reason);
+        }
+        if let Some(built_in) = row.built_in {
+            declared.built_in_layout = Some((built_in, span));
+        }
+        if let (Effect::HeapOffset, Some(value)) = (row.effect, value) {
+            let offset = self.value(value)?;
+            declared.heap_offset = Some(heap_offset(self.cx, offset)?);
+            return Ok(());
         }
         let number = match (row.effect.range(self.cx.dialect.stage), value) {
             (Some((lowest, highest)), Some(value)) => {
@@ -122,10 +133,11 @@ fn apply_layout(
         Effect::NumberedMode(mode, ..) => set_numbered_mode(cx, mode, number, span)?,
         Effect::LocalSize(axis) => set_local_size(cx, axis, number, span)?,
         Effect::LocalSizeId(axis) => set_local_size_id(cx, axis, number, span)?,
-        Effect::OnBuiltIn(mode) => {
-            declared.built_in_layout = Some(span);
-            mode.map_or(Ok(()), |mode| set_mode(cx, mode, span))?;
+        Effect::TileRate(axis) => set_tile_rate(cx, axis, number, span)?,
+        Effect::Flag(flag) => {
+            declared.qualifiers.keywords = declared.qualifiers.keywords.with(flag)
         }
+        Effect::HeapOffset => return cx.fail(span, "`heap_offset` needs a value"),
         Effect::Nothing(_) => {}
         Effect::PrimitiveCulling => cx.module.modes.primitive_culling = true,
         Effect::Refused(_) => unreachable!("it is refused before its value is read"),
@@ -157,7 +169,10 @@ fn format_qualifier(
         return Err(cx.report(report));
     };
     cx.refuse(value.is_some(), span, "a format takes no value")?;
-    cx.refuse(site != Site::Global, span, "a format can be used only on a uniform image")?;
+    let may_be_in_heap = declared.storage.is_heap()
+        || site == Site::StructMember && STRUCTURED_HEAPS.is_provided(&cx.dialect);
+    let is_misplaced = site != Site::Global && !may_be_in_heap;
+    cx.refuse(is_misplaced, span, "a format can be used only on a uniform image")?;
     require_format(cx, format, span)?;
     declared.qualifiers.format = Some(format);
     Ok(())

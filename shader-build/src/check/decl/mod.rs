@@ -4,6 +4,7 @@ mod block_rules;
 pub(super) mod blocks;
 pub(super) mod built_ins;
 mod functions;
+pub(super) mod heaps;
 mod initializers;
 mod intrinsics;
 mod layouts;

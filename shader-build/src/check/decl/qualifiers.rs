@@ -3,7 +3,7 @@
 use crate::check::Checker;
 use crate::check::context::Context;
 use crate::check::log::Checked;
-use crate::ir::Qualifiers;
+use crate::ir::{ExprId, Qualifiers};
 use crate::language::layout_qualifiers::{Field, Site};
 use crate::language::{Direction, Keyword, KeywordKind, Keywords, Packing, Stage, Storage};
 use crate::source::diagnostic::{Report, Span};
@@ -18,8 +18,9 @@ pub(crate) struct Declared {
     pub is_reference: bool,
     pub reference_align: Option<u32>,
     pub xfb_stride: Option<u32>,
-    /// A layout qualifier that only a redeclared built-in may have, until one takes it.
-    pub built_in_layout: Option<Span>,
+    /// A layout qualifier that only this built-in may have, until its redeclaration takes it.
+    pub built_in_layout: Option<(&'static str, Span)>,
+    pub heap_offset: Option<ExprId>,
 }
 
 impl Declared {
@@ -40,6 +41,9 @@ impl Declared {
             Field::XfbOffset => &mut self.qualifiers.xfb_offset,
             Field::XfbStride => &mut self.xfb_stride,
             Field::DescriptorStride => &mut self.qualifiers.descriptor_stride,
+            Field::Bank => &mut self.qualifiers.bank,
+            Field::MemberOffset => &mut self.qualifiers.member_offset,
+            Field::SecondaryViewOffset => &mut self.qualifiers.secondary_view_offset,
             Field::Stream => &mut self.qualifiers.stream,
         }
     }
@@ -85,6 +89,7 @@ impl Checker<'_> {
             reference_align: None,
             xfb_stride: None,
             built_in_layout: None,
+            heap_offset: None,
         };
         if list.is_empty() {
             return Ok(declared);
@@ -153,7 +158,9 @@ fn add_keyword(
     let is_same = storage == declared.storage
         || matches!(
             (storage, declared.storage),
-            (Storage::Uniform, Storage::PushConstant) | (Storage::Buffer, Storage::ShaderRecord)
+            (Storage::Uniform, Storage::PushConstant)
+                | (Storage::Buffer, Storage::ShaderRecord)
+                | (Storage::Uniform | Storage::Buffer, Storage::ResourceHeap)
         );
     cx.refuse(!is_same, span, "a member's storage qualifier must be that of its block")
 }

@@ -10,7 +10,7 @@ use crate::check::interface::implicit_sizes::{Owner, owner_of};
 use crate::check::log::Checked;
 use crate::check::scope::check_name;
 use crate::ir::{Length, Qualifiers, Variable};
-use crate::language::builtins::{BLOCKS, BuiltInVariable, Redeclaration, VARIABLES};
+use crate::language::builtins::{BLOCKS, BuiltInVariable, VARIABLES};
 use crate::language::layout_qualifiers::Site;
 use crate::language::{Keyword, Type};
 use crate::source::diagnostic::Span;
@@ -30,7 +30,7 @@ impl Checker<'_> {
             VARIABLES.iter().find(|row| row.name == text && row.gate.stages.has(stage));
         let member =
             || BLOCKS[0].members.iter().find(|row| row.name == text && BLOCKS[0].stages.has(stage));
-        let is_open = |row: &&BuiltInVariable| row.redeclaration != Redeclaration::Forbidden;
+        let is_open = |row: &&BuiltInVariable| row.is_redeclarable;
         let Some(row) = standalone.or_else(member).filter(is_open) else {
             check_name(self.cx, name)?;
             return self.cx.fail(
@@ -43,9 +43,7 @@ impl Checker<'_> {
         let length = check_redeclared_type(self.cx, row, again.ty, span)?;
         let message = "a built-in has no `location`";
         self.cx.refuse(again.qualifiers.location.is_some(), span, message)?;
-        if row.redeclaration == Redeclaration::WithLayout {
-            declared.built_in_layout = None;
-        }
+        declared.built_in_layout.take_if(|layout| layout.0 == row.name);
         let owner = match standalone {
             Some(row) => Some(Owner::Variable(self.built_in_variable(row, span)?)),
             None => self.built_in_name(name).map(|member| owner_of(&self.cx.module, member))?,
@@ -59,6 +57,7 @@ impl Checker<'_> {
             }
         };
         qualifiers.keywords = qualifiers.keywords.or(declared.qualifiers.keywords);
+        qualifiers.secondary_view_offset = declared.qualifiers.secondary_view_offset;
         match (self.cx.module.types.length(ty), length) {
             (Some(Length::Unsized), Some(length)) => {
                 self.sizes.set_length(&mut self.cx.module, &mut self.cx.log, owner, length, span)
@@ -95,13 +94,15 @@ impl Checker<'_> {
         let message = "a built-in has no `location`";
         self.cx.refuse(declared.qualifiers.location.is_some(), span, message)?;
         let length = match (block.instance, instance) {
-            (None, None) => Length::Unsized,
+            (None, None) => Some(Length::Unsized),
+            // What only passes through need not be an array.
+            (Some(_), None) if declared.qualifiers.has(Keyword::Passthrough) => None,
             (Some(expected), Some(instance))
                 if self.cx.text(instance.name.symbol) == expected
                     && instance.dimensions.len() == 1 =>
             {
                 let ty = self.arrayed(Type::INT, &instance.dimensions)?;
-                self.cx.module.types.length(ty).expect("it has one dimension")
+                self.cx.module.types.length(ty)
             }
             (Some(expected), _) => {
                 return self.cx.fail(span, format!("this block's instance must be `{expected}[]`"));
@@ -144,10 +145,9 @@ impl Checker<'_> {
         }
         // A member whose extension is not enabled cannot be used, and must not cost its capability.
         members.retain(|member| {
-            member
-                .qualifiers
-                .built_in
-                .is_some_and(|row| row.length.is_some() || row.gate.is_open(&self.cx.dialect))
+            member.qualifiers.built_in.is_some_and(|row| {
+                row.length.is_some() && !row.is_optional || row.gate.is_open(&self.cx.dialect)
+            })
         });
         let xfb_stride = declared.xfb_stride.or(xfb_stride);
         self.add_built_in_block(block, members, length, declared.qualifiers, xfb_stride, span)

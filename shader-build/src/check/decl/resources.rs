@@ -4,63 +4,38 @@ use crate::check::context::Context;
 use crate::check::log::Checked;
 use crate::ir::{Module, Qualifiers, Variable};
 use crate::language::Extension::{
-    EXT_optional_input_attachment_index, EXT_shader_image_load_formatted,
+    EXT_descriptor_heap, EXT_optional_input_attachment_index, EXT_shader_image_load_formatted,
 };
-use crate::language::{Contents, Dim, Gate, Image, ImageClass, Keyword, Keywords, Storage, Type};
+use crate::language::{Contents, Dim, Gate, Image, ImageClass, Keyword, Type};
 use crate::source::diagnostic::{Report, Span};
 
-pub(super) fn require_binding(cx: &mut Context, variable: &Variable) -> Checked {
+pub(super) fn require_binding(cx: &mut Context, variable: &mut Variable) -> Checked {
     if variable.qualifiers.binding.is_some()
         || variable.qualifiers.is_in_heap
         || cx.settings.auto_bindings
     {
         return Ok(());
     }
-    let report = Report::error(
-        variable.span,
-        format!("`{}` needs `layout(binding = N)`", cx.module.public_name(variable)),
-    );
+    let name = cx.module.public_name(variable);
+    let is_tensor = matches!(cx.module.types.innermost(variable.ty), Type::StorageTensor(..));
+    // glslc asks for no binding in these two cases, and leaves GLSL's default.
+    if is_tensor || cx.dialect.has(EXT_descriptor_heap) {
+        let report =
+            Report::warning(variable.span, format!("`{name}` has no `binding`, and so takes 0"));
+        cx.report(report.help("write `layout(binding = N)`"));
+        variable.qualifiers.binding = Some(0);
+        return Ok(());
+    }
+    let report = Report::error(variable.span, format!("`{name}` needs `layout(binding = N)`"));
     Err(cx.report(report.help("or let the compiler choose, with -fauto-bind-uniforms")))
 }
 
-/// For a variable with `descriptor_heap` or `descriptor_stride`.
-pub(super) fn check_heap(cx: &mut Context, variable: &Variable) -> Checked {
-    let Variable { span, ty, storage, ref qualifiers, .. } = *variable;
-    cx.refuse(!qualifiers.is_in_heap, span, "`descriptor_stride` needs `descriptor_heap`")?;
-    let is_bound = qualifiers.set.or(qualifiers.binding).is_some();
-    cx.refuse(is_bound, span, "what is in a descriptor heap has no `set` or `binding`")?;
-    cx.refuse(
-        !matches!(ty, Type::Array(_)),
-        span,
-        "a descriptor heap must be declared as an array",
-    )?;
-    let element = cx.module.types.part(ty, 0);
-    let is_descriptor = match element {
-        Type::Image(image) => image.class != ImageClass::Combined || image.dim == Dim::Buffer,
-        Type::Struct(id) => cx.module.types[id].block.is_some() && storage.has_binding(),
-        _ => matches!(element, Type::Sampler { .. } | Type::Opaque(_)),
-    };
-    if !is_descriptor {
-        return cx.fail(span, format!("a descriptor heap cannot hold {}", cx.shown(element)));
-    }
-    if storage == Storage::Buffer {
-        // Before that, a storage buffer has the storage class of a uniform one.
-        cx.require(&Gate::ALWAYS.spirv(3), span, |_| {
-            "a storage buffer in a descriptor heap".into()
-        })?;
-    }
-    // An image has no variable of its own to decorate, so each access must say this.
-    let is_coherent = qualifiers.keywords.any(Keywords::COHERENCE.with(Keyword::Volatile));
-    if is_coherent && matches!(element, Type::Image(_)) {
-        cx.use_vulkan_memory_model(span)
-    } else {
-        Ok(())
-    }
-}
-
-pub(super) fn check_opaque_uniform(cx: &mut Context, variable: &Variable) -> Checked {
+pub(super) fn check_opaque_uniform(cx: &mut Context, variable: &mut Variable) -> Checked {
     let Variable { span, ty, ref qualifiers, .. } = *variable;
-    if cx.contents(ty).any(Contents::SCALARS.or(Contents::ENCODED).or(Contents::REFERENCE)) {
+    if cx
+        .contents(ty)
+        .any(Contents::SCALARS.or(Contents::ENCODED).or(Contents::REFERENCE).or(Contents::BUFFER))
+    {
         let report =
             Report::error(span, format!("Vulkan has no uniform {} outside a block", cx.shown(ty)));
         return Err(cx.report(
@@ -69,6 +44,11 @@ pub(super) fn check_opaque_uniform(cx: &mut Context, variable: &Variable) -> Che
     }
     let element = cx.module.types.innermost(ty);
     let image = if let Type::Image(image) = element { Some(image) } else { None };
+    if qualifiers.has(Keyword::TileAttachment) {
+        let is_flat =
+            image.is_some_and(|image| image.dim == Dim::D2 && !image.class.is_attachment());
+        cx.refuse(!is_flat, span, "a tile attachment must be a two-dimensional image or texture")?;
+    }
     let is_subpass = image.is_some_and(|image| image.class == ImageClass::Subpass);
     match qualifiers.input_attachment_index {
         None => cx.refuse(
@@ -98,12 +78,19 @@ pub(super) fn check_opaque_uniform(cx: &mut Context, variable: &Variable) -> Che
         return cx.fail(span, message);
     }
     match element {
-        Type::Image(_) | Type::Sampler { .. } => require_binding(cx, variable),
+        Type::Image(_) | Type::Sampler { .. } | Type::StorageTensor(..) => {
+            require_binding(cx, variable)
+        }
         _ => Ok(()),
     }
 }
 
-fn check_format(cx: &mut Context, image: Image, qualifiers: &Qualifiers, span: Span) -> Checked {
+pub(super) fn check_format(
+    cx: &mut Context,
+    image: Image,
+    qualifiers: &Qualifiers,
+    span: Span,
+) -> Checked {
     let is_read = !qualifiers.has(Keyword::WriteOnly);
     let is_written = !qualifiers.has(Keyword::ReadOnly);
     match qualifiers.format {

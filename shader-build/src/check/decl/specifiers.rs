@@ -3,13 +3,14 @@
 use super::precision::precision_of;
 use super::templates::length;
 use crate::check::Checker;
+use crate::check::expr::access::as_specialized;
 use crate::check::log::Checked;
 use crate::check::scope::{Meaning, check_name};
 use crate::check::types::{array_of, set_members};
 use crate::ir::{Length, Member, Qualifiers};
 use crate::language::Extension::ARB_arrays_of_arrays;
 use crate::language::layout_qualifiers::Site;
-use crate::language::{Contents, Gate, Storage, Type};
+use crate::language::{Contents, Gate, ImageClass, Storage, Type};
 use crate::source::diagnostic::Span;
 use crate::syntax::ast::{BaseType, Dimension, Members, Name, TypeSpecifier};
 
@@ -31,6 +32,9 @@ impl Checker<'_> {
                 }
                 ty?
             }
+            BaseType::Block(_) => {
+                return self.cx.fail(specifier.span, "expected the type of the member");
+            }
             BaseType::Intrinsic(id) => self.intrinsic_type(*id)?,
             BaseType::Template(template, arguments) => {
                 self.template(*template, arguments, specifier.span)?
@@ -49,6 +53,7 @@ impl Checker<'_> {
             let length = match dimension.size {
                 Some(size) => {
                     let size = self.value(size)?;
+                    as_specialized(self.cx, size);
                     length(self.cx, size, 1, "an array's size")?
                 }
                 None => Length::Unsized,
@@ -101,8 +106,13 @@ impl Checker<'_> {
         let is_definition = matches!(specifier.base, BaseType::Struct { .. });
         let message = "a struct cannot be defined inside a struct or block";
         self.cx.refuse(is_definition, specifier.span, message)?;
-        let declared = self.qualifiers(&line.ty.qualifiers, site, storage)?;
-        let base = self.specifier(specifier)?;
+        let (declared, base) = match &specifier.base {
+            BaseType::Block(lines) if storage.is_heap() => (
+                self.qualifiers(&[], site, storage)?,
+                self.inner_block(&line.ty.qualifiers, line.declarators[0].name, lines)?,
+            ),
+            _ => (self.qualifiers(&line.ty.qualifiers, site, storage)?, self.specifier(specifier)?),
+        };
         self.cx.refuse(base == Type::Void, specifier.span, "a member cannot be `void`")?;
         let precision = precision_of(
             self.cx,
@@ -120,6 +130,12 @@ impl Checker<'_> {
             if let Some(object) = self.cx.module.types.object(ty) {
                 return self.cx.fail(span, format!("a member cannot be {}", object.row().noun));
             }
+            let element = self.cx.module.types.innermost(ty);
+            let is_tile = matches!(element, Type::Image(image) if image.class == ImageClass::Tile);
+            self.cx.refuse(is_tile, span, "a member cannot be an attachment")?;
+            let has_stray_format =
+                declared.qualifiers.format.is_some() && !matches!(element, Type::Image(_));
+            self.cx.refuse(has_stray_format, span, "only an image has a format")?;
             list.members.push(Member {
                 name: symbol,
                 span,

@@ -70,6 +70,17 @@ pub(super) fn set_local_size(cx: &mut Context, axis: usize, size: u32, span: Spa
     Ok(())
 }
 
+pub(super) fn set_tile_rate(cx: &mut Context, axis: usize, rate: u32, span: Span) -> Checked {
+    cx.refuse(axis < 2 && !rate.is_power_of_two(), span, "this rate must be a power of two")?;
+    let earlier = &mut cx.module.modes.tile_rate.get_or_insert([1; 3])[axis];
+    match std::mem::replace(earlier, rate) {
+        earlier @ 2.. if earlier != rate => {
+            cx.fail(span, format!("this was already set to {earlier}"))
+        }
+        _ => Ok(()),
+    }
+}
+
 pub(super) fn set_local_size_id(cx: &mut Context, axis: usize, id: u32, span: Span) -> Checked {
     if let Some(earlier) = cx.module.modes.local_size_constants[axis] {
         let differs = cx.module[earlier].qualifiers.constant_id != Some(id);

@@ -2,10 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::resources::{check_heap, check_opaque_uniform, require_binding};
+use super::heaps::check_heap;
+use super::intrinsics::check_spelled_variable;
+use super::resources::{check_opaque_uniform, require_binding};
 use super::varyings::{check_invariant, check_varying, with_views};
 use crate::check::Checker;
 use crate::check::context::Context;
+use crate::check::interface::tile_images::check_tile_image;
 use crate::check::log::{Checked, Log};
 use crate::check::types::require_arithmetic;
 use crate::ir::{Array, Length, Variable};
@@ -133,10 +136,22 @@ impl Checker<'_> {
                 let message = format!("{} cannot have a storage qualifier", object.row().noun);
                 return self.cx.fail(span, message);
             }
+        } else if storage == Storage::TileImage
+            || matches!(
+                self.cx.module.types.innermost(ty),
+                Type::Image(Image { class: ImageClass::Tile, .. })
+            )
+        {
+            check_tile_image(self.cx, variable)?;
         } else if contents.any(Contents::OPAQUE) && storage != Storage::Uniform {
             let message =
                 format!("a variable of the opaque type {} must be `uniform`", self.cx.shown(ty));
             return self.cx.fail(span, message);
+        }
+        if let Type::Intrinsic(_) = self.cx.module.types.innermost(ty)
+            && !is_ordinary
+        {
+            return check_spelled_variable(self.cx, variable);
         }
         if contents.any(Contents::COOPERATIVE.or(Contents::SUB_BYTE)) && !is_ordinary {
             let message =
@@ -152,6 +167,10 @@ impl Checker<'_> {
             Storage::Buffer => {
                 return self.cx.fail(span, "a `buffer` variable must be a member of a block");
             }
+            Storage::ResourceHeap | Storage::SamplerHeap => {
+                return self.cx.fail(span, "a variable in a heap must be a member of a block");
+            }
+            Storage::PushConstant if variable.qualifiers.is_in_other_bank() => {}
             Storage::Constant => self.claims.check_constant_id(self.cx, variable)?,
             _ => self.claims.check_uniqueness(&mut self.cx.log, storage, is_block, span)?,
         }
@@ -172,7 +191,9 @@ impl Checker<'_> {
 
 fn check_memory_qualifiers(cx: &mut Context, ty: Type, keywords: Keywords, span: Span) -> Checked {
     let is_allowed = match cx.module.types.innermost(ty) {
-        Type::Image(Image { class: ImageClass::Storage, .. }) | Type::Reference(_) => true,
+        Type::Image(Image { class: ImageClass::Storage, .. })
+        | Type::StorageTensor(..)
+        | Type::Reference(_) => true,
         Type::Image(_) => !keywords.any(
             Keywords::MEMORY.without(Keywords::of(&[Keyword::NonPrivate, Keyword::Nontemporal])),
         ),

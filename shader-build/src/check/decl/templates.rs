@@ -1,18 +1,22 @@
 //! Types that take arguments in angle brackets, and the integers that are part of types.
 
+use super::intrinsics::spelled_scalar;
 use crate::check::Checker;
 use crate::check::context::Context;
 use crate::check::log::Checked;
 use crate::check::types::not_constant;
 use crate::ir::{Expr, ExprId, ExprKind, Length, fold};
-use crate::language::{Scalar, Template, Type};
+use crate::language::Extension::{
+    ARM_tensors_bfloat16, ARM_tensors_float_e4m3, ARM_tensors_float_e5m2,
+};
+use crate::language::{Gate, Scalar, Template, Type};
 use crate::source::diagnostic::{Report, Span};
 use crate::syntax::ast::{self, Name};
 
 /// What fits in one instruction as the components of a constant.
 const MAX_COMPONENTS: u32 = 65_532;
 const MAX_TENSOR_DIMENSIONS: u32 = 5;
-const TOO_MANY: &str = "the shader has more than the limit of 65536 vector and tensor types";
+const TOO_MANY: &str = "the shader has more than the limit of 65536 types with arguments";
 
 impl Checker<'_> {
     pub fn template(
@@ -26,22 +30,50 @@ impl Checker<'_> {
             return tensor_type(self.cx, &arguments, template == Template::TensorView, span);
         }
         let ast::Expr { ref kind, span: at } = self.ast.exprs[arguments[0].0 as usize];
-        let &ast::ExprKind::Name(symbol) = kind else {
-            return self.cx.fail(at, "expected the type of the components");
+        let component = match (template, kind) {
+            (Template::FloatMatrix | Template::SignedMatrix | Template::UnsignedMatrix, _) => {
+                let bits = self.integer_constant(arguments[0], "the size of the components")?;
+                let scalar = match (template, bits) {
+                    (Template::FloatMatrix, 16) => Scalar::F16,
+                    (Template::FloatMatrix, 32) => Scalar::F32,
+                    (Template::FloatMatrix, 64) => Scalar::F64,
+                    (Template::SignedMatrix | Template::UnsignedMatrix, 8 | 16 | 32) => {
+                        Scalar::integer(bits as u32, template == Template::SignedMatrix)
+                    }
+                    _ => {
+                        return self
+                            .cx
+                            .fail(at, format!("no such matrix has components of {bits} bits"));
+                    }
+                };
+                let numbers = self.each(&arguments[1..], Self::value)?;
+                return cooperative_matrix(self.cx, scalar, &numbers, true, at);
+            }
+            (_, &ast::ExprKind::Name(symbol)) => {
+                self.scopes.expect_type(self.cx, Name { symbol, span: at })?
+            }
+            (_, ast::ExprKind::Intrinsic(..)) => {
+                let ty = self.intrinsic_type(arguments[0])?;
+                spelled_scalar(&self.cx.module, ty).map_or(ty, |scalar| Type::Vector(scalar, 1))
+            }
+            _ => return self.cx.fail(at, "expected the type of the components"),
         };
-        let component = self.scopes.expect_type(self.cx, Name { symbol, span: at })?;
         let numbers = self.each(&arguments[1..], Self::value)?;
         match (template, component) {
             (Template::Vector, Type::Vector(scalar, 1)) => {
                 long_vector(self.cx, scalar, &numbers, false, at)
             }
+            (Template::StorageTensor, Type::Vector(scalar, 1)) => {
+                storage_tensor(self.cx, scalar, &numbers, at)
+            }
+            (Template::StorageTensor, _) => self.cx.fail(at, "a tensor's elements must be scalars"),
             (Template::Vector, _) => self.cx.fail(at, "a vector's components must be scalars"),
             (Template::CooperativeVector, Type::Vector(scalar, 1)) if scalar != Scalar::Bool => {
                 self.cx.use_vulkan_memory_model(at)?;
                 long_vector(self.cx, scalar, &numbers, true, at)
             }
             (_, Type::Vector(scalar, 1)) if scalar != Scalar::Bool => {
-                cooperative_matrix(self.cx, scalar, &numbers, at)
+                cooperative_matrix(self.cx, scalar, &numbers, false, at)
             }
             _ => self.cx.fail(
                 at,
@@ -109,18 +141,27 @@ fn cooperative_matrix(
     cx: &mut Context,
     scalar: Scalar,
     numbers: &[ExprId],
+    is_vendors: bool,
     span: Span,
 ) -> Checked<Type> {
     // SPIR-V has cooperative matrices only under this memory model.
     cx.use_vulkan_memory_model(span)?;
-    let &[scope, rows, columns, usage] = numbers else {
-        return cx.fail(span, "`coopmat` takes a component type, a scope, rows, columns and a use");
+    let (scope, rows, columns, usage) = match (numbers, is_vendors) {
+        (&[scope, rows, columns, usage], false) => (scope, rows, columns, Some(usage)),
+        (&[scope, rows, columns], true) => (scope, rows, columns, None),
+        (_, false) => {
+            return cx
+                .fail(span, "`coopmat` takes a component type, a scope, rows, columns and a use");
+        }
+        (_, true) => {
+            return cx.fail(span, "this matrix takes a component size, a scope, rows and columns");
+        }
     };
     let shape = [
         argument(cx, scope, 0, "the scope")?,
         argument(cx, rows, 1, "the number of rows")?,
         argument(cx, columns, 1, "the number of columns")?,
-        argument(cx, usage, 0, "the use")?,
+        usage.map_or(Ok(Length::Fixed(0)), |usage| argument(cx, usage, 0, "the use"))?,
     ];
     let message = "the scope must be `gl_ScopeSubgroup` or `gl_ScopeWorkgroup`";
     cx.refuse(matches!(shape[0], Length::Fixed(..2 | 4..)), span, message)?;
@@ -128,7 +169,31 @@ fn cooperative_matrix(
     cx.refuse(matches!(shape[3], Length::Fixed(3..)), span, message)?;
     let is_microscaling = scalar.encoding().is_some_and(|it| it.is_microscaling());
     cx.refuse(is_microscaling, span, "there are no cooperative matrices of this type")?;
-    Ok(cx.module.types.cooperative_of(scalar, shape))
+    let ty = cx.module.types.cooperative_of(scalar, shape, is_vendors);
+    ty.map_or_else(|| cx.fail(span, TOO_MANY), Ok)
+}
+
+fn storage_tensor(
+    cx: &mut Context,
+    scalar: Scalar,
+    numbers: &[ExprId],
+    span: Span,
+) -> Checked<Type> {
+    let gate = match scalar {
+        Scalar::BF16 => Gate::extension(&[ARM_tensors_bfloat16]),
+        Scalar::E5M2 => Gate::extension(&[ARM_tensors_float_e5m2]),
+        Scalar::E4M3 => Gate::extension(&[ARM_tensors_float_e4m3]),
+        _ if scalar.is_encoded() => return cx.fail(span, "there are no tensors of this type"),
+        _ => Gate::ALWAYS,
+    };
+    cx.require(&gate, span, |_| format!("a tensor of `{}`", scalar.spelling().0))?;
+    let &[rank] = numbers else {
+        return cx.fail(span, "a tensor takes an element type and a rank");
+    };
+    match length(cx, rank, 1, "the rank")? {
+        Length::Fixed(rank @ ..=255) => Ok(Type::StorageTensor(scalar, rank as u8)),
+        _ => cx.fail(span, "the rank must be at most 255, and cannot be specialized"),
+    }
 }
 
 fn long_vector(

@@ -51,8 +51,10 @@ impl Checker<'_> {
                 outcome = checked;
             }
         }
-        if let (Ok(()), Ok((_, Declared { built_in_layout: Some(span), .. }))) = (outcome, head) {
-            return self.cx.fail(span, "this layout belongs on `gl_FragCoord` or `gl_FragDepth`");
+        if let (Ok(()), Ok((_, Declared { built_in_layout: Some((owner, span)), .. }))) =
+            (outcome, head)
+        {
+            return self.cx.fail(span, format!("this layout belongs on `{owner}`"));
         }
         outcome
     }

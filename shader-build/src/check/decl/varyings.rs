@@ -4,7 +4,7 @@ use super::outputs::OutputDefaults;
 use crate::check::context::Context;
 use crate::check::log::Checked;
 use crate::ir::{Length, Qualifiers, Variable};
-use crate::language::builtins::{WORKGROUP, arithmetic_gate};
+use crate::language::builtins::{RAY_TRACING, WORKGROUP, arithmetic_gate};
 use crate::language::{Contents, Dialect, Keyword, Keywords, Scalar, Stage, Storage, Type};
 use crate::source::diagnostic::{Report, Span};
 
@@ -71,12 +71,19 @@ pub(super) fn check_varying(
     if WORKGROUP.has(stage) && storage == Storage::Input {
         return cx.fail(span, format!("{} has no inputs of its own", stage.with_article()));
     }
+    if RAY_TRACING.has(stage) {
+        let message = format!("nothing gives the inputs of {} a value", stage.with_article());
+        cx.report(Report::warning(span, message));
+    }
     let block = cx.module.types.block(ty);
     let members = block.map_or(Vec::new(), |block| block.members.clone());
     let is_all_patch =
         block.is_some() && members.iter().all(|member| member.qualifiers.has(Keyword::Patch));
-    variable.per_vertex =
-        !is_all_patch && is_per_vertex(&cx.dialect, storage, variable.qualifiers.keywords);
+    // What only passes through need not be an array.
+    let is_single = variable.qualifiers.has(Keyword::Passthrough) && !matches!(ty, Type::Array(_));
+    variable.per_vertex = !is_all_patch
+        && !is_single
+        && is_per_vertex(&cx.dialect, storage, variable.qualifiers.keywords);
     if variable.per_vertex {
         let Type::Array(id) = ty else {
             let name = cx.module.public_name(variable);

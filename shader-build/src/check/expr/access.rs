@@ -4,6 +4,7 @@ use super::coercion::convert;
 use super::operators::binary;
 use super::swizzles::{add_swizzle, named_swizzle};
 use crate::check::context::Context;
+use crate::check::heap_layout;
 use crate::check::interface::implicit_sizes::{ImplicitSizes, is_run_time_member, owner_of};
 use crate::check::log::Checked;
 use crate::ir::{Expr, ExprId, ExprKind, Length, Module, Variable, fold};
@@ -42,7 +43,8 @@ fn member(cx: &mut Context, base: ExprId, id: StructId, name: Name, span: Span) 
     let mut index = 0;
     while index < members.len() {
         if members[index].name.0 == name.symbol.0 {
-            return Ok(cx.node(ExprKind::Member(base, index as u32), members[index].ty, span));
+            let member = cx.node(ExprKind::Member(base, index as u32), members[index].ty, span);
+            return Ok(heap_layout::resolve(cx, member));
         }
         index += 1;
     }
@@ -122,7 +124,8 @@ pub(super) fn element(
         (None, _) => check_variable_index(cx, base, span)?,
         _ => {}
     }
-    Ok(index_node(cx, base, index, span))
+    let element = index_node(cx, base, index, span);
+    Ok(heap_layout::resolve(cx, element))
 }
 
 fn is_run_time(module: &Module, array: ExprId) -> bool {
@@ -170,11 +173,23 @@ fn check_variable_index(cx: &mut Context, base: ExprId, span: Span) -> Checked {
     cx.require(&gate, span, |_| "indexing this array by anything but a constant".into())
 }
 
+/// Makes the length of a cooperative matrix a specialization constant, for where an instruction
+/// cannot stand. Only the device knows it, so layouts count one element.
+pub(crate) fn as_specialized(cx: &mut Context, expr: ExprId) {
+    if let Expr { kind: ExprKind::Length(matrix), ty: Type::INT, span, .. } = cx.module[expr]
+        && let Type::Cooperative(..) = cx.module[matrix].ty
+    {
+        let default = cx.module.add_scalar(Type::INT, 1, span);
+        cx.module[expr].value = cx.module[default].value;
+    }
+}
+
 pub(super) fn method(
     cx: &mut Context,
     base: ExprId,
     name: Name,
     arguments: usize,
+    is_global: bool,
     span: Span,
 ) -> Checked<ExprId> {
     let result = match cx.text(name.symbol) {
@@ -198,6 +213,9 @@ pub(super) fn method(
         Type::Long(_, id) => cx.module.types.long(id),
         Type::Cooperative(..) => {
             let length = cx.node(ExprKind::Length(base), Type::INT, span);
+            if is_global {
+                as_specialized(cx, length);
+            }
             return Ok(convert(cx, length, result));
         }
         _ => return cx.fail(span, format!("{} has no `length()`", cx.shown(ty))),
@@ -209,9 +227,11 @@ pub(super) fn method(
             if !is_run_time(&cx.module, base) {
                 return cx.log.miss(span, "the array has no size yet");
             }
-            let is_behind_reference = cx.module.root(base).is_none();
-            let message = "an array behind a buffer reference has no known length";
-            cx.refuse(is_behind_reference, span, message)?;
+            let Some(root) = cx.module.root(base) else {
+                return cx.fail(span, "an array behind a buffer reference has no known length");
+            };
+            let is_unknown = cx.module[root].storage != Storage::Buffer;
+            cx.refuse(is_unknown, span, "only a buffer block knows the length of its last array")?;
             Ok(cx.node(ExprKind::Length(base), result, span))
         }
     }

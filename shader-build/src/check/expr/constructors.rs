@@ -7,8 +7,10 @@ use crate::check::context::Context;
 use crate::check::log::Checked;
 use crate::check::types::{array_of, check_aggregate_use, sized_like};
 use crate::ir::{Array, Expr, ExprId, ExprKind, Length};
-use crate::language::Extension::{EXT_buffer_reference_uvec2, NV_cooperative_matrix2};
-use crate::language::{CooperativeId, Gate, Image, ImageClass, Scalar, Type};
+use crate::language::Extension::{
+    EXT_buffer_reference_uvec2, EXT_cooperative_matrix_maintenance1, NV_cooperative_matrix2,
+};
+use crate::language::{CooperativeId, Dialect, Gate, Image, ImageClass, Scalar, Type};
 use crate::source::diagnostic::{Report, Span};
 
 /// What fits in one instruction beside its opcode, type and id.
@@ -81,14 +83,22 @@ pub(crate) fn constructor(
     }
 }
 
-/// Whether a cooperative matrix of one shape can be made from one of another: the same, or an
-/// accumulator of the same scope and size.
+/// Whether a cooperative matrix of one shape can be made from one of another: the same, or one
+/// of the same scope and size where either is an accumulator.
 pub(crate) fn matrix_converts(cx: &Context, from: CooperativeId, to: CooperativeId) -> bool {
     let [source, target] = [from, to].map(|shape| cx.module.types.cooperative(shape));
-    from == to
-        || cx.dialect.has(NV_cooperative_matrix2)
-            && source[..3] == target[..3]
-            && !matches!(source[3], Length::Fixed(0 | 1))
+    let is_operand = |shape: [Length; 4]| matches!(shape[3], Length::Fixed(0 | 1));
+    let may_change = match is_operand(source) {
+        true => cx.dialect.has(EXT_cooperative_matrix_maintenance1) && !is_operand(target),
+        false => changes_uses(&cx.dialect),
+    };
+    from == to || may_change && source[..3] == target[..3] && !from.is_vendors && !to.is_vendors
+}
+
+/// Whether the shader has one of the extensions that let matrices change their use, and built-in
+/// functions take functions.
+pub(crate) fn changes_uses(dialect: &Dialect) -> bool {
+    dialect.has(NV_cooperative_matrix2) || dialect.has(EXT_cooperative_matrix_maintenance1)
 }
 
 /// Refuses the conversions that SPIR-V lacks for small floats.

@@ -3,7 +3,7 @@
 use crate::check::context::Context;
 use crate::check::log::Checked;
 use crate::ir::{ExprId, ExprKind, fold};
-use crate::language::Extension::EXT_debug_printf;
+use crate::language::Extension::{EXT_abort, EXT_debug_printf};
 use crate::language::builtins::arithmetic_gate;
 use crate::language::{Gate, Scalar, Type};
 use crate::source::diagnostic::Span;
@@ -34,7 +34,7 @@ fn require_literal(cx: &mut Context, scalar: Scalar, span: Span) -> Checked {
 }
 
 pub(super) fn string(cx: &mut Context, text: &str, span: Span) -> Checked<ExprId> {
-    cx.require(&Gate::extension(&[EXT_debug_printf]), span, |_| "a string".into())?;
+    cx.require(&Gate::extension(&[EXT_debug_printf, EXT_abort]), span, |_| "a string".into())?;
     cx.refuse(text.contains('\0'), span, "a string cannot hold a null character")?;
     cx.module.strings.push(text.into());
     Ok(cx.node(ExprKind::String(cx.module.strings.len() as u32 - 1), Type::String, span))

@@ -10,10 +10,10 @@ pub(super) mod places;
 mod references;
 pub(super) mod swizzles;
 
-use super::Checker;
 use super::log::{Checked, Reported};
 use super::scope::Meaning;
 use super::types::check_first_class;
+use super::{Checker, heap_layout};
 use crate::ir::{Expr, ExprId, ExprKind, VariableId, fold};
 use crate::language::{BinaryOp, Scalar, Type};
 use crate::source::diagnostic::Span;
@@ -61,7 +61,7 @@ impl Checker<'_> {
             }
             Syntax::Method(base, name, ref arguments) => {
                 let base = self.expr(base)?;
-                access::method(self.cx, base, name, arguments.len(), span)
+                access::method(self.cx, base, name, arguments.len(), self.flow.body.is_none(), span)
             }
             Syntax::Call(name, ref arguments) => self.call(name, arguments, span),
             Syntax::Construct(ref specifier, ref arguments) => {
@@ -116,7 +116,8 @@ impl Checker<'_> {
             Some(Meaning::Member(id, index)) => {
                 let block = self.named_variable(id, name.span)?;
                 let ty = self.cx.module.types.part(self.cx.module[id].ty, index);
-                Ok(self.cx.node(ExprKind::Member(block, index), ty, name.span))
+                let member = self.cx.node(ExprKind::Member(block, index), ty, name.span);
+                Ok(heap_layout::resolve(self.cx, member))
             }
             Some(Meaning::Poisoned) => Err(Reported),
             Some(Meaning::Function) => self.cx.fail(

@@ -36,7 +36,7 @@ fn is_write_only(module: &Module, expr: ExprId) -> bool {
     let Expr { ty, keywords, is_place, .. } = module[expr];
     keywords.has(Keyword::WriteOnly)
         && is_place
-        && !matches!(module.types.innermost(ty), Type::Image(_))
+        && !matches!(module.types.innermost(ty), Type::Image(_) | Type::StorageTensor(..))
         && !is_own_reference(module, expr)
 }
 

@@ -190,11 +190,12 @@ pub(crate) fn owner_of(module: &Module, array: ExprId) -> Option<Owner> {
     }
 }
 
-/// Whether it is the last member of a buffer block, whose length the bound buffer gives.
+/// Whether it is the last member of a block whose length the memory behind it gives.
 pub(crate) fn is_run_time_member(module: &Module, owner: Owner) -> bool {
     let Owner::Member(id, index) = owner else { return false };
     let block = &module.types[id];
-    block.block.is_some_and(|block| block.is_storage) && index as usize + 1 == block.members.len()
+    block.block.is_some_and(|block| block.is_open_ended)
+        && index as usize + 1 == block.members.len()
 }
 
 fn declaration_of(module: &Module, owner: Owner) -> (Type, &Qualifiers, Span) {

@@ -8,11 +8,13 @@ mod locations;
 pub(super) mod micromaps;
 mod modes;
 pub(super) mod per_vertex;
+pub(super) mod tile_images;
 
 use super::context::Context;
 use super::flow::Flow;
 use super::log::Checked;
 use crate::ir::Module;
+use crate::language::Extension::EXT_cooperative_matrix_maintenance1;
 use crate::language::builtins::WORKGROUP;
 use crate::language::{Behavior, Keyword, Keywords, StructId, needs};
 use implicit_sizes::ImplicitSizes;
@@ -43,6 +45,7 @@ pub(super) fn finish(cx: &mut Context, mut flow: Flow, sizes: &ImplicitSizes) ->
             module.modes.vendor_forms.push((replaced, need));
         }
     }
+    module.modes.has_matrix_maintenance = dialect.has(EXT_cooperative_matrix_maintenance1);
     module.spirv = settings.spirv.unwrap_or_else(|| modes::preferred_spirv(module, dialect));
     modes::finish_modes(module, log, dialect)?;
     for (_, counts) in flow.mesh_counts.iter().filter(|call| is_reached[call.0.0 as usize]) {
@@ -62,7 +65,8 @@ pub(super) fn finish(cx: &mut Context, mut flow: Flow, sizes: &ImplicitSizes) ->
 
     sizes.size_open_arrays(module, log)?;
     let layouts = block_layouts::check_block_layouts(module, log);
-    let locations = locations::assign_locations(module, log);
+    let locations = locations::assign_locations(module, log)
+        .and_then(|()| tile_images::check_against_others(module, log));
     feedback::finish_feedback(module, log).and(layouts).and(locations)
 }
 

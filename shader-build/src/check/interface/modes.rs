@@ -7,8 +7,8 @@ use crate::ir::{ExprId, Modes, Module};
 use crate::language::Extension::{
     ARB_compute_shader, ARB_post_depth_coverage, ARB_tessellation_shader, EXT_geometry_shader,
     EXT_mesh_shader, EXT_ray_query, EXT_ray_tracing, EXT_tessellation_shader,
-    KHR_compute_shader_derivatives, NV_mesh_shader, NV_ray_tracing, OES_geometry_shader,
-    OES_tessellation_shader,
+    KHR_compute_shader_derivatives, NV_compute_shader_derivatives, NV_mesh_shader, NV_ray_tracing,
+    OES_geometry_shader, OES_tessellation_shader,
 };
 use crate::language::builtins::RAY_TRACING;
 use crate::language::{Behavior, Dialect, Gate, ModeGroup, ModeRow, Stage};
@@ -52,6 +52,11 @@ pub(super) fn preferred_spirv(module: &Module, dialect: &Dialect) -> u8 {
 pub(super) fn finish_modes(module: &mut Module, log: &mut Log, dialect: &Dialect) -> Checked {
     let stage = module.stage;
     let span = module[module.entry].span;
+    if stage == Stage::Geometry
+        && module.globals.iter().any(|&id| module.passes_through(&module[id]))
+    {
+        derive_passthrough_output(&mut module.modes, log, span)?;
+    }
     let modes = &mut module.modes;
     if let Some(example) = missing_declaration(modes, stage) {
         return log.fail(span, format!("a {stage} shader needs a declaration such as `{example}`"));
@@ -75,6 +80,22 @@ pub(super) fn finish_modes(module: &mut Module, log: &mut Log, dialect: &Dialect
             dialect.has(ARB_post_depth_coverage) || modes.has(ExecutionMode::EarlyFragmentTests);
         log.refuse(!is_early, span, "`post_depth_coverage` needs `early_fragment_tests`")?;
         modes.declare(ModeRow::new(ExecutionMode::EarlyFragmentTests), span);
+    }
+    Ok(())
+}
+
+/// A geometry shader that passes its inputs through makes one primitive, like the one that it takes.
+fn derive_passthrough_output(modes: &mut Modes, log: &mut Log, span: Span) -> Checked {
+    let (output, corners) = match modes.in_group(ModeGroup::Input) {
+        None => return Ok(()),
+        Some(ExecutionMode::InputPoints) => (ExecutionMode::OutputPoints, 1),
+        Some(ExecutionMode::InputLines) => (ExecutionMode::OutputLineStrip, 2),
+        Some(ExecutionMode::Triangles) => (ExecutionMode::OutputTriangleStrip, 3),
+        Some(_) => return log.fail(span, "a primitive with adjacency cannot be passed through"),
+    };
+    modes.declare_default(ModeGroup::Output.mode(output), span);
+    if modes.number(ExecutionMode::OutputVertices).is_none() {
+        modes.numbers.push((ModeRow::new(ExecutionMode::OutputVertices), corners));
     }
     Ok(())
 }
@@ -131,6 +152,12 @@ pub(super) fn check_derivative_group(
         (Some(_), _) => {
             let message = "the workgroup size must be a multiple of 4";
             log.refuse(is_fixed && x * y * z % 4 != 0, span, message)
+        }
+        (None, Some(at)) if dialect.has(NV_compute_shader_derivatives) => {
+            let report =
+                Report::warning(at, "without a derivative group, every derivative is zero");
+            log.report(report.help("declare `layout(derivative_group_quadsNV) in;`"));
+            Ok(())
         }
         (None, Some(at)) => {
             let message = format!("a {} shader has no derivatives by default", module.stage);

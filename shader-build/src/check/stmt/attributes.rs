@@ -6,11 +6,12 @@ use crate::check::Checker;
 use crate::check::context::Context;
 use crate::check::log::Checked;
 use crate::language::attributes::{
-    ATTRIBUTES, FUNCTION_ATTRIBUTES, LOOP_ATTRIBUTES, SELECTION_ATTRIBUTES,
+    ATTRIBUTES, FUNCTION_ATTRIBUTES, INLINING_ATTRIBUTES, LOOP_ATTRIBUTES, SELECTION_ATTRIBUTES,
 };
 use crate::source::Order;
 use crate::source::diagnostic::Report;
 use crate::syntax::ast::{Attribute, Name};
+use spirv::FunctionControl;
 
 impl Checker<'_> {
     /// A later hint replaces an earlier one that it contradicts.
@@ -21,17 +22,22 @@ impl Checker<'_> {
         let mut controls: Vec<(LoopControl, Option<u32>)> = Vec::new();
         for attribute in attributes {
             let span = attribute.name.span;
-            self.cx.require(&ATTRIBUTES, span, |_| "an attribute".into())?;
             let name = self.cx.text(attribute.name.symbol);
             let row = LOOP_ATTRIBUTES.iter().find(|row| {
-                row.name == name && attribute.arguments.len() == usize::from(row.lowest.is_some())
+                let count = attribute.arguments.len();
+                row.name == name
+                    && (count == usize::from(row.lowest.is_some())
+                        || count == 0 && row.default.is_some())
             });
+            self.cx.require(row.map_or(&ATTRIBUTES, |row| &row.gate), span, |_| {
+                "an attribute".into()
+            })?;
             let Some(row) = row else {
                 ignore_attribute(self.cx, attribute);
                 continue;
             };
-            let mut operand = None;
-            if let Some(lowest) = row.lowest {
+            let mut operand = row.default;
+            if let (Some(lowest), [_]) = (row.lowest, &attribute.arguments[..]) {
                 let value = self.value(attribute.arguments[0])?;
                 if self.cx.module[value].is_specialized() {
                     let message =
@@ -68,18 +74,25 @@ pub(super) fn selection_control(
     Ok(control)
 }
 
-pub(crate) fn function_attributes(cx: &mut Context, attributes: &[Attribute]) -> Checked {
+/// Sets the modes among the attributes, and returns what they say about inlining.
+pub(crate) fn function_attributes(
+    cx: &mut Context,
+    attributes: &[Attribute],
+) -> Checked<FunctionControl> {
+    let mut control = FunctionControl::NONE;
     for attribute in attributes {
         let Name { symbol, span } = attribute.name;
-        match FUNCTION_ATTRIBUTES.iter().find(|row| row.name == cx.text(symbol)) {
-            Some(row) => {
-                cx.require(&row.gate, span, |module| module.quoted(symbol))?;
-                cx.module.modes.declare(row.mode, span);
-            }
-            None => ignore_attribute(cx, attribute),
+        let name = cx.text(symbol);
+        if let Some(row) = FUNCTION_ATTRIBUTES.iter().find(|row| row.name == name) {
+            cx.require(&row.gate, span, |module| module.quoted(symbol))?;
+            cx.module.modes.declare(row.mode, span);
+        } else if let Some(row) = INLINING_ATTRIBUTES.iter().find(|row| row.0 == name) {
+            control |= row.1;
+        } else {
+            ignore_attribute(cx, attribute);
         }
     }
-    Ok(())
+    Ok(control)
 }
 
 fn ignore_attribute(cx: &mut Context, attribute: &Attribute) {

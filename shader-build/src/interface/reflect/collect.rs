@@ -50,8 +50,7 @@ pub(crate) fn reflect(
             .chain(declarations.numbered.iter().copied().map(needs::name_of_newer))
             .collect(),
         extensions: declarations.extensions.clone(),
-        workgroup_size: WORKGROUP
-            .has(module.stage)
+        workgroup_size: (WORKGROUP.has(module.stage) && module.modes.tile_rate.is_none())
             .then(|| [0, 1, 2].map(|axis| workgroup_axis(module, axis))),
         files: source.names_and_texts().iter().map(|&(name, _)| name.to_owned()).collect(),
         ..Reflection::empty(module.stage, (1, module.spirv))
@@ -59,7 +58,9 @@ pub(crate) fn reflect(
     for &id in &module.globals {
         collector.global(id, &mut reflection);
     }
-    for variable in module.variables.iter().filter(|it| it.qualifiers.is_in_heap) {
+    for variable in module.variables.iter().filter(|it| {
+        it.qualifiers.is_in_heap && !it.storage.is_heap() || it.qualifiers.is_in_other_bank()
+    }) {
         if let ir::Type::Struct(id) = module.types.innermost(variable.ty) {
             collector.block_index(id);
         }
@@ -96,8 +97,18 @@ impl Collector<'_> {
             Storage::Uniform | Storage::Buffer => {
                 reflection.resources.push(self.resource(id, usage))
             }
+            Storage::PushConstant if variable.qualifiers.is_in_other_bank() => {}
             Storage::PushConstant => reflection.push_constants = self.block(variable, usage),
             Storage::ShaderRecord => reflection.shader_record = self.block(variable, usage),
+            // The stages on either side meet at its location, so linking must not move it.
+            Storage::Input
+                if self.module.is_user_varying(variable)
+                    && self.module.passes_through(variable) =>
+            {
+                let passed = Varying { automatic: false, used: true, ..self.varying(id) };
+                reflection.outputs.push(passed.clone());
+                reflection.inputs.push(passed);
+            }
             Storage::Input if self.module.is_user_varying(variable) => {
                 reflection.inputs.push(self.varying(id))
             }
@@ -173,12 +184,7 @@ impl Collector<'_> {
             Some(block) => block.members.iter().any(|member| !member.qualifiers.has(keyword)),
             None => !qualifiers.has(keyword),
         };
-        let is_storage = matches!(
-            kind,
-            ResourceKind::StorageBuffer
-                | ResourceKind::StorageImage
-                | ResourceKind::StorageTexelBuffer
-        );
+
         let length = module.types.length(variable.ty);
         let implied_count = length.filter(|_| variable.implicitly_sized).map(ir::Length::default);
         Resource {
@@ -194,7 +200,7 @@ impl Collector<'_> {
             },
             implied_count,
             readable: lacks(Keyword::WriteOnly),
-            writable: is_storage && lacks(Keyword::ReadOnly),
+            writable: kind.is_storage() && lacks(Keyword::ReadOnly),
             used: usage.is_used,
             block: if let ir::Type::Struct(id) = element {
                 Some(self.block_index(id))
@@ -364,6 +370,7 @@ fn resource_kind(storage: Storage, element: ir::Type) -> ResourceKind {
         ir::Type::Image(image) => ResourceKind::of_image(image),
         ir::Type::Sampler { .. } => ResourceKind::Sampler,
         ir::Type::Opaque(OpaqueType::AccelerationStructure) => ResourceKind::AccelerationStructure,
+        ir::Type::StorageTensor(..) => ResourceKind::Tensor,
         ir::Type::Opaque(other) => unreachable!("no kind of descriptor is known for {other:?}"),
         _ if storage == Storage::Buffer => ResourceKind::StorageBuffer,
         _ => ResourceKind::UniformBuffer,

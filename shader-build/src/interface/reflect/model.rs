@@ -178,9 +178,19 @@ pub enum ResourceKind {
     InputAttachment,
     /// `accelerationStructureEXT`
     AccelerationStructure,
+    /// `tensorARM`
+    Tensor,
 }
 
 impl ResourceKind {
+    /// Whether a shader can write to it, unless a qualifier says otherwise.
+    pub(crate) fn is_storage(self) -> bool {
+        matches!(
+            self,
+            Self::StorageBuffer | Self::StorageImage | Self::StorageTexelBuffer | Self::Tensor
+        )
+    }
+
     pub(crate) fn of_image(image: language::Image) -> Self {
         match (image.class, image.dim) {
             (ImageClass::Storage, Dim::Buffer) => Self::StorageTexelBuffer,
@@ -188,7 +198,7 @@ impl ResourceKind {
             (ImageClass::Storage, _) => Self::StorageImage,
             (ImageClass::Combined, _) => Self::CombinedImageSampler,
             (ImageClass::Texture, _) => Self::SampledImage,
-            (ImageClass::Subpass, _) => Self::InputAttachment,
+            (ImageClass::Subpass | ImageClass::Tile, _) => Self::InputAttachment,
         }
     }
 }

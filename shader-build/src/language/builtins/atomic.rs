@@ -34,15 +34,43 @@ const fn on_image(name: &'static str, family: Family, lowering: Lowering) -> Bui
         .when(IMAGE_ATOMICS)
 }
 
+/// On two or four halves at once, with no scope. An image of floats holds them in a format such as `rg16f`.
+const fn on_halves(row: BuiltInFunction, size: u8) -> BuiltInFunction {
+    let parameters = row.parameters.split_at(2).0;
+    BuiltInFunction { family: scalars(&[F16]).sizes(size, size), parameters, optional: 0, ..row }
+        .when(Gate::extension(&[NV_shader_atomic_fp16_vector]))
+}
+
 #[rustfmt::skip]
-pub(super) const ROWS: &[BuiltInFunction] = &[
+const NUMERIC_ROWS: [BuiltInFunction; 8] = [
     on_memory("atomicAdd", NUMERIC, ADD),
     on_memory("atomicMin", NUMERIC, MIN),
     on_memory("atomicMax", NUMERIC, MAX),
+    on_memory("atomicExchange", NUMERIC, same(Op::AtomicExchange)),
+    on_image("imageAtomicAdd", TEXELS, ADD),
+    on_image("imageAtomicMin", TEXELS, MIN),
+    on_image("imageAtomicMax", TEXELS, MAX),
+    on_image("imageAtomicExchange", TEXELS, same(Op::AtomicExchange)),
+];
+
+/// The functions that also take floats: each for scalars, for two halves and for four.
+pub(super) const ON_NUMBERS: &[BuiltInFunction] = &{
+    let mut rows = [NUMERIC_ROWS[0]; 3 * NUMERIC_ROWS.len()];
+    let mut index = 0;
+    while index < NUMERIC_ROWS.len() {
+        rows[3 * index] = NUMERIC_ROWS[index];
+        rows[3 * index + 1] = on_halves(NUMERIC_ROWS[index], 2);
+        rows[3 * index + 2] = on_halves(NUMERIC_ROWS[index], 4);
+        index += 1;
+    }
+    rows
+};
+
+#[rustfmt::skip]
+pub(super) const ROWS: &[BuiltInFunction] = &[
     on_memory("atomicAnd", INTEGRAL, same(Op::AtomicAnd)),
     on_memory("atomicOr", INTEGRAL, same(Op::AtomicOr)),
     on_memory("atomicXor", INTEGRAL, same(Op::AtomicXor)),
-    on_memory("atomicExchange", NUMERIC, same(Op::AtomicExchange)),
     row("atomicCompSwap", INTEGRAL, &[MEMORY, T, T, ORDER, ORDER, ORDER, ORDER, ORDER], T,
         same(Op::AtomicCompareExchange))
         .optional(5).highp().when(ATOMICS),
@@ -51,13 +79,9 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     row("atomicStore", NUMERIC, &[MEMORY, T, ORDER, ORDER, ORDER], VOID, same(Op::AtomicStore))
         .when(SCOPES),
 
-    on_image("imageAtomicAdd", TEXELS, ADD),
-    on_image("imageAtomicMin", TEXELS, MIN),
-    on_image("imageAtomicMax", TEXELS, MAX),
     on_image("imageAtomicAnd", INTEGRAL, same(Op::AtomicAnd)),
     on_image("imageAtomicOr", INTEGRAL, same(Op::AtomicOr)),
     on_image("imageAtomicXor", INTEGRAL, same(Op::AtomicXor)),
-    on_image("imageAtomicExchange", TEXELS, same(Op::AtomicExchange)),
     row("imageAtomicCompSwap", INTEGRAL, &[IMAGE_AT, T, T, ORDER, ORDER, ORDER, ORDER, ORDER], T,
         same(Op::AtomicCompareExchange)).optional(5).highp().when(IMAGE_ATOMICS),
     row("imageAtomicLoad", TEXELS, &[IMAGE_AT, ORDER, ORDER, ORDER], T, same(Op::AtomicLoad))
@@ -77,11 +101,13 @@ const ADD_64: &[Need] = &[capability(Capability::AtomicFloat64AddEXT).of(FLOAT_A
 const MIN_MAX_16: &[Need] = &[capability(Capability::AtomicFloat16MinMaxEXT).of(FLOAT_MIN_MAX)];
 const MIN_MAX_32: &[Need] = &[capability(Capability::AtomicFloat32MinMaxEXT).of(FLOAT_MIN_MAX)];
 const MIN_MAX_64: &[Need] = &[capability(Capability::AtomicFloat64MinMaxEXT).of(FLOAT_MIN_MAX)];
+const HALF_VECTORS: &[Need] =
+    &[capability(Capability::AtomicFloat16VectorNV).of("SPV_NV_shader_atomic_fp16_vector")];
 const INTEGERS_64: &[Need] = &[capability(Capability::Int64Atomics)];
 
 /// What an atomic function needs for a type other than `int` and `uint`. `op` is its instruction
 /// for floats.
-pub(crate) fn atomic_needs(op: Op, scalar: Scalar, on_image: bool) -> (Gate, &'static [Need]) {
+pub(crate) fn atomic_needs(op: Op, ty: Type, on_image: bool) -> (Gate, &'static [Need]) {
     const INT64: Gate = Gate::extension(&[
         EXT_shader_atomic_int64,
         KHR_memory_scope_semantics,
@@ -89,6 +115,7 @@ pub(crate) fn atomic_needs(op: Op, scalar: Scalar, on_image: bool) -> (Gate, &'s
     ]);
     const FLOAT: Gate = Gate::extension(&[EXT_shader_atomic_float, EXT_shader_atomic_float2]);
     const FLOAT2: Gate = Gate::extension(&[EXT_shader_atomic_float2]);
+    let Type::Vector(scalar, 1) = ty else { return (Gate::ALWAYS, HALF_VECTORS) };
     match (op, scalar) {
         (_, I64 | U64) if on_image => (Gate::ALWAYS, INTEGERS_64),
         (_, I64 | U64) => (INT64, INTEGERS_64),

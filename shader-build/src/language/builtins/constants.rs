@@ -113,6 +113,13 @@ Group(I32, Gate::extension(&[NV_cooperative_matrix2]), values![
         CooperativeMatrixReduceRowNV 1, CooperativeMatrixReduceColumnNV 2,
         CooperativeMatrixReduceRowAndColumnNV 3, CooperativeMatrixReduce2x2NV 4,
     ]),
+    Group(I32, Gate::extension(&[EXT_cooperative_matrix_maintenance1]), values![
+        CooperativeMatrixReduceRowEXT 1, CooperativeMatrixReduceColumnEXT 2,
+        CooperativeMatrixReduceRowAndColumnEXT 3, CooperativeMatrixReduce2x2EXT 4,
+    ]),
+    Group(U32, Gate::extension(&[ARM_tensors]), values![
+        TensorOperandsNonTemporalARM 1, TensorOperandsOutOfBoundsValueARM 2,
+    ]),
     Group(I32, Gate::extension(&[NV_cooperative_vector, EXT_long_vector]), values![
         ComponentTypeFloat16NV 0, ComponentTypeFloat32NV 1, ComponentTypeFloat64NV 2,
         ComponentTypeSignedInt8NV 3, ComponentTypeSignedInt16NV 4, ComponentTypeSignedInt32NV 5,

@@ -3,6 +3,7 @@
 use super::SIZED_TYPES;
 use super::math::{SIGNED_T, bitcast, most_significant_bit};
 use super::row::*;
+use crate::language::needs::{Newer, newer};
 
 const INT64: Gate =
     Gate::extension(&[EXT_shader_explicit_arithmetic_types_int64, ARB_gpu_shader_int64]);
@@ -20,6 +21,7 @@ const SHADER_CLOCK: Need = capability(Capability::ShaderClockKHR).of("SPV_KHR_sh
 const EXPECT_ASSUME: Need = capability(Capability::ExpectAssumeKHR).of("SPV_KHR_expect_assume");
 
 /// The array that a cooperative matrix is loaded from or stored to, and its layout there.
+const MATRIX: Parameter = of(Pattern::Any(Kind::CooperativeMatrix));
 const ELEMENTS: Parameter = argument(1).by(Passing::Memory);
 const LAYOUT: Parameter = INT.by(Passing::Constant);
 const UNSIGNED: Parameter = of(Pattern::Unsigned);
@@ -167,10 +169,27 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
         .obeys(Rule::Prints).needs(&[needs::NON_SEMANTIC_INFO])
         .when(Gate::extension(&[EXT_debug_printf])),
 
-    single("coopMatLoad", &[argument(0).out(), ELEMENTS, POSITION, UINT, LAYOUT], VOID,
+    single("coopMatLoad", &[MATRIX.out(), ELEMENTS, POSITION, UINT, LAYOUT], VOID,
         Lowering::CooperativeLoad).when(COOPERATIVE),
-    single("coopMatStore", &[argument(0), ELEMENTS, POSITION, UINT, LAYOUT], VOID,
+    single("coopMatStore", &[MATRIX, ELEMENTS, POSITION, UINT, LAYOUT], VOID,
         Lowering::CooperativeStore).when(COOPERATIVE),
-    single("coopMatMulAdd", &[argument(0), argument(1), argument(2), INT.by(Passing::Literal)],
+    single("coopMatMulAdd", &[MATRIX, MATRIX, MATRIX, INT.by(Passing::Literal)],
         argument(2), Lowering::CooperativeMulAdd).optional(1).when(COOPERATIVE),
+
+    abort(&[]),
+    abort(&[exact(Type::String), of(Pattern::Rest)]).obeys(Rule::Prints),
 ];
+
+const fn abort(parameters: &'static [Parameter]) -> BuiltInFunction {
+    const NEEDS: &[Need] = &[
+        newer(Newer::AbortKHR).of("SPV_KHR_abort"),
+        newer(Newer::ConstantDataKHR).of("SPV_KHR_constant_data"),
+    ];
+    single("abortEXT", parameters, VOID, Lowering::Abort)
+        .when(Gate::extension(&[EXT_abort]))
+        .needs(NEEDS)
+}
+
+/// No shader can name it. Its argument is a view of a heap, and is not evaluated.
+pub(crate) static DESCRIPTOR_SIZE: BuiltInFunction =
+    single("sizeof", &[of(Pattern::Any(Kind::Array))], UINT, Lowering::DescriptorSize);

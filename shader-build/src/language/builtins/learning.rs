@@ -1,4 +1,4 @@
-//! The functions of the machine-learning extensions: small floats, tensor addressing, and more of
+//! The functions of the machine-learning extensions: small floats, tensors and their addressing, and more of
 //! cooperative matrices and vectors.
 
 use super::math::bitcast;
@@ -94,6 +94,39 @@ const fn load(parameters: &'static [Parameter]) -> BuiltInFunction {
     on_matrix("coopMatLoadTensorNV", parameters, Learning::LoadTensor).needs(ADDRESSING)
 }
 
+const MAINTENANCE: Gate = Gate::extension(&[EXT_cooperative_matrix_maintenance1]);
+const VENDORS_MATRICES: Gate =
+    Gate::extension(&[NV_cooperative_matrix]).only(Stages::of(&[Stage::Compute]));
+const VENDORS: Parameter = of(Pattern::Any(Kind::VendorsMatrix));
+const ARRAY: Parameter = of(Pattern::Any(Kind::Array));
+const TENSOR: Parameter = of(Pattern::Any(Kind::StorageTensor));
+const ELEMENTS: Parameter = of(Pattern::Any(Kind::Value));
+
+const fn maintenance(which: Capability) -> Need {
+    capability(which).of(needs::MATRIX_MAINTENANCE)
+}
+
+const fn convert(
+    name: &'static str,
+    parameters: &'static [Parameter],
+    with: Op,
+) -> BuiltInFunction {
+    const NEED: Need = capability(Capability::CooperativeMatrixConversionQCOM)
+        .of("SPV_QCOM_cooperative_matrix_conversion");
+    on_matrix(name, parameters, Learning::Regroup(with))
+        .when(Gate::extension(&[QCOM_cooperative_matrix_conversion]))
+        .needs(&[NEED])
+}
+
+const fn on_tensor(
+    name: &'static str,
+    parameters: &'static [Parameter],
+    result: Parameter,
+    with: Op,
+) -> BuiltInFunction {
+    single(name, parameters, result, Lowering::Tensor(with)).when(Gate::extension(&[ARM_tensors]))
+}
+
 const DECODES_VECTORS: Gate = Gate::extension(&[NV_cooperative_matrix_decode_vector]);
 
 #[rustfmt::skip]
@@ -173,6 +206,36 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
         .needs(&[cooperative_matrix2(Capability::CooperativeMatrixPerElementOperationsNV)]),
     on_matrix("coopMatTransposeNV", &[MATRIX.out(), MATRIX], Learning::Transpose)
         .needs(&[cooperative_matrix2(Capability::CooperativeMatrixConversionsNV)]),
+    on_matrix("coopMatReduceEXT", &[MATRIX.out(), MATRIX, ORDER, FUNCTION], Learning::Reduce)
+        .when(MAINTENANCE).needs(&[maintenance(Capability::CooperativeMatrixReductionsNV)]),
+    on_matrix("coopMatPerElementEXT", &[MATRIX.out(), MATRIX, FUNCTION, REST], Learning::PerElement)
+        .when(MAINTENANCE)
+        .needs(&[maintenance(Capability::CooperativeMatrixPerElementOperationsNV)]),
+    on_matrix("coopMatTransposeEXT", &[MATRIX.out(), MATRIX], Learning::TransposingConversion)
+        .when(MAINTENANCE),
+    single("coopMatGetCoordinateEXT", &[MATRIX, UINT], UVEC2,
+        Lowering::Direct([Instruction::Newer(5363); 4])).when(MAINTENANCE)
+        .needs(&[newer(Newer::CooperativeMatrixGetCoordinateEXT).of(needs::MATRIX_MAINTENANCE)]),
+
+    single("coopMatLoadNV", &[VENDORS.out(), MEMORY, POSITION, UINT, FLAG], VOID,
+        Lowering::CooperativeLoad).when(VENDORS_MATRICES),
+    single("coopMatStoreNV", &[VENDORS, MEMORY, POSITION, UINT, FLAG], VOID,
+        Lowering::CooperativeStore).when(VENDORS_MATRICES),
+    single("coopMatMulAddNV", &[VENDORS; 3], of(Pattern::Argument(2)), Lowering::CooperativeMulAdd)
+        .when(VENDORS_MATRICES),
+
+    convert("bitcastQCOM", &[ARRAY, ARRAY.out()], Op::BitCastArrayQCOM),
+    convert("extractSubArrayQCOM", &[ARRAY, INT, ARRAY.out()], Op::ExtractSubArrayQCOM),
+    convert("extractSubArrayQCOM", &[ARRAY, UINT, ARRAY.out()], Op::ExtractSubArrayQCOM),
+    convert("vectorToCoopmatQCOM", &[ARRAY, MATRIX.out()], Op::CompositeConstructCoopMatQCOM),
+    convert("coopmatToVectorQCOM", &[MATRIX, ARRAY.out()], Op::CompositeExtractCoopMatQCOM),
+
+    on_tensor("tensorReadARM", &[TENSOR, ARRAY, ELEMENTS.out()], VOID, Op::TensorReadARM),
+    on_tensor("tensorReadARM", &[TENSOR, ARRAY, ELEMENTS.out(), UINT.by(Passing::Literal), REST],
+        VOID, Op::TensorReadARM),
+    on_tensor("tensorWriteARM", &[TENSOR, ARRAY, ELEMENTS, UINT.by(Passing::Literal)], VOID,
+        Op::TensorWriteARM).optional(1),
+    on_tensor("tensorSizeARM", &[TENSOR, SIZE], UINT, Op::TensorQuerySizeARM).highp(),
 
     on_vector("coopVecLoadNV", &[VECTOR.out(), MEMORY, POSITION], Learning::LoadVector),
     on_vector("coopVecStoreNV", &[VECTOR, MEMORY, POSITION], Learning::StoreVector),

@@ -4,9 +4,12 @@
 mod atomic;
 mod constants;
 mod extended;
+mod fragments;
 mod geometry;
 mod learning;
+mod lowerings;
 mod math;
+mod parameters;
 mod ray;
 mod reordering;
 mod row;
@@ -19,17 +22,17 @@ mod vendors;
 
 pub(crate) use atomic::atomic_needs;
 pub(crate) use constants::{BuiltInConstant, constant};
+pub(crate) use extended::DESCRIPTOR_SIZE;
 pub(crate) use learning::ON_COOPERATIVE_VECTORS;
-pub(crate) use row::{
-    BuiltInFunction, Fold, Instruction, Learning, Lowering, Passing, Pattern, Resizing, Rule,
-    Section, Shapes,
-};
+pub(crate) use lowerings::{Instruction, Learning, Lowering};
+#[cfg(test)]
+pub(crate) use parameters::Kind;
+pub(crate) use parameters::{Passing, Pattern, Shapes};
+pub(crate) use row::{BuiltInFunction, Fold, Resizing, Rule, Section};
 pub(crate) use stage::DERIVATIVE_STAGES;
 pub(crate) use subgroup::subgroup_type_gate;
 pub(crate) use type_names::{SIZED_TYPES, arithmetic_gate, type_named, type_names};
-pub(crate) use variables::{
-    BLOCKS, BuiltInBlock, BuiltInVariable, Elements, Redeclaration, VARIABLES,
-};
+pub(crate) use variables::{BLOCKS, BuiltInBlock, BuiltInVariable, Elements, VARIABLES};
 
 use crate::language::Stage::*;
 use crate::language::Stages;
@@ -44,6 +47,7 @@ pub(crate) const RAY_TRACING: Stages =
 const TABLES: &[&[BuiltInFunction]] = &[
     math::ROWS,
     texture::ROWS,
+    atomic::ON_NUMBERS,
     atomic::ROWS,
     stage::ROWS,
     subgroup::ROWS,
@@ -52,6 +56,7 @@ const TABLES: &[&[BuiltInFunction]] = &[
     vendors::ROWS,
     extended::ROWS,
     learning::ROWS,
+    fragments::ROWS,
 ];
 
 const SLOTS: usize = 2048;

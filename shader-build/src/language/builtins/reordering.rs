@@ -9,7 +9,6 @@ const COMMON: Gate = Gate::extension(&[EXT_shader_invocation_reorder]).only(TRAC
 const NVIDIA: Gate = Gate::extension(&[NV_shader_invocation_reorder]).only(TRACERS);
 const SPHERES: Gate = Gate::extension(&[NV_linear_swept_spheres]).only(TRACERS);
 const GENERATION: Stages = Stages::of(&[Stage::RayGeneration]);
-const MOTION: &[Need] = &[needs::MOTION_BLUR];
 
 const HIT: Parameter = exact(Type::Opaque(OpaqueType::HitObject));
 const HIT_NV: Parameter = exact(Type::Opaque(OpaqueType::HitObjectNV));
@@ -84,14 +83,13 @@ pub(super) const ROWS: &[BuiltInFunction] = rows![
         HitObjectGetShaderRecordBufferHandleEXT HitObjectGetShaderRecordBufferHandleNV,
     ;
     ext("hitObjectTraceRayEXT", ray![HIT, PAYLOAD], Op::HitObjectTraceRayEXT),
-    ext("hitObjectTraceRayMotionEXT", ray![HIT, FLOAT, PAYLOAD], Op::HitObjectTraceRayMotionEXT)
-        .needs(MOTION),
+    ext("hitObjectTraceRayMotionEXT", ray![HIT, FLOAT, PAYLOAD], Op::HitObjectTraceRayMotionEXT),
     ext("hitObjectRecordFromQueryEXT", &[HIT, QUERY, UINT, ATTRIBUTES, UINT],
         Op::HitObjectRecordFromQueryEXT).optional(1),
     ext("hitObjectRecordMissEXT", &[HIT, UINT, UINT, VEC3, FLOAT, VEC3, FLOAT],
         Op::HitObjectRecordMissEXT),
     ext("hitObjectRecordMissMotionEXT", &[HIT, UINT, UINT, VEC3, FLOAT, VEC3, FLOAT, FLOAT],
-        Op::HitObjectRecordMissMotionEXT).needs(MOTION),
+        Op::HitObjectRecordMissMotionEXT),
     ext("hitObjectExecuteShaderEXT", &[HIT, PAYLOAD], Op::HitObjectExecuteShaderEXT),
     ext("hitObjectGetAttributesEXT", &[HIT, ATTRIBUTES], Op::HitObjectGetAttributesEXT),
     ext("hitObjectGetRayFlagsEXT", &[HIT], Op::HitObjectGetRayFlagsEXT).gives(UINT),
@@ -112,30 +110,29 @@ pub(super) const ROWS: &[BuiltInFunction] = rows![
     hinted("hitObjectTraceReorderExecuteEXT", ray![HIT, UINT, UINT, PAYLOAD],
         Op::HitObjectTraceReorderExecuteEXT),
     ext("hitObjectTraceMotionReorderExecuteEXT", ray![HIT, FLOAT, PAYLOAD],
-        Op::HitObjectTraceMotionReorderExecuteEXT).reorders().needs(MOTION),
+        Op::HitObjectTraceMotionReorderExecuteEXT).reorders(),
     hinted("hitObjectTraceMotionReorderExecuteEXT", ray![HIT, FLOAT, UINT, UINT, PAYLOAD],
-        Op::HitObjectTraceMotionReorderExecuteEXT).needs(MOTION),
+        Op::HitObjectTraceMotionReorderExecuteEXT),
 
     nv("hitObjectTraceRayNV", ray![HIT_NV, PAYLOAD], Op::HitObjectTraceRayNV),
-    nv("hitObjectTraceRayMotionNV", ray![HIT_NV, FLOAT, PAYLOAD], Op::HitObjectTraceRayMotionNV)
-        .needs(MOTION),
+    nv("hitObjectTraceRayMotionNV", ray![HIT_NV, FLOAT, PAYLOAD], Op::HitObjectTraceRayMotionNV),
     nv("hitObjectRecordHitNV",
         &[HIT_NV, SCENE, INT, INT, INT, UINT, UINT, UINT, VEC3, FLOAT, VEC3, FLOAT, ATTRIBUTES_NV],
         Op::HitObjectRecordHitNV),
     nv("hitObjectRecordHitMotionNV",
         &[HIT_NV, SCENE, INT, INT, INT, UINT, UINT, UINT, VEC3, FLOAT, VEC3, FLOAT, FLOAT,
             ATTRIBUTES_NV],
-        Op::HitObjectRecordHitMotionNV).needs(MOTION),
+        Op::HitObjectRecordHitMotionNV),
     nv("hitObjectRecordHitWithIndexNV",
         &[HIT_NV, SCENE, INT, INT, INT, UINT, UINT, VEC3, FLOAT, VEC3, FLOAT, ATTRIBUTES_NV],
         Op::HitObjectRecordHitWithIndexNV),
     nv("hitObjectRecordHitWithIndexMotionNV",
         &[HIT_NV, SCENE, INT, INT, INT, UINT, UINT, VEC3, FLOAT, VEC3, FLOAT, FLOAT, ATTRIBUTES_NV],
-        Op::HitObjectRecordHitWithIndexMotionNV).needs(MOTION),
+        Op::HitObjectRecordHitWithIndexMotionNV),
     nv("hitObjectRecordMissNV", &[HIT_NV, UINT, VEC3, FLOAT, VEC3, FLOAT],
         Op::HitObjectRecordMissNV),
     nv("hitObjectRecordMissMotionNV", &[HIT_NV, UINT, VEC3, FLOAT, VEC3, FLOAT, FLOAT],
-        Op::HitObjectRecordMissMotionNV).needs(MOTION),
+        Op::HitObjectRecordMissMotionNV),
     nv("hitObjectExecuteShaderNV", &[HIT_NV, PAYLOAD], Op::HitObjectExecuteShaderNV),
     nv("hitObjectGetAttributesNV", &[HIT_NV, ATTRIBUTES_NV], Op::HitObjectGetAttributesNV),
     nv("reorderThreadNV", &[UINT, UINT], Op::ReorderThreadWithHintNV).reorders()

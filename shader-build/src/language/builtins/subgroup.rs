@@ -43,6 +43,7 @@ const QUAD_CONTROL: Group =
 const ARB_BALLOT: Group = Group(Gate::extension(&[ARB_shader_ballot]), &[needs::BALLOT]);
 const SUBGROUP_VOTE: Need = capability(Capability::SubgroupVoteKHR).of("SPV_KHR_subgroup_vote");
 const ARB_VOTE: Group = Group(Gate::extension(&[ARB_shader_group_vote]), &[SUBGROUP_VOTE]);
+const NV_VOTE: Group = Group(Gate::extension(&[NV_gpu_shader5]), &[SUBGROUP_VOTE]);
 const CORE_VOTE: Group = Group(Gate::desktop(460), &[SUBGROUP_VOTE]);
 
 /// The values that an operation takes, and its instruction for float, signed, unsigned and bool
@@ -231,6 +232,9 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
     single("anyInvocationARB", &[BOOL], BOOL, op(Op::SubgroupAnyKHR)).from(ARB_VOTE),
     single("allInvocationsARB", &[BOOL], BOOL, op(Op::SubgroupAllKHR)).from(ARB_VOTE),
     single("allInvocationsEqualARB", &[BOOL], BOOL, op(Op::SubgroupAllEqualKHR)).from(ARB_VOTE),
+    single("anyThreadNV", &[BOOL], BOOL, op(Op::SubgroupAnyKHR)).from(NV_VOTE),
+    single("allThreadsNV", &[BOOL], BOOL, op(Op::SubgroupAllKHR)).from(NV_VOTE),
+    single("allThreadsEqualNV", &[BOOL], BOOL, op(Op::SubgroupAllEqualKHR)).from(NV_VOTE),
     single("anyInvocation", &[BOOL], BOOL, op(Op::SubgroupAnyKHR)).from(CORE_VOTE),
     single("allInvocations", &[BOOL], BOOL, op(Op::SubgroupAllKHR)).from(CORE_VOTE),
     single("allInvocationsEqual", &[BOOL], BOOL, op(Op::SubgroupAllEqualKHR)).from(CORE_VOTE),

@@ -21,6 +21,8 @@ pub(crate) const CLAMP: u16 = 1 << 7;
 pub(crate) const SPARSE: u16 = 1 << 8;
 /// A gather that takes a bias after its component.
 pub(crate) const BIASED: u16 = 1 << 9;
+/// A gather of another pattern than two by two. The two bits above this say which.
+pub(crate) const PATTERNED: u16 = 1 << 10;
 
 /// What an argument after the sampler means.
 #[derive(Clone, Copy, PartialEq)]
@@ -50,12 +52,17 @@ impl Form {
         self.0 & words != 0
     }
 
+    /// The number that SPIR-V has for the pattern of a gather.
+    pub fn pattern(self) -> u32 {
+        u32::from(self.0 / (2 * PATTERNED))
+    }
+
     pub fn accepts(self, image: Image) -> bool {
         let is = |dim: Dim| image.dim as u8 == dim as u8;
         let sampled = match image.class {
             ImageClass::Combined => true,
             ImageClass::Texture => self.has(FETCH),
-            ImageClass::Storage | ImageClass::Subpass => false,
+            ImageClass::Storage | ImageClass::Subpass | ImageClass::Tile => false,
         };
         let forbidden = (image.multisampled || is(Dim::Buffer))
             && (!self.has(FETCH) || self.has(OFFSET))
@@ -66,6 +73,7 @@ impl Form {
             || self.has(GRAD) && image.shadow && image.arrayed && is(Dim::Cube)
             || self.has(GATHER) && (is(Dim::D1) || is(Dim::D3))
             || self.has(GATHER) && self.has(LOD | BIASED) && (image.shadow || is(Dim::Rect))
+            || self.has(PATTERNED) && (image.shadow || !is(Dim::D2))
             || self.has(SPARSE)
                 && (!image.can_be_sparse() || self.has(LOD) && fills_coordinate(image));
         sampled && !forbidden
@@ -138,7 +146,7 @@ const fn query_lod(name: &'static str) -> BuiltInFunction {
 }
 
 pub(super) const SPARSE_RESIDENCY: Need = capability(Capability::SparseResidency);
-const MIN_LOD: Need = capability(Capability::MinLod);
+pub(super) const MIN_LOD: Need = capability(Capability::MinLod);
 const IMAGE_QUERY: Need = capability(Capability::ImageQuery);
 const SAMPLED: &[ImageClass] = &[ImageClass::Combined, ImageClass::Texture];
 const STORAGE: &[ImageClass] = &[ImageClass::Storage];

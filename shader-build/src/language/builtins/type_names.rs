@@ -128,6 +128,7 @@ pub(crate) fn type_named(name: &str) -> Option<(Type, Gate)> {
         }
         [b's', b'a' | b'u', b'm' | b'b', b'p', ..]
         | [b't', b'e', b'x', b't', ..]
+        | [b'a', b't', b't', b'a', ..]
         | [b'i', b'm', b'a', b'g', ..] => {
             let image = image_named(scalar, rest)
                 .filter(|_| name.strip_suffix(rest) == Some(scalar.spelling().1))?;
@@ -154,7 +155,8 @@ fn image_named(scalar: Scalar, name: &str) -> Option<Image> {
     let (class, rest) =
         ImageClass::SPELLINGS.iter().find_map(|row| Some((row.0, name.strip_prefix(row.1)?)))?;
     let (dim, rest) = match class {
-        ImageClass::Subpass => (Dim::D2, rest),
+        ImageClass::Tile if !rest.is_empty() => return None,
+        ImageClass::Subpass | ImageClass::Tile => (Dim::D2, rest),
         _ => Dim::SPELLINGS.iter().find_map(|row| Some((row.0, rest.strip_prefix(row.1)?)))?,
     };
     let (multisampled, arrayed, shadow) = match rest {
@@ -183,6 +185,9 @@ fn image_gate(image: Image) -> Gate {
     match image {
         Image { scalar: I64 | U64, .. } => Gate::extension(&[EXT_shader_image_int64]),
         Image { class: ImageClass::Subpass, .. } => Gate::ALWAYS.only(FRAGMENT),
+        Image { class: ImageClass::Tile, .. } => {
+            Gate::extension(&[EXT_shader_tile_image]).only(FRAGMENT)
+        }
         Image { dim: Dim::D1 | Dim::Rect, .. } | Image { multisampled: true, .. } if is_storage => {
             Gate::desktop(420).or(&[ARB_shader_image_load_store])
         }

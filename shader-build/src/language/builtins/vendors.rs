@@ -1,4 +1,4 @@
-//! The functions of AMD's and Qualcomm's extensions.
+//! The functions of AMD's, Intel's and Qualcomm's extensions.
 
 use GroupOperation::{ExclusiveScan, InclusiveScan, Reduce};
 use spirv::Decoration::{BlockMatchSamplerQCOM, BlockMatchTextureQCOM, WeightTextureQCOM};
@@ -6,8 +6,10 @@ use spirv::Decoration::{BlockMatchSamplerQCOM, BlockMatchTextureQCOM, WeightText
 use super::FRAGMENT;
 use super::row::*;
 use super::texture::{
-    BIASED, Form, GATHER, IMAGE_AT, LOD, OFFSET, OFFSETS, SPARSE, SPARSE_RESIDENCY, TEXEL, TEXELS,
+    BIASED, Form, GATHER, IMAGE_AT, LOD, OFFSET, OFFSETS, PATTERNED, SPARSE, SPARSE_RESIDENCY,
+    TEXEL, TEXELS,
 };
+use crate::language::needs::{Newer, newer};
 use crate::language::{Dim, Image};
 
 const TRINARY: &str = "SPV_AMD_shader_trinary_minmax";
@@ -51,8 +53,7 @@ const fn across(
     [float, signed, unsigned]: [Op; 3],
     kind: GroupOperation,
 ) -> BuiltInFunction {
-    let lowering =
-        Lowering::Scoped([float, signed, unsigned, Op::Nop], Scope::Subgroup, Some(kind));
+    let lowering = Lowering::ScopedPerComponent([float, signed, unsigned, Op::Nop], kind);
     row(name, generic(&[F16, F32, F64, I16, U16, I32, U32, I64, U64]), &[T], T, lowering)
         .when(Gate::extension(&[AMD_shader_ballot]))
         .needs(const { &[capability(Capability::Groups), extension(BALLOT)] })
@@ -146,6 +147,35 @@ const fn block_match_2(
         .needs(&[BLOCK_MATCH, BLOCK_MATCH_2])
 }
 
+const PATTERNS: &str = "SPV_QCOM_image_processing3";
+
+const fn patterned(name: &'static str, pattern: u16, words: u16) -> BuiltInFunction {
+    let form = Form(GATHER | PATTERNED | words | (pattern * 2 * PATTERNED));
+    single(name, &[], VOID, Lowering::Texture(form))
+        .when(Gate::extension(&[QCOM_image_processing3]))
+        .needs(match pattern {
+            0 => const { &[newer(Newer::ImageGatherLinearQCOM).of(PATTERNS)] },
+            _ => const { &[newer(Newer::ImageGatherExtendedModesQCOM).of(PATTERNS)] },
+        })
+}
+
+const fn integers(
+    name: &'static str,
+    family: Family,
+    parameters: &'static [Parameter],
+    [signed, unsigned]: [Op; 2],
+) -> BuiltInFunction {
+    const NEED: Need =
+        capability(Capability::IntegerFunctions2INTEL).of("SPV_INTEL_shader_integer_functions2");
+    row(name, family, parameters, T, ops(Op::Nop, signed, unsigned, Op::Nop))
+        .when(Gate::extension(&[INTEL_shader_integer_functions2]))
+        .needs(&[NEED])
+}
+
+const fn two_integers(name: &'static str, choices: [Op; 2]) -> BuiltInFunction {
+    integers(name, generic(&[I16, U16, I32, U32, I64, U64]), &[T, T], choices)
+}
+
 #[rustfmt::skip]
 pub(super) const ROWS: &[BuiltInFunction] = &[
     trinary("min3", [1, 3, 2]),
@@ -217,4 +247,25 @@ pub(super) const ROWS: &[BuiltInFunction] = &[
         Some(BlockMatchSamplerQCOM)),
     block_match_2("textureBlockMatchWindowSSDQCOM", Op::ImageBlockMatchWindowSSDQCOM,
         Some(BlockMatchSamplerQCOM)),
+    patterned("textureGather4x1QCOM", 0, 0),
+    patterned("textureGatherDQCOM", 1, 0),
+    patterned("textureGatherH2QCOM", 2, 0),
+    patterned("textureGatherV2QCOM", 3, 0),
+    patterned("textureGather4x1OffsetQCOM", 0, OFFSET),
+    patterned("textureGatherDOffsetQCOM", 1, OFFSET),
+    patterned("textureGatherH2OffsetQCOM", 2, OFFSET),
+    patterned("textureGatherV2OffsetQCOM", 3, OFFSET),
+
+    integers("countLeadingZeros", generic(&[U32]), &[T], [Op::UCountLeadingZerosINTEL; 2]),
+    integers("countTrailingZeros", generic(&[U32]), &[T], [Op::UCountTrailingZerosINTEL; 2]),
+    integers("multiply32x16", generic(&[I32, U32]), &[T, T],
+        [Op::IMul32x16INTEL, Op::UMul32x16INTEL]),
+    BuiltInFunction {
+        result: Pattern::Unsigned,
+        ..two_integers("absoluteDifference", [Op::AbsISubINTEL, Op::AbsUSubINTEL])
+    },
+    two_integers("addSaturate", [Op::IAddSatINTEL, Op::UAddSatINTEL]),
+    two_integers("subtractSaturate", [Op::ISubSatINTEL, Op::USubSatINTEL]),
+    two_integers("average", [Op::IAverageINTEL, Op::UAverageINTEL]),
+    two_integers("averageRounded", [Op::IAverageRoundedINTEL, Op::UAverageRoundedINTEL]),
 ];

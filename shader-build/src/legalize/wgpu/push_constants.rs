@@ -30,7 +30,7 @@ pub(super) fn flatten(module: &mut Module) {
     let mut leaves = Vec::new();
     collect(&mut builder, whole, layout, 0, &mut leaves);
     let module = &mut *builder.module;
-    let kind = Block { packing: Some(Packing::Scalar), is_storage: false, reference_align: None };
+    let kind = Block { packing: Some(Packing::Scalar), ..Block::default() };
     let flat = module.types.add_struct(module.types[block].name, span, Some(kind));
     let members = leaves.iter().map(|&(place, offset)| Member {
         name: module.names.intern(&format!("at_{offset}")),

@@ -25,17 +25,22 @@ pub(super) fn pair(writer: &mut FunctionWriter, instruction: Instruction, call: 
     writer.extract(generic, pair, 0)
 }
 
-pub(super) fn per_component(writer: &mut FunctionWriter, op: Op, call: Call) -> Id {
+/// `operation` takes the type of a component, and the call's values with one component as the first.
+pub(super) fn per_component(
+    writer: &mut FunctionWriter,
+    call: Call,
+    operation: &dyn Fn(&mut FunctionWriter, Type, &[Id]) -> Id,
+) -> Id {
     let Call { result: ty, mut values, .. } = call;
     if ty.is_scalar() {
-        return writer.op(op, ty, &values);
+        return operation(writer, ty, &values);
     }
     let vector = values[0];
     let component = writer.ir.types.part(ty, 0);
     let mut components = Vec::new();
     for index in 0..writer.ir.types.part_count(ty) {
         values[0] = writer.extract(component, vector, index);
-        components.push(writer.op(op, component, &values));
+        components.push(operation(writer, component, &values));
     }
     writer.op(Op::CompositeConstruct, ty, &components)
 }

@@ -25,6 +25,10 @@ impl ImageOperands {
         }
     }
 
+    pub fn remove(&mut self, unwanted: Mask) {
+        self.0.retain(|(mask, _)| *mask != unwanted);
+    }
+
     pub fn has(&self, any_of: Mask) -> bool {
         self.0.iter().any(|(mask, _)| mask.intersects(any_of))
     }

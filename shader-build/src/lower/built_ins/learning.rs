@@ -15,6 +15,9 @@ const TENSOR_VIEW: u32 = 1;
 const DECODE: u32 = 2;
 const DECODE_VECTOR: u32 = 4;
 
+/// The decoration `CooperativeMatrixTransposeEXT`, which is newer than the crate `spirv`.
+const TRANSPOSED: u32 = 5440;
+
 /// For those that load or store, and so need the place of their array and not just its address.
 pub(super) fn transfer(writer: &mut FunctionWriter, how: Learning, arguments: &[ExprId]) -> Id {
     let is_store = matches!(how, Learning::StoreTensor | Learning::StoreVector);
@@ -110,6 +113,12 @@ pub(super) fn operation(writer: &mut FunctionWriter, how: Learning, mut call: Ca
         }
         Learning::PerElement => writer.op(Op::CooperativeMatrixPerElementOpNV, ty, values),
         Learning::Transpose => writer.op(Op::CooperativeMatrixTransposeNV, ty, values),
+        Learning::TransposingConversion => {
+            let converted = convert(writer, values[0], input, ty);
+            writer.module.decorate_by_number(converted, TRANSPOSED);
+            converted
+        }
+        Learning::Regroup(op) => writer.op(op, ty, values),
         Learning::VectorProduct(op) => {
             // The input counts as the matrix B.
             let sign = |ty: Type| u32::from(ty.scalar().is_some_and(Scalar::is_signed));
@@ -124,5 +133,26 @@ pub(super) fn operation(writer: &mut FunctionWriter, how: Learning, mut call: Ca
         _ => unreachable!("the others have no `out` parameter, or are transfers"),
     };
     output.store(writer, result, ty);
+    Id::NONE
+}
+
+pub(super) fn tensor(writer: &mut FunctionWriter, op: Op, mut call: Call) -> Id {
+    if op == Op::TensorQuerySizeARM {
+        return writer.op(op, call.result, &call.values);
+    }
+    let output = call.outputs.pop();
+    let (required, optional) = call.values.split_at(if output.is_some() { 2 } else { 3 });
+    let mask = call.arguments.get(3).map(|&mask| Operand::Literal(literal(writer.ir, mask)));
+    let rest =
+        Vec::from_iter(mask.into_iter().chain(optional.iter().skip(1).copied().map(Operand::Id)));
+    match output {
+        None => writer.effect(op, required, &rest),
+        Some(output) => {
+            let ty = output.ty;
+            let type_id = writer.module.type_id(ty);
+            let value = writer.compute(op, type_id, required, &rest);
+            output.store(writer, value, ty);
+        }
+    }
     Id::NONE
 }

@@ -1,5 +1,6 @@
 //! Calls of built-in functions, by the lowerings of their rows.
 
+mod abort;
 mod arithmetic;
 mod cooperative;
 mod images;
@@ -12,8 +13,9 @@ use spirv::{Op, Scope};
 use super::function::{FunctionWriter, Place};
 use super::values::{componentwise, convert, kind_of};
 use crate::ir::{BinaryOp, Expr, ExprId, Module, Scalar, Storage, Type};
-use crate::language::builtins::{BuiltInFunction, Instruction, Learning, Lowering, Passing};
+use crate::language::builtins::{BuiltInFunction, Instruction, Learning, Lowering, Passing, Rule};
 use crate::spv::{self, Id, Operand};
+use spirv::GroupOperation;
 
 const GLSL_SET: &str = "GLSL.std.450";
 
@@ -71,6 +73,12 @@ pub(super) fn call(
         let call = evaluate(writer, row, ty, arguments);
         writer.precisely(expr, |writer| lower(writer, call))
     };
+    if let Some(Rule::Derivative | Rule::DerivativeIfReached) = row.rule
+        && !textures::has_derivatives(writer.ir)
+    {
+        evaluate(writer, row, ty, arguments);
+        return writer.module.null(ty);
+    }
     let result = match row.lowering {
         Lowering::Direct([instruction, ..]) if row.passing(0) == Passing::Interpolant => {
             interpolate(writer, instruction, arguments)
@@ -79,12 +87,14 @@ pub(super) fn call(
             evaluated(writer, &|writer, call| direct(writer, choices, call))
         }
         Lowering::Scoped(choices, scope, operation) => evaluated(writer, &|writer, call| {
-            let ty = writer.module.type_id(ty);
-            let scope = writer.module.uint(scope as u32);
-            let operation = operation.map(|operation| Operand::Literal(operation as u32));
-            let values = call.values.iter().copied().map(Operand::Id);
-            let operands: Vec<Operand> = operation.into_iter().chain(values).collect();
-            writer.compute(choices[call.kind(writer.ir)], ty, &[scope], &operands)
+            let op = choices[call.kind(writer.ir)];
+            scoped(writer, op, scope, operation, ty, &call.values)
+        }),
+        Lowering::ScopedPerComponent(choices, operation) => evaluated(writer, &|writer, call| {
+            let op = choices[call.kind(writer.ir)];
+            arithmetic::per_component(writer, call, &|writer, ty, values| {
+                scoped(writer, op, Scope::Subgroup, Some(operation), ty, values)
+            })
         }),
         Lowering::QuadSwap(direction) => evaluated(writer, &|writer, call| {
             let [scope, direction] =
@@ -115,9 +125,9 @@ pub(super) fn call(
         Lowering::Pair(instruction) => {
             evaluated(writer, &|writer, call| arithmetic::pair(writer, instruction, call))
         }
-        Lowering::PerComponent(op) => {
-            evaluated(writer, &|writer, call| arithmetic::per_component(writer, op, call))
-        }
+        Lowering::PerComponent(op) => evaluated(writer, &|writer, call| {
+            arithmetic::per_component(writer, call, &|writer, ty, values| writer.op(op, ty, values))
+        }),
         Lowering::IntegerDot { packed } => {
             evaluated(writer, &|writer, call| arithmetic::integer_dot(writer, packed, call))
         }
@@ -151,9 +161,11 @@ pub(super) fn call(
         }),
         Lowering::Located(op) => evaluated(writer, &|writer, Call { mut values, .. }| {
             let last = values.len() - 1;
-            let location =
-                writer.ir.root(arguments[last]).and_then(|it| writer.ir[it].qualifiers.location);
-            values[last] = writer.module.int(location.expect("the checker has found it by that"));
+            if let Some(payload) = writer.ir.root(arguments[last]) {
+                let location = writer.ir[payload].qualifiers.location;
+                values[last] =
+                    writer.module.int(location.expect("the checker has found it by that"));
+            }
             writer.effect(op, &values, &[]);
             Id::NONE
         }),
@@ -174,6 +186,17 @@ pub(super) fn call(
         ) => learning::transfer(writer, how, arguments),
         Lowering::Learning(how) => {
             evaluated(writer, &|writer, call| learning::operation(writer, how, call))
+        }
+        Lowering::Tensor(op) => {
+            evaluated(writer, &|writer, call| learning::tensor(writer, op, call))
+        }
+        Lowering::Footprint(form) => {
+            evaluated(writer, &|writer, call| textures::footprint(writer, form, call))
+        }
+        Lowering::Abort => abort::abort(writer, arguments),
+        Lowering::DescriptorSize => {
+            let view = writer.ir.root(arguments[0]).expect("the checker has passed a view");
+            writer.module.descriptor_size(view)
         }
         Lowering::EmitMeshTasks => evaluated(writer, &emit_mesh_tasks),
     };
@@ -196,7 +219,7 @@ fn evaluate<'c>(
     for (position, &argument) in arguments.iter().enumerate() {
         match (row.passing(position), writer.ir[argument].ty) {
             (Passing::Out, _) => outputs.push(Output::new(writer, argument)),
-            (Passing::Payload(_) | Passing::Memory, _) => {
+            (Passing::Payload(_) | Passing::Memory, _) if writer.ir[argument].is_place => {
                 let mut place = writer.place(argument);
                 values.push(writer.pointer(&mut place));
             }
@@ -204,7 +227,7 @@ fn evaluate<'c>(
                 let resource = writer.resource(argument);
                 values.push(writer.resource_pointer(resource).0);
             }
-            (_, Type::Opaque(_)) => {
+            (_, Type::Opaque(_) | Type::Image(_) | Type::StorageTensor(..)) => {
                 structures.push((values.len(), writer.opaque(argument)));
                 values.push(Id::NONE);
             }
@@ -234,6 +257,22 @@ fn write(writer: &mut FunctionWriter, instruction: Instruction, ty: Id, operands
         }
         Instruction::Extended(set, number) => writer.extended(set, number, ty, operands),
     }
+}
+
+fn scoped(
+    writer: &mut FunctionWriter,
+    op: Op,
+    scope: Scope,
+    operation: Option<GroupOperation>,
+    ty: Type,
+    values: &[Id],
+) -> Id {
+    let ty = writer.module.type_id(ty);
+    let scope = writer.module.uint(scope as u32);
+    let operation = operation.map(|operation| Operand::Literal(operation as u32));
+    let operands =
+        Vec::from_iter(operation.into_iter().chain(values.iter().copied().map(Operand::Id)));
+    writer.compute(op, ty, &[scope], &operands)
 }
 
 /// One instruction. Where the function has an `out` parameter, that gets its result.
@@ -271,13 +310,10 @@ fn interpolate(writer: &mut FunctionWriter, instruction: Instruction, arguments:
     }
 }
 
-/// It ends its block, but is an expression, so whatever follows goes into an unreachable one.
 fn emit_mesh_tasks(writer: &mut FunctionWriter, mut call: Call) -> Id {
     let ir = writer.ir;
     let payload = ir.globals.iter().find(|&&id| ir[id].storage == Storage::TaskPayload);
     call.values.extend(payload.map(|&payload| writer.variable(payload)));
-    writer.terminate(Op::EmitMeshTasksEXT, &call.values, &[]);
-    let rest = writer.module.new_id();
-    writer.begin_block(rest);
+    writer.terminate_within_expression(Op::EmitMeshTasksEXT, &call.values, &[]);
     Id::NONE
 }

@@ -4,8 +4,7 @@ use spirv::{MemorySemantics as Semantics, Op, Scope, StorageClass};
 
 use super::literal;
 use crate::ir::{ExprId, Image, Keyword, Module, Type};
-use crate::language::Stage;
-use crate::language::builtins;
+use crate::language::{Stage, builtins};
 use crate::lower::function::FunctionWriter;
 use crate::lower::values::kind_of;
 use crate::spv::Id;
@@ -25,18 +24,20 @@ pub(super) fn atomic(
 ) -> Id {
     let ir = writer.ir;
     let target = &ir[arguments[0]];
-    let (pointer, scalar, rest) = match target.ty {
+    let (pointer, operand, rest) = match target.ty {
         Type::Image(image) => {
             let (address, rest) = arguments.split_at(2 + usize::from(image.multisampled));
-            (texel_pointer(writer, image, address), image.scalar, rest)
+            // A store has no result to tell the type by.
+            let texel = if let Type::Vector(..) = ty { ty } else { Type::Vector(image.scalar, 1) };
+            (texel_pointer(writer, texel, image, address), texel, rest)
         }
-        Type::Vector(scalar, 1) => {
+        Type::Vector(..) => {
             let mut place = writer.place(arguments[0]);
-            (writer.pointer(&mut place), scalar, &arguments[1..])
+            (writer.pointer(&mut place), target.ty, &arguments[1..])
         }
-        _ => unreachable!("an atomic function works on a scalar or a texel"),
+        _ => unreachable!("an atomic function works on a number or a texel"),
     };
-    let op = choices[kind_of(scalar)];
+    let op = choices[kind_of(operand.scalar().expect("it is a number"))];
     let (data, ordering) = rest.split_at(match op {
         Op::AtomicLoad => 0,
         Op::AtomicCompareExchange => 2,
@@ -63,13 +64,18 @@ pub(super) fn atomic(
         _ => result = writer.op(op, ty, &operands),
     }
     let on_image = matches!(target.ty, Type::Image(_));
-    let (_, needs) = builtins::atomic_needs(choices[0], scalar, on_image);
+    let (_, needs) = builtins::atomic_needs(choices[0], operand, on_image);
     writer.module.need_all(needs);
     result
 }
 
 /// `arguments` are an image, a coordinate, and a sample if the image has several.
-fn texel_pointer(writer: &mut FunctionWriter, image: Image, arguments: &[ExprId]) -> Id {
+fn texel_pointer(
+    writer: &mut FunctionWriter,
+    texel: Type,
+    image: Image,
+    arguments: &[ExprId],
+) -> Id {
     let resource = writer.resource(arguments[0]);
     let coordinate = writer.value(arguments[1]);
     let sample =
@@ -84,7 +90,7 @@ fn texel_pointer(writer: &mut FunctionWriter, image: Image, arguments: &[ExprId]
             &[],
         );
     }
-    let texel = writer.module.type_id(Type::Vector(image.scalar, 1));
+    let texel = writer.module.type_id(texel);
     let ty = writer.module.pointer_type(StorageClass::Image, texel);
     let pointer = writer.compute(Op::ImageTexelPointer, ty, &[whole, coordinate, sample], &[]);
     if resource.is_nonuniform {

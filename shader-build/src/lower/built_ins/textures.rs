@@ -2,14 +2,16 @@
 
 use spirv::{Capability, ImageOperands as Mask, Op};
 
-use super::Output;
 use super::images::{ImageOperands, TexelRead, image_of};
+use super::{Call, Output};
 use crate::ir::{Dim, ExprId, Image, Module, Scalar, Type};
-use crate::language::builtins::texture::{FETCH, Form, GATHER, GRAD, LOD, PROJ, Role, SPARSE};
+use crate::language::builtins::texture::{
+    CLAMP, FETCH, Form, GATHER, GRAD, LOD, PATTERNED, PROJ, Role, SPARSE,
+};
 use crate::language::{ModeGroup, Stage};
 use crate::lower::function::{FunctionWriter, Opaque, Resource, Subscript};
 use crate::lower::values::Typed;
-use crate::spv::Id;
+use crate::spv::{BY_NUMBER, Id, Operand};
 
 /// The instructions that sample: plain, projecting and sparse ones; each without and with a depth
 /// comparison; each with an implicit and an explicit level of detail.
@@ -27,6 +29,9 @@ const SAMPLE: [[[Op; 2]; 2]; 3] = [
         [Op::ImageSparseSampleDrefImplicitLod, Op::ImageSparseSampleDrefExplicitLod],
     ],
 ];
+
+/// `OpImageGatherQCOM`, which is newer than the crate `spirv`.
+const PATTERNED_GATHER: u32 = 4545;
 
 fn opcode(form: Form, is_shadow: bool, is_explicit: bool) -> Op {
     let sparse = usize::from(form.has(SPARSE));
@@ -109,6 +114,7 @@ pub(super) fn texture(
     if form.has(FETCH) && image.dim == Dim::Rect {
         optional.add(Mask::LOD, Some(writer.module.int(0)));
     } else if !form.has(FETCH | GATHER | LOD | GRAD) && !has_derivatives(writer.ir) {
+        optional.remove(Mask::BIAS);
         optional.add(Mask::LOD, Some(writer.module.scalar(Scalar::F32, 0)));
     }
     let handle = match form.has(FETCH) {
@@ -126,15 +132,51 @@ pub(super) fn texture(
     let op = opcode(form, image.shadow, optional.has(Mask::LOD | Mask::GRAD));
     let has_extended_offset = optional.has(Mask::OFFSET | Mask::CONST_OFFSETS);
     let start = writer.module.spv.next_handle();
-    let read = TexelRead { op, required, optional, texel: form.texel(image), output };
-    let result = read.write(writer, ty);
+    let result = if form.has(PATTERNED) {
+        let pattern = writer.module.int(form.pattern());
+        let operands = required.iter().chain([&pattern]).copied().map(Operand::Id);
+        let all = [Operand::Literal(PATTERNED_GATHER)].into_iter().chain(operands);
+        let ty = writer.module.type_id(ty);
+        writer.compute(BY_NUMBER, ty, &[], &Vec::from_iter(all.chain(optional.finish())))
+    } else {
+        TexelRead { op, required, optional, texel: form.texel(image), output }.write(writer, ty)
+    };
     if has_extended_offset {
         writer.module.need_since(start, Capability::ImageGatherExtended);
     }
     result
 }
 
-fn has_derivatives(ir: &Module) -> bool {
+/// The arguments are a sampler, a coordinate, those that the form adds, a granularity, whether the
+/// level is the coarse one, the footprint, and perhaps a bias.
+pub(super) fn footprint(writer: &mut FunctionWriter, form: Form, mut call: Call) -> Id {
+    let output = call.outputs.pop().expect("its row has one");
+    let mut values = call.values[2..].iter().copied();
+    let mut optional = ImageOperands::default();
+    for (word, mask) in
+        [(LOD, Mask::LOD), (GRAD, Mask::GRAD), (GRAD, Mask::GRAD), (CLAMP, Mask::MIN_LOD)]
+    {
+        if form.has(word) {
+            optional.add(mask, values.next());
+        }
+    }
+    let required = Vec::from_iter(call.values[..2].iter().copied().chain(values.by_ref().take(2)));
+    values.for_each(|bias| optional.add(Mask::BIAS, Some(bias)));
+
+    let ty = output.ty;
+    let parts = Vec::from_iter(writer.parts(ty).map(|index| writer.ir.types.part(ty, index)));
+    let members =
+        Vec::from_iter([Type::BOOL].iter().chain(&parts).map(|&it| writer.module.type_id(it)));
+    let answer = writer.module.compound(Op::TypeStruct, &members);
+    let answer = writer.compute(Op::ImageSampleFootprintNV, answer, &required, &optional.finish());
+    let parts =
+        Vec::from_iter(parts.iter().zip(1..).map(|(&part, at)| writer.extract(part, answer, at)));
+    let footprint = writer.op(Op::CompositeConstruct, ty, &parts);
+    output.store(writer, footprint, ty);
+    writer.extract(Type::BOOL, answer, 0)
+}
+
+pub(super) fn has_derivatives(ir: &Module) -> bool {
     ir.stage == Stage::Fragment || ir.modes.in_group(ModeGroup::Derivatives).is_some()
 }
 

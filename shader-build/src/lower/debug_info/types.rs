@@ -69,6 +69,8 @@ pub(super) fn describe(describer: &mut Describer<'_, '_>, ty: Type) -> Id {
         | Type::Sampler { .. }
         | Type::Opaque(_)
         | Type::Tensor(_)
+        | Type::StorageTensor(..)
+        | Type::Buffer(_)
         | Type::Intrinsic(_)
         | Type::Function
         | Type::String => opaque(describer, ty),

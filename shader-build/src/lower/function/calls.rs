@@ -5,7 +5,7 @@
 //! variables that it is called with, and only an index into an array of them is passed.
 
 use rustc_hash::FxHashMap;
-use spirv::{Decoration, FunctionControl, Op, StorageClass};
+use spirv::{Decoration, Op, StorageClass};
 
 use super::opaque::{Resource, Subscript};
 use super::{FunctionWriter, Place, statements};
@@ -132,7 +132,7 @@ fn finish_function(
     let mut signature = vec![result];
     signature.extend(parameters.iter().map(|&parameter| module.spv[parameter].ty));
     let signature = module.compound(Op::TypeFunction, &signature);
-    let operands = [Operand::Literal(FunctionControl::NONE.bits()), Operand::Id(signature)];
+    let operands = [Operand::Literal(function.control.bits()), Operand::Id(signature)];
     let definition = module.spv.make(Op::Function, result, id, &[], &operands);
     module.spv.functions.push(spv::Function { definition, parameters, blocks });
     module.name(id, None, Some(function.name));

@@ -4,6 +4,7 @@ use spirv::{LoopControl, Op, SelectionControl};
 
 use super::FunctionWriter;
 use crate::ir::Type;
+use crate::language::attributes::WAIT_QUEUES;
 use crate::spv::{Id, Operand};
 
 /// SPIR-V's limit.
@@ -66,7 +67,7 @@ impl FunctionWriter<'_, '_> {
         let [header, first, next, merge] = [(); 4].map(|()| self.module.new_id());
         self.branch(header);
         self.begin_block(header);
-        let known = known_hints(self.ir.spirv);
+        let known = known_hints(self.ir.spirv) | WAIT_QUEUES;
         let hints = hints.iter().filter(|(hint, _)| known.contains(*hint));
         let mask: LoopControl = hints.clone().map(|(hint, _)| *hint).collect();
         let mut operands = vec![Operand::Literal(mask.bits())];
@@ -83,11 +84,14 @@ impl FunctionWriter<'_, '_> {
         self.begin_block(body);
     }
 
-    /// A loop over the indices of an array type.
+    /// A loop over the indices of an array or a long vector.
     pub fn for_each_element(&mut self, array: Type, body: impl FnOnce(&mut Self, Id)) {
         let zero = self.module.uint(0);
         let one = self.module.uint(1);
-        let count = self.module.length(self.ir.types.length(array).expect("it is an array"));
+        let count = self.module.length(match array {
+            Type::Long(_, id) => self.ir.types.long(id),
+            _ => self.ir.types.length(array).expect("it is an array"),
+        });
         let mut counter = self.spill(zero, Type::UINT);
         let labels = self.open_loop(&[]);
         let index = self.load(&mut counter);

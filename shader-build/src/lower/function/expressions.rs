@@ -212,7 +212,11 @@ impl FunctionWriter<'_, '_> {
             }
             Expr { ty, .. } => {
                 let matrix = self.module.type_id(ty);
-                self.op(Op::CooperativeMatrixLengthKHR, Type::UINT, &[matrix])
+                let op = match ty {
+                    Type::Cooperative(_, id) if id.is_vendors => Op::CooperativeMatrixLengthNV,
+                    _ => Op::CooperativeMatrixLengthKHR,
+                };
+                self.op(op, Type::UINT, &[matrix])
             }
         };
         if result != Type::INT {

@@ -59,9 +59,7 @@ pub(super) fn call(
         let ty = writer.module.type_id(function.result);
         result = writer.compute(spv::BY_NUMBER, ty, &[], &operands);
     } else if let Some(&op) = TERMINATORS.iter().find(|&&op| op as u32 == instruction.number) {
-        writer.terminate(op, &[], &operands[1..]);
-        let rest = writer.module.new_id();
-        writer.begin_block(rest);
+        writer.terminate_within_expression(op, &[], &operands[1..]);
     } else {
         writer.effect(spv::BY_NUMBER, &[], &operands);
     }

@@ -31,6 +31,13 @@ impl FunctionWriter<'_, '_> {
 
     /// Whether a place with a layout has to be loaded and stored part by part.
     fn is_accessed_in_parts(&self, place: &Place) -> bool {
+        // A pointer without a type does not say how a matrix is laid out.
+        if let (Some(_), Some(layout)) = (place.untyped, place.layout) {
+            return match place.ty {
+                Type::Vector(_, size) => size > 1 && layout.row_major,
+                other => other.is_aggregate() || matches!(other, Type::Matrix(..)),
+            };
+        }
         if !place.ty.is_aggregate() {
             return !place.column.is_empty()
                 || self.module.spelling(place.ty, place.layout).is_some();

@@ -223,6 +223,13 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
         label
     }
 
+    /// Ends the open block in the middle of a statement. What follows goes into an unreachable one.
+    pub fn terminate_within_expression(&mut self, op: Op, ids: &[Id], rest: &[Operand]) {
+        self.terminate(op, ids, rest);
+        let after = self.module.new_id();
+        self.begin_block(after);
+    }
+
     /// Ties the instructions that follow to a line of the source, if that is asked for.
     fn mark_line(&mut self, span: Span) {
         let Some(source) = self.module.settings.debug_source else { return };

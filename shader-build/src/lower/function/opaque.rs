@@ -170,7 +170,12 @@ impl FunctionWriter<'_, '_> {
         if let Subscript::Dynamic(_) = resource.subscript
             && let Some(capability) = indexing_capability(element, is_nonuniform)
         {
-            self.module.need(needs::descriptor_indexing(capability));
+            let is_tensor = matches!(element, Type::StorageTensor(..));
+            self.module.need(if is_tensor {
+                needs::tensors(capability)
+            } else {
+                needs::descriptor_indexing(capability)
+            });
         }
         if is_nonuniform {
             self.mark_nonuniform(pointer);
@@ -245,6 +250,7 @@ fn indexing_capability(element: Type, is_nonuniform: bool) -> Option<Capability>
     use Capability as C;
     let (uniform, nonuniform) = match element {
         Type::Image(image) => match (image.class, image.dim) {
+            (ImageClass::Tile, _) => return None,
             (ImageClass::Subpass, _) => (
                 Some(C::InputAttachmentArrayDynamicIndexing),
                 C::InputAttachmentArrayNonUniformIndexing,
@@ -262,6 +268,10 @@ fn indexing_capability(element: Type, is_nonuniform: bool) -> Option<Capability>
                 (None, C::SampledImageArrayNonUniformIndexing)
             }
         },
+        Type::StorageTensor(..) => (
+            Some(C::StorageTensorArrayDynamicIndexingARM),
+            C::StorageTensorArrayNonUniformIndexingARM,
+        ),
         Type::Sampler { .. } => (None, C::SampledImageArrayNonUniformIndexing),
         _ => return None,
     };

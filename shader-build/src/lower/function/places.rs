@@ -29,6 +29,8 @@ pub(in crate::lower) struct Place {
     /// Behind a buffer reference: its alignment, ORed with every distance that was added to it. So
     /// the lowest bit that is set is what the address is known to be a multiple of. Otherwise 0.
     distances: u32,
+    /// Where the base pointer has no type: what the chain takes it to point to.
+    pub untyped: Option<Id>,
     /// Whether it lies in an element of an array of descriptors.
     in_descriptor_array: bool,
     /// The member of a built-in block that it lies in.
@@ -48,6 +50,7 @@ impl Place {
             column: Vec::new(),
             keywords: Keywords::NONE,
             distances: 0,
+            untyped: None,
             in_descriptor_array: false,
             built_in: None,
         }
@@ -132,7 +135,7 @@ impl FunctionWriter<'_, '_> {
         place
     }
 
-    /// The buffer whose descriptor is in a heap. `element` is the expression that indexes that.
+    /// A block that lies in a heap, or whose descriptor does. `element` indexes a view of that.
     fn heap_block(&mut self, element: ExprId, index: ExprId) -> Place {
         let view = self.ir.root(element).expect("the caller has found it");
         let ty = self.ir[element].ty;
@@ -141,8 +144,14 @@ impl FunctionWriter<'_, '_> {
         let index = self.value(index);
         let descriptor = self.descriptor(view, index);
         let block = self.module.laid_out_type(ty, layout);
+        if self.ir[view].storage.is_heap() {
+            return Place { layout, untyped: Some(block), ..Place::new(descriptor, class, ty) };
+        }
         let pointer_type = self.module.pointer_type(class, block);
         let pointer = self.compute(Op::BufferPointerEXT, pointer_type, &[descriptor], &[]);
+        if class == StorageClass::StorageBuffer {
+            self.module.need(needs::STORAGE_BUFFER_CLASS);
+        }
         Place { layout, in_descriptor_array: true, ..Place::new(pointer, class, ty) }
     }
 
@@ -275,6 +284,15 @@ impl FunctionWriter<'_, '_> {
 
     /// The pointer to the place, without its swizzle.
     pub fn pointer(&mut self, place: &mut Place) -> Id {
+        if let Some(base) = place.untyped {
+            let ty = self.module.untyped_pointer(place.class);
+            return self.compute(
+                Op::UntypedAccessChainKHR,
+                ty,
+                &[&[base], &place.chain[..]].concat(),
+                &[],
+            );
+        }
         if place.chain.len() > 1 {
             let pointee = self.module.laid_out_type(place.ty, place.layout);
             let ty = self.module.pointer_type(place.class, pointee);

@@ -32,7 +32,7 @@ impl ModuleWriter<'_> {
     }
 
     /// A new array type, with no stride.
-    pub(super) fn array_type(&mut self, element: Id, length: Length) -> Id {
+    pub fn array_type(&mut self, element: Id, length: Length) -> Id {
         if let Length::Unsized = length {
             return self.global(Op::TypeRuntimeArray, Id::NONE, &[element], &[]);
         }

@@ -23,6 +23,9 @@ pub(super) fn of_image(
         _ => (is_storage && image.multisampled).then_some(StorageImageMultisample),
     };
     let texels = match format.map(|format| format.tier) {
+        _ if image.class == ImageClass::Tile => {
+            Some(needs::tile_images(TileImageColorReadAccessEXT))
+        }
         _ if image.scalar.width() == 64 => Some(needs::WIDE_TEXELS),
         Some(FormatTier::Extended) => Some(StorageImageExtendedFormats.into()),
         _ => None,

@@ -3,13 +3,21 @@
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op};
 
 use super::ModuleWriter;
-use crate::ir::{Contents, Keyword, Keywords, Precision, Qualifiers, Scalar, Type, Variable};
+use crate::ir::{
+    Contents, Keyword, Keywords, Precision, Qualifiers, Scalar, Storage, Type, Variable,
+};
 use crate::language::builtins::BuiltInVariable;
+use crate::language::needs;
 use crate::spv::{Id, Operand, Section};
 
 impl ModuleWriter<'_> {
     pub fn decorate(&mut self, id: Id, decoration: Decoration, value: Option<u32>) {
         self.annotate(id, None, decoration, value);
+    }
+
+    /// For a decoration that the crate `spirv` does not know.
+    pub fn decorate_by_number(&mut self, id: Id, decoration: u32) {
+        self.state(Section::Annotations, Op::Decorate, &[id], &[Operand::Literal(decoration)]);
     }
 
     /// For a decoration that each use of a variable asks for.
@@ -21,7 +29,7 @@ impl ModuleWriter<'_> {
     }
 
     /// Decorates an id, or one of its members.
-    pub(super) fn annotate(
+    pub fn annotate(
         &mut self,
         id: Id,
         member: Option<u32>,
@@ -75,13 +83,19 @@ impl ModuleWriter<'_> {
     /// The numbers that tie a variable to the outside.
     pub(super) fn decorate_slots(&mut self, id: Id, variable: &Variable) {
         let own = &variable.qualifiers;
-        if variable.storage.has_binding() {
+        if variable.storage.has_binding() || own.binding.is_some() {
             let (set, binding) = variable.slot();
             self.decorate(id, Decoration::DescriptorSet, Some(set));
             self.decorate(id, Decoration::Binding, Some(binding));
         }
         if let Some(index) = own.input_attachment_index {
             self.decorate(id, Decoration::InputAttachmentIndex, Some(index));
+        }
+        if let (Storage::TileImage, Some(location)) = (variable.storage, own.location) {
+            self.decorate(id, Decoration::Location, Some(location));
+        }
+        if own.bank.or(own.member_offset).or(own.secondary_view_offset).is_some() {
+            self.decorate_vendors_slots(id, own);
         }
         if let Some(index) = own.index {
             self.decorate(id, Decoration::Index, Some(index));
@@ -95,6 +109,23 @@ impl ModuleWriter<'_> {
         if let Some(stream @ 1..) = own.stream {
             self.decorate(id, Decoration::Stream, Some(stream));
             self.need(Capability::GeometryStreams);
+        }
+    }
+
+    fn decorate_vendors_slots(&mut self, id: Id, own: &Qualifiers) {
+        for (number, decoration, need) in [
+            (own.bank, Decoration::BankNV, needs::PUSH_CONSTANT_BANKS),
+            (own.member_offset, Decoration::MemberOffsetNV, needs::PUSH_CONSTANT_BANKS),
+            (
+                own.secondary_view_offset,
+                Decoration::SecondaryViewportRelativeNV,
+                needs::STEREO_VIEWS,
+            ),
+        ] {
+            if number.is_some() {
+                self.decorate(id, decoration, number);
+                self.need(need);
+            }
         }
     }
 
@@ -142,8 +173,8 @@ impl ModuleWriter<'_> {
         for row in qualifiers.keywords.iter().map(Keyword::row) {
             if let Some(decoration) = row.decoration {
                 self.annotate(id, member, decoration, None);
-                self.need_all(row.needs);
             }
+            self.need_all(row.needs);
         }
         // The Vulkan memory model says these on each access instead.
         if !self.ir.modes.vulkan_memory_model {

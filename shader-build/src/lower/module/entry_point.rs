@@ -81,15 +81,23 @@ fn execution_mode(writer: &mut ModuleWriter<'_>, entry: Id, row: ModeRow, number
 }
 
 /// A specialized size is the `WorkgroupSize` constant in every version, because `LocalSizeId` needs
-/// a device feature.
+/// a device feature. So is a size beside a tile's shading rate, which excludes `LocalSize`.
 fn declare_workgroup_size(writer: &mut ModuleWriter<'_>, entry: Id) {
     let modes = &writer.ir.modes;
     let size = modes.local_size.map(|size| size.unwrap_or(1));
-    execution_mode(writer, entry, ModeRow::new(ExecutionMode::LocalSize), &size);
-    if modes.local_size_constants.iter().any(Option::is_some) {
+    let (mode, numbers) = match modes.tile_rate {
+        Some(rate) => {
+            (ModeRow::new(ExecutionMode::TileShadingRateQCOM).needs(&[needs::TILE_SHADING]), rate)
+        }
+        None => (ModeRow::new(ExecutionMode::LocalSize), size),
+    };
+    execution_mode(writer, entry, mode, &numbers);
+    let is_specialized = modes.local_size_constants.iter().any(Option::is_some);
+    if is_specialized || modes.tile_rate.is_some() && size != [1; 3] {
         let axes = writer.workgroup_axes();
         let ty = writer.type_id(Type::Vector(Scalar::U32, 3));
-        let id = writer.global(Op::SpecConstantComposite, ty, &axes, &[]);
+        let op = if is_specialized { Op::SpecConstantComposite } else { Op::ConstantComposite };
+        let id = writer.global(op, ty, &axes, &[]);
         writer.decorate(id, Decoration::BuiltIn, Some(BuiltIn::WorkgroupSize as u32));
     }
 }

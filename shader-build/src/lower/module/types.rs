@@ -155,8 +155,18 @@ impl<'a> ModuleWriter<'a> {
                 let [scope, rows, columns, usage] =
                     types.cooperative(shape).map(|it| self.length(it));
                 let operands = [component, scope, rows, columns, usage];
-                let id = self.global(Op::TypeCooperativeMatrixKHR, Id::NONE, &operands, &[]);
-                self.need(needs::COOPERATIVE_MATRICES);
+                let (op, operands, need) = match shape.is_vendors {
+                    true => (
+                        Op::TypeCooperativeMatrixNV,
+                        &operands[..4],
+                        needs::COOPERATIVE_MATRICES_NV,
+                    ),
+                    false => {
+                        (Op::TypeCooperativeMatrixKHR, &operands[..], needs::COOPERATIVE_MATRICES)
+                    }
+                };
+                let id = self.global(op, Id::NONE, operands, &[]);
+                self.need(need);
                 self.need_all(scalar.encoding().and_then(|it| it.matrices).as_slice());
                 self.need_narrow_arithmetic(Contents::scalar(scalar));
                 return id;
@@ -164,6 +174,14 @@ impl<'a> ModuleWriter<'a> {
             Type::Long(scalar, shape) => return self.declare_long_vector(scalar, shape),
             Type::Intrinsic(id) => return self.declare_intrinsic_type(id),
             Type::Tensor(tensor) => return self.declare_tensor(tensor),
+            Type::StorageTensor(scalar, rank) => {
+                let operands = [self.type_id(Type::Vector(scalar, 1)), self.uint(rank.into())];
+                let id = self.global(Op::TypeTensorARM, Id::NONE, &operands, &[]);
+                self.need(needs::tensors(Capability::TensorsARM));
+                self.need_narrow_arithmetic(Contents::scalar(scalar));
+                return id;
+            }
+            Type::Buffer(_) => unreachable!("the checker has made it an element of a view"),
             Type::Function => unreachable!("a function is named by its own id"),
             Type::Opaque(opaque) => {
                 let row = opaque.row();
@@ -254,6 +272,7 @@ impl<'a> ModuleWriter<'a> {
         }
         let dim = match image.dim {
             _ if image.class == ImageClass::Subpass => spirv::Dim::DimSubpassData,
+            _ if image.class == ImageClass::Tile => spirv::Dim::DimTileImageDataEXT,
             Dim::D1 => spirv::Dim::Dim1D,
             Dim::D2 | Dim::Rect => spirv::Dim::Dim2D,
             Dim::D3 => spirv::Dim::Dim3D,

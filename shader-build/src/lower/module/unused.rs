@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use spirv::ExecutionMode;
 
 use super::{ModuleWriter, capabilities};
-use crate::ir::{Contents, Length, Storage, Type, Variable, VariableId};
+use crate::ir::{Contents, Keyword, Length, Storage, Type, Variable, VariableId};
 
 pub(in crate::lower) fn declare_unused_variables(writer: &mut ModuleWriter<'_>) {
     let ir = writer.ir;
@@ -21,7 +21,13 @@ pub(in crate::lower) fn declare_unused_variables(writer: &mut ModuleWriter<'_>) 
         let variable = &ir[id];
         let stays = match variable.storage {
             Storage::Output if ir.modes.has(ExecutionMode::Xfb) => true,
-            Storage::Input | Storage::Output => ir.is_user_varying(variable),
+            Storage::Input => ir.is_user_varying(variable) || ir.passes_through(variable),
+            // These say how the viewport is chosen, whether or not the layer is written.
+            Storage::Output => {
+                ir.is_user_varying(variable)
+                    || variable.qualifiers.has(Keyword::ViewportRelative)
+                    || variable.qualifiers.secondary_view_offset.is_some()
+            }
             // Clearing it is an effect.
             Storage::Shared => variable.initializer.is_some(),
             _ if writer.settings.strip || !writer.features.unused_resources => false,
@@ -60,11 +66,13 @@ fn costs_capability(writer: &ModuleWriter<'_>, variable: &Variable) -> bool {
         .or(Contents::LONG);
     let types = &writer.ir.types;
     types.length(variable.ty) == Some(Length::Unsized)
+        || variable.qualifiers.has(Keyword::TileAttachment)
+        || variable.qualifiers.is_in_other_bank()
         || match types.innermost(variable.ty) {
             Type::Image(image) => capabilities::of_image(image, variable.qualifiers.format)
                 .filter_map(|need| need.capability(writer.ir.spirv))
                 .any(|capability| !writer.spv.has_required(capability)),
-            Type::Opaque(_) => true,
+            Type::Opaque(_) | Type::StorageTensor(..) => true,
             ty => types.contents(ty).any(COSTLY),
         }
 }

@@ -3,7 +3,7 @@
 use spirv::{Capability, Decoration, Op, StorageClass};
 
 use super::ModuleWriter;
-use crate::ir::{Keywords, Length, Storage, Type, Variable, VariableId};
+use crate::ir::{Keyword, Keywords, Length, Storage, Type, Variable, VariableId};
 use crate::language::needs;
 use crate::spv::{Id, Operand};
 
@@ -23,6 +23,9 @@ impl ModuleWriter<'_> {
             // without a pointer.
             Storage::Local if types.is_opaque(variable.ty) => StorageClass::Private,
             _ if self.ir.split(id).is_some() => StorageClass::Private,
+            Storage::Uniform if variable.qualifiers.has(Keyword::TileAttachment) => {
+                StorageClass::TileAttachmentQCOM
+            }
             Storage::Uniform if types.is_opaque(variable.ty) => StorageClass::UniformConstant,
             Storage::Buffer
                 if !self.has_storage_buffer_class()

@@ -4,8 +4,7 @@ use spirv::{Capability, Op};
 
 use super::by_column;
 use super::operators::opcode;
-use crate::ir::fold;
-use crate::ir::{BinaryOp, Bits, Scalar, Type};
+use crate::ir::{BinaryOp, Bits, Scalar, Type, fold};
 use crate::language::needs;
 use crate::lower::function::FunctionWriter;
 use crate::spv::Id;
@@ -53,7 +52,7 @@ pub(in crate::lower) fn convert(
     writer.op(op, to, &[value])
 }
 
-/// An accumulator as a matrix A or B. One instruction changes the components too wherever there is
+/// A matrix for another use. One instruction changes the components too wherever there is
 /// one, since a device may lack the type in between.
 fn change_use(
     writer: &mut FunctionWriter,
@@ -71,9 +70,11 @@ fn change_use(
     } else {
         convert_components(writer, value, source, target, to)
     };
-    writer
-        .module
-        .need_since(start, needs::cooperative_matrix2(Capability::CooperativeMatrixConversionsNV));
+    let need = match writer.ir.modes.has_matrix_maintenance {
+        true => needs::MATRIX_CONVERSIONS,
+        false => needs::cooperative_matrix2(Capability::CooperativeMatrixConversionsNV),
+    };
+    writer.module.need_since(start, need);
     result
 }
 

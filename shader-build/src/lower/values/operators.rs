@@ -74,6 +74,16 @@ pub(in crate::lower) fn fill(writer: &mut FunctionWriter, operand: Typed, like: 
             &vec![operand.id; writer.ir.types.part_count(ty) as usize],
         );
     }
+    // Replication is a device feature of its own, which only cooperative vectors bring along.
+    if matches!(ty, Type::Long(_, id) if !id.is_cooperative) && !writer.is_specializing() {
+        let zero = writer.module.null(ty);
+        let mut vector = writer.spill(zero, ty);
+        writer.for_each_element(ty, |writer, index| {
+            let mut component = writer.element(&vector, index);
+            writer.store(&mut component, operand.id);
+        });
+        return writer.load(&mut vector);
+    }
     let id = writer.op(Op::CompositeConstructReplicateEXT, ty, &[operand.id]);
     writer.module.need(needs::REPLICATION);
     id

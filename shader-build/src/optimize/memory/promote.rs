@@ -85,7 +85,7 @@ pub(in crate::optimize) fn run(editor: &mut Editor, function: &mut Function) -> 
 fn can_promote(editor: &Editor, usage: &Usage) -> bool {
     let suits = match editor.op_of(usage.ty) {
         Op::TypeBool | Op::TypeInt | Op::TypeFloat | Op::TypeVector | Op::TypeMatrix => true,
-        Op::TypePointer | Op::TypeCooperativeMatrixKHR => true,
+        Op::TypePointer | Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => true,
         // Otherwise each store would copy all of it.
         Op::TypeStruct | Op::TypeArray => !usage.is_stored_in_parts,
         _ => false,

@@ -154,7 +154,11 @@ impl<'a> Numbering<'a> {
             }
         };
         // An operation on cooperative matrices involves the other invocations.
-        let in_block = in_block || editor.op_of(instruction.ty) == Op::TypeCooperativeMatrixKHR;
+        let in_block = in_block
+            || matches!(
+                editor.op_of(instruction.ty),
+                Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV
+            );
         let is_available = known.block == self.block
             || !in_block && self.flow.is_some_and(|(_, it)| it.dominates(known.block, self.block));
         if is_available && known.version == version {

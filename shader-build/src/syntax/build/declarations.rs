@@ -136,15 +136,21 @@ impl Builder<'_> {
                 unreachable!("the token's class is a template's")
             };
             self.skip(Class::Less);
-            let arguments = self.commas(Self::unary);
+            let arguments = self.commas(Self::template_argument);
             self.skip(Class::Greater);
             BaseType::Template(template, arguments)
+        } else if let Class::LeftBrace = self.class() {
+            BaseType::Block(self.members())
         } else if let Class::IntrinsicType = self.class() {
             BaseType::Intrinsic(self.intrinsic())
         } else {
             BaseType::Named(self.name())
         };
         TypeSpecifier { base, dimensions: self.dimensions(), span: self.since(start) }
+    }
+
+    fn template_argument(&mut self) -> ExprId {
+        if let Class::IntrinsicType = self.class() { self.intrinsic() } else { self.unary() }
     }
 
     fn optional_name(&mut self) -> Option<Name> {

@@ -3,7 +3,8 @@
 
 use super::{Builder, Class};
 use crate::preprocess::Kind;
-use crate::syntax::ast::{BinaryOp, Expr, ExprId, ExprKind, UnaryOp};
+use crate::source::diagnostic::Span;
+use crate::syntax::ast::{BinaryOp, Expr, ExprId, ExprKind, Name, UnaryOp};
 
 /// An assignment or a `?:` that waits for its last operand.
 enum Unfinished {
@@ -112,6 +113,13 @@ impl Builder<'_> {
                 Kind::Tilde => UnaryOp::Complement,
                 Kind::Increment => UnaryOp::PreIncrement,
                 Kind::Decrement => UnaryOp::PreDecrement,
+                Kind::RightParen => {
+                    prefix -= 2;
+                    let span = Span::token(prefix as u32 + 1);
+                    let ty = Name { symbol: self.tokens[prefix + 1].symbol, span };
+                    operand = self.add(ExprKind::Call(ty, vec![operand]), prefix);
+                    continue;
+                }
                 _ => unreachable!("the token's class is a prefix's"),
             };
             operand = self.add(ExprKind::Unary(op, operand), prefix);

@@ -64,6 +64,7 @@ fn update_after_bind(kind: BindingKind) -> Option<&'static Need> {
                     descriptor_binding_acceleration_structure_update_after_bind)
             }
         }
-        BindingKind::InputAttachment => return None,
+        // ash knows none of the features of tensors.
+        BindingKind::InputAttachment | BindingKind::Tensor => return None,
     })
 }

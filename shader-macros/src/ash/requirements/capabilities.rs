@@ -6,7 +6,7 @@ use super::extensions::COMPUTE_DERIVATIVES;
 use super::need::Need::{self, Before, Extension, Features, Since, Subgroup};
 use super::need::{basic, features, field};
 use ash::vk::SubgroupFeatureFlags as Operations;
-use ash::{amd, arm, ext, khr, nv, nvx, qcom};
+use ash::{amd, arm, ext, intel, khr, nv, nvx, qcom};
 
 pub(super) fn needs_of(name: &str) -> impl Iterator<Item = &'static [Need]> {
     let rows = ROWS.iter().filter(move |(names, _)| names.split(' ').any(|known| known == name));
@@ -411,6 +411,41 @@ static ROWS: &[(&str, &[Need])] = &[
     ("TextureBlockMatch2QCOM SPV_QCOM_image_processing2", &[
         Extension(qcom::image_processing2::NAME),
         features!(PhysicalDeviceImageProcessing2FeaturesQCOM: texture_block_match2),
+    ]),
+    ("SPV_EXT_shader_tile_image", &[Extension(ext::shader_tile_image::NAME)]),
+    ("TileImageColorReadAccessEXT", &[
+        Extension(ext::shader_tile_image::NAME),
+        features!(PhysicalDeviceShaderTileImageFeaturesEXT: shader_tile_image_color_read_access),
+    ]),
+    ("TileImageDepthReadAccessEXT", &[
+        Extension(ext::shader_tile_image::NAME),
+        features!(PhysicalDeviceShaderTileImageFeaturesEXT: shader_tile_image_depth_read_access),
+    ]),
+    ("TileImageStencilReadAccessEXT", &[
+        Extension(ext::shader_tile_image::NAME),
+        features!(PhysicalDeviceShaderTileImageFeaturesEXT: shader_tile_image_stencil_read_access),
+    ]),
+    ("CooperativeMatrixNV SPV_NV_cooperative_matrix", &[
+        Extension(nv::cooperative_matrix::NAME),
+        features!(PhysicalDeviceCooperativeMatrixFeaturesNV: cooperative_matrix),
+    ]),
+    ("ImageFootprintNV SPV_NV_shader_image_footprint", &[
+        Extension(nv::shader_image_footprint::NAME),
+        features!(PhysicalDeviceShaderImageFootprintFeaturesNV: image_footprint),
+    ]),
+    ("AtomicFloat16VectorNV", &[
+        Extension(nv::shader_atomic_float16_vector::NAME),
+        features!(PhysicalDeviceShaderAtomicFloat16VectorFeaturesNV: shader_float16_vector_atomics),
+    ]),
+    ("GeometryShaderPassthroughNV SPV_NV_geometry_shader_passthrough", &[
+        Extension(nv::geometry_shader_passthrough::NAME),
+    ]),
+    ("SampleMaskOverrideCoverageNV SPV_NV_sample_mask_override_coverage", &[
+        Extension(nv::sample_mask_override_coverage::NAME),
+    ]),
+    ("IntegerFunctions2INTEL SPV_INTEL_shader_integer_functions2", &[
+        Extension(intel::shader_integer_functions2::NAME),
+        features!(PhysicalDeviceShaderIntegerFunctions2FeaturesINTEL: shader_integer_functions2),
     ]),
     ("SPV_NV_shading_rate", &[
         Extension(nv::shading_rate_image::NAME),

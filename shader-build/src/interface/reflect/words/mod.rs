@@ -185,8 +185,10 @@ impl Context<'_> {
             Some(
                 class @ (StorageClass::UniformConstant
                 | StorageClass::Uniform
-                | StorageClass::StorageBuffer),
+                | StorageClass::StorageBuffer
+                | StorageClass::TileAttachmentQCOM),
             ) => reflection.resources.push(resources::resource(self, &variable, class, structs)?),
+            Some(StorageClass::PushConstant) if is_in_other_bank(module, id) => {}
             Some(class @ (StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR)) => {
                 let slot = match class {
                     StorageClass::PushConstant => &mut reflection.push_constants,
@@ -238,4 +240,11 @@ fn at_most(what: &str, number: u32, limit: u32) -> Result<u32> {
         true => Ok(number),
         false => Err(format!("the {what} is {number}, and the limit is {limit}")),
     }
+}
+
+/// Whether push constants lie anywhere but at the start of the first bank.
+fn is_in_other_bank(module: &ForeignModule<'_>, variable: u32) -> bool {
+    [Decoration::BankNV, Decoration::MemberOffsetNV]
+        .iter()
+        .any(|&it| module.literal(variable, it) > Some(0))
 }

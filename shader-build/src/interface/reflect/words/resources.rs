@@ -75,16 +75,17 @@ pub(super) fn resource(
             resource.kind = ResourceKind::AccelerationStructure;
             resource.type_name = OpaqueType::AccelerationStructure.spelling().to_owned();
         }
+        Op::TypeTensorARM => {
+            resource.kind = ResourceKind::Tensor;
+            resource.type_name = "tensorARM".into();
+        }
         _ => describe_image(module, element, &mut resource)
             .ok_or("the type has no kind of descriptor that is known here")?,
     }
     resource.name = name.unwrap_or(resource.name);
     context.spend(resource.name.len() + resource.type_name.len())?;
-    let is_storage = matches!(
-        resource.kind,
-        ResourceKind::StorageBuffer | ResourceKind::StorageImage | ResourceKind::StorageTexelBuffer
-    );
-    resource.writable = is_storage && !is_declared(Decoration::NonWritable);
+
+    resource.writable = resource.kind.is_storage() && !is_declared(Decoration::NonWritable);
     Ok(resource)
 }
 

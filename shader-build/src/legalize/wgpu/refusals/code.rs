@@ -112,6 +112,7 @@ fn is_finite(types: &Types, ty: Type, scalars: &[Bits]) -> bool {
 fn call(module: &Module, row: &BuiltInFunction, arguments: &[ExprId], span: Span) -> Verdict {
     let first = arguments.first().map(|&argument| &module[argument]);
     let is_missing = match (row.lowering, first.map(|it| it.ty)) {
+        _ if row.needs.iter().any(|need| need.newer.is_some()) => true,
         (Lowering::Texture(form), Some(Type::Image(image))) => {
             return sampling(module, form, image, &arguments[1..], span);
         }

@@ -88,6 +88,9 @@ fn block_fault(module: &Module, id: VariableId) -> Option<&'static str> {
     let spelling = module.spellings.get(&module.types, variable.ty, layout);
     match variable.storage {
         _ if matches!(variable.ty, Type::Array(_)) => Some("arrays of blocks"),
+        Storage::Uniform if module.types.contents(variable.ty).any(Contents::UNSIZED) => {
+            Some("a run-time array in a uniform block")
+        }
         Storage::PushConstant if module.types.contents(variable.ty).any(Contents::ARRAY) => {
             Some("a push-constant block this large")
         }

@@ -1,190 +1,27 @@
-//! Built-in variables and the blocks that hold some of them.
+//! The built-in variables that stand outside blocks.
 
-use spirv::{BuiltIn, ExecutionMode};
+mod blocks;
+mod row;
+
+pub(crate) use blocks::{BLOCKS, BuiltInBlock};
+use blocks::{
+    clip_distance, cull_distance, mask_per_view, position_per_view, secondary_mask,
+    secondary_position, shading_rate, viewport_mask,
+};
+use row::*;
+pub(crate) use row::{BuiltInVariable, Elements};
 
 use super::extended::PACK_UINT_2X32;
 use super::math::TRANSPOSE;
-use super::row::{BuiltInFunction, Capability, Gate, Need, Stages, capability, needs};
-use super::{FRAGMENT, RAY_TRACING, WORKGROUP};
-use crate::language::Extension::{self, *};
-use crate::language::Scalar::*;
-use crate::language::Stage::*;
-use crate::language::{Keyword, Keywords, ModeRow, Storage, Type};
-
-/// Rows of one name differ in their stages. Rows of one built-in and direction are one variable.
-#[derive(Clone, Copy)]
-pub(crate) struct BuiltInVariable {
-    pub name: &'static str,
-    /// The element type, if it has a `length`.
-    pub ty: Type,
-    pub length: Option<Elements>,
-    pub storage: Storage,
-    /// `None` for the legacy colour outputs, which are ordinary variables at location 0.
-    pub built_in: Option<BuiltIn>,
-    pub gate: Gate,
-    /// What using it needs.
-    pub needs: &'static [Need],
-    pub keywords: Keywords,
-    /// Set where the name stands for a function of the variable.
-    pub view: Option<&'static View>,
-    /// The execution mode that mentioning it sets.
-    pub mode: Option<ModeRow>,
-    /// In which stages, and from which minor version of SPIR-V on, its value can change while an
-    /// invocation runs.
-    pub volatile: (Stages, u8),
-    pub redeclaration: Redeclaration,
-}
-
-/// The length of a built-in array.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Elements {
-    Fixed(u32),
-    /// A redeclaration or the constant indices decide, up to `gl_MaxClipDistances`.
-    Distances,
-    /// One bit for each sample. GLSL ES has one word, and elsewhere the indices decide.
-    SampleMask,
-    /// One for each primitive of a mesh shader, which must make primitives of this kind.
-    Primitives(ExecutionMode),
-    /// One for each corner of each primitive.
-    Indices,
-    /// One bit for each viewport. The constant indices decide.
-    Viewports,
-}
-
-/// Whether a shader may declare a built-in again, outside a block.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Redeclaration {
-    Forbidden,
-    /// To give it qualifiers or a size.
-    Allowed,
-    /// Also with the layout qualifiers that only built-ins take.
-    WithLayout,
-}
-
-/// A call that turns a variable into the value that its name stands for.
-pub(crate) struct View {
-    pub function: &'static BuiltInFunction,
-    /// The components that are passed, or none for the whole variable.
-    pub swizzle: &'static [u8],
-    pub result: Type,
-}
 
 const TRANSPOSED: &View =
     &View { function: &TRANSPOSE, swizzle: &[], result: Type::Matrix(F32, 3, 4) };
 const LOW_64_BITS: &View =
     &View { function: &PACK_UINT_2X32, swizzle: &[0, 1], result: Type::UINT64 };
 
-pub(crate) struct BuiltInBlock {
-    pub name: &'static str,
-    /// A block that has an instance name is an array.
-    pub instance: Option<&'static str>,
-    pub storage: Storage,
-    pub stages: Stages,
-    pub gate: Gate,
-    pub members: &'static [BuiltInVariable],
-}
-
-const VERTEX: Stages = Stages::of(&[Vertex]);
-const CONTROL: Stages = Stages::of(&[TessellationControl]);
-const EVALUATION: Stages = Stages::of(&[TessellationEvaluation]);
-const TESSELLATION: Stages = CONTROL.or(EVALUATION);
-const GEOMETRY: Stages = Stages::of(&[Geometry]);
-const MESH: Stages = Stages::of(&[Mesh]);
-const MESHING: Stages = Stages::of(&[Task, Mesh]);
-const GRAPHICS: Stages = VERTEX.or(TESSELLATION).or(GEOMETRY).or(MESH).or(FRAGMENT);
-const HITS: Stages = Stages::of(&[AnyHit, ClosestHit]);
-const OBJECTS: Stages = HITS.or(Stages::of(&[Intersection]));
-const RAYS: Stages = OBJECTS.or(Stages::of(&[Miss]));
-/// The stages whose invocations may move to another subgroup when they call another shader.
-const REPACKING: Stages = Stages::of(&[RayGeneration, Intersection, ClosestHit, Miss, Callable]);
-const ALL: Stages = Stages::ALL;
-
-const BOOL: Type = Type::BOOL;
-const INT: Type = Type::INT;
-const UINT: Type = Type::UINT;
-const FLOAT: Type = Type::FLOAT;
-const VEC2: Type = Type::Vector(F32, 2);
-const VEC3: Type = Type::Vector(F32, 3);
-const VEC4: Type = Type::Vector(F32, 4);
-const UVEC3: Type = Type::Vector(U32, 3);
-const UVEC4: Type = Type::Vector(U32, 4);
-const MAT4X3: Type = Type::Matrix(F32, 4, 3);
-
-const fn input(name: &'static str, ty: Type, built_in: BuiltIn, stages: Stages) -> BuiltInVariable {
-    BuiltInVariable {
-        name,
-        ty,
-        length: None,
-        storage: Storage::Input,
-        built_in: Some(built_in),
-        gate: Gate::ALWAYS.only(stages),
-        needs: &[],
-        keywords: Keywords::NONE,
-        view: None,
-        mode: None,
-        volatile: (Stages::NONE, 0),
-        redeclaration: Redeclaration::Forbidden,
-    }
-}
-
-const fn output(
-    name: &'static str,
-    ty: Type,
-    built_in: BuiltIn,
-    stages: Stages,
-) -> BuiltInVariable {
-    BuiltInVariable { storage: Storage::Output, ..input(name, ty, built_in, stages) }
-}
-
 const fn legacy_color(name: &'static str) -> BuiltInVariable {
     BuiltInVariable { built_in: None, ..output(name, VEC4, BuiltIn::Position, FRAGMENT) }
         .when(Gate::desktop(140))
-}
-
-impl BuiltInVariable {
-    const fn when(self, gate: Gate) -> Self {
-        Self { gate: gate.only(self.gate.stages), ..self }
-    }
-
-    const fn with(self, extensions: &'static [Extension]) -> Self {
-        self.when(Gate::extension(extensions))
-    }
-
-    const fn needs(self, needs: &'static [Need]) -> Self {
-        Self { needs, ..self }
-    }
-
-    const fn array(self, length: u32) -> Self {
-        Self { length: Some(Elements::Fixed(length)), ..self }
-    }
-
-    const fn implicit_array(self, length: Elements) -> Self {
-        Self { length: Some(length), ..self }.redeclarable()
-    }
-
-    const fn redeclarable(self) -> Self {
-        Self { redeclaration: Redeclaration::Allowed, ..self }
-    }
-
-    const fn takes_layout(self) -> Self {
-        Self { redeclaration: Redeclaration::WithLayout, ..self }
-    }
-
-    const fn sets(self, mode: ModeRow) -> Self {
-        Self { mode: Some(mode), ..self }
-    }
-
-    const fn volatile(self, stages: Stages, spirv: u8) -> Self {
-        Self { volatile: (stages, spirv), ..self }
-    }
-
-    const fn is(self, keyword: Keyword) -> Self {
-        Self { keywords: self.keywords.with(keyword), ..self }
-    }
-
-    const fn viewed(self, view: &'static View) -> Self {
-        Self { view: Some(view), ..self }
-    }
 }
 
 const fn draw_parameter(
@@ -278,18 +115,10 @@ const fn density_nv(name: &'static str, ty: Type, built_in: BuiltIn) -> BuiltInV
         .needs(const { &[FRAGMENT_DENSITY.of("SPV_NV_shading_rate")] })
 }
 
-const fn shading_rate(variable: BuiltInVariable) -> BuiltInVariable {
-    variable.with(&[EXT_fragment_shading_rate]).needs(&[FRAGMENT_SHADING_RATE])
-}
-
-const fn clip_distance(variable: BuiltInVariable) -> BuiltInVariable {
-    let gate = Gate::desktop(130).or(&[EXT_clip_cull_distance]);
-    variable.implicit_array(Elements::Distances).when(gate).needs(&[CLIP_DISTANCE])
-}
-
-const fn cull_distance(variable: BuiltInVariable) -> BuiltInVariable {
-    let gate = Gate::desktop(450).or(&[ARB_cull_distance, EXT_clip_cull_distance]);
-    variable.implicit_array(Elements::Distances).when(gate).needs(&[CULL_DISTANCE])
+const fn tile(name: &'static str, size: u8, built_in: BuiltIn) -> BuiltInVariable {
+    input(name, Type::Vector(U32, size), built_in, FRAGMENT.or(Stages::of(&[Compute])))
+        .with(&[QCOM_tile_shading])
+        .needs(&[needs::TILE_SHADING])
 }
 
 const fn viewport_layer(which: Capability) -> Need {
@@ -307,23 +136,20 @@ const GROUP_NON_UNIFORM: Need = capability(Capability::GroupNonUniform);
 const GROUP_NON_UNIFORM_BALLOT: Need = capability(Capability::GroupNonUniformBallot);
 const FRAGMENT_DENSITY: Need =
     capability(Capability::FragmentDensityEXT).of("SPV_EXT_fragment_invocation_density");
-const FRAGMENT_SHADING_RATE: Need =
-    capability(Capability::FragmentShadingRateKHR).of("SPV_KHR_fragment_shading_rate");
 const MULTIVIEW: Need = capability(Capability::MultiView).of("SPV_KHR_multiview").core_in(3);
-const CLIP_DISTANCE: Need = capability(Capability::ClipDistance);
-const CULL_DISTANCE: Need = capability(Capability::CullDistance);
 const DRAW_460: Gate = Gate::desktop(460);
 const DRAW_ARB: Gate = Gate::extension(&[ARB_shader_draw_parameters]);
 const SAMPLE_VARIABLES: Gate =
     Gate::since(400, 320).or(&[ARB_sample_shading, OES_sample_variables, ARB_gpu_shader5]);
 const FROM_GEOMETRY: Gate =
     Gate::since(150, 320).or(&[EXT_geometry_shader, OES_geometry_shader, EXT_mesh_shader]);
+const VIEWPORT_LAYERS: &[Extension] = &[ARB_shader_viewport_layer_array, NV_viewport_array2];
 const VIEWPORTS: Gate = Gate::desktop(410).or(&[ARB_viewport_array]);
 const PER_SAMPLE: &[Need] = &[capability(Capability::SampleRateShading)];
 
 #[rustfmt::skip]
 pub(crate) static VARIABLES: &[BuiltInVariable] = &[
-    input("gl_FragCoord", VEC4, BuiltIn::FragCoord, FRAGMENT).takes_layout(),
+    input("gl_FragCoord", VEC4, BuiltIn::FragCoord, FRAGMENT).redeclarable(),
     input("gl_VertexIndex", INT, BuiltIn::VertexIndex, VERTEX),
     input("gl_InstanceIndex", INT, BuiltIn::InstanceIndex, VERTEX),
     input("gl_GlobalInvocationID", UVEC3, BuiltIn::GlobalInvocationId, WORKGROUP),
@@ -343,11 +169,18 @@ pub(crate) static VARIABLES: &[BuiltInVariable] = &[
         .needs(&[MULTIVIEW]),
     input("gl_DeviceIndex", INT, BuiltIn::DeviceIndex, ALL).with(&[EXT_device_group])
         .needs(&[capability(Capability::DeviceGroup).of("SPV_KHR_device_group").core_in(3)]),
-    output("gl_Layer", INT, BuiltIn::Layer, VERTEX.or(EVALUATION))
-        .with(&[ARB_shader_viewport_layer_array]).needs(&[viewport_layer(Capability::ShaderLayer)]),
+    output("gl_Layer", INT, BuiltIn::Layer, VERTEX.or(EVALUATION)).redeclarable()
+        .with(VIEWPORT_LAYERS).needs(&[viewport_layer(Capability::ShaderLayer)]),
     output("gl_ViewportIndex", INT, BuiltIn::ViewportIndex, VERTEX.or(EVALUATION))
-        .with(&[ARB_shader_viewport_layer_array])
+        .with(VIEWPORT_LAYERS)
         .needs(&[viewport_layer(Capability::ShaderViewportIndex)]),
+    output("gl_Layer", INT, BuiltIn::Layer, CONTROL).redeclarable().with(&[NV_viewport_array2])
+        .needs(&[viewport_layer(Capability::ShaderLayer)]),
+    viewport_mask(LAST_BEFORE_FRAGMENTS),
+    secondary_position(LAST_BEFORE_FRAGMENTS),
+    secondary_mask(LAST_BEFORE_FRAGMENTS),
+    position_per_view(LAST_BEFORE_FRAGMENTS),
+    mask_per_view(LAST_BEFORE_FRAGMENTS),
     shading_rate(output("gl_PrimitiveShadingRateEXT", INT, BuiltIn::PrimitiveShadingRateKHR,
         VERTEX.or(GEOMETRY))),
 
@@ -368,7 +201,7 @@ pub(crate) static VARIABLES: &[BuiltInVariable] = &[
     input("gl_InvocationID", INT, BuiltIn::InvocationId, GEOMETRY)
         .when(Gate::since(400, 310).or(&[ARB_gpu_shader5])),
     output("gl_PrimitiveID", INT, BuiltIn::PrimitiveId, GEOMETRY),
-    output("gl_Layer", INT, BuiltIn::Layer, GEOMETRY),
+    output("gl_Layer", INT, BuiltIn::Layer, GEOMETRY).redeclarable(),
     output("gl_ViewportIndex", INT, BuiltIn::ViewportIndex, GEOMETRY).when(VIEWPORTS)
         .needs(&[capability(Capability::MultiViewport)]),
 
@@ -411,11 +244,11 @@ pub(crate) static VARIABLES: &[BuiltInVariable] = &[
     density("gl_FragSizeEXT", Type::Vector(I32, 2), BuiltIn::FragSizeEXT),
     density("gl_FragInvocationCountEXT", INT, BuiltIn::FragInvocationCountEXT),
     shading_rate(input("gl_ShadingRateEXT", INT, BuiltIn::ShadingRateKHR, FRAGMENT)),
-    output("gl_FragDepth", FLOAT, BuiltIn::FragDepth, FRAGMENT).takes_layout()
+    output("gl_FragDepth", FLOAT, BuiltIn::FragDepth, FRAGMENT).redeclarable()
         .sets(ModeRow::new(ExecutionMode::DepthReplacing)),
     output("gl_SampleMask", INT, BuiltIn::SampleMask, FRAGMENT).implicit_array(Elements::SampleMask)
         .when(SAMPLE_VARIABLES),
-    output("gl_FragStencilRefARB", INT, BuiltIn::FragStencilRefEXT, FRAGMENT).takes_layout()
+    output("gl_FragStencilRefARB", INT, BuiltIn::FragStencilRefEXT, FRAGMENT).redeclarable()
         .sets(ModeRow::new(ExecutionMode::StencilRefReplacingEXT).needs(&[STENCIL_EXPORT]))
         .with(&[ARB_shader_stencil_export]).needs(&[STENCIL_EXPORT]),
     legacy_color("gl_FragColor"),
@@ -523,90 +356,9 @@ pub(crate) static VARIABLES: &[BuiltInVariable] = &[
         .with(&[NV_conservative_raster_underestimation])
         .needs(&[capability(Capability::FragmentFullyCoveredEXT)
             .of("SPV_EXT_fragment_fully_covered")]),
+    tile("gl_TileOffsetQCOM", 2, BuiltIn::TileOffsetQCOM),
+    tile("gl_TileDimensionQCOM", 3, BuiltIn::TileDimensionQCOM),
+    tile("gl_TileApronSizeQCOM", 2, BuiltIn::TileApronSizeQCOM),
     input("gl_ViewID_OVR", UINT, BuiltIn::ViewIndex, GRAPHICS).with(&[OVR_multiview])
         .needs(&[MULTIVIEW]),
-];
-
-#[rustfmt::skip]
-const PER_VERTEX: &[BuiltInVariable] = &[
-    output("gl_Position", VEC4, BuiltIn::Position, ALL).redeclarable(),
-    output("gl_PointSize", FLOAT, BuiltIn::PointSize, VERTEX.or(MESH)).redeclarable(),
-    output("gl_PointSize", FLOAT, BuiltIn::PointSize, GEOMETRY).redeclarable()
-        .when(Gate::desktop(150).or(&[EXT_geometry_point_size, OES_geometry_point_size]))
-        .needs(&[capability(Capability::GeometryPointSize)]),
-    output("gl_PointSize", FLOAT, BuiltIn::PointSize, TESSELLATION).redeclarable()
-        .when(Gate::desktop(150).or(&[EXT_tessellation_point_size, OES_tessellation_point_size]))
-        .needs(&[capability(Capability::TessellationPointSize)]),
-    clip_distance(output("gl_ClipDistance", FLOAT, BuiltIn::ClipDistance, ALL)),
-    cull_distance(output("gl_CullDistance", FLOAT, BuiltIn::CullDistance, ALL)),
-];
-
-#[rustfmt::skip]
-const PER_PRIMITIVE: &[BuiltInVariable] = &[
-    output("gl_PrimitiveID", INT, BuiltIn::PrimitiveId, MESH).is(Keyword::PerPrimitive),
-    output("gl_Layer", INT, BuiltIn::Layer, MESH).is(Keyword::PerPrimitive),
-    output("gl_ViewportIndex", INT, BuiltIn::ViewportIndex, MESH).is(Keyword::PerPrimitive),
-    output("gl_CullPrimitiveEXT", BOOL, BuiltIn::CullPrimitiveEXT, MESH).is(Keyword::PerPrimitive),
-    shading_rate(output("gl_PrimitiveShadingRateEXT", INT, BuiltIn::PrimitiveShadingRateKHR, MESH))
-        .is(Keyword::PerPrimitive),
-];
-
-const fn block(
-    name: &'static str,
-    instance: Option<&'static str>,
-    storage: Storage,
-    stages: Stages,
-    members: &'static [BuiltInVariable],
-) -> BuiltInBlock {
-    BuiltInBlock { name, instance, storage, stages, gate: Gate::ALWAYS, members }
-}
-
-const fn mesh_block(
-    name: &'static str,
-    instance: &'static str,
-    gate: Gate,
-    members: &'static [BuiltInVariable],
-) -> BuiltInBlock {
-    BuiltInBlock { gate, ..block(name, Some(instance), Storage::Output, MESH, members) }
-}
-
-const MESHES: Gate = Gate::extension(&[EXT_mesh_shader]);
-const MESHES_NV: Gate = Gate::extension(&[NV_mesh_shader]);
-
-const fn per_view(name: &'static str, ty: Type, built_in: BuiltIn) -> BuiltInVariable {
-    output(name, ty, built_in, MESH).is(Keyword::PerView)
-}
-
-const VIEWS: &[Need] =
-    &[capability(Capability::PerViewAttributesNV).of("SPV_NVX_multiview_per_view_attributes")];
-
-#[rustfmt::skip]
-const PER_VERTEX_NV: &[BuiltInVariable] = &[
-    PER_VERTEX[0], PER_VERTEX[1], PER_VERTEX[4], PER_VERTEX[5],
-    per_view("gl_PositionPerViewNV", VEC4, BuiltIn::PositionPerViewNV).needs(VIEWS),
-    per_view("gl_ClipDistancePerViewNV", FLOAT, BuiltIn::ClipDistancePerViewNV)
-        .implicit_array(Elements::Distances),
-    per_view("gl_CullDistancePerViewNV", FLOAT, BuiltIn::CullDistancePerViewNV)
-        .implicit_array(Elements::Distances),
-];
-
-#[rustfmt::skip]
-const PER_PRIMITIVE_NV: &[BuiltInVariable] = &[
-    PER_PRIMITIVE[0], PER_PRIMITIVE[1], PER_PRIMITIVE[2],
-    output("gl_ViewportMask", INT, BuiltIn::ViewportMaskNV, MESH).is(Keyword::PerPrimitive)
-        .implicit_array(Elements::Viewports)
-        .needs(&[capability(Capability::ShaderViewportMaskNV).of("SPV_NV_viewport_array2")]),
-    per_view("gl_LayerPerViewNV", INT, BuiltIn::LayerPerViewNV).is(Keyword::PerPrimitive),
-    per_view("gl_ViewportMaskPerViewNV", INT, BuiltIn::ViewportMaskPerViewNV)
-        .is(Keyword::PerPrimitive).implicit_array(Elements::Viewports).needs(VIEWS),
-];
-
-pub(crate) static BLOCKS: &[BuiltInBlock] = &[
-    block("gl_PerVertex", None, Storage::Output, VERTEX.or(EVALUATION).or(GEOMETRY), PER_VERTEX),
-    block("gl_PerVertex", Some("gl_in"), Storage::Input, TESSELLATION.or(GEOMETRY), PER_VERTEX),
-    block("gl_PerVertex", Some("gl_out"), Storage::Output, CONTROL, PER_VERTEX),
-    mesh_block("gl_MeshPerVertexEXT", "gl_MeshVerticesEXT", MESHES, PER_VERTEX),
-    mesh_block("gl_MeshPerPrimitiveEXT", "gl_MeshPrimitivesEXT", MESHES, PER_PRIMITIVE),
-    mesh_block("gl_MeshPerVertexNV", "gl_MeshVerticesNV", MESHES_NV, PER_VERTEX_NV),
-    mesh_block("gl_MeshPerPrimitiveNV", "gl_MeshPrimitivesNV", MESHES_NV, PER_PRIMITIVE_NV),
 ];
