@@ -24,6 +24,8 @@ use crate::{Options, Target};
 
 const VERSION: Version = Version { number: 460, es: false };
 
+const TILE_READ: &str = "AttachmentReadEXT";
+
 /// Each call goes into the first of these stages that has it.
 const STAGES: [(Stage, &str); 9] = [
     (Stage::Fragment, ""),
@@ -144,6 +146,7 @@ impl Shader {
             // A shader has one of the two.
             EXT_mesh_shader => matches!(stage, Stage::Task | Stage::Mesh),
             Extension::NV_mesh_shader => false,
+            Extension::EXT_shader_tile_image => self.calls.iter().any(|it| it.contains(TILE_READ)),
             // Each of these demands or sets an execution mode.
             KHR_compute_shader_derivatives | Extension::EXT_opacity_micromap_ray_query_mode => {
                 false
@@ -254,7 +257,7 @@ fn shaders(wanted: fn(&BuiltInFunction, &Signature) -> bool) -> Vec<(Stage, Stri
     for_each_overload(|module, row, signature| {
         if wanted(row, signature) {
             let first = STAGES.iter().position(|&(stage, _)| is_in(stage, row, signature));
-            let is_tile = row.name == "colorAttachmentReadEXT";
+            let is_tile = row.name.ends_with(TILE_READ);
             shaders[if is_tile { STAGES.len() - 1 } else { first.unwrap() }]
                 .call(module, row, signature);
         }
