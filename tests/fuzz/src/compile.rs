@@ -1,55 +1,39 @@
-//! Any input gives diagnostics, or SPIR-V that validates.
+//! Any input gives diagnostics, or SPIR-V that validates. With `OPTIMISE` set, it is optimised.
 
 #![no_main]
 
 // By path, so that the tests' Vulkan harness is not built with instrumentation.
 #[path = "../../src/mutation.rs"]
 mod mutation;
-#[expect(dead_code, reason = "only spirv-val is needed here")]
-#[path = "../../src/tools.rs"]
-mod tools;
+mod validator;
 
-use std::collections::HashSet;
-use std::hash::{BuildHasher, RandomState};
-use std::sync::{LazyLock, Mutex};
+use std::sync::LazyLock;
 
 use libfuzzer_sys::{fuzz_crossover, fuzz_mutator, fuzz_target, fuzzer_mutate};
-use shader_build::{Include, Options, Target};
-
-/// The seed corpus is plain shaders, so the text itself picks the stage.
-const STAGES: [(&str, &str); 10] = [
-    ("max_primitives", "mesh"),
-    ("EmitMeshTasksEXT", "task"),
-    ("local_size", "comp"),
-    ("EmitVertex", "geom"),
-    ("gl_TessCoord", "tese"),
-    ("gl_TessLevel", "tesc"),
-    ("reportIntersectionEXT", "rint"),
-    ("ignoreIntersectionEXT", "rahit"),
-    ("GL_EXT_ray_tracing", "rchit"),
-    ("gl_Position", "vert"),
-];
+use shader_build::{DebugInfo, Include, IncludeRequest, Options, Target};
 
 const TARGETS: [Target; 4] = [Target::Auto, Target::Vulkan1_2, Target::Vulkan1_3, Target::Wgpu];
 
-/// The hashes of the modules that spirv-val has seen. Starting it costs as much as many
-/// compilations.
-static VALIDATED: LazyLock<Mutex<HashSet<u64, RandomState>>> = LazyLock::new(Mutex::default);
+static OPTIMISES: LazyLock<bool> = LazyLock::new(|| std::env::var_os("OPTIMISE").is_some());
 
 fuzz_target!(|bytes: &[u8]| {
     let source = String::from_utf8_lossy(bytes);
-    let ending = STAGES.iter().find(|row| source.contains(row.0)).map_or("frag", |row| row.1);
-    let options = Options::new().target(TARGETS[bytes.len() % 4]).debug(bytes.len() % 17 == 0);
-    let include = |_: &shader_build::IncludeRequest<'_>| Ok(Include::new("included.glsl", &source));
+    // Each seed starts with its file's ending, as in `//comp`.
+    let ending = source.lines().next().and_then(|line| line.strip_prefix("//")).unwrap_or("frag");
+    let target = TARGETS[bytes.len() % TARGETS.len()];
+    let options = Options::new().target(target).optimize(*OPTIMISES);
+    let options = match bytes.len() % 17 {
+        0 => options.debug(true),
+        1 => options.debug_info(DebugInfo::Full),
+        _ => options,
+    };
+    let include = |_: &IncludeRequest<'_>| Ok(Include::new("included.glsl", &source));
     match shader_build::compile(&format!("fuzzed.{ending}"), &source, &options, include) {
+        // What a shader spells by its numbers is not checked.
+        Ok(_) if source.contains("GL_EXT_spirv_intrinsics") => {}
         Ok(compiled) => {
-            let mut validated = VALIDATED.lock().unwrap();
-            let hash = validated.hasher().hash_one(&compiled.words);
-            if validated.insert(hash) {
-                tools::assert_valid(
-                    &format!("the {ending} shader for {:?}", TARGETS[bytes.len() % 4]),
-                    &compiled.words,
-                );
+            if let Err(fault) = validator::validate(&compiled.words) {
+                panic!("the module for {options:?} is invalid: {fault}");
             }
         }
         Err(error) => assert!(
