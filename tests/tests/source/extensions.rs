@@ -80,3 +80,15 @@ fn wgpu_refuses_the_newest_shaders_at_a_line() {
         assert!(error.diagnostics()[0].line().is_some(), "{error}");
     }
 }
+
+#[test]
+fn beside_a_heap_a_resource_without_a_binding_takes_zero() {
+    let source = "#version 460
+        #extension GL_EXT_descriptor_heap : require
+        layout(binding = 0) buffer First { uint first; };
+        buffer Second { uint second; };
+        void main() { second = first; }";
+    let compiled = compile("a.comp", source, &Options::new().auto_bindings(false)).unwrap();
+    assert_eq!(compiled.reflection.resources[1].binding, 0);
+    assert!(compiled.warnings[0].message().contains("has no `binding`"));
+}
