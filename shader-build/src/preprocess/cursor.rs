@@ -60,6 +60,13 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn token(&self, index: usize, names: &mut Names) -> Token {
         let mut token = self.tokens[index];
+        self.adopt(&mut token, names);
+        token
+    }
+
+    /// Makes one of the file's tokens the shader's.
+    #[inline(always)]
+    fn adopt(&self, token: &mut Token, names: &mut Names) {
         token.origin = self.origin;
         if let Some(translation) = &self.translation
             && token.is_spelled_by_symbol()
@@ -69,20 +76,21 @@ impl<'a> Cursor<'a> {
                 None => translation.add(token.symbol, names),
             };
         }
-        token
     }
 
     /// Takes the directive that starts here, from `#` to `EndOfLine`.
     pub fn line(&mut self, names: &mut Names) -> Vec<Token> {
         self.next_directive = self.tokens[self.at].symbol.0 as usize;
-        let mut end = self.at;
-        while !matches!(self.tokens[end].kind, Kind::EndOfLine) {
-            end += 1;
-        }
-        let mut line = Vec::with_capacity(end + 1 - self.at);
-        while self.at <= end {
-            line.push(self.token(self.at, names));
+        let start = self.at;
+        while !matches!(self.tokens[self.at].kind, Kind::EndOfLine) {
             self.at += 1;
+        }
+        self.at += 1;
+        let mut line = self.tokens[start..self.at].to_vec();
+        let mut rest = line.as_mut_slice();
+        while let [token, later @ ..] = rest {
+            self.adopt(token, names);
+            rest = later;
         }
         line
     }

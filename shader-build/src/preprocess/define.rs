@@ -32,7 +32,7 @@ impl Definition {
     fn new(parameters: Option<Vec<Symbol>>, body: Vec<Token>) -> Self {
         let mut expanded_parameters = Vec::new();
         let mut is_listed = [false; limits::MACRO_PARAMETERS];
-        let tokens = body.as_slice();
+        let tokens = if parameters.is_some() { body.as_slice() } else { &[] };
         let mut at = 0;
         while at < tokens.len() {
             let Token { kind, symbol, .. } = tokens[at];
@@ -61,13 +61,17 @@ impl Definition {
 }
 
 impl Preprocessor<'_> {
-    pub(super) fn define(&mut self, operands: &[Token]) -> Step {
-        let name = self.definable(operands[0])?;
-        let mut rest = &operands[1..];
+    /// The body is kept where the line was.
+    pub(super) fn define(&mut self, mut line: Vec<Token>) -> Step {
+        let name = self.definable(line[2])?;
+        let mut rest = &line[3..];
         let takes_arguments = matches!(rest[0], Token { kind: Kind::LeftParen, spaced: false, .. });
         let parameters = if takes_arguments { Some(self.parameters(&mut rest)?) } else { None };
-        let body = self.body(&rest[..rest.len() - 1], parameters.as_deref().unwrap_or_default())?;
-        let new = Definition::new(parameters, body);
+        let body = line.len() - rest.len()..line.len() - 1;
+        line.copy_within(body.clone(), 0);
+        line.truncate(body.len());
+        self.mark_body(&mut line, parameters.as_deref().unwrap_or_default())?;
+        let new = Definition::new(parameters, line);
         // Of two defines of the caller's, the later one wins. They are read before all others.
         if let MacroState::Defined(old) = self.macro_state(name.symbol)
             && self.sources.file_index(name) != DEFINES_FILE
@@ -154,14 +158,13 @@ impl Preprocessor<'_> {
         }
     }
 
-    fn body(&mut self, tokens: &[Token], parameters: &[Symbol]) -> Step<Vec<Token>> {
+    fn mark_body(&mut self, body: &mut [Token], parameters: &[Symbol]) -> Step {
         if let [paste @ Token { kind: Kind::Paste, .. }, ..]
-        | [.., paste @ Token { kind: Kind::Paste, .. }] = tokens
+        | [.., paste @ Token { kind: Kind::Paste, .. }] = body
         {
             return Err(self.error(*paste, "`##` needs a token on each side"));
         }
-        let mut body = tokens.to_vec();
-        for token in &mut body {
+        for token in &mut *body {
             if let Kind::Name = token.kind
                 && let Some(position) =
                     parameters.iter().position(|parameter| parameter.0 == token.symbol.0)
@@ -172,6 +175,6 @@ impl Preprocessor<'_> {
         if let Some(first) = body.first_mut() {
             first.spaced = false;
         }
-        Ok(body)
+        Ok(())
     }
 }

@@ -20,7 +20,7 @@ impl Preprocessor<'_> {
         let (word, operands) = (line[1], &line[2..]);
         match word.spelling(self.names).as_bytes() {
             b"" => Ok(()),
-            b"define" => self.define(operands),
+            b"define" => self.define(line),
             b"undef" => self.undefine(operands),
             b"if" | b"ifdef" | b"ifndef" => self.open_conditional(cursor, word, operands),
             b"elif" | b"else" => self.leave_branch(cursor, word, operands),

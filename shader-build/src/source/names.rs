@@ -129,9 +129,16 @@ impl Names {
 
 /// The upper half of a multiplicative hash, which is the half that every byte has stirred.
 fn hash(mut bytes: &[u8]) -> u64 {
+    const FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
     let mut hash = 1u64;
+    // The last bytes always take the second loop, which stirs what this one has folded down.
+    while let [a, b, c, d, e, f, g, h, _, ..] = *bytes {
+        hash = (hash ^ u64::from_le_bytes([a, b, c, d, e, f, g, h])).wrapping_mul(FACTOR);
+        hash ^= hash >> 32;
+        bytes = &bytes[8..];
+    }
     while let [byte, rest @ ..] = bytes {
-        hash = (hash ^ *byte as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        hash = (hash ^ *byte as u64).wrapping_mul(FACTOR);
         bytes = rest;
     }
     hash >> 32

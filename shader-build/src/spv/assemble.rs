@@ -96,7 +96,7 @@ impl Assembler<'_> {
             for operand in operands {
                 self.any_form.operands.push(match *operand {
                     Operand::Id(Id(word)) | Operand::Literal(word) => LiteralBit32(word),
-                    Operand::Text(index) => self.module.texts[index as usize].as_str().into(),
+                    Operand::Text(index) => self.module.text_at(index).into(),
                 });
             }
             &mut self.any_form

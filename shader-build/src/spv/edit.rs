@@ -70,7 +70,7 @@ impl FlatModule {
         let [Operand::Text(index)] = *self.operands_of(import) else {
             unreachable!("an import has only its name");
         };
-        &self.texts[index as usize]
+        self.text_at(index)
     }
 }
 

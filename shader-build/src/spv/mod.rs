@@ -20,6 +20,8 @@ pub use disassemble::disassemble;
 pub(crate) use effects::{Effect, effect_of, effect_of_glsl};
 pub(crate) use requirements::{Declarations, Requirement};
 
+use std::ops::{Index, Range};
+
 use spirv::Op;
 
 use crate::source::diagnostic::Span;
@@ -107,7 +109,9 @@ pub(crate) struct FlatModule {
     sections: [Vec<Handle>; Section::Globals as usize + 1],
     instructions: Vec<Instruction>,
     operands: Vec<Operand>,
-    texts: Vec<String>,
+    /// Every string, end to end.
+    texts: String,
+    text_ranges: Vec<Range<usize>>,
     /// What any instruction has required so far. [`Needs`] has a bit for each.
     requirements: Vec<Requirement>,
     last_id: Id,
@@ -124,7 +128,8 @@ impl FlatModule {
             }),
             instructions: Vec::new(),
             operands: Vec::new(),
-            texts: Vec::with_capacity(32),
+            texts: String::with_capacity(512),
+            text_ranges: Vec::with_capacity(32),
             requirements: Vec::new(),
             last_id: Id::NONE,
         }
@@ -155,8 +160,18 @@ impl FlatModule {
     }
 
     pub fn text(&mut self, text: &str) -> Operand {
-        self.texts.push(text.to_owned());
-        Operand::Text(self.texts.len() as u32 - 1)
+        Operand::Text(self.add_text(text))
+    }
+
+    fn add_text(&mut self, text: &str) -> u32 {
+        let start = self.texts.len();
+        self.texts.push_str(text);
+        self.text_ranges.push(start..self.texts.len());
+        self.text_ranges.len() as u32 - 1
+    }
+
+    fn text_at(&self, index: u32) -> &str {
+        &self.texts[self.text_ranges[index as usize].clone()]
     }
 
     /// Makes an instruction for the caller to put in a function. Its operands are `ids` and then
@@ -236,7 +251,7 @@ impl FlatModule {
     }
 }
 
-impl std::ops::Index<Handle> for FlatModule {
+impl Index<Handle> for FlatModule {
     type Output = Instruction;
 
     #[inline(always)]

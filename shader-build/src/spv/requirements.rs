@@ -70,13 +70,15 @@ impl FlatModule {
     /// The same as [`Self::require`], for an extension that the shader names.
     pub fn require_named(&mut self, since: Handle, name: &str) {
         let is_it = |it: &Requirement| match *it {
-            Requirement::Named(text) => self.texts[text as usize] == name,
+            Requirement::Named(text) => self.text_at(text) == name,
             _ => false,
         };
-        let requirement = self.requirements.iter().copied().find(is_it).unwrap_or_else(|| {
-            self.texts.push(name.to_owned());
-            Requirement::Named(self.texts.len() as u32 - 1)
-        });
+        let requirement = self
+            .requirements
+            .iter()
+            .copied()
+            .find(is_it)
+            .unwrap_or_else(|| Requirement::Named(self.add_text(name)));
         self.require(since, requirement);
     }
 
@@ -95,7 +97,7 @@ impl FlatModule {
             match requirement {
                 _ if needed & Needs::bit(index) == 0 => {}
                 Requirement::Capability(capability) => capabilities.push(capability),
-                Requirement::Named(text) => extensions.push(self.texts[text as usize].clone()),
+                Requirement::Named(text) => extensions.push(self.text_at(text).to_owned()),
                 Requirement::Numbered(number) => numbered.push(number),
                 Requirement::Extension(name) => extensions.push(name.to_owned()),
             }

@@ -4,6 +4,7 @@
 //! Long is not deep: runs of binary operators, commas and `else if`s are lists. What does nest is
 //! bounded by the parser, so later phases may recurse over it.
 
+pub(crate) use super::short_list::ShortList;
 pub(crate) use crate::language::{
     BinaryOp, IntrinsicKind, Jump, Keyword, Scalar, Template, UnaryOp,
 };
@@ -217,7 +218,7 @@ pub(crate) enum ExprKind {
     Unary(UnaryOp, ExprId),
     /// `first op operand op operand ..`, applied from left to right. Precedence is settled: an
     /// operand is itself a `Binary` only where it binds tighter or stood in parentheses.
-    Binary(ExprId, Vec<(BinaryOp, ExprId)>),
+    Binary(ExprId, ShortList<(BinaryOp, ExprId)>),
     /// `target = value`, or `target op= value`.
     Assign(Option<BinaryOp>, ExprId, ExprId),
     Conditional(ExprId, ExprId, ExprId),

@@ -18,6 +18,7 @@ mod literals;
 mod nesting;
 mod recovery;
 mod shapes;
+mod short_list;
 #[cfg(test)]
 mod tests;
 

@@ -85,10 +85,10 @@ const fn first_slot(name: &str) -> usize {
     let mut hash = 0_u64;
     let mut bytes = name.as_bytes();
     while let [byte, rest @ ..] = bytes {
-        hash = (hash * 251 + *byte as u64) % 1_000_003;
+        hash = (hash ^ *byte as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         bytes = rest;
     }
-    hash as usize % SLOTS
+    (hash >> 32) as usize % SLOTS
 }
 
 /// The rows of one function, whether or not their gates are open.

@@ -1,7 +1,7 @@
 //! Gives the grammar's flat expressions their precedence. Chains of operators are loops here,
 //! however they nest.
 
-use super::{Builder, Class};
+use super::{Builder, Class, ShortList};
 use crate::preprocess::Kind;
 use crate::source::diagnostic::Span;
 use crate::syntax::ast::{BinaryOp, Expr, ExprId, ExprKind, Name, UnaryOp};
@@ -85,16 +85,18 @@ impl Builder<'_> {
         if self.tokens[self.at].kind.precedence() < lowest {
             return first;
         }
-        let mut rest = Vec::new();
-        loop {
-            let operator = self.tokens[self.at].kind;
-            let precedence = operator.precedence();
-            if precedence < lowest {
-                return self.add(ExprKind::Binary(first, rest), start);
-            }
-            self.at += 1;
-            rest.push((binary_op(operator), self.binary(precedence + 1)));
+        let mut rest = ShortList::One([self.operation()]);
+        while self.tokens[self.at].kind.precedence() >= lowest {
+            rest.push(self.operation());
         }
+        self.add(ExprKind::Binary(first, rest), start)
+    }
+
+    /// Takes a binary operator and its right operand.
+    fn operation(&mut self) -> (BinaryOp, ExprId) {
+        let operator = self.tokens[self.at].kind;
+        self.at += 1;
+        (binary_op(operator), self.binary(operator.precedence() + 1))
     }
 
     pub(super) fn unary(&mut self) -> ExprId {

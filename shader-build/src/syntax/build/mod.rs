@@ -11,7 +11,7 @@ mod items;
 mod operands;
 mod statements;
 
-use super::ast::{Ast, Expr, Item, Name};
+use super::ast::{Ast, Expr, Item, Name, ShortList};
 use super::classes::{Class, Classified};
 use super::grammar::Rule;
 use super::keywords::{Meaning, Word};
@@ -121,13 +121,12 @@ impl Builder<'_> {
 
     /// Reads items with commas between them.
     fn commas<T>(&mut self, item: fn(&mut Self) -> T) -> Vec<T> {
-        let mut items = Vec::new();
-        loop {
+        let mut items = Vec::with_capacity(4);
+        items.push(item(self));
+        while self.eat(Class::Comma) {
             items.push(item(self));
-            if !self.eat(Class::Comma) {
-                return items;
-            }
         }
+        items
     }
 
     fn report(&mut self, report: Report) {
