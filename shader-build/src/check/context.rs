@@ -73,9 +73,10 @@ impl Context {
         span: Span,
         what: impl FnOnce(&Module) -> String,
     ) -> Checked {
+        let is_enabled = |&extension| self.dialect.behavior(extension) == Behavior::Enable;
         if gate.spirv <= self.module.spirv
             && gate.stages.has(self.dialect.stage)
-            && gate.is_core(&self.dialect)
+            && (gate.is_core(&self.dialect) || gate.extensions.iter().any(is_enabled))
         {
             return Ok(());
         }

@@ -26,15 +26,8 @@ impl FlatModule {
 
     /// Makes it another instruction with the same type and result. Its operands are `ids` and then
     /// `rest`.
-    pub fn rewrite(&mut self, handle: Handle, op: Op, mut ids: &[Id], rest: &[Operand]) {
-        let first_operand = self.operands.len() as u32;
-        while let [id, later @ ..] = ids {
-            self.operands.push(Operand::Id(*id));
-            ids = later;
-        }
-        if let [_, ..] = rest {
-            self.operands.extend_from_slice(rest);
-        }
+    pub fn rewrite(&mut self, handle: Handle, op: Op, ids: &[Id], rest: &[Operand]) {
+        let first_operand = self.add_operands(ids, rest);
         let instruction = &mut self.instructions.as_mut_slice()[handle.0 as usize];
         instruction.op = op;
         instruction.first_operand = first_operand;

@@ -176,16 +176,9 @@ impl FlatModule {
 
     /// Makes an instruction for the caller to put in a function. Its operands are `ids` and then
     /// `rest`.
-    pub fn make(&mut self, op: Op, ty: Id, result: Id, mut ids: &[Id], rest: &[Operand]) -> Handle {
+    pub fn make(&mut self, op: Op, ty: Id, result: Id, ids: &[Id], rest: &[Operand]) -> Handle {
         let handle = self.next_handle();
-        let first_operand = self.operands.len() as u32;
-        while let [id, later @ ..] = ids {
-            self.operands.push(Operand::Id(*id));
-            ids = later;
-        }
-        if let [_, ..] = rest {
-            self.operands.extend_from_slice(rest);
-        }
+        let first_operand = self.add_operands(ids, rest);
         self.instructions.push(Instruction {
             op,
             ty,
@@ -197,6 +190,20 @@ impl FlatModule {
             needs: Needs::NONE,
         });
         handle
+    }
+
+    /// Gives the index of the first.
+    #[inline(always)]
+    fn add_operands(&mut self, mut ids: &[Id], rest: &[Operand]) -> u32 {
+        let first_operand = self.operands.len() as u32;
+        while let [id, later @ ..] = ids {
+            self.operands.push(Operand::Id(*id));
+            ids = later;
+        }
+        if let [_, ..] = rest {
+            self.operands.extend_from_slice(rest);
+        }
+        first_operand
     }
 
     /// Adds an instruction at the end of a section. Its operands are `ids` and then `rest`.

@@ -229,7 +229,7 @@ pub(crate) enum ExprKind {
     /// `value.length()`
     Method(ExprId, Name, Vec<ExprId>),
     /// A function or constructor called by a plain name. `f(void)` has no arguments.
-    Call(Name, Vec<ExprId>),
+    Call(Name, ShortList<ExprId>),
     /// A constructor whose type has dimensions or arguments: `float[](..)`, `coopmat<..>(..)`.
     Construct(Box<TypeSpecifier>, Vec<ExprId>),
     /// `nonuniformEXT(value)`

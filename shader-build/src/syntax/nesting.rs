@@ -143,10 +143,10 @@ fn tallest_operand(kind: &ExprKind, heights: &[u16]) -> u16 {
             rest.iter().for_each(|(_, operand)| see(operand));
         }
         ExprKind::Conditional(condition, yes, no) => [condition, yes, no].into_iter().for_each(see),
-        ExprKind::Comma(list)
-        | ExprKind::Call(_, list)
-        | ExprKind::List(list)
-        | ExprKind::Intrinsic(_, list) => list.iter().for_each(see),
+        ExprKind::Comma(list) | ExprKind::List(list) | ExprKind::Intrinsic(_, list) => {
+            list.iter().for_each(see)
+        }
+        ExprKind::Call(_, list) => list.iter().for_each(see),
         ExprKind::IntrinsicId(value) => see(value),
         ExprKind::Method(value, _, list) => list.iter().chain([value]).for_each(see),
         ExprKind::Construct(ty, list) => {

@@ -12,7 +12,11 @@ impl<T: Copy> ShortList<T> {
     pub fn push(&mut self, item: T) {
         *self = match *self {
             Self::One([first]) => Self::Two([first, item]),
-            Self::Two([first, second]) => Self::Many(vec![first, second, item]),
+            Self::Two([first, second]) => {
+                let mut items = Vec::with_capacity(4);
+                items.extend_from_slice(&[first, second, item]);
+                Self::Many(items)
+            }
             Self::Many(ref mut items) => return items.push(item),
         };
     }

@@ -119,7 +119,7 @@ impl Builder<'_> {
                     prefix -= 2;
                     let span = Span::token(prefix as u32 + 1);
                     let ty = Name { symbol: self.tokens[prefix + 1].symbol, span };
-                    operand = self.add(ExprKind::Call(ty, vec![operand]), prefix);
+                    operand = self.add(ExprKind::Call(ty, ShortList::One([operand])), prefix);
                     continue;
                 }
                 _ => unreachable!("the token's class is a prefix's"),

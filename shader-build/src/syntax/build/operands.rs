@@ -1,6 +1,6 @@
 //! Names, literals, calls and constructors, with their suffixes.
 
-use super::{Builder, Class, Meaning};
+use super::{Builder, Class, Meaning, ShortList};
 use crate::preprocess::Kind;
 use crate::source::diagnostic::Report;
 use crate::syntax::ast::{BaseType, Dimension, ExprId, ExprKind, TypeSpecifier, UnaryOp};
@@ -59,7 +59,7 @@ impl Builder<'_> {
     fn primary(&mut self) -> ExprId {
         let start = self.at;
         let kind = match (self.class(), self.classes[start + 1]) {
-            (Class::Name, Class::LeftParen) => ExprKind::Call(self.name(), self.arguments()),
+            (Class::Name, Class::LeftParen) => ExprKind::Call(self.name(), self.short_arguments()),
             (Class::Name, Class::LeftBracket) => return self.name_with_brackets(),
             (Class::Name, _) => ExprKind::Name(self.name().symbol),
             (Class::Literal, _) => self.literal(),
@@ -100,17 +100,23 @@ impl Builder<'_> {
     }
 
     pub(super) fn arguments(&mut self) -> Vec<ExprId> {
+        self.short_arguments().to_vec()
+    }
+
+    fn short_arguments(&mut self) -> ShortList<ExprId> {
         self.skip(Class::LeftParen);
         if let (Class::Name, Class::RightParen) = (self.class(), self.classes[self.at + 1])
             && let b"void" = self.names.text(self.tokens[self.at].symbol).as_bytes()
         {
             self.at += 1;
         }
-        let arguments = if let Class::RightParen = self.class() {
-            Vec::new()
-        } else {
-            self.commas(Self::assignment)
-        };
+        if self.eat(Class::RightParen) {
+            return ShortList::Many(Vec::new());
+        }
+        let mut arguments = ShortList::One([self.assignment()]);
+        while self.eat(Class::Comma) {
+            arguments.push(self.assignment());
+        }
         self.skip(Class::RightParen);
         arguments
     }
