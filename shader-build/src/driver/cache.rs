@@ -4,36 +4,64 @@
 //! is copied and never looked at. A record that is damaged is missing, and so is every record that
 //! another build script wrote.
 
-use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
+use std::io::{BufWriter, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 use std::{env, fs, io};
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 /// A record starts with its key, its checksum and the length of its contents.
 const HEADER: usize = 24;
 
 pub(super) fn key(parts: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
+    // Not zero, which `mix` would keep however many zeros are written.
+    let mut hasher = KeyHasher(u128::MAX);
     parts.hash(&mut hasher);
     hasher.finish()
+}
+
+/// Unoptimised, the standard hasher takes several times as long.
+struct KeyHasher(u128);
+
+impl Hasher for KeyHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        self.write_u64(checksum(bytes));
+    }
+
+    fn write_u8(&mut self, number: u8) {
+        self.write_u64(number.into());
+    }
+
+    fn write_usize(&mut self, number: usize) {
+        self.write_u64(number as u64);
+    }
+
+    fn write_u64(&mut self, number: u64) {
+        self.0 = mix(self.0 ^ number as u128);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0 as u64
+    }
+}
+
+/// A bijection, so a change within one chunk always changes the state. It has two rounds because
+/// after one, a flipped top bit would still be a simple difference that the next chunk could
+/// cancel.
+const fn mix(state: u128) -> u128 {
+    const ODD: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
+    let once = state.wrapping_mul(ODD);
+    let twice = (once ^ once >> 64).wrapping_mul(ODD);
+    twice ^ twice >> 64
 }
 
 /// A quick hash of file contents. Every run sums every source and record, and with the standard
 /// hasher, unoptimised, that would take a third of its time.
 pub(super) fn checksum(bytes: &[u8]) -> u64 {
-    // `mix` is a bijection, so a change within one chunk always changes the state. It has two
-    // rounds because after one, a flipped top bit would still be a simple difference that the next
-    // chunk could cancel.
-    const fn mix(state: u128) -> u128 {
-        const ODD: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
-        let once = state.wrapping_mul(ODD);
-        let twice = (once ^ once >> 64).wrapping_mul(ODD);
-        twice ^ twice >> 64
-    }
     let (mut chunks, rest) = bytes.as_chunks();
     let mut last = [0; 16];
     last[..rest.len()].copy_from_slice(rest);
@@ -64,6 +92,20 @@ impl Record {
         let header = [key, key ^ checksum(&contents), contents.len() as u64].map(u64::to_le_bytes);
         Self([header.as_flattened(), &contents].concat())
     }
+
+    pub fn contents<'a, T: Deserialize<'a>>(&'a self) -> T {
+        postcard::from_bytes(&self.0[HEADER..]).expect("a record is read as what it was made of")
+    }
+}
+
+/// Serialises in one piece, where a slice would go byte by byte.
+#[derive(Deserialize)]
+pub(super) struct Bytes<'a>(pub &'a [u8]);
+
+impl Serialize for Bytes<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(self.0)
+    }
 }
 
 /// The default is an empty one that lives only in memory.
@@ -73,7 +115,7 @@ pub(super) struct Cache {
     /// Tells this build script, and so this compiler, from any other.
     writer: u64,
     bytes: Vec<u8>,
-    records: BTreeMap<u64, Range<usize>>,
+    records: FxHashMap<u64, Range<usize>>,
 }
 
 impl Cache {
@@ -87,7 +129,7 @@ impl Cache {
             .ok()
             .filter(|bytes| number(bytes, 0) == Some(writer))
             .unwrap_or_default();
-        let mut cache = Self { path, writer, bytes, records: BTreeMap::new() };
+        let mut cache = Self { path, writer, bytes, records: FxHashMap::default() };
         let mut start = size_of::<u64>();
         while let Some(end) = cache.index(start) {
             start = end;
@@ -125,13 +167,14 @@ impl Cache {
     /// Writes the records with these keys, or all of them. A cache that cannot be written only
     /// costs time.
     pub fn save(&self, keys: Option<&[u64]>) {
-        let mut bytes = self.writer.to_le_bytes().to_vec();
-        let mut add = |range: &Range<usize>| bytes.extend_from_slice(&self.bytes[range.clone()]);
+        let Ok(file) = fs::File::create(&self.path) else { return };
+        let mut file = BufWriter::with_capacity(1 << 16, file);
+        drop(file.write_all(&self.writer.to_le_bytes()));
+        let mut add = |range: &Range<usize>| drop(file.write_all(&self.bytes[range.clone()]));
         match keys {
             Some(keys) => keys.iter().filter_map(|key| self.records.get(key)).for_each(&mut add),
             None => self.records.values().for_each(&mut add),
         }
-        drop(fs::write(&self.path, bytes));
     }
 }
 
@@ -154,5 +197,13 @@ mod tests {
         }
         sums.sort_unstable();
         assert!(sums.windows(2).all(|pair| pair[0] != pair[1]));
+    }
+
+    #[test]
+    fn a_key_covers_the_order_and_the_bounds_of_its_parts() {
+        let lists: [&[&str]; 7] = [&[], &[""], &["", ""], &["ab"], &["a", "b"], &["b", "a"], &["ab", ""]];
+        let numbers = [key(0_u64), key((0_u64, 0_u64)), key((0_u64, 1_u64)), key((1_u64, 0_u64))];
+        let keys = std::collections::BTreeSet::from_iter(lists.map(key).into_iter().chain(numbers));
+        assert_eq!(keys.len(), lists.len() + numbers.len());
     }
 }

@@ -219,6 +219,9 @@ pub fn try_spirv(name: &str, bytes: &[u8]) -> Result<Vec<Reflection>, Error> {
     let shader = |it: &Found| Some(it.foreign.as_ref()?.to_shader(&it.path));
     let shaders = found.iter().filter_map(shader).collect();
     let linked = link::link(shaders, &units[0].programs, &|_| None);
-    crate::generate::tree(&[&crate::generate::unit(&linked, &Default::default()).summary]);
+    let summary = crate::generate::unit(&linked, &Default::default()).summary;
+    let types = summary.types();
+    crate::generate::folder_modules(&[&summary.listings()]);
+    crate::generate::folder_types(&[&types], &[&types]);
     Ok(found.into_iter().filter_map(|shader| Some(shader.foreign?.reflection)).collect())
 }

@@ -127,7 +127,7 @@ impl InlineModule {
             out.files.extend(generated.into_iter().map(|file| (file.name, file.bytes)));
             out.body = Some(generate::module_file(&module, names.len() > 1));
         }
-        let read = files.looked_at().into_iter().filter(|&(_, is_file)| is_file);
+        let read = files.looked_at().into_iter().filter(|(_, file)| file.is_some());
         out.inputs.extend(read.map(|(name, _)| files.path(&name)));
         for mut diagnostic in diagnostics {
             let index = names.iter().position(|name| diagnostic.file() == Some(name));

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::cache::{self, Cache, Record, checksum};
+use super::cache::{self, Bytes, Cache, Record, checksum};
 use super::hints::Hints;
 use super::jobs::Jobs;
 use super::plan::{Plan, Source, Task};
@@ -229,14 +229,5 @@ impl Compiler<'_> {
             }
         }
         warnings
-    }
-}
-
-/// Serialises in one piece, where a slice would go byte by byte.
-struct Bytes<'a>(&'a [u8]);
-
-impl Serialize for Bytes<'_> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(self.0)
     }
 }

@@ -8,29 +8,50 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::cache::{self, Cache, Record, checksum};
+use super::cache::{self, Bytes, Cache, Record, checksum};
 use super::jobs::Jobs;
 use super::modules::{Compiler, Module};
 use super::recipe;
 use super::sources::guarded;
-use crate::generate::{self, File, Summary};
+use crate::generate::{self, File};
 use crate::interface::link::{self, Binary, Shader, Unit};
 use crate::{Diagnostic, Error};
 
-/// What was generated for a unit, or for the tree.
+/// Files that were generated together.
 #[derive(Serialize, Deserialize)]
-struct Written {
-    /// The files' names, one to a line.
-    names: String,
+struct Written<'a> {
+    /// Their names, one to a line.
+    names: &'a str,
     /// A checksum of their sizes and times.
     stamps: u64,
-    summary: Summary,
-    /// A checksum of the summary and the files' names, which are all that the tree depends on.
+}
+
+/// What was generated for a unit.
+#[derive(Serialize, Deserialize)]
+struct UnitRecord<'a> {
+    #[serde(borrow)]
+    written: Written<'a>,
+    /// The two parts of its summary.
+    listings: Bytes<'a>,
+    types: Bytes<'a>,
+    /// A checksum of the files' names and the listings.
     outline: u64,
+    types_checksum: u64,
+}
+
+/// What was generated for the folders. Its key covers the outline of every unit.
+#[derive(Serialize, Deserialize)]
+struct TreeRecord<'a> {
+    #[serde(borrow)]
+    written: Written<'a>,
+    /// For each unit.
+    types_checksums: Vec<u64>,
 }
 
 /// Lists the files that are ours, since build.rs may keep others in the same folder.
 const LEDGER: &str = ".generated";
+/// What a message calls the folders' files.
+const TREE: &str = "the shader tree";
 /// The year 2001, which every file system can record.
 const LONG_AGO: Duration = Duration::from_secs(1_000_000_000);
 
@@ -38,7 +59,9 @@ const LONG_AGO: Duration = Duration::from_secs(1_000_000_000);
 pub(super) fn hide(out_dir: &Path) {
     let folder = out_dir.join(generate::FOLDER);
     drop(fs::create_dir_all(&folder));
-    for File { name, bytes } in generate::tree(&[]) {
+    for File { name, bytes } in
+        generate::folder_modules(&[]).into_iter().chain(generate::folder_types(&[], &[]))
+    {
         drop(fs::write(folder.join(name), bytes));
     }
 }
@@ -65,27 +88,25 @@ impl Outputs<'_> {
         fs::create_dir_all(&self.folder).map_err(|error| unwritable(&self.folder, &error))?;
         let units = &self.compiler.plan.units;
         let mut keys: Vec<u64> = units.iter().map(|unit| self.key(unit)).collect();
-        let mut written: Vec<Option<Written>> =
-            keys.iter().map(|&key| self.intact(key, cache)).collect();
-        let stale: Vec<usize> =
-            (0..units.len()).filter(|&index| written[index].is_none()).collect();
-        let results = jobs.map(stale.len(), |index| {
-            let unit = self.generate(&units[stale[index]], cache)?;
-            Ok::<_, Error>((Record::new(keys[stale[index]], &unit), unit))
-        });
+        let cached = |&key: &u64| cache.get(key).filter(|it: &UnitRecord| self.is_intact(&it.written));
+        let mut records = Vec::from_iter(keys.iter().map(cached));
+        let stale = Vec::from_iter((0..units.len()).filter(|&index| records[index].is_none()));
+        let results =
+            jobs.map(stale.len(), |at| self.generate(&units[stale[at]], keys[stale[at]], cache));
         let mut errors = Vec::new();
-        for (&index, result) in stale.iter().zip(results) {
+        for (&index, result) in stale.iter().zip(&results) {
             match result {
-                Ok((record, unit)) => {
-                    cache.insert(&record);
-                    written[index] = Some(unit);
-                }
+                Ok(record) => records[index] = Some(record.contents()),
                 Err(error) => errors.extend_from_slice(error.diagnostics()),
             }
         }
-        let written: Vec<Written> =
-            written.into_iter().collect::<Option<_>>().ok_or_else(|| Error::new(errors))?;
-        keys.push(self.update_tree(&written, cache)?);
+        let records: Option<Vec<_>> = records.into_iter().collect();
+        let tree =
+            records.ok_or_else(|| Error::new(errors)).and_then(|it| self.update_tree(&it, cache));
+        results.iter().flatten().for_each(|record| cache.insert(record));
+        let (key, record) = tree?;
+        cache.insert(&record);
+        keys.push(key);
         Ok(keys)
     }
 
@@ -106,10 +127,13 @@ impl Outputs<'_> {
         ))
     }
 
-    fn intact(&self, key: u64, cache: &Cache) -> Option<Written> {
-        cache
-            .get(key)
-            .filter(|written: &Written| self.stamps(&written.names) == Some(written.stamps))
+    fn is_intact(&self, written: &Written<'_>) -> bool {
+        self.stamps(written.names) == Some(written.stamps)
+    }
+
+    /// Takes note of the files as they are now.
+    fn written<'n>(&self, names: &'n str) -> Written<'n> {
+        Written { names, stamps: self.stamps(names).unwrap_or_default() }
     }
 
     fn stamps(&self, names: &str) -> Option<u64> {
@@ -120,7 +144,7 @@ impl Outputs<'_> {
         Some(checksum(bytemuck::cast_slice(&stamps)))
     }
 
-    fn generate(&self, unit: &Unit, cache: &Cache) -> Result<Written, Error> {
+    fn generate(&self, unit: &Unit, key: u64, cache: &Cache) -> Result<Record, Error> {
         let Compiler { plan, files, .. } = self.compiler;
         let mut shaders = Vec::new();
         for source in unit.shaders.iter().map(|&shader| &plan.sources[shader]) {
@@ -145,42 +169,64 @@ impl Outputs<'_> {
         let linked = guarded(first, || Ok(link::link(shaders, &unit.programs, &text)))?;
         let mut generated = guarded(first, || Ok(generate::unit(&linked, &plan.rust)))?;
         generated.files.extend(recipe::of_shaders(plan, unit, &linked));
-        self.write(generated.files, generated.summary)
+        let names = self.write(generated.files)?;
+        let listings = generated.summary.listings();
+        let types = generated.summary.types();
+        let record = UnitRecord {
+            written: self.written(&names),
+            listings: Bytes(&listings),
+            types: Bytes(&types),
+            outline: checksum(&[names.as_bytes(), &listings].concat()),
+            types_checksum: checksum(&types),
+        };
+        Ok(Record::new(key, &record))
     }
 
-    fn update_tree(&self, units: &[Written], cache: &mut Cache) -> Result<u64, Error> {
+    /// While the outlines stay, only the types of the folders above a changed unit can differ.
+    fn update_tree(&self, units: &[UnitRecord], cache: &Cache) -> Result<(u64, Record), Error> {
         let search = recipe::of_package(self.compiler);
         let outlines = Vec::from_iter(units.iter().map(|unit| unit.outline));
         let key = cache::key(("tree", outlines, checksum(&search.bytes)));
-        if self.intact(key, cache).is_none() {
-            let summaries: Vec<&Summary> = units.iter().map(|unit| &unit.summary).collect();
-            let mut files = guarded("the shader tree", || Ok(generate::tree(&summaries)))?;
-            files.push(search);
-            let tree = self.write(files, Summary::default())?;
-            self.sweep(
-                &units
-                    .iter()
-                    .chain([&tree])
-                    .map(|written| written.names.as_str())
-                    .collect::<String>(),
-            );
-            cache.insert(&Record::new(key, &tree));
-        }
-        Ok(key)
+        let types = Vec::from_iter(units.iter().map(|unit| unit.types.0));
+        let types_checksums = Vec::from_iter(units.iter().map(|unit| unit.types_checksum));
+        let write_types = |changed: &[&[u8]]| {
+            self.write(guarded(TREE, || Ok(generate::folder_types(&types, changed)))?)
+        };
+        let names = match cache.get(key).filter(|it: &TreeRecord| self.is_intact(&it.written)) {
+            Some(old) if old.types_checksums == types_checksums => {
+                return Ok((key, Record::new(key, &old)));
+            }
+            Some(old) => {
+                let is_changed = |&unit: &usize| old.types_checksums[unit] != types_checksums[unit];
+                let changed = (0..units.len()).filter(is_changed).map(|unit| types[unit]);
+                write_types(&Vec::from_iter(changed))?;
+                old.written.names.to_owned()
+            }
+            None => {
+                let listings = Vec::from_iter(units.iter().map(|unit| unit.listings.0));
+                let mut files = guarded(TREE, || Ok(generate::folder_modules(&listings)))?;
+                files.push(search);
+                let names = self.write(files)? + &write_types(&types)?;
+                self.sweep(&(String::from_iter(units.iter().map(|it| it.written.names)) + &names));
+                names
+            }
+        };
+        Ok((key, Record::new(key, &TreeRecord { written: self.written(&names), types_checksums })))
     }
 
-    fn write(&self, files: Vec<File>, summary: Summary) -> Result<Written, Error> {
+    /// Gives their names, one to a line.
+    fn write(&self, files: Vec<File>) -> Result<String, Error> {
         let mut names = String::new();
         for File { name, bytes } in files {
             let path = self.folder.join(&name);
-            if !fs::read(&path).is_ok_and(|old| old == bytes) {
+            let has_length = fs::metadata(&path).is_ok_and(|old| old.len() == bytes.len() as u64);
+            if !has_length || !fs::read(&path).is_ok_and(|old| old == bytes) {
                 fs::write(&path, bytes).map_err(|error| unwritable(&path, &error))?;
             }
             names += &name;
             names.push('\n');
         }
-        let outline = cache::key((summary.outline(), checksum(names.as_bytes())));
-        Ok(Written { stamps: self.stamps(&names).unwrap_or_default(), names, summary, outline })
+        Ok(names)
     }
 
     /// Removes the files of shaders that are gone. One that stays does no harm, since the index no

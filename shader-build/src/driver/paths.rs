@@ -39,7 +39,9 @@ pub(super) fn join(folder: &str, path: &str, may_cancel: &dyn Fn(&str) -> bool) 
         return path.to_owned();
     }
     let mut name = without_verbatim_prefix(if folder == "." { "" } else { folder }).into_owned();
-    for part in path.split(is_separator) {
+    // Unoptimised, a search for one character is far faster than one with `is_separator`.
+    let path: &str = if cfg!(windows) { &path.replace('\\', "/") } else { path };
+    for part in path.split('/') {
         match part {
             "" | "." => {}
             ".." if Path::new(&name).file_name().is_some() && may_cancel(&name) => {

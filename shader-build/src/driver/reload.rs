@@ -79,8 +79,8 @@ impl Reload {
     pub fn inputs(&self) -> Inputs {
         let mut inputs = BTreeMap::new();
         for Unpacked { files, .. } in self.shaders.iter().filter(|it| it.package.is_dir()) {
-            for (name, _) in files.looked_at() {
-                inputs.insert(files.path(&name), files.file(&name).map(|file| file.checksum));
+            for (name, file) in files.looked_at() {
+                inputs.insert(files.path(&name), file.map(|file| file.checksum));
             }
         }
         Inputs(inputs)

@@ -54,6 +54,7 @@ pub(super) struct File {
     bytes: io::Result<Vec<u8>>,
     pub checksum: u64,
     path: PathBuf,
+    pub is_link: bool,
     identity: OnceLock<String>,
     include: OnceLock<Include>,
 }
@@ -241,13 +242,13 @@ impl SourceFiles {
         }
     }
 
-    /// Every name that was looked for on disk, and whether it is a file.
-    pub(super) fn looked_at(&self) -> Vec<(String, bool)> {
+    /// Every name that was looked for on disk, sorted, with its file if there is one.
+    pub(super) fn looked_at(&self) -> Vec<(String, Option<Arc<File>>)> {
         let files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
         files
             .iter()
             .filter(|(name, _)| !self.supplied.contains_key(*name))
-            .map(|(name, slot)| (name.clone(), matches!(slot.get(), Some(Some(_)))))
+            .map(|(name, slot)| (name.clone(), slot.get().cloned().flatten()))
             .collect()
     }
 
@@ -273,16 +274,21 @@ impl SourceFiles {
             .clone();
         let load = || {
             let path = self.path(name);
-            let bytes = match self.supplied.get(name) {
-                Some(text) => Ok(text.clone().into_bytes()),
-                // Reading a device or a pipe might never end.
-                None => path.is_file().then(|| fs::read(&path))?,
+            let (bytes, is_link) = match self.supplied.get(name) {
+                Some(text) => (Ok(text.clone().into_bytes()), false),
+                None => {
+                    let entry = fs::symlink_metadata(&path).ok()?;
+                    // Reading a device or a pipe might never end.
+                    let is_file = entry.is_file() || entry.is_symlink() && path.is_file();
+                    (is_file.then(|| fs::read(&path))?, entry.is_symlink())
+                }
             };
             let checksum = bytes.as_deref().map_or(0, checksum);
             Some(Arc::new(File {
                 bytes,
                 checksum,
                 path,
+                is_link,
                 identity: OnceLock::new(),
                 include: OnceLock::new(),
             }))

@@ -8,8 +8,11 @@
 //! above it can be watched.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::fs::{self, DirEntry};
 use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
 
 use super::discovery::is_target_folder;
 use super::{SourceFiles, paths};
@@ -27,7 +30,7 @@ pub(super) struct Watch {
     /// is in none of them.
     target_folders: Vec<PathBuf>,
     /// The paths that [`Self::replacements`] has been through.
-    followed: BTreeSet<PathBuf>,
+    followed: FxHashSet<OsString>,
     paths: BTreeSet<PathBuf>,
 }
 
@@ -38,7 +41,7 @@ impl Watch {
             out_dir: out_dir.to_owned(),
             real_out_dir: real(out_dir),
             target_folders: Vec::new(),
-            followed: BTreeSet::new(),
+            followed: FxHashSet::default(),
             paths: BTreeSet::new(),
         }
     }
@@ -112,20 +115,32 @@ impl Watch {
         for folder in searched.chain([root]) {
             self.add(&files.path(folder));
         }
-        let (found, missing): (Vec<_>, Vec<_>) =
-            files.looked_at().into_iter().partition(|&(_, found)| found);
+        let mut missing = Vec::new();
         let mut used_folders = BTreeSet::new();
-        for (name, _) in found {
-            let path = files.path(&name);
-            if !self.is_watched(&path) {
+        // The watched folder of the last file. Other plain files in there add nothing.
+        let mut covered = None;
+        let looked_at = files.looked_at();
+        for (name, file) in &looked_at {
+            let Some(file) = file else {
+                missing.push(name);
+                continue;
+            };
+            let folder = paths::parent(name);
+            if !file.is_link && covered == Some(folder) {
+                continue;
+            }
+            let path = files.path(name);
+            if self.is_in_watched_folder(&path) {
+                covered = Some(folder);
+            } else if !self.paths.contains(&path) {
                 self.add(&path);
-                used_folders.insert(files.path(paths::parent(&name)));
+                used_folders.insert(files.path(folder));
             }
             self.replacements(&path);
         }
-        for (name, _) in missing {
+        for name in missing {
             // A file that appears here would take the place of one that was found later on.
-            let path = files.path(&name);
+            let path = files.path(name);
             let Some(folder) = path.ancestors().skip(1).find(|folder| folder.is_dir()) else {
                 continue;
             };
@@ -145,7 +160,7 @@ impl Watch {
     fn replacements(&mut self, path: &Path) {
         for step in path.ancestors() {
             let Some(parent) = step.parent() else { return };
-            if !self.followed.insert(step.to_owned()) {
+            if !self.followed.insert(step.into()) {
                 return;
             }
             let destination = fs::read_link(step);

@@ -74,6 +74,6 @@ impl Catalog {
              pub const {constant}: {type_name} = {type_name} {{\n{values}}};\n"
         );
         let module = shared::module_name(shared::add(definitions, &source));
-        format!("pub use self::types::{module}::{{{constant}, {type_name}}};\n")
+        format!("pub use self::sm::{module}::{{{constant}, {type_name}}};\n")
     }
 }

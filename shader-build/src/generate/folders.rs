@@ -6,36 +6,29 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use rustc_hash::FxHashSet;
-
-use super::folder_items::{self, Routed};
-use super::names::{self, Case};
-use super::summary::{Kind, Listing, Summary};
+use super::names::{self, Case, parent};
+use super::summary::{self, Kind, Listing};
 use super::text::{block, file_stem, put, quoted};
-use super::{File, program, shared};
+use super::{File, folder_types, program, shared};
 use crate::language::Stage;
 
-pub(super) fn files(summaries: &[&Summary]) -> Vec<File> {
-    let listings = || summaries.iter().flat_map(|summary| &summary.listings);
-    let mut definitions = BTreeMap::new();
-    let all = summaries.iter().flat_map(|summary| &summary.definitions);
-    shared::merge(&mut definitions, all.map(|(&id, source)| (id, source)));
-    let tree = Tree::new(listings());
+/// The file of each folder, and the index. `units` has the listings of a
+/// [`Summary`](super::Summary) for each unit.
+pub(crate) fn folder_modules(units: &[&[u8]]) -> Vec<File> {
+    let listings: Vec<Listing> = summary::decode(units);
+    let tree = Tree::new(&listings);
     let mut files = Vec::new();
     let mut index = String::new();
-    for Listing { name, kind, stem, .. } in listings() {
+    for Listing { name, kind, stem, .. } in &listings {
         add_to_index(&mut index, if *kind == Kind::Shader { 's' } else { 'p' }, name, stem);
     }
-    for (&path, folder) in &tree.folders {
+    for &path in tree.folders.keys() {
         let stem = file_stem('f', path);
         add_to_index(&mut index, 'f', path, &stem);
-        let mut writer =
-            FolderWriter { tree: &tree, top: path, source: String::new(), types: Vec::new() };
-        writer.write_folder(folder, 0);
-        let mut seen = FxHashSet::default();
-        let used = writer.types.iter().filter(|&id| seen.insert(id));
-        let types = shared::types_module(used.map(|id| definitions[id].as_str()));
-        files.push(File::text(format!("{stem}.rs"), writer.source + &types));
+        let mut writer = FolderWriter { tree: &tree, top: path, source: String::new() };
+        writer.write_folder(path, 0);
+        put!(writer.source, "include!({:?});", folder_types::file_name(path));
+        files.push(File::text(format!("{stem}.rs"), writer.source));
     }
     files.push(File::text("index".to_owned(), index));
     files
@@ -44,10 +37,6 @@ pub(super) fn files(summaries: &[&Summary]) -> Vec<File> {
 /// The format is described where it is read, in shader-macros-proc.
 fn add_to_index(index: &mut String, kind: char, name: &str, stem: &str) {
     let _ = write!(index, "{kind}{}\0{stem}\0", name.replace('\0', "\u{fffd}"));
-}
-
-fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
 /// The folders by their paths. The root's is empty.
@@ -78,7 +67,7 @@ impl<T> Child<T> {
 }
 
 impl<'a> Tree<'a> {
-    fn new(listings: impl Iterator<Item = &'a Listing>) -> Self {
+    fn new(listings: &'a [Listing]) -> Self {
         let mut tree = Self { folders: BTreeMap::from([("", Folder::default())]) };
         for listing in listings {
             let Folder { shaders, programs, .. } = tree.folder(parent(&listing.name));
@@ -146,26 +135,28 @@ impl<'a> Folder<'a> {
     }
 }
 
+/// A shader below a folder, with the Rust path from there to its module.
+type Routed<'a> = (String, &'a Listing);
+
 /// Writes the file for including one folder.
 struct FolderWriter<'a> {
     tree: &'a Tree<'a>,
     /// The path of that folder.
     top: &'a str,
     source: String,
-    /// The fingerprints of the types that its modules use.
-    types: Vec<u64>,
 }
 
 impl<'a> FolderWriter<'a> {
     /// Writes the items of a folder that is `depth` below the top, and gives the shaders below it.
-    fn write_folder(&mut self, folder: &Folder<'a>, depth: usize) -> Vec<Routed<'a>> {
+    fn write_folder(&mut self, path: &str, depth: usize) -> Vec<Routed<'a>> {
+        let folder = &self.tree.folders[path];
         let indent = "    ".repeat(depth);
         let mut shaders =
             Vec::from_iter(folder.shaders.iter().map(|it| (it.module.clone(), it.item)));
         for Child { item: path, module } in &folder.folders {
             put!(self.source, "{indent}/// The folder {}.", quoted(path));
             put!(self.source, "{indent}pub mod {module} {{");
-            let inner = self.write_folder(&self.tree.folders[path], depth + 1);
+            let inner = self.write_folder(path, depth + 1);
             shaders.extend(inner.into_iter().map(|(route, it)| (format!("{module}::{route}"), it)));
             put!(self.source, "{indent}}}");
         }
@@ -180,17 +171,33 @@ impl<'a> FolderWriter<'a> {
                          pub mod {module}",
                         quoted(&listing.name)
                     );
-                    let body = shared::imports(depth + 1) + &program::stand_in(&listing.stages);
+                    let body = shared::import(depth + 1) + &program::stand_in(&listing.stages);
                     self.source += &block(&head, &body);
                 }
             }
         }
         shaders.sort_by_key(|(_, listing)| &listing.name);
-        let types = folder_items::types(&folder.types, &shaders, depth);
-        for line in folder_items::shaders(&shaders, depth).lines().chain(types.lines()) {
-            put!(self.source, "{indent}{line}");
-        }
+        let top = shared::top(depth);
+        self.write_list(&shaders, &top, &indent);
+        let types = folder_types::module_name(path);
+        put!(self.source, "{indent}pub use {top}__types::{types} as {};", folder.types);
         shaders
+    }
+
+    /// `top` leads to the top folder's module.
+    fn write_list(&mut self, shaders: &[Routed<'_>], top: &str, indent: &str) {
+        let doc = "Every shader in this folder and below it, in each of its variants.";
+        put!(self.source, "{indent}/// {doc}");
+        put!(self.source, "{indent}pub const SHADERS: &[{top}__macros::Shader] = &[");
+        for (route, listing) in shaders {
+            if listing.variants.is_empty() {
+                put!(self.source, "{indent}    self::{route}::SHADER,");
+            }
+            for variant in &listing.variants {
+                put!(self.source, "{indent}    self::{route}::{variant}::SHADER,");
+            }
+        }
+        put!(self.source, "{indent}];");
     }
 
     /// Leaves out a listed program that has a file outside the top folder.
@@ -200,12 +207,11 @@ impl<'a> FolderWriter<'a> {
         let indent = "    ".repeat(depth);
         put!(self.source, "{indent}/// The {what} {}.", quoted(&listing.name));
         put!(self.source, "{indent}pub mod {module} {{");
-        let _ = write!(self.source, "{indent}    {}", shared::imports(depth + 1));
+        let _ = write!(self.source, "{indent}    {}", shared::import(depth + 1));
+        let top = shared::top(depth + 1);
         for (route, stage) in routes.iter().zip(&listing.stages) {
-            let top = "super::".repeat(depth + 1);
             put!(self.source, "{indent}    pub use {top}{route} as {};", stage.module);
         }
         put!(self.source, "{indent}    include!(\"{}.items.rs\");\n{indent}}}", listing.stem);
-        self.types.extend_from_slice(&listing.types);
     }
 }

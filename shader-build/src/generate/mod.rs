@@ -1,8 +1,8 @@
 //! Reflection to Rust source, with no I/O.
 //!
-//! The driver calls [`unit`] for each linked unit in which something changed, and then [`tree`]
-//! with the summaries of all units. Calls of `unit` are independent, so they can run in parallel.
-//! The same input gives the same bytes.
+//! The driver calls [`unit`] for each linked unit in which something changed, and then
+//! [`folder_modules`] and [`folder_types()`] with the summaries of all units. Calls of `unit` are
+//! independent, so they can run in parallel. The same input gives the same bytes.
 //!
 //! | File | Holds |
 //! |---|---|
@@ -10,11 +10,12 @@
 //! | `STEM.value.rs` | A shader as one expression |
 //! | `STEM.rs` | The top of a module: its items, and the [`shared`] types that they use |
 //! | `STEM.items.rs` | The items of a shader or program, for every module that has them |
+//! | `STEM.types.rs` | The shared types of a folder, which its top includes |
 //! | `STEM.N.spv` | The SPIR-V of a shader's variant `N` |
 //! | `STEM.N.recipe`, `package.recipe` | What reloading needs. The driver writes them |
 //!
-//! Items use two names that their includer provides: `sm` for shader-macros, and `types` for the
-//! shared types.
+//! Items use one name that their includer provides: `sm`, for the module with the shared types and
+//! all that shader-macros has for generated code.
 
 mod buffers;
 mod catalog;
@@ -25,7 +26,7 @@ mod descriptors;
 mod facts;
 mod fields;
 mod fingerprints;
-mod folder_items;
+mod folder_types;
 mod folders;
 mod mirror;
 mod names;
@@ -44,6 +45,8 @@ mod variants;
 mod version;
 mod vertex;
 
+pub(crate) use folder_types::folder_types;
+pub(crate) use folders::folder_modules;
 pub(crate) use settings::Settings;
 pub(crate) use summary::Summary;
 
@@ -94,7 +97,7 @@ impl File {
 
     /// The file for including a shader or a program on its own. `modules` are a program's stages.
     fn top(stem: &str, modules: &str, definitions: &Definitions) -> Self {
-        let imports = shared::imports(0);
+        let imports = shared::import(0);
         let types = shared::types_module(definitions.values().map(String::as_str));
         let source = format!("{imports}include!(\"{stem}.items.rs\");\n\n{modules}{types}");
         Self::text(format!("{stem}.rs"), source)
@@ -125,20 +128,5 @@ pub(crate) fn unit(Linked { shaders, programs }: &Linked, settings: &Settings) -
     for program in programs {
         program::generate(program, shaders, &types, &style, &mut out);
     }
-    for types in types {
-        shared::merge(&mut out.summary.definitions, types.definitions);
-    }
-    let mut variants = shaders.iter().flat_map(|shader| &shader.variants);
-    if *settings != Settings::default()
-        || variants.any(|variant| variant.reflection.annotations.has_comments())
-    {
-        out.summary.note_wording();
-    }
     out
-}
-
-/// Generates the folders' modules and the macro's index from the summaries of all units, in the
-/// order of the units.
-pub(crate) fn tree(summaries: &[&Summary]) -> Vec<File> {
-    folders::files(summaries)
 }

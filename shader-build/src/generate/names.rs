@@ -113,6 +113,11 @@ pub(super) fn distinct<S: AsRef<str>>(names: &[S], case: Case, reserved: &[&str]
         .collect()
 }
 
+/// The folder of a path. The root's is empty.
+pub(super) fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
 /// The last part of a path.
 pub(super) fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)

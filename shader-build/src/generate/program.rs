@@ -31,7 +31,6 @@ pub(super) fn generate(
     let stem = file_stem('p', name);
     let stages = stages(&linked.program, shaders, types);
     let mut definitions = Definitions::new();
-    shared::merge(&mut definitions, stages.iter().flat_map(|it| it.types.definitions.clone()));
     let mut failure = failure(linked);
     // The entry points of a SPIR-V file need not be meant for one pipeline.
     let obstacle = match linked.program.is_collection(shaders) {
@@ -49,22 +48,22 @@ pub(super) fn generate(
     }
     out.files.push(File::text(format!("{stem}.items.rs"), items));
     let modules: String = stages.iter().map(stage_module).collect();
-    out.files.push(File::top(&stem, &modules, &definitions));
+    let mut with_stages = definitions.clone();
+    shared::merge(&mut with_stages, stages.iter().flat_map(|it| it.types.definitions.clone()));
+    out.files.push(File::top(&stem, &modules, &with_stages));
 
     let listed_stage = |stage: ProgramStage<'_>| ListedStage {
         module: stage.module,
         path: stage.shader.path.clone(),
     };
-    out.summary.listings.push(Listing {
+    let listing = Listing {
         name: name.clone(),
         stem,
-        types: definitions.keys().copied().collect(),
         kind: failure.filter(|_| !listed).map_or(Kind::Program, Kind::Unrelated),
         stages: stages.into_iter().map(listed_stage).collect(),
         variants: Vec::new(),
-        exports: Vec::new(),
-    });
-    shared::merge(&mut out.summary.definitions, definitions);
+    };
+    out.summary.add(listing, definitions, Vec::new());
 }
 
 /// The program's shaders in pipeline order. A module is named after its stage, as `vert` is, or
@@ -99,7 +98,7 @@ fn stages<'a>(
 
 fn stage_module(ProgramStage { shader, module, .. }: &ProgramStage<'_>) -> String {
     let stem = file_stem('s', &shader.path);
-    let body = format!("{}include!(\"{stem}.items.rs\");", shared::imports(1));
+    let body = format!("{}include!(\"{stem}.items.rs\");", shared::import(1));
     block(&format!("/// The shader {}.\npub mod {module}", quoted(&shader.path)), &body) + "\n"
 }
 

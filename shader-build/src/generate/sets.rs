@@ -37,7 +37,7 @@ pub(super) fn items(
         let module = shared::module_name(shared::add(definitions, &description(set)));
         // A glob, since the module is empty without the features. It also lets a block keep a name
         // such as `AshSet0`.
-        format!("pub use self::types::{module}::*;\n")
+        format!("pub use self::sm::{module}::*;\n")
     };
     views.chunk_by(|one, next| one.resource.set == next.resource.set).map(item).collect()
 }

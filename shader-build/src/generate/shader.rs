@@ -38,15 +38,14 @@ pub(super) fn generate(shader: &Shader, style: &Style<'_>, out: &mut Generated) 
     let exports = writer.write_files();
     let ShaderWriter { stem, definitions, all_exports, .. } = writer;
     out.files.push(File::top(&stem, "", &definitions));
-    out.summary.listings.push(Listing {
+    let listing = Listing {
         name: shader.path.clone(),
         stem,
-        types: definitions.keys().copied().collect(),
         kind: Kind::Shader,
         stages: Vec::new(),
         variants: if shader.axes.is_empty() { Vec::new() } else { variants::module_names(shader) },
-        exports: all_exports,
-    });
+    };
+    out.summary.add(listing, definitions.clone(), all_exports);
     ShaderTypes { exports, definitions }
 }
 

@@ -25,14 +25,14 @@ pub(super) struct Export {
 
 impl Export {
     pub fn reexport(&self) -> String {
-        self.reexport_from(&format!("self::types::{}", module_name(self.id)))
+        self.reexport_from("self::sm")
     }
 
-    /// `module` is the path of the module that defines it.
-    pub fn reexport_from(&self, module: &str) -> String {
-        let Self { name, defined_as, .. } = self;
+    /// `types` is a path to `__types`.
+    pub fn reexport_from(&self, types: &str) -> String {
+        let Self { name, id, defined_as } = self;
         let rename = if name == defined_as { String::new() } else { format!(" as {name}") };
-        format!("pub use {module}::{defined_as}{rename};\n")
+        format!("pub use {types}::{}::{defined_as}{rename};\n", module_name(*id))
     }
 }
 
@@ -56,13 +56,14 @@ pub(super) fn add(definitions: &mut Definitions, source: &str) -> u64 {
 }
 
 /// Two definitions of one type can differ in their comments. The one that says more is kept.
-pub(super) fn merge<S: AsRef<str>>(
+pub(super) fn merge<S: AsRef<str> + Default>(
     definitions: &mut BTreeMap<u64, S>,
     others: impl IntoIterator<Item = (u64, S)>,
 ) {
     for (id, other) in others {
-        if definitions.get(&id).is_none_or(|known| known.as_ref().len() < other.as_ref().len()) {
-            definitions.insert(id, other);
+        let known = definitions.entry(id).or_default();
+        if known.as_ref().len() < other.as_ref().len() {
+            *known = other;
         }
     }
 }
@@ -71,7 +72,7 @@ pub(super) fn merge<S: AsRef<str>>(
 /// also holds the version check. A field may have a private type of the user's.
 pub(super) fn types_module<'a>(definitions: impl Iterator<Item = &'a str>) -> String {
     let mut out = format!(
-        "#[allow(private_interfaces)]\nmod __types {{\nuse super::__macros as sm;\n{}",
+        "#[allow(private_interfaces)]\nmod __types {{\npub use super::__macros::*;\nuse super::__macros as sm;\n{}",
         version::CHECK
     );
     for definition in definitions {
@@ -81,8 +82,12 @@ pub(super) fn types_module<'a>(definitions: impl Iterator<Item = &'a str>) -> St
     out + "}\n"
 }
 
-/// Gives a module that is `depth` below the top the two names that generated code uses.
-pub(super) fn imports(depth: usize) -> String {
-    let top = if depth == 0 { "self::".to_owned() } else { "super::".repeat(depth) };
-    format!("use {top}{{__macros as sm, __types as types}};\n")
+/// Gives a module that is `depth` below the top the one name that generated code uses.
+pub(super) fn import(depth: usize) -> String {
+    format!("use {}__types as sm;\n", top(depth))
+}
+
+/// The start of a path from a module that is `depth` below the top to the top.
+pub(super) fn top(depth: usize) -> String {
+    if depth == 0 { "self::".to_owned() } else { "super::".repeat(depth) }
 }

@@ -25,7 +25,7 @@ pub(super) fn code(variant: usize, file: &str, words: &[u32]) -> String {
 pub(super) fn shared_code(file: &str, words: &[u32], definitions: &mut Definitions) -> String {
     let module =
         shared::module_name(shared::add(definitions, &format!("pub {}", code(0, file, words))));
-    format!("use self::types::{module}::__CODE_0;\n")
+    format!("use self::sm::{module}::__CODE_0;\n")
 }
 
 /// Tells a `Shader` how to be reloaded. Without that feature the macro drops both files unread.

@@ -73,7 +73,7 @@ pub(super) fn reexports(values: &[Value], definitions: &mut Definitions) -> Stri
         // Unlike types, equal constants need not be one item, so each keeps its own comment.
         let id = fingerprint(&source);
         shared::define(definitions, id, &|| source.clone());
-        format!("pub use self::types::{}::*;\n", shared::module_name(id))
+        format!("pub use self::sm::{}::*;\n", shared::module_name(id))
     };
     files.into_values().map(reexport).collect()
 }

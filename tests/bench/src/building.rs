@@ -76,10 +76,10 @@ pub fn edit(set: &Set) {
     let edited = set.copy_to(&script.root);
     let [full, edit] = best(|| [script.run_from_scratch("1"), script.run_after_edit(&edited)]);
     report(
-        "The build script after one edit, against its full run",
+        "The build script after an edit that changes Rust types, against its full run",
         Unit::Seconds,
         [edit, full],
-        Goal::AtMost(0.1),
+        Goal::AtMost(0.05),
     );
 }
 
@@ -137,22 +137,39 @@ pub fn rustc(set: &Set) {
         ("tree", "shader_macros::include_shader!(pub mod shaders = \".\");\n"),
         ("bytes", &*bytes),
     ];
-    for verb in ["check", "build"] {
-        let times = best(|| crates.map(|(name, source)| recompile(&package, verb, name, source)));
-        let what =
-            format!("`cargo {verb}` of the generated tree in CPU time, against `include_bytes!`");
-        report(&what, Unit::Seconds, times, Goal::None);
+    let rows = [
+        ("check", Rebuild::Whole, "", Goal::AtMost(8.0)),
+        ("check", Rebuild::Incremental, ", incremental after an edit,", Goal::AtMost(3.0)),
+        ("build", Rebuild::Whole, "", Goal::None),
+    ];
+    for (verb, rebuild, how, goal) in rows {
+        let times =
+            best(|| crates.map(|(name, source)| recompile(&package, verb, rebuild, name, source)));
+        let what = format!(
+            "`cargo {verb}` of the generated tree{how} in CPU time, against `include_bytes!`"
+        );
+        report(&what, Unit::Seconds, times, goal);
     }
 }
 
-/// What compiling one binary costs beyond a run of Cargo that has nothing to do.
-fn recompile(package: &Path, verb: &str, name: &str, source: &str) -> f64 {
-    let save =
-        || write(&package.join(format!("src/bin/{name}.rs")), format!("{source}fn main() {{}}\n"));
-    let cpu = || run(cargo(package, &[verb, "--bin", name]).env("CARGO_INCREMENTAL", "0")).cpu;
-    save();
+/// The values of `CARGO_INCREMENTAL`.
+#[derive(Clone, Copy)]
+enum Rebuild {
+    Whole = 0,
+    Incremental = 1,
+}
+
+/// What compiling one binary after an edit of `main` costs beyond a run of Cargo that has nothing
+/// to do.
+fn recompile(package: &Path, verb: &str, rebuild: Rebuild, name: &str, source: &str) -> f64 {
+    let path = package.join(format!("src/bin/{name}.rs"));
+    let save = |body: &str| write(&path, format!("{source}fn main() {{{body}}}\n"));
+    let mut command = cargo(package, &[verb, "--bin", name]);
+    command.env("CARGO_INCREMENTAL", (rebuild as u8).to_string());
+    let mut cpu = || run(&mut command).cpu;
+    save("");
     cpu();
     let idle = cpu().min(cpu());
-    save();
+    save(" let _edited = 1; ");
     cpu() - idle
 }

@@ -209,6 +209,27 @@ fn only_outputs_that_differ_are_written() {
 }
 
 #[test]
+fn edits_of_types_leave_what_a_first_build_would_write() {
+    let project = project("types");
+    let with_block = |members: &str| compute(&format!("uniform Block {{ {members} }};"), "1");
+    // `post-fx` sorts between `post` and `post/deep`.
+    let paths = ["post/deep/d.comp", "post-fx/e.comp", "post/b.comp", "c.comp"];
+    for path in paths {
+        project.write(&format!("shaders/{path}"), with_block("float x;"));
+    }
+    project.build();
+    for path in paths {
+        project.write(&format!("shaders/{path}"), with_block("vec2 y;"));
+        let updated = outputs(&project);
+        fs::remove_dir_all(out_dir(&project).join("shaders")).unwrap();
+        assert!(outputs(&project) == updated, "{path}");
+    }
+    let main = "shader_macros::include_shader!(mod post = \"post\");
+        fn main() { print!(\"{:?}\", post::deep::types::Block { y: [1.0, 2.0].into() }); }";
+    assert_eq!(project.write("src/main.rs", main).run(), "Block { y: [1.0, 2.0] }");
+}
+
+#[test]
 fn a_failed_build_keeps_what_did_compile() {
     let project = project("failed");
     project.write("lib/size.glsl", "#define N 3").write("shaders/c.comp", "oops").failure();
