@@ -1,10 +1,12 @@
 //! What generated code calls `sm`. Only the generator of the same version may rely on it.
 
+use core::fmt::{self, Debug, Formatter};
+
 // Globs, because generated code may name anything that is public.
 pub use crate::buffer::own_types::*;
 pub use crate::layout::*;
-pub use crate::{__assert_layout as assert_layout, *};
-pub use crate::{__compare_bytes as compare_bytes, __serde_forms as serde_forms};
+pub use crate::{__assert_layout as assert_layout, __catalog_traits as catalog_traits, *};
+pub use crate::{__compare_bytes as compare_bytes, __list as list, __serde_forms as serde_forms};
 pub use core::mem::{align_of, offset_of, size_of};
 pub use core::{convert::From, default::Default, iter::Iterator, option::Option};
 pub use shader_macros_proc::include_generated;
@@ -98,6 +100,52 @@ macro_rules! __assert_layout {
     };
 }
 
+/// `Clone`, `Copy` and `Debug` for a struct whose fields are of one type. rustc checks these faster
+/// than derived ones, and a tree of shaders has hundreds.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __catalog_traits {
+    ($name:ident: $element:ident $(, $field:ident)*) => {
+        impl ::core::marker::Copy for $name {}
+
+        impl ::core::clone::Clone for $name {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl ::core::fmt::Debug for $name {
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                let names = ::core::stringify!($name $($field)*);
+                $crate::__private::debug_struct::<$crate::$element>(f, names, &[$(self.$field),*])
+            }
+        }
+    };
+}
+
+/// `names` has the struct's name and then its fields', with white space between them.
+pub fn debug_struct<T: Debug>(f: &mut Formatter<'_>, names: &str, fields: &[T]) -> fmt::Result {
+    let mut names = names.split_whitespace().map(|name| name.trim_start_matches("r#"));
+    let mut out = f.debug_struct(names.next().unwrap_or_default());
+    for (name, field) in names.zip(fields) {
+        out.field(name, field);
+    }
+    out.finish()
+}
+
+/// `&[...]`, as the value of a `const`. Without the variable, rustc would make a second constant of
+/// the array, and validate all that it leads to twice.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __list {
+    ($($elements:tt)*) => {
+        &{
+            let list = [$($elements)*];
+            list
+        }
+    };
+}
+
 /// Makes a type's `to_bytes` decide on equality.
 #[doc(hidden)]
 #[macro_export]
@@ -117,6 +165,16 @@ macro_rules! __compare_bytes {
             }
         }
     };
+}
+
+/// An input or output that has a format. rustc takes one call faster than a chain of two.
+pub const fn varying(
+    name: &'static str,
+    location: u32,
+    scalar: Scalar,
+    components: u32,
+) -> Varying {
+    Varying::new(name, location).with_format(scalar, components)
 }
 
 pub const fn check_layout(is_exact: bool) {
@@ -155,3 +213,33 @@ pub fn join<const BYTES: usize>(parts: &[&[u8]]) -> [u8; BYTES] {
 /// Stands in for the items of a program whose stages disagree.
 #[derive(Clone, Copy, Debug)]
 pub struct StagesDisagree;
+
+#[cfg(test)]
+mod tests {
+    extern crate std;
+
+    use std::format;
+
+    use crate::Varying;
+
+    #[test]
+    fn a_catalog_prints_as_a_derive_would() {
+        mod derived {
+            #[derive(Debug)]
+            #[expect(dead_code, reason = "only `Debug` reads the fields")]
+            pub struct Inputs {
+                pub r#type: crate::Varying,
+                pub uv: crate::Varying,
+            }
+        }
+        struct Inputs {
+            r#type: Varying,
+            uv: Varying,
+        }
+        super::catalog_traits!(Inputs: Varying, r#type, uv);
+
+        let [r#type, uv] = [Varying::new("type", 0), Varying::new("uv", 1)];
+        let expected = format!("{:#?}", derived::Inputs { r#type, uv });
+        assert_eq!(format!("{:#?}", Inputs { r#type, uv }), expected);
+    }
+}

@@ -201,7 +201,8 @@ mod tests {
 
     #[test]
     fn a_key_covers_the_order_and_the_bounds_of_its_parts() {
-        let lists: [&[&str]; 7] = [&[], &[""], &["", ""], &["ab"], &["a", "b"], &["b", "a"], &["ab", ""]];
+        let lists: [&[&str]; 7] =
+            [&[], &[""], &["", ""], &["ab"], &["a", "b"], &["b", "a"], &["ab", ""]];
         let numbers = [key(0_u64), key((0_u64, 0_u64)), key((0_u64, 1_u64)), key((1_u64, 0_u64))];
         let keys = std::collections::BTreeSet::from_iter(lists.map(key).into_iter().chain(numbers));
         assert_eq!(keys.len(), lists.len() + numbers.len());

@@ -88,7 +88,8 @@ impl Outputs<'_> {
         fs::create_dir_all(&self.folder).map_err(|error| unwritable(&self.folder, &error))?;
         let units = &self.compiler.plan.units;
         let mut keys: Vec<u64> = units.iter().map(|unit| self.key(unit)).collect();
-        let cached = |&key: &u64| cache.get(key).filter(|it: &UnitRecord| self.is_intact(&it.written));
+        let cached =
+            |&key: &u64| cache.get(key).filter(|it: &UnitRecord| self.is_intact(&it.written));
         let mut records = Vec::from_iter(keys.iter().map(cached));
         let stale = Vec::from_iter((0..units.len()).filter(|&index| records[index].is_none()));
         let results =

@@ -54,26 +54,30 @@ impl Catalog {
         self.entries.iter().map(|entry| format!("{constant}.{}", entry.field)).collect()
     }
 
-    /// The `use` item for the struct and its value. Both are defined among the shared types: in a
+    /// The `use` items for the struct and its value. Both are defined among the shared types: in a
     /// tree most shaders repeat another's, and rustc then compiles only one.
     pub fn source(&self, definitions: &mut Definitions) -> String {
         let Self { type_name, field_type, .. } = self;
         let mut fields = String::new();
         let mut values = String::new();
+        let mut names = String::new();
         for Entry { field, doc, comment, value } in &self.entries {
             put!(fields, "{comment}    /// {doc}\n    pub {field}: sm::{field_type},");
             put!(values, "    {field}: {value},");
+            names.extend([", ", field]);
         }
         let what = type_name.to_lowercase();
         let constant = type_name.to_uppercase();
         let source = format!(
             "/// The type of [`{constant}`].\n\
-             #[derive(Clone, Copy, Debug)]\n\
-             pub struct {type_name} {{\n{fields}}}\n\n\
+             pub struct {type_name} {{\n{fields}}}\n\
+             sm::catalog_traits!({type_name}: {field_type}{names});\n\n\
              /// The {what}, by name.\n\
              pub const {constant}: {type_name} = {type_name} {{\n{values}}};\n"
         );
         let module = shared::module_name(shared::add(definitions, &source));
-        format!("pub use self::sm::{module}::{{{constant}, {type_name}}};\n")
+        format!(
+            "pub use self::sm::{module}::{constant};\npub use self::sm::{module}::{type_name};\n"
+        )
     }
 }

@@ -224,7 +224,10 @@ pub(super) fn definition(
         }
         let attribute = derives.field_attribute(stored, !stored.fills(room));
         put!(members, "{comment}    /// {doc}\n{attribute}    pub {name}: {ty},");
-        let _ = write!(offsets, ", {name}: {offset}");
+        // `repr(C)` puts the first field at 0.
+        if index > 0 {
+            let _ = write!(offsets, ", {name}: {offset}");
+        }
     }
     let packed = packed.map(|align| format!(", packed({align})")).unwrap_or_default();
     let size = if fields.is_empty() { 0 } else { size };

@@ -188,7 +188,10 @@ impl<'a> FolderWriter<'a> {
     fn write_list(&mut self, shaders: &[Routed<'_>], top: &str, indent: &str) {
         let doc = "Every shader in this folder and below it, in each of its variants.";
         put!(self.source, "{indent}/// {doc}");
-        put!(self.source, "{indent}pub const SHADERS: &[{top}__macros::Shader] = &[");
+        put!(
+            self.source,
+            "{indent}pub const SHADERS: &[{top}__macros::Shader] = {top}__macros::list!["
+        );
         for (route, listing) in shaders {
             if listing.variants.is_empty() {
                 put!(self.source, "{indent}    self::{route}::SHADER,");

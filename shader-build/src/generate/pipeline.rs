@@ -118,7 +118,7 @@ impl<'a> Resources<'a> {
         }
         format!(
             "/// A layout for each descriptor set from 0 to the highest.\n\
-             pub const SETS: &[sm::SetLayout] = &[\n{layouts}];\n"
+             pub const SETS: &[sm::SetLayout] = sm::list![\n{layouts}];\n"
         )
     }
 }
@@ -144,6 +144,6 @@ fn push_constant_ranges(reflections: &[&Reflection]) -> String {
     }
     format!(
         "/// The push-constant ranges of the stages, with equal ones joined.\n\
-         pub const PUSH_CONSTANT_RANGES: &[sm::PushConstantRange] = &[\n{list}];\n"
+         pub const PUSH_CONSTANT_RANGES: &[sm::PushConstantRange] = sm::list![\n{list}];\n"
     )
 }

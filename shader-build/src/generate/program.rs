@@ -86,7 +86,8 @@ fn stages<'a>(
         _ => names::file_name(&shader.path),
     };
     let wishes: Vec<&str> = pipeline.iter().map(|&index| wish(&shaders[index])).collect();
-    // A module with the name of a primitive type would hide the type.
+    // A module with the name of a primitive type would hide the type. A stage called `types`
+    // is `types_2` since the first release.
     let modules = names::distinct(&wishes, Case::Snake, &["sm", "types", "bool", "usize"]);
     let stage = |(index, module): (usize, String)| ProgramStage {
         shader: &shaders[index],

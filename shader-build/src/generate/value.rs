@@ -1,7 +1,5 @@
 //! The `Shader` expression of one compiled shader.
 
-use std::fmt::Write;
-
 use super::descriptors::{self, StageSet};
 use super::fields::default_length;
 use super::mirror;
@@ -87,10 +85,12 @@ fn list(elements: Vec<String>) -> Option<String> {
 
 pub(super) fn varying(varying: &Varying) -> String {
     let Varying { ref name, location, locations, component, index, used, .. } = *varying;
-    let mut start = format!("sm::Varying::new({name:?}, {location})");
-    if let Some((scalar, components)) = format(&varying.ty) {
-        let _ = write!(start, ".with_format({}, {components})", mirror::scalar(scalar));
-    }
+    let start = match format(&varying.ty) {
+        Some((scalar, components)) => {
+            format!("sm::varying({name:?}, {location}, {}, {components})", mirror::scalar(scalar))
+        }
+        None => format!("sm::Varying::new({name:?}, {location})"),
+    };
     Setters::new(start, "")
         .with("locations", (locations != 1).then_some(locations))
         .with("component", (component != 0).then_some(component))

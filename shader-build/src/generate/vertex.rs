@@ -61,7 +61,7 @@ pub(super) fn definition(
     let constants = format!(
         "/// The distance between vertices.\npub const STRIDE: u32 = {stride};\n\n\
          /// The format and the offset for each location.\n\
-         pub const ATTRIBUTES: &'static [sm::VertexAttribute] = &[\n{list}];\n"
+         pub const ATTRIBUTES: &'static [sm::VertexAttribute] = sm::list![\n{list}];\n"
     );
     let definition = fields::definition(
         "/// The inputs of one vertex.\n",
