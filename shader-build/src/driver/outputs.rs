@@ -14,7 +14,7 @@ use super::modules::{Compiler, Module};
 use super::recipe;
 use super::sources::guarded;
 use crate::generate::{self, File};
-use crate::interface::link::{self, Binary, Shader, Unit};
+use crate::interface::link::{self, Unit};
 use crate::{Diagnostic, Error};
 
 /// Files that were generated together.
@@ -149,21 +149,9 @@ impl Outputs<'_> {
         let Compiler { plan, files, .. } = self.compiler;
         let mut shaders = Vec::new();
         for source in unit.shaders.iter().map(|&shader| &plan.sources[shader]) {
-            if let Some(entry_point) = &source.foreign {
-                shaders.push(entry_point.to_shader(&source.path));
-                continue;
-            }
-            let load = |task: usize| {
-                let compiled = self.compiler.load(&plan.tasks[task], &self.modules[task], cache)?;
-                Ok::<_, Error>(Binary { words: compiled.words, reflection: compiled.reflection })
-            };
-            let variants = source.tasks.clone().map(load).collect::<Result<_, _>>()?;
-            shaders.push(Shader {
-                path: source.path.clone(),
-                axes: source.axes.clone(),
-                variants,
-                foreign: None,
-            });
+            let load = |at: usize| self.compiler.load(&plan.tasks[at], &self.modules[at], cache);
+            let modules = source.tasks.clone().map(load).collect::<Result<_, _>>()?;
+            shaders.push(source.to_shader(modules));
         }
         let text = |name: &str| files.text(name);
         let first = &plan.sources[unit.shaders[0]].name;

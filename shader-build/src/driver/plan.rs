@@ -9,8 +9,8 @@ use super::libraries::Library;
 use super::manifest::Package;
 use super::settings::{Setting, Settings, ShaderSettings, check_axes, define_variant};
 use super::{SourceFiles, cache, discovery, foreign, paths};
-use crate::interface::link::{self, Axis, Unit};
-use crate::{Diagnostic, Error, generate};
+use crate::interface::link::{self, Axis, Binary, Shader, Unit};
+use crate::{Compiled, Diagnostic, Error, generate};
 
 /// What names call the build script's output folder.
 pub(super) const OUT_DIR: &str = "<OUT_DIR>";
@@ -28,6 +28,18 @@ pub(super) struct Source {
     pub tasks: Range<usize>,
     /// If it is an entry point of a SPIR-V file. It then has no tasks.
     pub foreign: Option<Box<foreign::EntryPoint>>,
+}
+
+impl Source {
+    /// `modules` has one for each of its tasks.
+    pub fn to_shader(&self, modules: Vec<Compiled>) -> Shader {
+        if let Some(entry_point) = &self.foreign {
+            return entry_point.to_shader(&self.path);
+        }
+        let binary = |Compiled { words, reflection, .. }| Binary { words, reflection };
+        let variants = modules.into_iter().map(binary).collect();
+        Shader { path: self.path.clone(), axes: self.axes.clone(), variants, foreign: None }
+    }
 }
 
 /// One variant of one shader.

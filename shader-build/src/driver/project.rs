@@ -13,8 +13,8 @@ use super::modules::Compiler;
 use super::settings::{self, Configuration, Settings};
 use super::sources::guarded;
 use super::{SourceFiles, plan};
-use crate::interface::link::{self, Binary, Linked, Shader, Unit};
-use crate::{Compiled, Diagnostic, Error};
+use crate::interface::link::{self, Linked, Unit};
+use crate::{Diagnostic, Error};
 
 /// A package with the settings of its manifests.
 pub(super) struct Project {
@@ -65,27 +65,17 @@ pub(super) fn compile_and_link<'a>(
     let mut report = |found: &[Diagnostic]| {
         diagnostics.extend(found.iter().filter(|it| seen.insert(cache::key(it))).cloned());
     };
-    let mut binaries = Vec::new();
+    let mut modules = Vec::new();
     for result in jobs.map(plan.tasks.len(), |task| compiler.afresh(&plan.tasks[task])) {
         report(result.as_ref().map_or_else(Error::diagnostics, |it| &it.warnings));
-        let binary = |Compiled { words, reflection, .. }| Binary { words, reflection };
-        binaries.push(result.ok().map(binary));
+        modules.push(result.ok());
     }
     let mut units = Vec::new();
     for unit in &plan.units {
         let shader = |&index: &usize| {
             let source = &plan.sources[index];
-            if let Some(entry_point) = &source.foreign {
-                return Some(entry_point.to_shader(&source.path));
-            }
-            let variants = binaries[source.tasks.clone()].iter_mut().map(Option::take);
-            let variants = variants.collect::<Option<_>>()?;
-            Some(Shader {
-                path: source.path.clone(),
-                axes: source.axes.clone(),
-                variants,
-                foreign: None,
-            })
+            let modules = modules[source.tasks.clone()].iter_mut().map(Option::take);
+            Some(source.to_shader(modules.collect::<Option<_>>()?))
         };
         let Some(shaders) = unit.shaders.iter().map(shader).collect() else { continue };
         let text = |name: &str| compiler.files.text(name);
