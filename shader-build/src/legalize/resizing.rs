@@ -1,5 +1,6 @@
 //! Rewrites the calls of built-in functions that Vulkan has for 32-bit operands only.
 
+use super::builder::scalar_of;
 use super::wide_bits;
 use crate::ir::fold::Folder;
 use crate::ir::{Expr, ExprId, ExprKind, Module};
@@ -72,8 +73,4 @@ fn widen(module: &mut Module, mut value: ExprId, resizing: Resizing) -> ExprId {
             folder.node(module, ExprKind::Binary(BinaryOp::ShiftLeft, value, spare), wide, span);
     }
     value
-}
-
-fn scalar_of(ty: Type) -> Scalar {
-    ty.scalar().expect("a function that is resized takes and gives numbers")
 }

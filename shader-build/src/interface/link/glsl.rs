@@ -35,10 +35,7 @@ pub(crate) fn declaration(reflection: &Reflection, mut ty: &Type, name: &str) ->
 pub(crate) fn resource(resource: &Resource) -> String {
     let Resource { name, type_name, .. } = resource;
     let storage = if resource.kind == ResourceKind::StorageBuffer { "buffer" } else { "uniform" };
-    let can_be_written = matches!(
-        resource.kind,
-        ResourceKind::StorageBuffer | ResourceKind::StorageImage | ResourceKind::StorageTexelBuffer
-    );
+    let can_be_written = resource.kind.is_storage();
     let readonly = if can_be_written && !resource.writable { "readonly " } else { "" };
     let writeonly = if can_be_written && !resource.readable { "writeonly " } else { "" };
     let mut text = format!("{readonly}{writeonly}{storage} {type_name}");

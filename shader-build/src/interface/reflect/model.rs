@@ -289,6 +289,13 @@ pub struct Varying {
     pub(crate) spirv_name: Option<String>,
 }
 
+impl Varying {
+    /// Whether, as an input, it has an effect on the shader.
+    pub(crate) fn is_needed(&self) -> bool {
+        self.used || self.per_sample
+    }
+}
+
 /// A constant that the application can set when it creates a pipeline.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -173,11 +173,7 @@ pub(super) fn compare(
 fn lacks_data(before: &Binary, old: &Varying, input: &Varying) -> bool {
     let listed = patch::listed(&before.words);
     let was_given = !old.ids.is_empty() && old.ids.iter().all(|(id, _)| listed.contains(id));
-    is_needed(input) && !is_needed(old) && !was_given && before.reflection.stage != Stage::Vertex
-}
-
-fn is_needed(input: &Varying) -> bool {
-    input.used || input.per_sample
+    input.is_needed() && !old.is_needed() && !was_given && before.reflection.stage != Stage::Vertex
 }
 
 fn change(layouts: &mut Layouts<'_>, old: &Varying, new: &Varying) -> Option<String> {
@@ -210,7 +206,7 @@ fn overlap(reflection: &Reflection, side: Side, varying: &Varying) -> Option<Str
 pub(super) fn unlist_as_built(before: &Binary, after: &mut Binary) {
     let listed = patch::listed(&before.words);
     let mut ids = FxHashSet::default();
-    for input in after.reflection.inputs.iter().filter(|input| !is_needed(input)) {
+    for input in after.reflection.inputs.iter().filter(|input| !input.is_needed()) {
         let old = Side::Inputs.counterpart(&before.reflection, &after.reflection, input);
         let old_ids = old.map_or(&[][..], |old| &old.ids);
         let was_unlisted =

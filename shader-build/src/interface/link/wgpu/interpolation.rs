@@ -192,7 +192,7 @@ fn ports(variant: Variant<'_>, side: fn(&Reflection) -> &[Varying]) -> Vec<Port<
 
 impl Port<'_> {
     fn is_needed(&self) -> bool {
-        self.varying.used || self.varying.per_sample
+        self.varying.is_needed()
     }
 
     fn describe(&self) -> String {
