@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use shader_build::Compiled;
 use shader_build::reflect::Reflection;
+use shader_build::{Compiled, SourceFiles};
 use shader_tests::random_blocks::{Case, SCALARS, Storage};
 use shader_tests::{fixture, tools};
 
@@ -86,7 +86,9 @@ fn folder() -> PathBuf {
 
 #[test]
 fn our_words_give_the_interface_of_the_source() {
-    let shaders = shaders_in(&folder());
+    let mut shaders = shaders_in(&folder());
+    // Of a type that the source gives by its numbers, only the words tell what it is.
+    shaders.retain(|(path, _)| !SourceFiles::read(path).unwrap().contains("spirv_type"));
     for (path, Compiled { words, reflection, .. }) in &shaders {
         let needs =
             |it: &Reflection| (it.spirv_version, it.capabilities.clone(), it.extensions.clone());

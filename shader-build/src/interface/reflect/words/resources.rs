@@ -24,7 +24,7 @@ pub(super) fn resource(
     };
     let (element, count) = descriptors(context, variable.ty)?;
     let (op, members) = module.declaration(element);
-    let is_block = class != StorageClass::UniformConstant;
+    let is_block = matches!(class, StorageClass::Uniform | StorageClass::StorageBuffer);
     context.spend(size_of::<Resource>() + members.len())?;
     let is_declared = |decoration| {
         let of_member = |index| module.has(Subject::member(element, index), decoration);
@@ -77,7 +77,7 @@ pub(super) fn resource(
         }
         Op::TypeTensorARM => {
             resource.kind = ResourceKind::Tensor;
-            resource.type_name = "tensorARM".into();
+            resource.type_name = tensor_name(context, members).unwrap_or("tensorARM".into());
         }
         _ => describe_image(module, element, &mut resource)
             .ok_or("the type has no kind of descriptor that is known here")?,
@@ -87,6 +87,14 @@ pub(super) fn resource(
 
     resource.writable = resource.kind.is_storage() && !is_declared(Decoration::NonWritable);
     Ok(resource)
+}
+
+/// `None` for a tensor that GLSL cannot spell, such as one without a rank.
+fn tensor_name(context: &Context<'_>, operands: &[u32]) -> Option<String> {
+    let &[element, rank, ..] = operands else { return None };
+    let element = types::any_scalar(context.module, element)?.spelling().0;
+    let Ok(Length::Fixed(rank)) = context.constants.length(rank) else { return None };
+    Some(format!("tensorARM<{element}, {rank}>"))
 }
 
 /// The type under any arrays, and the length of those as one.

@@ -49,6 +49,7 @@ pub(super) fn add(
     }
 
     let patch = has(Decoration::Patch);
+    let passes_through = is_input && has(Decoration::PassthroughNV);
     let is_arrayed = match reflection.stage {
         Stage::TessellationControl => !patch,
         Stage::TessellationEvaluation | Stage::Geometry => is_input && !patch,
@@ -58,7 +59,7 @@ pub(super) fn add(
     let ty = match module.declaration(variable.ty) {
         _ if !is_arrayed => variable.ty,
         (Op::TypeArray | Op::TypeRuntimeArray, operands) => operands[0],
-        _ if has(Decoration::PassthroughNV) => variable.ty,
+        _ if passes_through => variable.ty,
         _ => return Err("the type is no array, as it must be in this stage".to_owned()),
     };
     let of_members = || members().filter_map(|it| module.literal(it, Decoration::Location)).min();
@@ -88,13 +89,16 @@ pub(super) fn add(
         automatic: false,
         patch,
         per_primitive,
-        used: variable.is_used,
+        used: variable.is_used || passes_through,
         origin: NOWHERE,
         per_sample: module.has(id, Decoration::Sample)
             || members().any(|member| module.has(member, Decoration::Sample)),
         ids: Vec::new(),
         spirv_name: module.name(id),
     };
+    if passes_through {
+        reflection.outputs.push(varying.clone());
+    }
     let side = if is_input { &mut reflection.inputs } else { &mut reflection.outputs };
     side.push(varying);
     Ok(())
