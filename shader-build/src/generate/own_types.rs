@@ -84,7 +84,11 @@ impl Numeric {
 }
 
 impl<'a> OwnTypes<'a> {
-    pub const NONE: OwnTypes<'static> = OwnTypes(&BTreeMap::new());
+    pub const NONE: OwnTypes<'static> = {
+        // Rust 1.88 would drop a temporary here.
+        static EMPTY: BTreeMap<String, String> = BTreeMap::new();
+        OwnTypes(&EMPTY)
+    };
 
     pub fn of_struct(self, name: &str) -> Option<&'a str> {
         self.0.get(name).map(String::as_str)
