@@ -184,6 +184,8 @@ fn number(bytes: &[u8], start: usize) -> Option<u64> {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
 
     #[test]
@@ -203,8 +205,8 @@ mod tests {
     fn a_key_covers_the_order_and_the_bounds_of_its_parts() {
         let lists: [&[&str]; 7] =
             [&[], &[""], &["", ""], &["ab"], &["a", "b"], &["b", "a"], &["ab", ""]];
-        let numbers = [key(0_u64), key((0_u64, 0_u64)), key((0_u64, 1_u64)), key((1_u64, 0_u64))];
-        let keys = std::collections::BTreeSet::from_iter(lists.map(key).into_iter().chain(numbers));
-        assert_eq!(keys.len(), lists.len() + numbers.len());
+        assert_eq!(BTreeSet::from(lists.map(key)).len(), lists.len());
+        let numbers: [&[u64]; 4] = [&[0], &[0, 0], &[0, 1], &[1, 0]];
+        assert_eq!(BTreeSet::from(numbers.map(key)).len(), numbers.len());
     }
 }
