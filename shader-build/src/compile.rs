@@ -8,10 +8,9 @@ use crate::ir::Module;
 use crate::legalize::{self, Lowered, TargetRow};
 use crate::preprocess::{self, Preprocessed, Resolver};
 pub use crate::preprocess::{Expanded, Include, IncludeRequest};
-use crate::source::Order;
 use crate::source::diagnostic::{Report, Span};
-use crate::source::limits;
 use crate::source::names::Names;
+use crate::source::{Order, limits};
 use crate::syntax::ast::Ast;
 use crate::syntax::{self, Parser};
 use crate::{DebugInfo, Diagnostic, Error, Options, Target, check, lower, optimize};
@@ -124,7 +123,7 @@ fn translate(
     module.binding_bases = options.binding_bases;
     let target = if options.target == Target::Wgpu { &legalize::WGPU } else { &legalize::VULKAN };
     target.legalize(&mut module);
-    let written = write(&module, source, target, options, reports);
+    let written = write(&mut module, source, target, options, reports);
     let (words, mut reflection) = written.map_err(|error| reports.push(error)).ok()?;
     reflection.annotations = annotations.unwrap_or_default();
     Some((words, reflection))
@@ -163,7 +162,7 @@ fn annotate(source: &Preprocessed, module: &mut Module, options: &Options) -> An
 
 /// From the legalized IR to SPIR-V.
 fn write(
-    module: &Module,
+    module: &mut Module,
     source: &Preprocessed,
     target: &TargetRow,
     options: &Options,
@@ -177,7 +176,7 @@ fn write(
         names: !options.strip || options.keep_names,
         strip: options.strip,
     };
-    let (mut spirv, usage) = lower::lower(module, &settings)?;
+    let (mut spirv, mut usage) = lower::lower(module, &settings)?;
     spirv.self_check("lower");
     if let Some(name) = &options.refused_capability
         && let Some((_, span)) = spirv.first_uses().find(|it| format!("{:?}", it.0) == *name)
@@ -187,6 +186,14 @@ fn write(
     if target.has_checks() {
         let capabilities = &Vec::from_iter(spirv.first_uses());
         warnings.extend(target.check(&Lowered { module, usage: &usage, capabilities })?);
+    }
+    while let Some((extension, version, span)) = spirv.premature_extension() {
+        if check_settings(options).spirv.is_some() {
+            return Err(check::target_too_low(&format!("`{extension}`"), version, span));
+        }
+        // No phase before lowering tells the versions up to 1.4 apart.
+        module.spirv = version;
+        (spirv, usage) = lower::lower(module, &settings)?;
     }
     let mut declarations = spirv.declarations();
     let mut reflection = reflect::reflect(module, &usage, &declarations, source);

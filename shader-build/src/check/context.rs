@@ -97,11 +97,7 @@ impl Context {
             self.report(Report::glslc_warning(span, format!("{what} uses {}", extension.name())));
         }
         if self.settings.spirv.is_some_and(|highest| highest < gate.spirv) {
-            let target = if gate.spirv <= 3 { "vulkan1.1" } else { "vulkan1.2" };
-            let report = Report::error(span, format!("{what} needs SPIR-V 1.{}", gate.spirv));
-            return Err(
-                self.report(report.help(format!("raise the target to `{target}` or later")))
-            );
+            return Err(self.report(target_too_low(&what, gate.spirv, span)));
         }
         self.module.spirv = self.module.spirv.max(gate.spirv);
         Ok(())
@@ -164,4 +160,10 @@ impl Context {
     pub fn contents(&self, ty: Type) -> Contents {
         self.module.types.contents(ty)
     }
+}
+
+pub(crate) fn target_too_low(what: &str, spirv: u8, span: Span) -> Report {
+    let target = if spirv <= 3 { "vulkan1.1" } else { "vulkan1.2" };
+    Report::error(span, format!("{what} needs SPIR-V 1.{spirv}"))
+        .help(format!("raise the target to `{target}` or later"))
 }

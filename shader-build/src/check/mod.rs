@@ -30,6 +30,7 @@ use crate::source::names::Names;
 use crate::syntax::ast::{Ast, Item};
 use call::overloads::Overloads;
 use context::Context;
+pub(crate) use context::target_too_low;
 use decl::blocks::Blocks;
 use decl::built_ins::Mentioned;
 use decl::outputs::OutputDefaults;

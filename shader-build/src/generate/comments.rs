@@ -15,9 +15,6 @@ const START: &str = "#[doc = ";
 
 /// The [`attributes`] of a declaration.
 pub(super) fn of(reflection: &Reflection, origin: Origin, name: &str) -> String {
-    if !reflection.annotations.has_comments() {
-        return String::new();
-    }
     attributes(reflection.annotations.comment(origin, name))
 }
 

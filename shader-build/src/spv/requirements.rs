@@ -4,6 +4,7 @@
 use spirv::Capability;
 
 use super::{FlatModule, Handle};
+use crate::language::needs::first_spirv_of;
 use crate::source::Order;
 use crate::source::diagnostic::Span;
 
@@ -113,9 +114,22 @@ impl FlatModule {
     pub fn first_uses(&self) -> impl Iterator<Item = (Capability, Span)> {
         self.requirements.iter().enumerate().filter_map(|(index, &requirement)| {
             let Requirement::Capability(capability) = requirement else { return None };
-            let first = self.instructions.iter().find(|it| it.needs.0 & Needs::bit(index) != 0)?;
-            Some((capability, first.span))
+            Some((capability, self.first_use(index)?))
         })
+    }
+
+    /// An extension that needs a later version than the module has, that version, and the source
+    /// that first required it.
+    pub fn premature_extension(&self) -> Option<(&'static str, u8, Span)> {
+        self.requirements.iter().enumerate().find_map(|(index, &requirement)| {
+            let Requirement::Extension(name) = requirement else { return None };
+            let version = Some(first_spirv_of(name)).filter(|&it| it > self.version)?;
+            Some((name, version, self.first_use(index)?))
+        })
+    }
+
+    fn first_use(&self, index: usize) -> Option<Span> {
+        Some(self.instructions.iter().find(|it| it.needs.0 & Needs::bit(index) != 0)?.span)
     }
 }
 

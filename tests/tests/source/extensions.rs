@@ -74,6 +74,27 @@ fn the_newest_shaders_validate_with_the_capabilities_that_they_list() {
 }
 
 #[test]
+#[ignore = "needs spirv-val"]
+fn a_target_that_is_too_low_is_raised_or_refused_at_a_line() {
+    let mut refused = 0;
+    for (name, source) in newest_shaders() {
+        for target in [Target::Auto, Target::Vulkan1_0, Target::Vulkan1_1] {
+            match compile(&name, &source, &Options::new().target(target)) {
+                Ok(compiled) => tools::validate(&compiled.words)
+                    .unwrap_or_else(|fault| panic!("{name}, {target:?}: {fault}")),
+                Err(error) => {
+                    assert_ne!(target, Target::Auto, "{error}");
+                    assert!(error.diagnostics()[0].line().is_some(), "{error}");
+                    assert!(error.to_string().contains("raise the target"), "{error}");
+                    refused += 1;
+                }
+            }
+        }
+    }
+    assert!(refused > 0);
+}
+
+#[test]
 fn wgpu_refuses_the_newest_shaders_at_a_line() {
     for (name, source) in newest_shaders() {
         let error = compile(&name, &source, &Options::new().target(Target::Wgpu)).unwrap_err();

@@ -48,5 +48,5 @@ pub(super) fn declare_mode(cx: &mut Context) -> Checked {
         operands: vec![IntrinsicOperand::Value(value)],
         ..Intrinsic::new(IntrinsicKind::ModeOfIds, span)
     });
-    cx.require(&Gate::ALWAYS.spirv(2), span, |_| format!("`{}`", EXTENSION.name()))
+    cx.require(&Gate::ALWAYS.spirv(4), span, |_| format!("`{}`", EXTENSION.name()))
 }

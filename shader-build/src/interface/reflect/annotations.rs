@@ -5,9 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::model::{Length, Origin, Type};
 use crate::ir::{self, ExprId, Module};
-use crate::source::Order;
-use crate::source::SourceMap;
 use crate::source::diagnostic::Span;
+use crate::source::{Order, SourceMap};
 
 /// The scalars that one shader's arrays may have together. rustc pays for each, used or not.
 const ARRAY_SCALARS: usize = 65_536;
@@ -83,10 +82,6 @@ impl Annotations {
         let bits = bits.to_vec();
         self.values.push(Value { name, is_macro: false, ty, bits, file: 0, comment: None });
         self.values.last_mut()
-    }
-
-    pub fn has_comments(&self) -> bool {
-        !self.comments.is_empty()
     }
 
     /// The `///` comment of a global, a struct, a block or a member.
