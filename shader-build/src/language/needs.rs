@@ -27,23 +27,6 @@ pub(crate) const fn extension(name: &'static str) -> Need {
     Need { capability: None, extension: Some(name), core: u8::MAX, former: None, newer: None }
 }
 
-/// The first minor version of SPIR-V in which a module can have the extension, where no gate has
-/// asked for it already.
-pub(crate) fn first_spirv_of(extension: &str) -> u8 {
-    match extension {
-        // Its strides are given by `OpDecorateId`.
-        "SPV_EXT_descriptor_heap" => 2,
-        "SPV_QCOM_cooperative_matrix_conversion" => 3,
-        "SPV_EXT_mesh_shader"
-        | "SPV_EXT_shader_invocation_reorder"
-        | "SPV_NV_cluster_acceleration_structure"
-        | "SPV_NV_linear_swept_spheres"
-        | "SPV_NV_shader_invocation_reorder"
-        | "SPV_QCOM_image_processing" => 4,
-        _ => 0,
-    }
-}
-
 /// Defines [`Newer`] and the way from a number back to its name.
 macro_rules! newer_capabilities {
     ($($name:ident = $number:literal,)*) => {

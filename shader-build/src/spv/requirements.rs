@@ -4,7 +4,7 @@
 use spirv::Capability;
 
 use super::{FlatModule, Handle};
-use crate::language::needs::first_spirv_of;
+
 use crate::source::Order;
 use crate::source::diagnostic::Span;
 
@@ -28,6 +28,23 @@ impl Needs {
 
     fn bit(index: usize) -> u64 {
         1 << index.min(63)
+    }
+}
+
+/// The first minor version of SPIR-V in which a module can have the extension, where the checker
+/// has not asked for it already.
+fn first_spirv_of(extension: &str) -> u8 {
+    match extension {
+        // Its strides are given by `OpDecorateId`.
+        "SPV_EXT_descriptor_heap" => 2,
+        "SPV_QCOM_cooperative_matrix_conversion" => 3,
+        "SPV_EXT_mesh_shader"
+        | "SPV_EXT_shader_invocation_reorder"
+        | "SPV_NV_cluster_acceleration_structure"
+        | "SPV_NV_linear_swept_spheres"
+        | "SPV_NV_shader_invocation_reorder"
+        | "SPV_QCOM_image_processing" => 4,
+        _ => 0,
     }
 }
 
