@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::source::Order;
 use super::settings::{Glob, Settings};
 use super::{SourceFiles, foreign};
 use crate::{Diagnostic, Error, Stage};
@@ -76,7 +77,7 @@ pub(super) fn shaders(
         }
     }
     shaders.extend(foreign::shaders(files, root, settings, &modules)?);
-    shaders.sort_by(|a, b| a.path.cmp(&b.path));
+    shaders.order_by(|a, b| a.path.cmp(&b.path));
     match shaders.windows(2).find(|pair| pair[0].path == pair[1].path) {
         Some([one, other]) => Err(Diagnostic::error(format!(
             "`{}` and `{}` both give a shader called `{}`",
@@ -98,7 +99,7 @@ pub(super) struct Entry {
 pub(super) fn entries(root: &Path, exclude: &[Glob]) -> Result<Vec<Entry>, Diagnostic> {
     let mut walk = Walk { exclude, links: Vec::new(), entries: Vec::new() };
     walk.folder(root, "")?;
-    walk.entries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+    walk.entries.order_by(|a, b| a.path.cmp(&b.path));
     Ok(walk.entries)
 }
 

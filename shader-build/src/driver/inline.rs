@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use crate::source::Order;
 use super::discovery::Found;
 use super::hints::Hints;
 use super::jobs::Jobs;
@@ -106,7 +107,7 @@ impl InlineModule {
             [only] => only.path.clone(),
             _ => format!("{INLINE}/{}", self.name),
         };
-        found.sort_by(|a, b| a.path.cmp(&b.path));
+        found.order_by(|a, b| a.path.cmp(&b.path));
         keep_what_concerns(&found, &mut settings);
         let plan = Plan::of(found, &settings, &files, &root)?;
 

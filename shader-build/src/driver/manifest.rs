@@ -11,6 +11,7 @@ use std::rc::Rc;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
+use crate::source::Order;
 use super::{SourceFiles, paths};
 use crate::source::diagnostic::{Lines, Place};
 use crate::{Diagnostic, Error};
@@ -81,7 +82,7 @@ impl Manifest {
 pub(super) fn entries(value: Option<&Value>) -> Vec<(&Key, &Value)> {
     let mut entries: Vec<_> =
         value.and_then(|value| value.get_ref().as_table()).into_iter().flatten().collect();
-    entries.sort_by_key(|entry| entry.0.span().start);
+    entries.order_by_key(|entry| entry.0.span().start);
     entries
 }
 

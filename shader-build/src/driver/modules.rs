@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
+use crate::source::Order;
 use super::cache::{self, Bytes, Cache, Record, checksum};
 use super::hints::Hints;
 use super::jobs::Jobs;
@@ -94,7 +95,7 @@ impl Compiler<'_> {
             (cache::key(&warning), self.in_context(warning, task).to_string())
         };
         let warnings = warnings.into_iter().map(rendered).collect();
-        names.sort_unstable();
+        names.order();
         names.dedup();
         let inputs: Vec<_> =
             names.iter().map(|name| (name.clone(), self.checksum(task, name))).collect();

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::{fmt, fs, io};
 
+use crate::source::Order;
 use super::cache::checksum;
 use super::paths;
 use crate::source::diagnostic::nearest;
@@ -221,7 +222,7 @@ impl SourceFiles {
         let entries = fs::read_dir(path.parent()?).ok()?.flatten();
         let mut names: Vec<String> =
             entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-        names.sort();
+        names.order();
         nearest(path.file_name()?.to_str()?, names.iter().map(String::as_str)).map(str::to_owned)
     }
 

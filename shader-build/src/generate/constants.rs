@@ -1,5 +1,6 @@
 //! Global constants, specialization constants and the workgroup size.
 
+use crate::source::Order;
 use super::comments;
 use super::derives::Derives;
 use super::fields::{Representation, default_length, scalar_size, scalar_type};
@@ -115,7 +116,7 @@ fn settings(reflection: &Reflection) -> Vec<Setting<'_>> {
 /// `ENTRIES` and `to_bytes`. The widest constants come first in the bytes, so that each is aligned.
 fn byte_methods(settings: &[Setting<'_>]) -> String {
     let mut by_width: Vec<_> = settings.iter().collect();
-    by_width.sort_by_key(|setting| std::cmp::Reverse(scalar_size(setting.default.scalar)));
+    by_width.order_by_key(|setting| std::cmp::Reverse(scalar_size(setting.default.scalar)));
     let mut entries = String::new();
     let mut parts = String::new();
     let mut offset = 0;

@@ -5,6 +5,7 @@
 
 use std::fmt::Write;
 
+use crate::source::Order;
 use super::derives::Derives;
 use super::own_types::OwnTypes;
 use super::text::put;
@@ -207,7 +208,7 @@ pub(super) fn definition(
     mut fields: Vec<Field>,
     derives: &Derives<'_>,
 ) -> String {
-    fields.sort_by_key(|field| field.offset);
+    fields.order_by_key(|field| field.offset);
     if let Some(first) = fields.first_mut().filter(|first| first.offset > 0) {
         first.stored.layout =
             Some(first.stored.wrap_layout("After", std::mem::take(&mut first.offset)));

@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::source::Order;
 use super::shared::{self, Export};
 use super::summary::{self, Types};
 use super::text::{file_stem, fingerprint, put};
@@ -14,7 +15,7 @@ use super::{File, names};
 /// the types of a [`Summary`](super::Summary) for each unit.
 pub(crate) fn folder_types(all: &[&[u8]], changed: &[&[u8]]) -> Vec<File> {
     let mut all: Vec<Types<'_>> = summary::decode(all);
-    all.sort_by_key(|types| types.folder);
+    all.order_by_key(|types| types.folder);
     let mut tops = BTreeSet::from([""]);
     for Types { folder, .. } in summary::decode(changed) {
         tops.extend(folders_above(folder));

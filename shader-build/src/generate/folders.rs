@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use crate::source::Order;
 use super::names::{self, Case, parent};
 use super::summary::{self, Kind, Listing};
 use super::text::{block, file_stem, put, quoted};
@@ -108,9 +109,9 @@ impl<'a> Folder<'a> {
     }
 
     fn sort_and_name(&mut self) {
-        self.folders.sort_unstable_by_key(|child| child.item);
-        self.shaders.sort_by_key(|child| &child.item.name);
-        self.programs.sort_by_key(|child| &child.item.name);
+        self.folders.order_by_key(|child| child.item);
+        self.shaders.order_by_key(|child| &child.item.name);
+        self.programs.order_by_key(|child| &child.item.name);
         let mut wishes: Vec<String> = Vec::new();
         wishes.extend(self.folders.iter().map(|child| names::file_name(child.item).to_owned()));
         for Child { item, .. } in &self.shaders {
@@ -176,7 +177,7 @@ impl<'a> FolderWriter<'a> {
                 }
             }
         }
-        shaders.sort_by_key(|(_, listing)| &listing.name);
+        shaders.order_by_key(|(_, listing)| &listing.name);
         let top = shared::top(depth);
         self.write_list(&shaders, &top, &indent);
         let types = folder_types::module_name(path);

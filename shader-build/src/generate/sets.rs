@@ -4,6 +4,7 @@
 //! The build script cannot know the features of shader-macros, so the description is always
 //! written.
 
+use crate::source::Order;
 use super::catalog::{Catalog, Entry};
 use super::mirror;
 use super::shared::{self, Definitions};
@@ -32,7 +33,7 @@ pub(super) fn items(
     let mut views: Vec<_> = resources.into_iter().zip(&bindings.entries).map(view).collect();
     // Neither wgpu nor ash has a type for the view of a tensor.
     views.retain(|view| view.resource.kind != ResourceKind::Tensor);
-    views.sort_by_key(|view| view.resource.slot());
+    views.order_by_key(|view| view.resource.slot());
     let item = |set: &[View<'_>]| {
         let module = shared::module_name(shared::add(definitions, &description(set)));
         // A glob, since the module is empty without the features. It also lets a block keep a name

@@ -1,5 +1,6 @@
 //! The struct `Vertex`: a vertex shader's inputs, interleaved in the order of their locations.
 
+use crate::source::Order;
 use super::fields::{self, Field, Representation, scalar_size};
 use super::names::{self, Case};
 use super::shared::Definitions;
@@ -31,7 +32,7 @@ pub(super) fn definition(
         .into_iter()
         .zip(&reflection.inputs)
         .collect();
-    inputs.sort_by_key(|(_, input)| (input.location, input.component));
+    inputs.order_by_key(|(_, input)| (input.location, input.component));
     let mut fields = Vec::new();
     let mut attributes = Vec::new();
     let mut end = 0;
