@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::measure::{best, run};
-use crate::report::{Goal, Unit, report};
+use crate::report::{Unit, share, speed};
 use crate::setup::{SWITCHES, Set, bench, built, cargo, files_in, fresh_folder, repository, write};
 
 /// A package that has only its manifest and build script so far.
@@ -68,18 +68,17 @@ pub fn jobs(set: &Set) {
     let mut script = Script::new("");
     set.copy_to(&script.root);
     let times = best(|| ["2", "1"].map(|jobs| script.run_from_scratch(jobs)));
-    report("The build script on two jobs, against one", Unit::Seconds, times, Goal::Faster(1.7));
+    speed("The build script on two jobs, against one", times);
 }
 
 pub fn edit(set: &Set) {
     let mut script = Script::new("");
     let edited = set.copy_to(&script.root);
     let [full, edit] = best(|| [script.run_from_scratch("1"), script.run_after_edit(&edited)]);
-    report(
+    share(
         "The build script after an edit that changes Rust types, against its full run",
         Unit::Seconds,
         [edit, full],
-        Goal::AtMost(0.05),
     );
 }
 
@@ -102,7 +101,7 @@ pub fn reload(_: &Set) {
     let mut program = Command::new(built(&package, "reload", "dev"));
     let [time] = best(|| [run(program.current_dir(&package)).stdout.parse().unwrap()]);
     let what = "From a save to the new words, unoptimised, against 50 ms";
-    report(what, Unit::Seconds, [time, 0.05], Goal::AtMost(1.0));
+    share(what, Unit::Seconds, [time, 0.05]);
 }
 
 /// Measured once, since it takes minutes and CPU time is steady.
@@ -119,7 +118,7 @@ pub fn first_build(_: &Set) {
         // Cargo compiles path dependencies incrementally, but not those of a registry.
         run(cargo(&package, &["build"]).env("CARGO_INCREMENTAL", "0")).cpu
     });
-    report("A first build in CPU time, against naga's", Unit::Seconds, times, Goal::AtMost(1.5));
+    share("A first build in CPU time, against naga's", Unit::Seconds, times);
 }
 
 pub fn rustc(set: &Set) {
@@ -138,17 +137,17 @@ pub fn rustc(set: &Set) {
         ("bytes", &*bytes),
     ];
     let rows = [
-        ("check", Rebuild::Whole, "", Goal::AtMost(8.0)),
-        ("check", Rebuild::Incremental, ", incremental after an edit,", Goal::AtMost(3.0)),
-        ("build", Rebuild::Whole, "", Goal::None),
+        ("check", Rebuild::Whole, ""),
+        ("check", Rebuild::Incremental, ", incremental after an edit,"),
+        ("build", Rebuild::Whole, ""),
     ];
-    for (verb, rebuild, how, goal) in rows {
+    for (verb, rebuild, how) in rows {
         let times =
             best(|| crates.map(|(name, source)| recompile(&package, verb, rebuild, name, source)));
         let what = format!(
             "`cargo {verb}` of the generated tree{how} in CPU time, against `include_bytes!`"
         );
-        report(&what, Unit::Seconds, times, goal);
+        share(&what, Unit::Seconds, times);
     }
 }
 

@@ -26,17 +26,3 @@ fn row(what: &str, unit: Unit, figures: [f64; 2], ratio: &str) {
     });
     println!("| {what} | {ours} | {other} | {ratio} |");
 }
-
-#[expect(dead_code, reason = "it only chooses the form of the ratio")]
-pub enum Goal {
-    Faster(f64),
-    AtMost(f64),
-    None,
-}
-
-pub fn report(what: &str, unit: Unit, figures: [f64; 2], goal: Goal) {
-    match goal {
-        Goal::Faster(_) => speed(what, figures),
-        Goal::AtMost(_) | Goal::None => share(what, unit, figures),
-    }
-}
