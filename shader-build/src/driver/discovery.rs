@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::source::Order;
 use super::settings::{Glob, Settings};
 use super::{SourceFiles, foreign};
+use crate::source::Order;
 use crate::{Diagnostic, Error, Stage};
 
 /// GLSL files with these endings are shaders if they have a `#pragma shader_stage`. A README may

@@ -6,7 +6,6 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::source::Order;
 use super::discovery::Found;
 use super::hints::Hints;
 use super::jobs::Jobs;
@@ -18,6 +17,7 @@ use super::settings::{Configuration, Glob, Setting, Settings};
 use super::sources::guarded;
 use super::{libraries, paths, recipe};
 use crate::language::Stages;
+use crate::source::Order;
 use crate::source::diagnostic::{Lines, Place};
 use crate::{Diagnostic, Error, Stage, generate};
 

@@ -11,8 +11,8 @@ use std::rc::Rc;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-use crate::source::Order;
 use super::{SourceFiles, paths};
+use crate::source::Order;
 use crate::source::diagnostic::{Lines, Place};
 use crate::{Diagnostic, Error};
 

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::source::Order;
 use super::cache::{self, Bytes, Cache, Record, checksum};
 use super::hints::Hints;
 use super::jobs::Jobs;
 use super::plan::{Plan, Source, Task};
 use super::sources::{SourceFiles, guarded};
+use crate::source::Order;
 use crate::{Compiled, Diagnostic, Error};
 
 /// What is known of a task's module without loading it. The cache has it under the task's key.

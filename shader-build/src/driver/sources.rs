@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::{fmt, fs, io};
 
-use crate::source::Order;
 use super::cache::checksum;
 use super::paths;
+use crate::source::Order;
 use crate::source::diagnostic::nearest;
 use crate::{Compiled, Diagnostic, Error, Include, IncludeRequest, Options};
 

@@ -1,6 +1,5 @@
 //! Global constants, specialization constants and the workgroup size.
 
-use crate::source::Order;
 use super::comments;
 use super::derives::Derives;
 use super::fields::{Representation, default_length, scalar_size, scalar_type};
@@ -8,6 +7,7 @@ use super::names::{self, Case};
 use super::text::{block, default_impl, put};
 use super::values::{self, Value};
 use crate::interface::reflect::{Constant, Length, Reflection, Scalar};
+use crate::source::Order;
 
 /// The constants that a module can have besides those of the shader.
 const RESERVED: [&str; 6] =

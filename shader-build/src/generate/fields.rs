@@ -5,11 +5,11 @@
 
 use std::fmt::Write;
 
-use crate::source::Order;
 use super::derives::Derives;
 use super::own_types::OwnTypes;
 use super::text::put;
 use crate::interface::reflect::{Length, Scalar, Type};
+use crate::source::Order;
 
 /// The alignment of `sm::DeviceAddress`.
 pub(super) const ADDRESS_ALIGN: u32 = 4;

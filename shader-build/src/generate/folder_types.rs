@@ -5,11 +5,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::source::Order;
 use super::shared::{self, Export};
 use super::summary::{self, Types};
 use super::text::{file_stem, fingerprint, put};
 use super::{File, names};
+use crate::source::Order;
 
 /// The files of the folders that hold one of the `changed` units, and of the root. Both lists have
 /// the types of a [`Summary`](super::Summary) for each unit.

@@ -6,12 +6,12 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use crate::source::Order;
 use super::names::{self, Case, parent};
 use super::summary::{self, Kind, Listing};
 use super::text::{block, file_stem, put, quoted};
 use super::{File, folder_types, program, shared};
 use crate::language::Stage;
+use crate::source::Order;
 
 /// The file of each folder, and the index. `units` has the listings of a
 /// [`Summary`](super::Summary) for each unit.

@@ -4,12 +4,12 @@
 //! The build script cannot know the features of shader-macros, so the description is always
 //! written.
 
-use crate::source::Order;
 use super::catalog::{Catalog, Entry};
 use super::mirror;
 use super::shared::{self, Definitions};
 use super::text::put;
 use crate::interface::reflect::{Length, Resource, ResourceKind};
+use crate::source::Order;
 
 /// A longer array is a slice: such arrays are seldom filled, and would be large on the stack.
 const LONGEST_BY_VALUE: u32 = 32;

@@ -1,6 +1,5 @@
 //! The struct `Vertex`: a vertex shader's inputs, interleaved in the order of their locations.
 
-use crate::source::Order;
 use super::fields::{self, Field, Representation, scalar_size};
 use super::names::{self, Case};
 use super::shared::Definitions;
@@ -9,6 +8,7 @@ use super::{Style, comments, mirror, value};
 use crate::interface::link::{glsl, location_count};
 use crate::interface::reflect::{Reflection, Scalar, Type, Varying};
 use crate::language::Stage;
+use crate::source::Order;
 
 struct Attribute<'a> {
     name: &'a str,

@@ -47,7 +47,8 @@ macro_rules! field {
 /// Any one of some fields of one struct.
 macro_rules! features {
     ($structure:ident: $($name:ident)|+) => {
-        Need::Features(&[$(field!($structure: $name)),+])
+        // Rust 1.88 drops the list without the `const`.
+        Need::Features(const { &[$(field!($structure: $name)),+] })
     };
 }
 
