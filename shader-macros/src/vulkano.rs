@@ -30,7 +30,7 @@ impl PipelineLayout {
     /// ranges that hold the generated types: `from_stages` ignores the stride of a matrix.
     ///
     /// # Panics
-    /// If a run-time array has no [`count`](Self::count).
+    /// If a run-time array has no [`count`](Self::count), or a resource is a tensor.
     pub fn vulkano_layout(&self) -> PipelineDescriptorSetLayoutCreateInfo {
         let set = |set: u32| DescriptorSetLayoutCreateInfo {
             bindings: self
@@ -53,8 +53,9 @@ impl PipelineLayout {
 }
 
 fn layout_binding(slot: &Slot) -> DescriptorSetLayoutBinding {
-    let ty = DescriptorType::try_from(slot.descriptor_type())
-        .expect("vulkano has every kind of binding");
+    let Ok(ty) = DescriptorType::try_from(slot.descriptor_type()) else {
+        panic!("vulkano has no descriptor for `{}`, a {:?}", slot.binding.name, slot.binding.kind)
+    };
     let one = DescriptorSetLayoutBinding::descriptor_type(ty);
     DescriptorSetLayoutBinding {
         descriptor_count: slot.count(),
