@@ -97,7 +97,7 @@ impl Context {
             self.report(Report::glslc_warning(span, format!("{what} uses {}", extension.name())));
         }
         if self.settings.spirv.is_some_and(|highest| highest < gate.spirv) {
-            return Err(self.report(target_too_low(&what, gate.spirv, span)));
+            return Err(self.report(target_too_low(what, gate.spirv, span)));
         }
         self.module.spirv = self.module.spirv.max(gate.spirv);
         Ok(())
