@@ -77,7 +77,7 @@ const OTHER_STAGES: [(&str, &str, &str); 13] = [
     ("geom", "", "layout(points) in; layout(points, max_vertices = 1) out;"),
     ("task", MESH, ""),
     ("mesh", MESH, "layout(points, max_vertices = 1, max_primitives = 1) out;"),
-    ("comp", "", ""),
+    ("comp", "#extension GL_ARM_tensors : require", "uniform tensorARM<float, 1> t;"),
     ("rgen", RAYS, ""),
     ("rint", RAYS, ""),
     ("rahit", RAYS, ""),
