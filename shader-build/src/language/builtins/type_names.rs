@@ -104,7 +104,7 @@ pub(crate) fn type_named(name: &str) -> Option<(Type, Gate)> {
             (scalar, gate, rest)
         }
         [b'b', b'f', b'1', .., b'2'..=b'4'] | [b'f', b'e' | b'u' | b'm', .., b'2'..=b'4'] => {
-            let (prefix, rest) = name.split_at_checked(name.len() - "vec2".len())?;
+            let (prefix, rest) = name.split_at_checked(name.len().checked_sub("vec2".len())?)?;
             let (scalar, gate) =
                 sized(prefix, |spelling| spelling.1).filter(|_| rest.starts_with("vec"))?;
             (scalar, gate, rest)
@@ -215,4 +215,21 @@ pub(crate) fn type_names() -> impl Iterator<Item = &'static str> {
      bvec2 bvec3 bvec4 mat2 mat3 mat4 sampler sampler2D sampler3D samplerCube sampler2DArray \
      sampler2DShadow texture2D image2D subpassInput"
         .split(' ')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_short_name_with_a_digit_is_a_type() {
+        for first in 'a'..='z' {
+            for second in ('a'..='z').chain('0'..='9') {
+                for end in ["", "1", "2", "4", "12", "x2"] {
+                    let name = format!("{first}{second}{end}");
+                    assert!(type_named(&name).is_none(), "{name}");
+                }
+            }
+        }
+    }
 }

@@ -52,6 +52,7 @@ static DEPENDENCIES: &[(&CStr, &[Need])] = &[
         Extension(khr::acceleration_structure::NAME), Extension(khr::synchronization2::NAME),
     ]),
     (ext::shader_atomic_float2::NAME, &[Extension(ext::shader_atomic_float::NAME)]),
+    (ext::shader_tile_image::NAME, &[Version(3)]),
     (khr::_16bit_storage::NAME, &[Extension(khr::storage_buffer_storage_class::NAME)]),
     (khr::_8bit_storage::NAME, &[Extension(khr::storage_buffer_storage_class::NAME)]),
     (khr::acceleration_structure::NAME, &[
