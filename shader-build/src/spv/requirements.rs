@@ -1,9 +1,9 @@
 //! Capabilities and extensions. Each instruction knows which it requires, so the module declares
 //! just those of the instructions that are still in it.
 
-use spirv::Capability;
+use spirv::{Capability, Op};
 
-use super::{FlatModule, Handle};
+use super::{FlatModule, Handle, Section};
 
 use crate::source::Order;
 use crate::source::diagnostic::Span;
@@ -33,10 +33,11 @@ impl Needs {
 
 /// The first minor version of SPIR-V in which a module can have the extension, where the checker
 /// has not asked for it already.
-fn first_spirv_of(extension: &str) -> u8 {
+fn first_spirv_of(module: &FlatModule, extension: &str) -> u8 {
+    let decorates_by_id =
+        || module.section(Section::Annotations).iter().any(|&it| module[it].op == Op::DecorateId);
     match extension {
-        // Its strides are given by `OpDecorateId`.
-        "SPV_EXT_descriptor_heap" => 2,
+        "SPV_EXT_descriptor_heap" if decorates_by_id() => 2,
         "SPV_QCOM_cooperative_matrix_conversion" => 3,
         "SPV_EXT_mesh_shader"
         | "SPV_EXT_shader_invocation_reorder"
@@ -140,7 +141,7 @@ impl FlatModule {
     pub fn premature_extension(&self) -> Option<(&'static str, u8, Span)> {
         self.requirements.iter().enumerate().find_map(|(index, &requirement)| {
             let Requirement::Extension(name) = requirement else { return None };
-            let version = Some(first_spirv_of(name)).filter(|&it| it > self.version)?;
+            let version = Some(first_spirv_of(self, name)).filter(|&it| it > self.version)?;
             Some((name, version, self.first_use(index)?))
         })
     }
@@ -152,10 +153,8 @@ impl FlatModule {
 
 #[cfg(test)]
 mod tests {
-    use spirv::Op;
-
     use super::*;
-    use crate::spv::{Id, Section};
+    use crate::spv::Id;
 
     #[test]
     fn a_requirement_goes_with_the_last_instruction_that_has_it() {
