@@ -122,7 +122,7 @@ fn translate(
     let annotations = options.annotate.then(|| annotate(source, &mut module, options));
     module.binding_bases = options.binding_bases;
     let target = if options.target == Target::Wgpu { &legalize::WGPU } else { &legalize::VULKAN };
-    target.legalize(&mut module);
+    target.legalize(&mut module).map_err(|error| reports.push(error)).ok()?;
     let written = write(&mut module, source, target, options, reports);
     let (words, mut reflection) = written.map_err(|error| reports.push(error)).ok()?;
     reflection.annotations = annotations.unwrap_or_default();
@@ -188,8 +188,9 @@ fn write(
         warnings.extend(target.check(&Lowered { module, usage: &usage, capabilities })?);
     }
     while let Some((extension, version, span)) = spirv.premature_extension() {
-        if check_settings(options).spirv.is_some() {
-            return Err(check::target_too_low(&format!("`{extension}`"), version, span));
+        let chosen = check_settings(options);
+        if chosen.spirv.is_some() {
+            return Err(chosen.target_too_low(&format!("`{extension}`"), version, span));
         }
         // No phase before lowering tells the versions up to 1.4 apart.
         module.spirv = version;
@@ -231,6 +232,7 @@ fn check_settings(options: &Options) -> check::Settings {
     });
     check::Settings {
         spirv,
+        is_for_wgpu: options.target == Target::Wgpu,
         auto_bindings: options.auto_bindings,
         auto_locations: options.auto_locations,
     }

@@ -97,7 +97,7 @@ impl Context {
             self.report(Report::glslc_warning(span, format!("{what} uses {}", extension.name())));
         }
         if self.settings.spirv.is_some_and(|highest| highest < gate.spirv) {
-            return Err(self.report(target_too_low(what, gate.spirv, span)));
+            return Err(self.report(self.settings.target_too_low(what, gate.spirv, span)));
         }
         self.module.spirv = self.module.spirv.max(gate.spirv);
         Ok(())
@@ -160,10 +160,4 @@ impl Context {
     pub fn contents(&self, ty: Type) -> Contents {
         self.module.types.contents(ty)
     }
-}
-
-pub(crate) fn target_too_low(what: &str, spirv: u8, span: Span) -> Report {
-    let target = if spirv <= 3 { "vulkan1.1" } else { "vulkan1.2" };
-    Report::error(span, format!("{what} needs SPIR-V 1.{spirv}"))
-        .help(format!("raise the target to `{target}` or later"))
 }

@@ -30,7 +30,6 @@ use crate::source::names::Names;
 use crate::syntax::ast::{Ast, Item};
 use call::overloads::Overloads;
 use context::Context;
-pub(crate) use context::target_too_low;
 use decl::blocks::Blocks;
 use decl::built_ins::Mentioned;
 use decl::outputs::OutputDefaults;
@@ -46,10 +45,24 @@ use scope::Scopes;
 pub(crate) struct Settings {
     /// The minor version of SPIR-V, if it is fixed. Otherwise it is the lowest that will do.
     pub spirv: Option<u8>,
+    /// Whether the target is wgpu's, which cannot be raised. It changes only a message.
+    pub is_for_wgpu: bool,
     /// Whether a resource may lack a `binding`.
     pub auto_bindings: bool,
     /// Whether an input or output may lack a `location`.
     pub auto_locations: bool,
+}
+
+impl Settings {
+    /// The error for something that needs a later minor version of SPIR-V than the fixed one.
+    pub fn target_too_low(self, what: &str, spirv: u8, span: Span) -> Report {
+        let help = match spirv {
+            ..=3 => "raise the target to `vulkan1.1` or later",
+            _ if self.is_for_wgpu => "the target is `wgpu`, which does not support this",
+            _ => "raise the target to `vulkan1.2` or later",
+        };
+        Report::error(span, format!("{what} needs SPIR-V 1.{spirv}")).help(help)
+    }
 }
 
 /// The walk over one shader's syntax tree.

@@ -4,6 +4,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Image, ImageClass, Module, Storage, Type, Variable};
+use crate::source::diagnostic::Report;
+
+/// The binding of every resource that its base pushes out of range.
+const TOO_HIGH: u32 = u32::MAX;
 
 /// The groups of resources that glslc's binding-base flags tell apart.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -50,11 +54,23 @@ pub(super) fn assign(module: &mut Module) {
     for id in open {
         let (set, lowest) = module[id].slot();
         let binding = resume.entry((set, lowest)).or_insert(lowest);
-        while !taken.insert((set, *binding)) {
-            *binding = binding.wrapping_add(1);
+        while *binding != TOO_HIGH && !taken.insert((set, *binding)) {
+            *binding += 1;
         }
         module[id].qualifiers.binding = Some(*binding);
     }
+}
+
+/// Refuses a resource that [`assign`] found no number for.
+pub(super) fn check(module: &Module) -> Result<(), Report> {
+    for &id in &module.globals {
+        let variable = &module[id];
+        if let Some(TOO_HIGH) = variable.qualifiers.binding {
+            let message = format!("with its base, this binding is above {}", TOO_HIGH - 1);
+            return Err(Report::error(variable.span, message).help("lower the binding base"));
+        }
+    }
+    Ok(())
 }
 
 fn class_of(module: &Module, variable: &Variable) -> Option<BindingClass> {

@@ -59,11 +59,13 @@ const ASSIGN_BINDINGS: Pass = Pass("assign bindings", bindings::assign);
 const RUN_INITIALIZERS: Pass = Pass("run initialisers in main", initializers::move_into_main);
 
 impl TargetRow {
-    pub fn legalize(&self, module: &mut Module) {
+    /// Fails only if a binding base leaves a resource no number.
+    pub fn legalize(&self, module: &mut Module) -> Result<(), Report> {
         for Pass(name, run) in COMMON.iter().chain(self.passes) {
             run(module);
             module.self_check(name);
         }
+        bindings::check(module)
     }
 
     /// Whether [`Self::check`] has anything to do.

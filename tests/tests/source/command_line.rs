@@ -114,6 +114,19 @@ fn flags_reach_the_compiler() {
 }
 
 #[test]
+fn a_binding_base_never_puts_two_resources_on_one_number() {
+    let project = Project::new();
+    let two = "#version 450\nN(0) uniform texture2D a;\nN(1) uniform texture2D b;\nvoid main() {}";
+    project.0.write("two.frag", two);
+    for numbers in ["-DN(n)=layout(binding=n)", "-DN(n)= -fauto-bind-uniforms"] {
+        let line = |base| format!("-S -o - two.frag {numbers} -ftexture-binding-base {base}");
+        let highest = ["Binding 4294967293", "Binding 4294967294"];
+        assert_contains(&project.run(&line("0xfffffffd")), &highest);
+        assert_contains(&project.fail(&line("0xfffffffe")), &["two.frag:3:", "above 4294967294"]);
+    }
+}
+
+#[test]
 fn standard_input_is_preprocessed_with_defines() {
     let project = Project::new();
     let utf16: Vec<u8> =

@@ -99,6 +99,7 @@ fn wgpu_refuses_the_newest_shaders_at_a_line() {
     for (name, source) in newest_shaders() {
         let error = compile(&name, &source, &Options::new().target(Target::Wgpu)).unwrap_err();
         assert!(error.diagnostics()[0].line().is_some(), "{error}");
+        assert!(!error.to_string().contains("raise the target"), "{error}");
     }
 }
 
